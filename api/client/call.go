@@ -1,0 +1,270 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"math/rand/v2"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/google/uuid"
+	"github.com/valyala/fasthttp"
+
+	"github.com/maitred/maitred/api/wire"
+)
+
+const (
+	// defaultTimeout outlasts the 5 s for which a node waits for a leader.
+	defaultTimeout = 7 * time.Second
+	retryFor       = 15 * time.Second
+	firstPause     = 10 * time.Millisecond
+	longestPause   = 250 * time.Millisecond
+
+	headerForwarded = "Maitred-Forwarded"
+)
+
+// UnansweredError reports that no node gave a verdict. A write may or may not
+// have happened: repeat it with the option Key(e.Key) to find out.
+type UnansweredError struct {
+	// Key is the idempotency key of a write, and empty for a read.
+	Key string
+	// Err is the last failure, which is a *wire.Problem if that was a 503.
+	Err error
+}
+
+func (e *UnansweredError) Error() string {
+	if e.Key != "" {
+		return "no node confirmed the write, which may or may not have happened: " + e.Err.Error()
+	}
+	return "no node answered: " + e.Err.Error()
+}
+
+func (e *UnansweredError) Unwrap() error { return e.Err }
+
+// call is one request, through all its attempts.
+type call struct {
+	method string
+	path   string
+	query  query
+	in     any // sent as JSON unless nil
+	out    any // a pointer to decode the answer into, an io.Writer to stream it to, or nil
+	// atLeader marks a read that the leader answers soonest. Writes always go there.
+	atLeader bool
+
+	key      string
+	ifMatch  string
+	minIndex uint64
+	timeout  time.Duration
+	once     bool
+	receipt  *Receipt
+}
+
+func (r *call) writes() bool { return r.method != fasthttp.MethodGet }
+
+// pathTo joins a collection and an ID. An empty ID must not name the
+// collection itself, so it becomes one that nothing has.
+func pathTo(collection, id string) string {
+	return collection + "/" + url.PathEscape(cmp.Or(id, " "))
+}
+
+// fetch makes a call and decodes its answer as a T.
+func fetch[T any](ctx context.Context, c *Client, r call, options []Option) (T, error) {
+	var out T
+	r.out = &out
+	err := c.do(ctx, r, options)
+	return out, err
+}
+
+// list walks the pages of a list. An error ends the sequence.
+func list[T any](ctx context.Context, c *Client, r call, options []Option) iter.Seq2[T, error] {
+	r.query.number("limit", wire.MaxPageSize)
+	return func(yield func(T, error) bool) {
+		for cursor := ""; ; {
+			next := r
+			next.query = slices.Clone(r.query)
+			next.query.text("cursor", cursor)
+			page, err := fetch[wire.Page[T]](ctx, c, next, options)
+			if err != nil {
+				yield(*new(T), err)
+				return
+			}
+			for _, item := range page.Items {
+				if !yield(item, nil) {
+					return
+				}
+			}
+			if cursor = page.Next; cursor == "" {
+				return
+			}
+		}
+	}
+}
+
+// do makes a call, with failover and retries.
+func (c *Client) do(ctx context.Context, r call, options []Option) error {
+	for _, option := range options {
+		option(&r)
+	}
+	req, resp := fasthttp.AcquireRequest(), fasthttp.AcquireResponse()
+	defer fasthttp.ReleaseRequest(req)
+	defer fasthttp.ReleaseResponse(resp)
+	if err := c.prepare(&r, req); err != nil {
+		return err
+	}
+	n, attempts, err := c.exchange(ctx, &r, req, resp)
+	if err != nil {
+		return &UnansweredError{Key: r.key, Err: err}
+	}
+	index := headerNumber(resp, wire.HeaderIndex)
+	if r.writes() {
+		c.noteWrite(index)
+	}
+	if r.receipt != nil {
+		staleness := time.Duration(headerNumber(resp, wire.HeaderStaleness)) * time.Millisecond
+		*r.receipt = Receipt{URL: n.url, Index: index, Staleness: staleness, Attempts: attempts}
+	}
+	return n.decode(resp, r.out)
+}
+
+func (c *Client) prepare(r *call, req *fasthttp.Request) error {
+	req.Header.SetMethod(r.method)
+	if c.authorization != "" {
+		req.Header.Set(fasthttp.HeaderAuthorization, c.authorization)
+	}
+	if !r.writes() {
+		if index := max(r.minIndex, c.written.Load()); index > 0 {
+			r.query.text("min_index", strconv.FormatUint(index, 10))
+		}
+		return nil
+	}
+	if r.key == "" {
+		r.key = uuid.NewString()
+	}
+	req.Header.Set(wire.HeaderIdempotencyKey, r.key)
+	if r.ifMatch != "" {
+		req.Header.Set(fasthttp.HeaderIfMatch, r.ifMatch)
+	}
+	if r.in == nil {
+		return nil
+	}
+	req.Header.SetContentType("application/json")
+	if err := json.MarshalWrite(req.BodyWriter(), r.in); err != nil {
+		return fmt.Errorf("encoding the request: %w", err)
+	}
+	return nil
+}
+
+// exchange tries the nodes in turn until one gives a verdict, and pauses after each round.
+func (c *Client) exchange(ctx context.Context, r *call, req *fasthttp.Request, resp *fasthttp.Response) (n *node, attempts int, err error) {
+	from := c.leader.Load()
+	if !r.writes() && !r.atLeader {
+		from = c.turn.Add(1)
+	}
+	began, pause := time.Now(), firstPause
+	for now := began; ; now = time.Now() {
+		if ctx.Err() != nil {
+			return nil, attempts, errors.Join(ctx.Err(), err)
+		}
+		at := c.pick(from, now)
+		n, from = c.nodes[at], at+1
+		err = n.attempt(ctx, now, r, req, resp)
+		attempts++
+		if r.writes() {
+			c.followLeader(at, err == nil && len(resp.Header.Peek(headerForwarded)) == 0)
+		}
+		if err == nil {
+			return n, attempts, nil
+		}
+		roundOver := attempts%len(c.nodes) == 0
+		if r.once || roundOver && (time.Since(began) > retryFor || lasting(err)) {
+			return nil, attempts, err
+		}
+		if roundOver {
+			select {
+			case <-time.After(pause/2 + rand.N(pause/2)):
+			case <-ctx.Done():
+			}
+			pause = min(2*pause, longestPause)
+		}
+	}
+}
+
+// lasting reports a failure that waiting will not mend.
+func lasting(err error) bool {
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	_, plain := errors.AsType[tls.RecordHeaderError](err)
+	return untrusted || plain || errors.Is(err, fasthttp.ErrBodyTooLarge)
+}
+
+// followLeader keeps writes at a node that takes them itself, and otherwise moves them on.
+func (c *Client) followLeader(at uint32, leads bool) {
+	if !leads {
+		c.leader.CompareAndSwap(at, (at+1)%uint32(len(c.nodes)))
+	} else if c.leader.Load() != at {
+		c.leader.Store(at)
+	}
+}
+
+// attempt returns nil if the node gave a verdict, which may be a refusal.
+func (n *node) attempt(ctx context.Context, now time.Time, r *call, req *fasthttp.Request, resp *fasthttp.Response) error {
+	deadline := now.Add(cmp.Or(r.timeout, defaultTimeout))
+	callers, limited := ctx.Deadline()
+	if limited = limited && callers.Before(deadline); limited {
+		deadline = callers
+	}
+	req.SetRequestURI(n.url + r.path + string(r.query))
+	_, resp.StreamBody = r.out.(io.Writer)
+	if err := n.http.DoDeadline(req, resp, deadline); err != nil {
+		n.restUntil.Store(time.Now().Add(restFor).UnixNano())
+		n.http.CloseIdleConnections() // They lead to the same dead process.
+		if limited && !time.Now().Before(deadline) {
+			err = context.DeadlineExceeded
+		}
+		return fmt.Errorf("%s: %w", n.url, err)
+	}
+	switch resp.StatusCode() {
+	case fasthttp.StatusBadGateway, fasthttp.StatusServiceUnavailable, fasthttp.StatusGatewayTimeout:
+		return n.problem(resp)
+	}
+	return nil
+}
+
+func (n *node) decode(resp *fasthttp.Response, out any) error {
+	if resp.StatusCode()/100 != 2 {
+		return n.problem(resp)
+	}
+	var err error
+	switch out := out.(type) {
+	case nil:
+	case io.Writer:
+		err = resp.BodyWriteTo(out)
+	default:
+		err = json.Unmarshal(resp.Body(), out)
+	}
+	if err != nil {
+		return fmt.Errorf("reading the answer of %s: %w", n.url, err)
+	}
+	return nil
+}
+
+func (n *node) problem(resp *fasthttp.Response) error {
+	var problem wire.Problem
+	if json.Unmarshal(resp.Body(), &problem) != nil || problem.Code == "" {
+		return fmt.Errorf("%s answered HTTP %d, not in maitred's form: check the address", n.url, resp.StatusCode())
+	}
+	return &problem
+}
+
+// headerNumber is zero for a header that is absent.
+func headerNumber(resp *fasthttp.Response, name string) uint64 {
+	number, _ := fasthttp.ParseUint(resp.Header.Peek(name))
+	return uint64(max(number, 0))
+}
