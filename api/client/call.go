@@ -58,6 +58,8 @@ type call struct {
 	out    any // a pointer to decode the answer into, an io.Writer to stream it to, or nil
 	// atLeader marks a read that the leader answers soonest. Writes always go there.
 	atLeader bool
+	// aboutNode marks a read that concerns the node, not the book, and so waits for no index.
+	aboutNode bool
 
 	key      string
 	ifMatch  string
@@ -140,7 +142,7 @@ func (c *Client) prepare(r *call, req *fasthttp.Request) error {
 		req.Header.Set(fasthttp.HeaderAuthorization, c.authorization)
 	}
 	if !r.writes() {
-		if index := max(r.minIndex, c.written.Load()); index > 0 {
+		if index := max(r.minIndex, c.written.Load()); index > 0 && !r.aboutNode {
 			r.query.text("min_index", strconv.FormatUint(index, 10))
 		}
 		return nil

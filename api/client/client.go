@@ -15,6 +15,7 @@
 package client
 
 import (
+	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -132,4 +133,18 @@ func (c *Client) noteWrite(index uint64) {
 			return
 		}
 	}
+}
+
+// Ready returns nil if the next node in turn is caught up and in touch with a
+// leader. It makes one attempt, and is meant for a client of one node.
+func (c *Client) Ready(ctx context.Context, options ...Option) error {
+	return c.do(ctx, call{method: fasthttp.MethodGet, path: "/readyz", aboutNode: true, once: true}, options)
+}
+
+// Leader returns the ID of the leader as one node knows it, or "" during an election.
+func (c *Client) Leader(ctx context.Context, options ...Option) (string, error) {
+	status, err := fetch[struct {
+		Leader string `json:"leader"`
+	}](ctx, c, call{method: fasthttp.MethodGet, path: "/v1/cluster", aboutNode: true}, options)
+	return status.Leader, err
 }

@@ -1,3 +1,65 @@
 package main
 
-type tryingCommands struct{}
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/maitred/maitred/loadtest/generate"
+	"github.com/maitred/maitred/loadtest/localcluster"
+)
+
+type tryingCommands struct {
+	Dev      devCommand      `cmd:"" help:"Run three nodes on this machine, with generated venues."`
+	Loadtest loadtestCommand `cmd:"" help:"Measure a cluster under load."`
+}
+
+// maxGenerated bounds each kind of generated venue.
+const maxGenerated = 1_000_000
+
+// within refuses a flag's value that is out of bounds.
+func within[T ~int | ~int64 | ~float64](flag string, value, least, most T) error {
+	if value >= least && value <= most {
+		return nil
+	}
+	return fmt.Errorf("--%s is %v: give a value from %v to %v", flag, value, least, most)
+}
+
+// startLocal runs three nodes of this program, and gives them generated
+// venues. With no dir, their data lasts until stop is called.
+func startLocal(ctx context.Context, dir string, port, restaurants int) (cluster *localcluster.Cluster, stop func() error, err error) {
+	binary, err := os.Executable()
+	if err != nil {
+		return nil, nil, err
+	}
+	throwaway := dir == ""
+	if throwaway {
+		if dir, err = os.MkdirTemp("", "maitred-"); err != nil {
+			return nil, nil, err
+		}
+	}
+	fmt.Fprintln(os.Stderr, "Starting three nodes...")
+	if cluster, err = localcluster.Start(ctx, localcluster.Config{Binary: binary, Dir: dir, Port: port}); err != nil {
+		if throwaway {
+			os.RemoveAll(dir)
+		}
+		return nil, nil, err
+	}
+	stop = cluster.Stop
+	if throwaway {
+		stop = func() error {
+			cluster.Close()
+			return os.RemoveAll(dir)
+		}
+	}
+	if restaurants > 0 {
+		fmt.Fprintf(os.Stderr, "Storing %d generated restaurants...\n", restaurants)
+	}
+	admin := cluster.Client()
+	defer admin.Close()
+	if err := generate.StoreRestaurants(ctx, admin, restaurants); err != nil {
+		return nil, nil, errors.Join(fmt.Errorf("storing generated venues: %w", err), stop())
+	}
+	return cluster, stop, nil
+}

@@ -1,0 +1,134 @@
+package loadtest
+
+import (
+	"maps"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/HdrHistogram/hdrhistogram-go"
+)
+
+// Metrics of a whole run. Each scenario adds its own, under its name.
+const (
+	metricErrors        = "errors"
+	metricDropped       = "dropped_iterations"
+	metricStartDelay    = "start_delay"
+	metricVisibility    = "follower_visibility"
+	metricUnprobed      = "follower_probes_lost"
+	metricLeaderChanges = "leader_changes"
+)
+
+// metric is a trend or a counter.
+type metric interface {
+	// statistic is false for one that this kind of metric lacks, or that needs a sample.
+	statistic(s statistic, elapsed time.Duration) (float64, bool)
+	// reported lists the statistics that a summary shows.
+	reported() []statistic
+}
+
+// statistic is k6's name for a figure, such as count, avg or p(99).
+type statistic struct {
+	name       string
+	percentile float64
+}
+
+type counter struct {
+	atomic.Int64
+	unknown bool // It could not be measured, so zero would mislead.
+}
+
+func (c *counter) reported() []statistic { return []statistic{{name: "count"}, {name: "rate"}} }
+
+func (c *counter) statistic(s statistic, elapsed time.Duration) (float64, bool) {
+	switch s.name {
+	case "count":
+		return float64(c.Load()), !c.unknown
+	case "rate":
+		return float64(c.Load()) / elapsed.Seconds(), !c.unknown
+	}
+	return 0, false
+}
+
+// trend holds durations to three significant digits, and reports them in milliseconds.
+type trend struct {
+	mu     sync.Mutex
+	micros *hdrhistogram.Histogram
+}
+
+const longestRecorded = time.Hour
+
+func newTrend() *trend {
+	return &trend{micros: hdrhistogram.New(1, longestRecorded.Microseconds(), 3)}
+}
+
+func (t *trend) record(d time.Duration) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	_ = t.micros.RecordValue(min(max(d, 0), longestRecorded).Microseconds()) // It is in range.
+}
+
+func (t *trend) reported() []statistic {
+	return []statistic{{name: "avg"}, {name: "min"}, {"med", 50}, {"p(90)", 90}, {"p(99)", 99}, {"p(99.9)", 99.9}, {name: "max"}, {name: "count"}}
+}
+
+func (t *trend) statistic(s statistic, _ time.Duration) (float64, bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	count := t.micros.TotalCount()
+	switch {
+	case s.name == "count":
+		return float64(count), true
+	case count == 0 || s.name == "rate":
+		return 0, false
+	case s.name == "avg":
+		return t.micros.Mean() / 1000, true
+	case s.name == "min":
+		return float64(t.micros.Min()) / 1000, true
+	case s.name == "max":
+		return float64(t.micros.Max()) / 1000, true
+	}
+	return float64(t.micros.ValueAtPercentile(s.percentile)) / 1000, true
+}
+
+// registry names a run's metrics. It is filled before the run begins.
+type registry map[string]metric
+
+func (r registry) counter(name string) *counter {
+	if r[name] == nil {
+		r[name] = &counter{}
+	}
+	return r[name].(*counter)
+}
+
+func (r registry) trend(name string) *trend {
+	if r[name] == nil {
+		r[name] = newTrend()
+	}
+	return r[name].(*trend)
+}
+
+// tally counts causes, and lumps together all but the first few.
+type tally struct {
+	mu     sync.Mutex
+	counts map[string]int
+}
+
+func (t *tally) add(cause string) {
+	const most = 10
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.counts == nil {
+		t.counts = map[string]int{}
+	}
+	if t.counts[cause] == 0 && len(t.counts) >= most {
+		cause = "others"
+	}
+	t.counts[cause]++
+}
+
+func (t *tally) snapshot() map[string]int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return maps.Clone(t.counts)
+}

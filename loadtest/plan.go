@@ -1,0 +1,80 @@
+// Package loadtest drives a cluster through its public client and judges what
+// it measured.
+//
+// A Plan runs scenarios side by side. Each pairs an Executor, which says when
+// requests are due, with a workload, which says what they are. Latency counts
+// from when a request was due, so a stalled server cannot hide behind requests
+// that were never sent. A run that books ends with an audit of the book.
+package loadtest
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Plan is a whole load test.
+type Plan struct {
+	Name       string
+	Scenarios  []Scenario
+	Thresholds []Threshold
+}
+
+// Scenario runs one workload. Its metrics are named after it, as in search_duration.
+type Scenario struct {
+	Name     string
+	Workload Workload
+	Executor Executor
+}
+
+// Books reports whether any of the plan's scenarios makes reservations.
+func (p Plan) Books() bool {
+	return slices.ContainsFunc(p.Scenarios, func(s Scenario) bool { return s.Workload.books })
+}
+
+// Override replaces the plan's thresholds on the same metrics and statistics, and adds the others.
+func (p *Plan) Override(thresholds []Threshold) {
+	p.Thresholds = slices.DeleteFunc(p.Thresholds, func(old Threshold) bool {
+		return slices.ContainsFunc(thresholds, func(t Threshold) bool { return t.Metric == old.Metric && t.statistic == old.statistic })
+	})
+	p.Thresholds = append(p.Thresholds, thresholds...)
+}
+
+// Shape sizes a built-in plan.
+type Shape struct {
+	Duration time.Duration
+	// Scale multiplies arrival rates.
+	Scale float64
+	// VUs is how many clients a closed loop has.
+	VUs int
+}
+
+func (s Shape) arriving(name string, workload Workload, perSecond float64) Scenario {
+	return Scenario{name, workload, ConstantArrivalRate{Rate: perSecond * s.Scale, Duration: s.Duration, MaxVUs: 256}}
+}
+
+func (s Shape) looping(name string, workload Workload) Scenario {
+	return Scenario{name, workload, ConstantVUs{VUs: s.VUs, Duration: s.Duration}}
+}
+
+// BuiltIn returns the plan with that name.
+func BuiltIn(name string, shape Shape) (Plan, error) {
+	plans := map[string]Plan{
+		"busy-hour": {
+			Scenarios: []Scenario{shape.arriving("search", restaurantSearch(), 5000), shape.arriving("booking", tableBooking(), 50)},
+			Thresholds: mustThresholds("search_duration=p(99)<10", "booking_duration=p(99)<25",
+				metricVisibility+"=p(99)<150", metricDropped+"=count==0"),
+		},
+		"search":  {Scenarios: []Scenario{shape.looping("search", restaurantSearch())}},
+		"booking": {Scenarios: []Scenario{shape.looping("booking", tableBooking())}},
+	}
+	plan, ok := plans[name]
+	if !ok {
+		return Plan{}, fmt.Errorf("no scenario is called %q: choose from %s", name, strings.Join(slices.Sorted(maps.Keys(plans)), ", "))
+	}
+	plan.Name = name
+	plan.Thresholds = append(plan.Thresholds, mustThresholds(metricErrors+"=count==0")...)
+	return plan, nil
+}

@@ -1,0 +1,108 @@
+package loadtest
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/maitred/maitred/api/client"
+)
+
+// followerWatch times how long an acknowledged booking takes to reach the open
+// times of the nodes that did not acknowledge it.
+type followerWatch struct {
+	nodes      map[string]*client.Client
+	probes     errgroup.Group
+	visibility *trend
+	lost       *counter
+}
+
+// watchFollowers returns nil unless the plan has a threshold on visibility:
+// the probes are load too. With one address, it takes that threshold out.
+func watchFollowers(plan *Plan, target Target, metrics registry) (watch *followerWatch, notes []string) {
+	onVisibility := func(t Threshold) bool { return t.Metric == metricVisibility }
+	if !slices.ContainsFunc(plan.Thresholds, onVisibility) {
+		return nil, nil
+	}
+	if len(target.URLs) == 1 {
+		plan.Thresholds = slices.DeleteFunc(slices.Clone(plan.Thresholds), onVisibility)
+		return nil, []string{"Visibility on followers was not measured: give every node's address."}
+	}
+	watch = &followerWatch{
+		nodes:      map[string]*client.Client{},
+		visibility: metrics.trend(metricVisibility),
+		lost:       metrics.counter(metricUnprobed),
+	}
+	watch.probes.SetLimit(1024)
+	for _, url := range target.URLs {
+		url = strings.TrimSuffix(strings.TrimSpace(url), "/") // as a Receipt has it
+		watch.nodes[url], _ = client.New([]string{url}, target.Token)
+	}
+	return watch, nil
+}
+
+// probe makes a read on each other node that waits for the booking's index.
+func (w *followerWatch) probe(booked client.Receipt, read func(*client.Client, ...client.Option) error) {
+	if w == nil {
+		return
+	}
+	acknowledged := time.Now()
+	for url, node := range w.nodes {
+		if url == booked.URL {
+			continue
+		}
+		begun := w.probes.TryGo(func() error {
+			err := read(node, client.MinIndex(booked.Index), client.Once(), client.Undecoded())
+			// A node that is down shows nothing to anybody. One that is up and
+			// gave up waiting has been this slow at least.
+			if waited := time.Since(acknowledged); err == nil || waited > time.Second {
+				w.visibility.record(waited)
+			} else {
+				w.lost.Add(1)
+			}
+			return nil
+		})
+		if !begun {
+			w.lost.Add(1)
+		}
+	}
+}
+
+func (w *followerWatch) wait() {
+	if w == nil {
+		return
+	}
+	_ = w.probes.Wait() // No probe returns an error.
+	for _, node := range w.nodes {
+		node.Close()
+	}
+}
+
+// watchLeader counts elections until stop is called, which fails if the cluster's status was never seen.
+func watchLeader(ctx context.Context, c *client.Client, changes *counter) (stop func() error) {
+	var leader string
+	unseen := errors.New("no leader was named")
+	look := func() {
+		now, err := c.Leader(ctx, client.Once(), client.Timeout(time.Second))
+		if err != nil && leader == "" {
+			unseen = err
+		}
+		if now != "" && now != leader {
+			if leader != "" {
+				changes.Add(1)
+			}
+			leader, unseen = now, nil
+		}
+	}
+	look()
+	stopLooking := every(250*time.Millisecond, look)
+	return func() error {
+		stopLooking()
+		look()
+		return unseen
+	}
+}
