@@ -1,0 +1,93 @@
+package hours
+
+func (p *parser) atYear() bool {
+	year := p.peek(0).value()
+	return year > firstYear && year <= lastYear
+}
+
+func (p *parser) atMonth() bool { return monthNamed(p.peek(0).text) != 0 || p.peek(0).text == "easter" }
+func (p *parser) atDate() bool  { return p.atYear() || p.atMonth() }
+
+// atDayOfMonth tells the 10 of "Dec 10" from that of "Dec 10am" or "Dec 24/7".
+func (p *parser) atDayOfMonth() bool {
+	after := p.peek(1).text
+	return p.peek(0).kind == number && !p.atYear() && after != "am" && after != "pm" && after != "/"
+}
+
+// parseDates reads a list of years, months, dates and ranges of them.
+func (p *parser) parseDates() ([]dateRange, error) {
+	var ranges []dateRange
+	var previous calendarDay
+	continues := func() bool { return p.atDate() || previous.day != 0 && p.atDayOfMonth() }
+	for more := p.atDate(); more; more = p.acceptBefore(",", continues) {
+		first, err := p.parseCalendarDay(previous)
+		if err != nil {
+			return nil, err
+		}
+		last := first
+		if p.accept("-") {
+			if last, err = p.parseCalendarDay(first); err != nil {
+				return nil, err
+			}
+		} else if first.year != 0 && p.accept("+") {
+			last = calendarDay{year: lastYear}
+		}
+		r, err := p.rangeOf(first, last)
+		if err != nil {
+			return nil, err
+		}
+		ranges, previous = append(ranges, r), last
+	}
+	return ranges, nil
+}
+
+// parseCalendarDay reads as much of year, month and day as is there. A day
+// alone, as in Dec 24-26, is in the month of the date before it.
+func (p *parser) parseCalendarDay(previous calendarDay) (c calendarDay, err error) {
+	alone := !p.atDate()
+	switch {
+	case !alone:
+		if p.atYear() {
+			c.year = p.next().value()
+		}
+		if c.easter = p.accept("easter"); c.easter || !p.atMonth() {
+			return c, nil
+		}
+		if c.month = monthNamed(p.next().text); !p.atDayOfMonth() {
+			return c, nil
+		}
+	case previous.day != 0:
+		c = previous
+	default:
+		return c, p.unexpected("a month")
+	}
+	if c.day, err = p.parseNumber("a day of the month", 31); err != nil {
+		return c, err
+	}
+	if alone && c.day < previous.day {
+		return c, p.fail("the days run backward; name both months, as in Dec 24-Jan 02")
+	}
+	return c, nil
+}
+
+// rangeOf widens years and months to their first and last days.
+func (p *parser) rangeOf(first, last calendarDay) (dateRange, error) {
+	if first == last && first.day > daysIn(leapYear, first.month) {
+		return dateRange{}, p.fail("that month has no day %d", first.day)
+	}
+	if last.month == 0 {
+		last.month = 12
+	}
+	if last.day == 0 {
+		last.day = 31
+	}
+	if first.year != 0 && last.year == 0 {
+		if last.year = first.year; last.ordinal(0) < first.ordinal(0) {
+			last.year++
+		}
+	}
+	if last.year != 0 && (first.year == 0 || last.ordinal(0) < first.ordinal(0)) {
+		return dateRange{}, p.fail("a range that ends in a given year must start in that year or an earlier one")
+	}
+	return dateRange{first, last}, nil
+}

@@ -1,0 +1,102 @@
+package hours
+
+import (
+	"strconv"
+	"strings"
+)
+
+const noon = 12 * 60
+
+// reading is one end of a span, and how it was written.
+type reading struct {
+	minutes    int
+	twelveHour bool // 5pm
+	hourOnly   bool // 17
+	unpadded   bool // 5:00
+}
+
+func (p *parser) atTime() bool {
+	return p.peek(0).kind == clock || p.peek(0).kind == number && !p.atYear()
+}
+
+// parseSpans reads a rule's times, if it has any. The comma between two spans may be left out.
+func (p *parser) parseSpans() ([]Span, error) {
+	if p.peek(0).text == "24" && p.peek(1).text == "/" && p.peek(2).text == "7" {
+		p.at += 3
+		return []Span{{0, dayMinutes}}, nil
+	}
+	var spans []Span
+	for p.atTime() || len(spans) > 0 && p.acceptBefore(",", p.atTime) {
+		span, err := p.parseSpan()
+		if err != nil {
+			return nil, err
+		}
+		spans = append(spans, span)
+	}
+	return merge(spans), nil
+}
+
+func (p *parser) parseSpan() (Span, error) {
+	from, err := p.parseReading()
+	if err != nil {
+		return Span{}, err
+	}
+	if !p.accept("-") {
+		return Span{}, p.unexpected("a dash and a closing time")
+	}
+	to, err := p.parseReading()
+	if err != nil {
+		return Span{}, err
+	}
+	switch {
+	case from.minutes >= dayMinutes:
+		return Span{}, p.fail("a span must start before 24:00")
+	case inDoubt(from, to):
+		return Span{}, p.fail("a time could be morning or evening; use the 24-hour clock, as in 09:00-21:00")
+	case to.minutes <= from.minutes:
+		to.minutes += dayMinutes
+	}
+	return Span{from.minutes, to.minutes}, nil
+}
+
+// inDoubt reports a span that may be on a 12-hour clock and does not say so
+// at both ends: 5-10pm, 9-5 or 11:30-8:00.
+func inDoubt(from, to reading) bool {
+	switch {
+	case from.twelveHour || to.twelveHour:
+		return from.twelveHour != to.twelveHour
+	case from.hourOnly && to.hourOnly:
+		return from.minutes <= noon && to.minutes <= noon
+	case !to.unpadded || to.minutes < 2*60:
+		return false
+	}
+	return to.minutes <= from.minutes && to.minutes+noon > from.minutes
+}
+
+func (p *parser) parseReading() (reading, error) {
+	if !p.atTime() || p.peek(0).kind == number && len(p.peek(0).text) > 2 {
+		return reading{}, p.unexpected("a time such as 23:00")
+	}
+	t := p.next()
+	hourText, minute := t.text, 0
+	if t.kind == clock {
+		hourText = t.text[:strings.IndexAny(t.text, ":.h：")]
+		minute, _ = strconv.Atoi(t.text[len(t.text)-2:]) // The scanner saw digits.
+	}
+	hour, _ := strconv.Atoi(hourText)
+	r := reading{minutes: hour*60 + minute, hourOnly: t.kind == number, unpadded: len(hourText) == 1}
+	afternoon := p.accept("pm")
+	if r.twelveHour = afternoon || p.accept("am"); r.twelveHour {
+		if hour < 1 || hour > 12 {
+			return r, p.fail("%s is not on the 12-hour clock; leave out am and pm", t.text)
+		}
+		if r.minutes %= noon; afternoon {
+			r.minutes += noon
+		}
+	}
+	p.accept("h", "hrs", "uhr")
+	if minute > 59 || r.minutes > 2*dayMinutes {
+		return r, p.fail("%s is not a time from 00:00 to 48:00", t.text)
+	}
+	return r, nil
+}

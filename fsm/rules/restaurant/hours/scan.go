@@ -1,0 +1,128 @@
+package hours
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+type kind int
+
+const (
+	end     kind = iota
+	comment      // "in quotes"
+	clock        // 17:30
+	number
+	word
+	symbol
+)
+
+// tokenPattern has a group for each kind, in order.
+var tokenPattern = regexp.MustCompile(`("[^"]*")|(\d\d?[:.h：]\d\d)|(\d+)|([\pL\pM]+)\.?|(\|\||[^\s\pZ\p{Cf}])`)
+
+type token struct {
+	kind   kind
+	text   string // In lower case, with one spelling for each symbol.
+	offset int
+}
+
+func scan(text string) []token {
+	var tokens []token
+	for _, match := range tokenPattern.FindAllStringSubmatchIndex(text, -1) {
+		k := comment
+		for match[2*k] < 0 {
+			k++
+		}
+		tokens = append(tokens, token{k, canonical(text[match[2*k]:match[2*k+1]]), match[0]})
+	}
+	return append(tokens, token{end, "", len(text)})
+}
+
+func canonical(text string) string {
+	switch text = strings.ToLower(text); text {
+	case "to", "~", "〜", "～", "−":
+		return "-"
+	case "and", "&", "，", "、":
+		return ","
+	case "；":
+		return ";"
+	}
+	if strings.TrimFunc(text, func(r rune) bool { return unicode.Is(unicode.Pd, r) }) == "" {
+		return "-"
+	}
+	return text
+}
+
+// value is a number token's value, or -1.
+func (t token) value() int {
+	n, err := strconv.Atoi(t.text)
+	if err != nil {
+		return -1
+	}
+	return n
+}
+
+// parser is a position in a value's tokens.
+type parser struct {
+	text   string
+	tokens []token
+	at     int
+	rule   int // Where the current rule began, for messages.
+}
+
+func (p *parser) peek(ahead int) token { return p.tokens[min(p.at+ahead, len(p.tokens)-1)] }
+
+func (p *parser) next() token {
+	t := p.peek(0)
+	p.at++
+	return t
+}
+
+// accept steps over the next token if it is one of texts.
+func (p *parser) accept(texts ...string) bool {
+	found := slices.Contains(texts, p.peek(0).text)
+	if found {
+		p.at++
+	}
+	return found
+}
+
+// acceptBefore steps over a separator only if more of the same list follows it.
+func (p *parser) acceptBefore(separator string, more func() bool) bool {
+	if !p.accept(separator) {
+		return false
+	}
+	if more() {
+		return true
+	}
+	p.at--
+	return false
+}
+
+// fail names a cause and quotes the rule in which it was found.
+func (p *parser) fail(format string, args ...any) error {
+	from := p.tokens[min(p.rule, len(p.tokens)-1)].offset
+	rule, _, _ := strings.Cut(p.text[from:], ";")
+	return fmt.Errorf("in %.80q: %s", strings.TrimSpace(rule), fmt.Sprintf(format, args...))
+}
+
+// unexpected explains why the next token cannot stand where it does.
+func (p *parser) unexpected(wanted string) error {
+	switch t := p.peek(0); {
+	case t.text == "+":
+		return p.fail("an open end (+) gives no closing time; write one, as in 11:30-23:00")
+	case slices.Contains([]string{"sunrise", "sunset", "dawn", "dusk"}, t.text):
+		return p.fail("%s is not a fixed time; write a clock time", t.text)
+	case t.text == "sh":
+		return p.fail("the dates of school holidays (SH) are not known; write them out, as in Jul 15-Aug 31")
+	case t.text == "unknown":
+		return p.fail("unknown says neither open nor closed; write times or off")
+	case t.kind == end || t.text == ";":
+		return p.fail("%s is missing", wanted)
+	default:
+		return p.fail("found %.30q in place of %s", t.text, wanted)
+	}
+}
