@@ -1,0 +1,136 @@
+package fsm
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/store"
+	"github.com/maitred/maitred/fsm/venue"
+)
+
+func (s *State) apply(index uint64, nowMs int64, commands []Command) []Result {
+	s.head.Applied, s.head.NowMs = index, max(s.head.NowMs, nowMs)
+	s.changes = s.changes[:0]
+	s.fireTimers()
+	s.dropOldReceipts()
+	results := make([]Result, len(commands))
+	for i := range commands {
+		results[i] = s.decide(&commands[i])
+		results[i].Index = index
+	}
+	return results
+}
+
+// decide checks the key before anything else: a retry of a booking that
+// succeeded must never hear "closed" or "past".
+func (s *State) decide(cmd *Command) Result {
+	if result, seen := s.repeat(cmd.Request); seen {
+		return result
+	}
+	if cmd.Needs > s.head.Version {
+		return refused(booking.Unavailable, "this needs cluster version %d; upgrade every node first", cmd.Needs)
+	}
+	ledger, reservation, current := s.basis(cmd.Basis)
+	if !current {
+		return Result{Stale: true}
+	}
+	before := s.head.LastReservation
+	result := s.carryOut(cmd, ledger, reservation)
+	if cmd.Request.Key != (booking.Key{}) && s.head.LastReservation == before {
+		s.keepReceipt(cmd.Request, result)
+	}
+	return result
+}
+
+// basis returns what a command was planned from, and whether that is unchanged.
+func (s *State) basis(b Basis) (ledger *Ledger, r *booking.Reservation, current bool) {
+	if ledger = s.byID[b.VenueID]; ledger == nil {
+		return nil, nil, b.VenueVersion == 0 && b.Reservation == 0
+	}
+	if b.VenueVersion != ledger.Venue.Version || b.Reservation > s.head.LastReservation {
+		return nil, nil, false
+	}
+	if b.Reservation == 0 {
+		return ledger, nil, true
+	}
+	r = s.Reservation(b.Reservation)
+	return ledger, r, r.Version == b.ReservationVersion && r.Venue == ledger.Venue.Number
+}
+
+func (s *State) carryOut(cmd *Command, ledger *Ledger, r *booking.Reservation) Result {
+	switch {
+	case cmd.Refusal != nil:
+		return Result{Refusal: cmd.Refusal}
+	case cmd.PutVenue != nil && cmd.Basis.VenueID != "":
+		return s.putVenue(cmd, ledger)
+	case cmd.Book != nil && ledger != nil && len(cmd.Book.Options) > 0:
+		return s.book(cmd.Request, cmd.Book, ledger)
+	case cmd.Amend != nil && r != nil:
+		return s.amend(cmd.Request.Principal, cmd.Amend, r)
+	case cmd.Upgrade > Version:
+		panic(fmt.Errorf("the cluster is at version %d and this build knows version %d: run a newer maitred", cmd.Upgrade, Version))
+	case cmd.Upgrade != 0 || cmd.Audit != 0:
+		s.head.Version = max(s.head.Version, cmd.Upgrade)
+		return Result{}
+	}
+	return refused(booking.Invalid, "the command is incomplete")
+}
+
+func refused(code booking.Code, format string, args ...any) Result {
+	return Result{Refusal: booking.Refuse(code, format, args...)}
+}
+
+func (s *State) putVenue(cmd *Command, ledger *Ledger) Result {
+	v := &cmd.PutVenue.Venue
+	v.ID, v.Version = cmd.Basis.VenueID, cmd.Basis.VenueVersion+1
+	if ledger == nil {
+		s.head.LastVenue++
+		v.Number = s.head.LastVenue
+		ledger = s.addLedger(v)
+	} else if r := s.inTheWay(cmd.PutVenue, ledger); r != nil {
+		return refused(booking.HasReservations, "coming reservations depend on this, such as %s; move or cancel them first", r.ID())
+	}
+	v.Number = ledger.Venue.Number
+	ledger.Venue = v
+	s.store.Put(store.Venues, uint64(v.Number), v)
+	s.record(&booking.Event{Actor: cmd.Request.Principal, Venue: v.Number, Version: v.Version, VenueDeleted: v.Deleted})
+	s.changes = append(s.changes, Change{Ledger: ledger, Replaced: true})
+	return Result{Venue: v}
+}
+
+// inTheWay returns a coming reservation that forbids a change of its venue, or nil.
+func (s *State) inTheWay(put *PutVenue, ledger *Ledger) *booking.Reservation {
+	if !put.NeedsIdle && len(put.Drops) == 0 {
+		return nil
+	}
+	dropped := func(claim inventory.Claim) bool { return slices.Contains(put.Drops, claim.Class) }
+	for r := range s.Coming(ledger) {
+		if put.NeedsIdle || slices.ContainsFunc(r.Claims, dropped) {
+			return r
+		}
+	}
+	return nil
+}
+
+// Coming yields a venue's reservations that are active and have not ended.
+func (s *State) Coming(ledger *Ledger) iter.Seq[*booking.Reservation] {
+	// In any zone, a service day has ended three UTC days after its date.
+	earliest := venue.Day(s.now()/(24*60*60) - 3)
+	return func(yield func(*booking.Reservation) bool) {
+		for number := range ledger.Reservations(0, DaysFrom(earliest)) {
+			if r := s.Reservation(number); r.Status.Active() && r.End > s.now() && !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+func (s *State) record(event *booking.Event) uint64 {
+	event.At = s.now()
+	s.head.LastEvent++
+	s.store.Put(store.Events, s.head.LastEvent, event)
+	return s.head.LastEvent
+}

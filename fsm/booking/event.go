@@ -1,0 +1,54 @@
+package booking
+
+import "github.com/maitred/maitred/fsm/codec"
+
+// Event records one change to a venue or a reservation. It holds no personal details.
+type Event struct {
+	At int64
+	// Actor is the principal who made the change. A timer has none.
+	Actor string
+	Venue uint32
+	// Version is the one that the change gave to the venue or reservation.
+	Version uint64
+	// VenueDeleted tells a venue's deletion from its creation or change.
+	VenueDeleted bool
+
+	Reservation uint64
+	Action      Action
+	// Status is the reservation's, after the change.
+	Status Status
+	// Previous is the reservation's event before this one.
+	Previous uint64
+	// Before holds the terms that the change replaced, if it did.
+	Before *Terms
+}
+
+func (e *Event) Fields(c *codec.Codec) {
+	codec.Int(c, 1, &e.At)
+	codec.String(c, 2, &e.Actor)
+	codec.Uint(c, 3, &e.Venue)
+	codec.Uint(c, 4, &e.Version)
+	codec.Bool(c, 5, &e.VenueDeleted)
+	codec.Uint(c, 6, &e.Reservation)
+	codec.Uint(c, 7, &e.Action)
+	codec.Uint(c, 8, &e.Status)
+	codec.Uint(c, 9, &e.Previous)
+	codec.Optional(c, 10, &e.Before)
+}
+
+// Type names the event as the API does.
+func (e *Event) Type() string {
+	switch {
+	case e.VenueDeleted:
+		return "venue.deleted"
+	case e.Reservation == 0 && e.Version == 1:
+		return "venue.created"
+	case e.Reservation == 0:
+		return "venue.changed"
+	case e.Action == Confirm:
+		return "reservation.guest_confirmed"
+	case e.Action == Change:
+		return "reservation.changed"
+	}
+	return "reservation." + e.Status.String()
+}

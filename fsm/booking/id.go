@@ -1,0 +1,59 @@
+package booking
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"strconv"
+	"strings"
+
+	"github.com/maitred/maitred/fsm/codec"
+)
+
+// ID returns the reservation's public ID. A generated one carries the
+// reservation's number, so it needs no index, and a nonce, so nobody can guess
+// it or claim it ahead.
+func (r *Reservation) ID() string {
+	if r.OwnID != "" {
+		return r.OwnID
+	}
+	id := strconv.AppendUint(append(make([]byte, 0, 32), 'r'), r.Number, 36)
+	return string(strconv.AppendUint(append(id, '-'), r.Nonce, 36))
+}
+
+// NumberIn returns the number that an ID carries if it is a generated one.
+func NumberIn(id string) (number uint64, ok bool) {
+	head, _, _ := strings.Cut(id, "-")
+	digits, prefixed := strings.CutPrefix(head, "r")
+	number, err := strconv.ParseUint(digits, 36, 64)
+	return number, prefixed && err == nil
+}
+
+// Key stands for an idempotency key or a caller's own ID. The zero Key is none.
+type Key [16]byte
+
+// NewKey hashes parts, none of which but the last contains a zero byte.
+func NewKey(parts ...string) Key {
+	text := make([]byte, 0, 128)
+	for _, part := range parts {
+		text = append(append(text, part...), 0)
+	}
+	sum := sha256.Sum256(text)
+	return Key(sum[:])
+}
+
+// Fingerprint is the part of the key that indexes hold.
+func (k Key) Fingerprint() uint64 { return binary.BigEndian.Uint64(k[:]) }
+
+// Request says who asked for a write, and lets a repeat of it be recognised.
+type Request struct {
+	Principal string
+	Key       Key
+	// Digest is a hash of what was asked, to tell a repeat from a reused key.
+	Digest uint64
+}
+
+func (r *Request) Fields(c *codec.Codec) {
+	codec.String(c, 1, &r.Principal)
+	codec.Hash(c, 2, &r.Key)
+	codec.Uint(c, 3, &r.Digest)
+}

@@ -1,0 +1,64 @@
+package booking
+
+import (
+	"fmt"
+
+	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/inventory"
+)
+
+// Code names the cause of a refusal. Callers rely on it, so it never changes.
+type Code string
+
+const (
+	// The request cannot be read, or is not the caller's to make.
+	BadRequest   Code = "bad_request"
+	Unauthorized Code = "unauthorized"
+	NotFound     Code = "not_found"
+
+	// The request breaks a rule.
+	Invalid       Code = "invalid"
+	Closed        Code = "closed"
+	Past          Code = "past"
+	TooEarly      Code = "too_early"
+	BeyondHorizon Code = "beyond_horizon"
+	PartyTooLarge Code = "party_too_large"
+	SkippedTime   Code = "skipped_time"
+	RepeatedTime  Code = "repeated_time"
+	KeyReused     Code = "idempotency_key_reused"
+
+	// The book's state refuses it.
+	SoldOut         Code = "sold_out"
+	Exists          Code = "exists"
+	HasReservations Code = "has_reservations"
+	WrongStatus     Code = "wrong_status"
+	VersionMismatch Code = "version_mismatch"
+
+	// The cluster cannot take it now.
+	Unavailable Code = "unavailable"
+	Overloaded  Code = "overloaded"
+	TooStale    Code = "too_stale"
+	DiskFull    Code = "disk_full"
+)
+
+// Refusal is a no, with a stable code and a message that suggests the next
+// step. The message never holds a guest's details.
+type Refusal struct {
+	Code   Code
+	Detail string
+	// Unit is the first slot or night that had no room, if the code is SoldOut.
+	Unit inventory.Unit
+}
+
+func (r *Refusal) Fields(c *codec.Codec) {
+	codec.String(c, 1, &r.Code)
+	codec.String(c, 2, &r.Detail)
+	codec.Int(c, 3, &r.Unit)
+}
+
+func (r *Refusal) Error() string { return string(r.Code) + ": " + r.Detail }
+
+// Refuse makes a refusal.
+func Refuse(code Code, format string, args ...any) *Refusal {
+	return &Refusal{Code: code, Detail: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,107 @@
+// Package booking holds reservations, their one life cycle, and refusals.
+//
+// Everything here is a pure function of its arguments. Instants are Unix seconds.
+package booking
+
+import (
+	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/venue"
+)
+
+// Reservation is a table or a stay. It holds no personal details: those are its Contact.
+type Reservation struct {
+	// Number is the reservation's place in order of creation, from 1.
+	Number uint64
+	// Nonce is the random part of a generated ID. OwnID is the caller's own ID instead.
+	Nonce   uint64
+	OwnID   string
+	Version uint64
+	Venue   uint32
+	// Request is the one that made the reservation.
+	Request Request
+
+	Status       Status
+	CancelReason CancelReason
+	Source       Source
+	Test         bool
+	CreatedAt    int64
+	// ExpiresAt is when a hold lapses.
+	ExpiresAt int64
+	Terms
+	// LastEvent is the newest link in the reservation's history.
+	LastEvent        uint64
+	GuestConfirmedAt int64
+}
+
+func (r *Reservation) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &r.Number)
+	codec.Uint(c, 2, &r.Nonce)
+	codec.String(c, 3, &r.OwnID)
+	codec.Uint(c, 4, &r.Version)
+	codec.Uint(c, 5, &r.Venue)
+	codec.Nested(c, 6, &r.Request)
+	codec.Uint(c, 7, &r.Status)
+	codec.Uint(c, 8, &r.CancelReason)
+	codec.Uint(c, 9, &r.Source)
+	codec.Bool(c, 10, &r.Test)
+	codec.Int(c, 11, &r.CreatedAt)
+	codec.Int(c, 12, &r.ExpiresAt)
+	codec.Nested(c, 13, &r.Terms)
+	codec.Uint(c, 14, &r.LastEvent)
+	codec.Int(c, 15, &r.GuestConfirmedAt)
+}
+
+// MaxNights bounds a stay, and so the days that one reservation is listed under.
+const MaxNights = 180
+
+// Terms are what was sold. The rules work them out, and a change replaces them whole.
+type Terms struct {
+	// Day is a table's service day, or a stay's first night.
+	Day    venue.Day
+	Nights int
+	// Start and End are when the guest is expected to come and to leave.
+	Start, End int64
+	Party      int
+	// Claims are what the reservation takes, and exactly what it gives back.
+	Claims          []inventory.Claim
+	FreeCancelUntil int64
+	// CloseAt is when the reservation is completed, if nobody has closed it.
+	CloseAt int64
+}
+
+func (t *Terms) Fields(c *codec.Codec) {
+	codec.Int(c, 1, &t.Day)
+	codec.Int(c, 2, &t.Nights)
+	codec.Int(c, 3, &t.Start)
+	codec.Int(c, 4, &t.End)
+	codec.Int(c, 5, &t.Party)
+	codec.List(c, 6, &t.Claims)
+	codec.Int(c, 7, &t.FreeCancelUntil)
+	codec.Int(c, 8, &t.CloseAt)
+}
+
+// Source is where a booking came from.
+type Source uint8
+
+const (
+	Online Source = iota
+	Phone
+	WalkIn
+)
+
+func (s Source) String() string { return [...]string{"online", "phone", "walk_in"}[s] }
+
+// Contact is a reservation's personal details. It is a record of its own, so
+// that erasing a guest rewrites nothing else.
+type Contact struct {
+	Name  string
+	Phone string
+	Email string
+}
+
+func (g *Contact) Fields(c *codec.Codec) {
+	codec.String(c, 1, &g.Name)
+	codec.String(c, 2, &g.Phone)
+	codec.String(c, 3, &g.Email)
+}

@@ -1,0 +1,150 @@
+package codec
+
+import (
+	"math"
+
+	"google.golang.org/protobuf/encoding/protowire"
+)
+
+type (
+	unsigned interface{ ~uint8 | ~uint32 | ~uint64 }
+	signed   interface{ ~int | ~int32 | ~int64 }
+
+	pointerTo[T any] interface {
+		*T
+		Message
+	}
+)
+
+// Uint is a uint64 field.
+func Uint[T unsigned](c *Codec, number protowire.Number, value *T) {
+	if c.reading {
+		*value = T(c.readVarint(number))
+	} else {
+		c.writeVarint(number, uint64(*value))
+	}
+}
+
+// Int is an sint64 field.
+func Int[T signed](c *Codec, number protowire.Number, value *T) {
+	if c.reading {
+		*value = T(protowire.DecodeZigZag(c.readVarint(number)))
+	} else {
+		c.writeVarint(number, protowire.EncodeZigZag(int64(*value)))
+	}
+}
+
+// Bool is a bool field.
+func Bool(c *Codec, number protowire.Number, value *bool) {
+	if c.reading {
+		*value = protowire.DecodeBool(c.readVarint(number))
+	} else {
+		c.writeVarint(number, protowire.EncodeBool(*value))
+	}
+}
+
+// Float is a uint64 field that holds IEEE 754 bits.
+func Float(c *Codec, number protowire.Number, value *float64) {
+	if c.reading {
+		*value = math.Float64frombits(c.readVarint(number))
+	} else {
+		c.writeVarint(number, math.Float64bits(*value))
+	}
+}
+
+// String is a string field.
+func String[T ~string](c *Codec, number protowire.Number, value *T) {
+	if c.reading {
+		text, _ := c.readBytes(number)
+		*value = T(text)
+	} else if *value != "" {
+		c.writeString(number, string(*value))
+	}
+}
+
+// Hash is a bytes field of 16 bytes.
+func Hash[T ~[16]byte](c *Codec, number protowire.Number, value *T) {
+	if !c.reading {
+		if *value != (T{}) {
+			c.data = protowire.AppendBytes(protowire.AppendTag(c.data, number, protowire.BytesType), (*value)[:])
+		}
+		return
+	}
+	*value = T{}
+	if hash, ok := c.readBytes(number); ok && len(hash) != len(*value) {
+		c.advance(-1)
+	} else if ok {
+		*value = T(hash)
+	}
+}
+
+// Strings is a repeated string field.
+func Strings(c *Codec, number protowire.Number, values *[]string) {
+	if !c.reading {
+		for _, value := range *values {
+			c.writeString(number, value)
+		}
+		return
+	}
+	*values = (*values)[:0]
+	for text, ok := c.readBytes(number); ok; text, ok = c.readBytes(number) {
+		*values = append(*values, string(text))
+	}
+}
+
+// Ints is a repeated sint64 field, not packed.
+func Ints[T signed](c *Codec, number protowire.Number, values *[]T) {
+	if !c.reading {
+		for _, value := range *values {
+			c.data = protowire.AppendTag(c.data, number, protowire.VarintType)
+			c.data = protowire.AppendVarint(c.data, protowire.EncodeZigZag(int64(value)))
+		}
+		return
+	}
+	*values = (*values)[:0]
+	for c.next(number, protowire.VarintType) {
+		value, size := protowire.ConsumeVarint(c.data)
+		c.advance(size)
+		*values = append(*values, T(protowire.DecodeZigZag(value)))
+	}
+}
+
+// Nested is a message field that is always written.
+func Nested(c *Codec, number protowire.Number, value Message) {
+	if c.reading {
+		data, _ := c.readBytes(number)
+		c.read(data, value)
+	} else {
+		c.writeMessage(number, value)
+	}
+}
+
+// Optional is a message field that may be nil.
+func Optional[T any, P pointerTo[T]](c *Codec, number protowire.Number, value **T) {
+	if !c.reading {
+		if *value != nil {
+			c.writeMessage(number, P(*value))
+		}
+		return
+	}
+	*value = nil
+	if data, ok := c.readBytes(number); ok {
+		*value = new(T)
+		c.read(data, P(*value))
+	}
+}
+
+// List is a repeated message field.
+func List[T any, P pointerTo[T]](c *Codec, number protowire.Number, values *[]T) {
+	if !c.reading {
+		for i := range *values {
+			c.writeMessage(number, P(&(*values)[i]))
+		}
+		return
+	}
+	*values = (*values)[:0]
+	for data, ok := c.readBytes(number); ok; data, ok = c.readBytes(number) {
+		*values = append(*values, *new(T))
+		c.read(data, P(&(*values)[len(*values)-1]))
+	}
+}

@@ -1,0 +1,73 @@
+// Package inventory counts what is taken, and knows nothing of restaurants or hotels.
+//
+// A counter belongs to a class and a unit of time. A swap of claims happens
+// whole or not at all, and a limit binds only where a counter's net value rises.
+package inventory
+
+import (
+	"math"
+
+	"github.com/maitred/maitred/fsm/codec"
+)
+
+// Class is a kind of thing that a venue has several of: a table size, a room
+// type, or covers for pacing.
+type Class int32
+
+// Unit is a step of time: a UTC quarter hour or a night, counted from 1970.
+type Unit int32
+
+// Forever is later than every unit.
+const Forever Unit = math.MaxInt32
+
+// NoLimit lets a claim take what it needs, whatever is taken already.
+const NoLimit = math.MaxInt32
+
+// Claim takes Quantity of a class in every unit from From up to, not including, To.
+type Claim struct {
+	Class    Class
+	From, To Unit
+	Quantity int32
+	// Limit is how high the claim may raise those counters.
+	Limit int32
+}
+
+func (cl *Claim) Fields(c *codec.Codec) {
+	codec.Int(c, 1, &cl.Class)
+	codec.Int(c, 2, &cl.From)
+	codec.Int(c, 3, &cl.To)
+	codec.Int(c, 4, &cl.Quantity)
+	codec.Int(c, 5, &cl.Limit)
+}
+
+// Before returns the parts of the claims that lie before a unit.
+func Before(claims []Claim, unit Unit) []Claim {
+	var kept []Claim
+	for _, claim := range claims {
+		if claim.To = min(claim.To, unit); claim.From < claim.To {
+			kept = append(kept, claim)
+		}
+	}
+	return kept
+}
+
+// Span returns the least run of units that covers all the claims.
+func Span(sets ...[]Claim) (from, to Unit) {
+	from, to = Forever, -Forever
+	for _, claims := range sets {
+		for _, claim := range claims {
+			from, to = min(from, claim.From), max(to, claim.To)
+		}
+	}
+	return from, to
+}
+
+// Quantity returns how much the claims take from one counter.
+func Quantity(claims []Claim, class Class, unit Unit) (total int32) {
+	for _, claim := range claims {
+		if claim.Class == class && claim.From <= unit && unit < claim.To {
+			total += claim.Quantity
+		}
+	}
+	return total
+}

@@ -1,0 +1,101 @@
+package fsm
+
+import (
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/failpoint"
+	"github.com/maitred/maitred/fsm/store"
+)
+
+// Replay depends on these: change them only behind a new Version.
+const (
+	receiptSeconds       = 24*60*60 + 1
+	receiptDropsPerEntry = 256
+)
+
+// receipt is the outcome of a keyed write that made no reservation. A
+// reservation holds its own key, for as long as it is stored.
+type receipt struct {
+	Request     booking.Request
+	At          int64
+	Refusal     *booking.Refusal
+	Venue       uint32
+	Reservation uint64
+}
+
+func (r *receipt) Fields(c *codec.Codec) {
+	codec.Nested(c, 1, &r.Request)
+	codec.Int(c, 2, &r.At)
+	codec.Optional(c, 3, &r.Refusal)
+	codec.Uint(c, 4, &r.Venue)
+	codec.Uint(c, 5, &r.Reservation)
+}
+
+// repeat answers a request whose key has been seen.
+func (s *State) repeat(request booking.Request) (result Result, seen bool) {
+	if request.Key == (booking.Key{}) || failpoint.Planted("no-dedup") {
+		return result, false
+	}
+	first := s.receiptFor(request.Key)
+	switch {
+	case first == nil:
+		return result, false
+	case first.Request.Digest != request.Digest:
+		return refused(booking.KeyReused, "this key was used for a different request; use a new key"), true
+	case first.Reservation != 0:
+		return s.resultFor(s.Reservation(first.Reservation), s.Contact(first.Reservation)), true
+	case first.Venue != 0:
+		result.Venue = s.LedgerAt(first.Venue).Venue
+	}
+	result.Refusal = first.Refusal
+	return result, true
+}
+
+// Seen reports whether a key has an outcome already.
+func (s *State) Seen(key booking.Key) bool { return s.receiptFor(key) != nil }
+
+func (s *State) receiptFor(key booking.Key) (found *receipt) {
+	madeReservation := func(number uint64) bool {
+		found = &receipt{Request: s.Reservation(number).Request, Reservation: number}
+		return found.Request.Key == key
+	}
+	leftReceipt := func(number uint64) bool {
+		found = new(receipt)
+		s.mustGet(store.Receipts, number, found)
+		return found.Request.Key == key
+	}
+	if s.keys.Find(key.Fingerprint(), madeReservation) || s.receiptKeys.Find(key.Fingerprint(), leftReceipt) {
+		return found
+	}
+	return nil
+}
+
+func (s *State) keepReceipt(request booking.Request, result Result) {
+	kept := receipt{Request: request, At: s.now(), Refusal: result.Refusal}
+	if result.Venue != nil {
+		kept.Venue = result.Venue.Number
+	}
+	if result.Reservation != nil {
+		kept.Reservation = result.Reservation.Number
+	}
+	s.head.LastReceipt++
+	s.store.Put(store.Receipts, s.head.LastReceipt, &kept)
+	s.receiptKeys.Add(request.Key.Fingerprint(), s.head.LastReceipt)
+}
+
+func (s *State) dropOldReceipts() {
+	for range receiptDropsPerEntry {
+		number := s.head.DroppedReceipts + 1
+		if number > s.head.LastReceipt || s.now() < s.receiptsDueAt {
+			return
+		}
+		var oldest receipt
+		s.mustGet(store.Receipts, number, &oldest)
+		if s.receiptsDueAt = oldest.At + receiptSeconds; s.now() < s.receiptsDueAt {
+			return
+		}
+		s.store.Delete(store.Receipts, number)
+		s.receiptKeys.Remove(oldest.Request.Key.Fingerprint(), number)
+		s.head.DroppedReceipts = number
+	}
+}

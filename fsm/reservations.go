@@ -1,0 +1,102 @@
+package fsm
+
+import (
+	"slices"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/store"
+)
+
+func (s *State) book(request booking.Request, book *Book, ledger *Ledger) Result {
+	if book.OwnID != "" && s.Find(book.OwnID) != nil {
+		return refused(booking.Exists, "a reservation has this ID already; choose another")
+	}
+	terms, refusal := choose(ledger, nil, book.Options)
+	if refusal != nil {
+		return Result{Refusal: refusal, Venue: ledger.Venue}
+	}
+	s.head.LastReservation++
+	r := &booking.Reservation{
+		Number: s.head.LastReservation, Nonce: book.Nonce, OwnID: book.OwnID, Venue: ledger.Venue.Number,
+		Request: request, Status: book.Status, Source: book.Source, Test: book.Test,
+		CreatedAt: s.now(), Terms: terms,
+	}
+	if r.Status == booking.Reserved {
+		r.ExpiresAt = s.after(book.HoldSeconds)
+	}
+	s.store.Put(store.Contacts, r.Number, &book.Contact)
+	s.save(nil, r, booking.Event{Action: booking.Create, Actor: request.Principal})
+	return s.resultFor(r, &book.Contact)
+}
+
+// after rounds up, so that a hold never lasts less than was promised.
+func (s *State) after(seconds int64) int64 { return (s.head.NowMs+999)/1000 + seconds }
+
+func (s *State) amend(actor string, amend *Amend, old *booking.Reservation) Result {
+	if old.Done(amend.Action) {
+		return s.resultFor(old, s.Contact(old.Number))
+	}
+	if refusal := old.Allows(amend.Action); refusal != nil {
+		return Result{Refusal: refusal}
+	}
+	ledger := s.LedgerAt(old.Venue)
+	r, event := *old, booking.Event{Action: amend.Action, Actor: actor}
+	r.Do(amend.Action, s.now())
+	if len(amend.Options) > 0 {
+		terms, refusal := choose(ledger, old.Held(), amend.Options)
+		if refusal != nil {
+			return Result{Refusal: refusal, Venue: ledger.Venue}
+		}
+		r.Terms, event.Before = terms, &old.Terms
+	} else if len(r.Held()) > len(old.Held()) {
+		return refused(booking.Invalid, "a reservation needs new terms to take inventory again")
+	}
+	if amend.Contact != nil {
+		s.store.Put(store.Contacts, r.Number, amend.Contact)
+	}
+	s.save(old, &r, event)
+	return s.resultFor(&r, s.Contact(r.Number))
+}
+
+// choose returns the first terms that fit once held is given back.
+func choose(ledger *Ledger, held []inventory.Claim, options []booking.Terms) (booking.Terms, *booking.Refusal) {
+	if slices.ContainsFunc(options, malformed) {
+		return booking.Terms{}, booking.Refuse(booking.Invalid, "the terms are out of range")
+	}
+	var firstShort inventory.Unit
+	for i, terms := range options {
+		short, fits := ledger.Counters.Fits(held, terms.Claims)
+		if fits {
+			return terms, nil
+		}
+		if i == 0 {
+			firstShort = short
+		}
+	}
+	return booking.Terms{}, &booking.Refusal{Code: booking.SoldOut, Unit: firstShort}
+}
+
+// save is the one way in which a reservation changes: with its counters, its
+// timer and its event. It is new if old is nil.
+func (s *State) save(old, r *booking.Reservation, event booking.Event) {
+	r.Version++
+	event.Venue, event.Reservation, event.Version = r.Venue, r.Number, r.Version
+	event.Status, event.Previous = r.Status, r.LastEvent
+	r.LastEvent = s.record(&event)
+	s.store.Put(store.Reservations, r.Number, r)
+	s.track(old, r)
+
+	var held []inventory.Claim
+	if old != nil {
+		held = old.Held()
+	}
+	if !slices.Equal(held, r.Held()) {
+		from, to := inventory.Span(held, r.Held())
+		s.changes = append(s.changes, Change{Ledger: s.LedgerAt(r.Venue), From: from, To: to})
+	}
+}
+
+func (s *State) resultFor(r *booking.Reservation, contact *booking.Contact) Result {
+	return Result{Venue: s.LedgerAt(r.Venue).Venue, Reservation: r, Contact: contact}
+}

@@ -1,0 +1,181 @@
+package fsm
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/store"
+	"github.com/maitred/maitred/fsm/venue"
+)
+
+// State is the records, and what memory holds to find and count them. Memory
+// never holds whole reservations. Its exported methods only read.
+type State struct {
+	store *store.Store
+	head  head
+
+	ledgers []*Ledger // in order of number
+	byID    map[string]*Ledger
+	// keys and ownIDs find reservations, and receiptKeys receipts.
+	keys, ownIDs, receiptKeys store.Index
+	// Holds have a queue of their own, so that no backlog of other timers delays one.
+	holds, timers timerQueue
+	// receiptsDueAt is when the oldest receipt may go, or earlier.
+	receiptsDueAt int64
+
+	// changes are those of the newest entry.
+	changes []Change
+}
+
+// head is the state's one record of its own.
+type head struct {
+	Applied uint64
+	NowMs   int64
+	Version uint64
+
+	LastVenue       uint32
+	LastReservation uint64
+	LastEvent       uint64
+	// Receipts up to DroppedReceipts have expired.
+	LastReceipt, DroppedReceipts uint64
+}
+
+const headNumber = 0
+
+func (h *head) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &h.Applied)
+	codec.Int(c, 2, &h.NowMs)
+	codec.Uint(c, 3, &h.Version)
+	codec.Uint(c, 4, &h.LastVenue)
+	codec.Uint(c, 5, &h.LastReservation)
+	codec.Uint(c, 6, &h.LastEvent)
+	codec.Uint(c, 7, &h.LastReceipt)
+	codec.Uint(c, 8, &h.DroppedReceipts)
+}
+
+func loadState(path string) (*State, error) {
+	file, err := store.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	s := &State{store: file, head: head{Version: 1}, byID: map[string]*Ledger{}}
+	if err := s.load(); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return s, nil
+}
+
+func (s *State) load() (err error) {
+	file, err := s.store.Snapshot()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	defer store.Recover(&err)
+	if file.Get(store.Head, headNumber, &s.head); s.head.Version > Version {
+		return fmt.Errorf("it is at version %d and this build knows version %d: run a newer maitred", s.head.Version, Version)
+	}
+	for number := range s.head.LastVenue {
+		v := new(venue.Venue)
+		s.mustGet(store.Venues, uint64(number+1), v)
+		s.addLedger(v)
+	}
+	var r booking.Reservation
+	for range file.Scan(store.Reservations, &r) {
+		s.track(nil, &r)
+	}
+	var kept receipt
+	for number := range file.Scan(store.Receipts, &kept) {
+		s.receiptKeys.Add(kept.Request.Key.Fingerprint(), number)
+	}
+	return nil
+}
+
+func (s *State) addLedger(v *venue.Venue) *Ledger {
+	ledger := &Ledger{Venue: v}
+	s.ledgers, s.byID[v.ID] = append(s.ledgers, ledger), ledger
+	return ledger
+}
+
+// track brings counters, indexes and timers from a reservation's old form, if
+// it had one, to its new.
+func (s *State) track(old, r *booking.Reservation) {
+	ledger := s.LedgerAt(r.Venue)
+	ledger.track(old, r)
+	if old == nil {
+		s.keys.Add(r.Request.Key.Fingerprint(), r.Number)
+		if r.OwnID != "" {
+			s.ownIDs.Add(booking.NewKey(r.OwnID).Fingerprint(), r.Number)
+		}
+	} else if action, due := old.Timer(); action != 0 {
+		s.queue(action).remove(due, r.Number)
+	}
+	if action, due := r.Timer(); action != 0 {
+		s.queue(action).add(due, r.Number)
+	}
+}
+
+func (s *State) mustGet(table store.Table, number uint64, record codec.Message) {
+	if !s.store.Get(table, number, record) {
+		panic(fmt.Errorf("record %d of %s is missing", number, table))
+	}
+}
+
+func (s *State) now() int64 { return s.head.NowMs / 1000 }
+
+// Applied returns the index of the newest entry that the state reflects.
+func (s *State) Applied() uint64 { return s.head.Applied }
+
+// Ledger returns a venue's ledger, even a deleted venue's, or nil.
+func (s *State) Ledger(id string) *Ledger { return s.byID[id] }
+
+// LedgerAt returns the ledger of a venue that exists.
+func (s *State) LedgerAt(number uint32) *Ledger { return s.ledgers[number-1] }
+
+// Ledgers returns every venue's ledger, in order of number.
+func (s *State) Ledgers() []*Ledger { return s.ledgers }
+
+// LastReservation returns the newest reservation's number.
+func (s *State) LastReservation() uint64 { return s.head.LastReservation }
+
+// Reservation returns the caller's own copy of a reservation that exists.
+func (s *State) Reservation(number uint64) *booking.Reservation {
+	r := new(booking.Reservation)
+	s.mustGet(store.Reservations, number, r)
+	return r
+}
+
+// Find returns the reservation with a public ID, or nil.
+func (s *State) Find(id string) *booking.Reservation {
+	var r *booking.Reservation
+	hasID := func(number uint64) bool {
+		r = s.Reservation(number)
+		return r.ID() == id
+	}
+	if number, ok := booking.NumberIn(id); ok && number >= 1 && number <= s.head.LastReservation && hasID(number) {
+		return r
+	}
+	if s.ownIDs.Find(booking.NewKey(id).Fingerprint(), hasID) {
+		return r
+	}
+	return nil
+}
+
+// Contact returns the personal details of a reservation that exists.
+func (s *State) Contact(number uint64) *booking.Contact {
+	contact := new(booking.Contact)
+	s.mustGet(store.Contacts, number, contact)
+	return contact
+}
+
+// Event returns the event with a sequence number, or nil.
+func (s *State) Event(seq uint64) *booking.Event {
+	if seq < 1 || seq > s.head.LastEvent {
+		return nil
+	}
+	event := new(booking.Event)
+	s.mustGet(store.Events, seq, event)
+	return event
+}

@@ -1,0 +1,99 @@
+package store
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/maitred/maitred/fsm/failpoint"
+)
+
+// seal describes the file as a whole.
+type seal struct {
+	// sum adds up every block's checksum, which exposes a lost or outdated page.
+	sum uint64
+}
+
+const sealName = "seal"
+
+func readSeal(tx *bolt.Tx) (seal, error) {
+	var value []byte
+	if bucket := tx.Bucket([]byte(sealName)); bucket != nil {
+		value = bucket.Get([]byte(sealName))
+	}
+	if len(value) < 16 {
+		return seal{}, errors.New("this is not a maitred state file, or it is damaged")
+	}
+	if format := binary.BigEndian.Uint64(value); format != Format {
+		return seal{}, fmt.Errorf("the state file has format %d and this build reads format %d: it is damaged, or needs a newer maitred", format, Format)
+	}
+	return seal{sum: binary.BigEndian.Uint64(value[8:])}, nil
+}
+
+func (s seal) write(tx *bolt.Tx) error {
+	bucket, err := tx.CreateBucketIfNotExists([]byte(sealName))
+	if err != nil {
+		return err
+	}
+	return bucket.Put([]byte(sealName), binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, Format), s.sum))
+}
+
+func create(path string) error {
+	return build(path, func(db *bolt.DB) error {
+		return db.Update(func(tx *bolt.Tx) error {
+			for table := range tableCount {
+				if _, err := tx.CreateBucket([]byte(table.String())); err != nil {
+					return err
+				}
+			}
+			return seal{}.write(tx)
+		})
+	})
+}
+
+// build fills a file under a temporary name, since a power cut while bbolt
+// initialises a file leaves it corrupt.
+func build(path string, fill func(*bolt.DB) error) error {
+	temporary := path + ".new"
+	if err := os.Remove(temporary); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	db, err := openFile(temporary, false)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(fill(db), db.Close()); err != nil {
+		return errors.Join(err, os.Remove(temporary))
+	}
+	return Rename(temporary, path)
+}
+
+// Rename moves a synced file into place so that the move outlives a power cut.
+func Rename(from, to string) error {
+	failpoint.Crash("before-state-rename")
+	if err := os.Rename(from, to); err != nil {
+		return err
+	}
+	failpoint.Crash("after-state-rename")
+	dir, err := os.Open(filepath.Dir(to))
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
+}
+
+// Compact checks the file at from, and writes a copy without free pages.
+func Compact(from, to string) error {
+	const transactionBytes = 64 << 20
+	return Inspect(from, func(source *Snapshot) error {
+		if err := source.Verify(); err != nil {
+			return err
+		}
+		return build(to, func(db *bolt.DB) error { return bolt.Compact(db, source.tx.DB(), transactionBytes) })
+	})
+}

@@ -1,0 +1,157 @@
+// Package store keeps numbered records in one bbolt file.
+//
+// Writes collect in memory, and a flush commits them in one synced transaction,
+// in key order. The Raft log is the write-ahead log, so what a crash loses is
+// applied again. Every block of records has a checksum. A read that meets damage
+// panics, as bbolt's own reads do: the caller recovers and stops the node.
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/maitred/maitred/fsm/codec"
+)
+
+// Format is the version of the file's layout.
+const Format = 1
+
+// Table is a set of records, each under a number.
+type Table uint8
+
+const (
+	Head Table = iota
+	Venues
+	Reservations
+	Contacts
+	Events
+	Receipts
+	tableCount
+)
+
+func (t Table) String() string {
+	return [...]string{"head", "venues", "reservations", "contacts", "events", "receipts"}[t]
+}
+
+func (t Table) bucket(tx *bolt.Tx) *bolt.Bucket {
+	bucket := tx.Bucket([]byte(t.String()))
+	if bucket == nil {
+		panic(fmt.Errorf("the table %s is missing", t))
+	}
+	return bucket
+}
+
+// Store is the file and the writes that have not reached it.
+//
+// Put, Delete, Cut and Settle need the caller's exclusive lock, and Get its
+// shared one. Commit needs neither.
+type Store struct {
+	db *bolt.DB
+	// pending takes new writes. flushing, if any, is being committed.
+	pending, flushing *Batch
+	scratch           []byte
+}
+
+// Batch is writes in memory. An empty row is a deletion.
+type Batch struct {
+	rows  [tableCount]map[uint64][]byte
+	bytes int
+}
+
+// mapSize is address space only. A smaller map would have to grow, and growing
+// waits for every reader, such as a snapshot that is being sent.
+const mapSize = 64 << 30
+
+func openFile(path string, readOnly bool) (*bolt.DB, error) {
+	db, err := bolt.Open(path, 0o600, &bolt.Options{
+		Timeout:         time.Second,
+		ReadOnly:        readOnly,
+		NoFreelistSync:  true,
+		FreelistType:    bolt.FreelistMapType,
+		InitialMmapSize: mapSize,
+		NoStatistics:    true,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	return db, nil
+}
+
+// Open checks the whole file at path, or makes an empty one.
+func Open(path string) (*Store, error) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		if err := create(path); err != nil {
+			return nil, err
+		}
+	}
+	// Opening for writing walks the pages, and damage there would panic out of reach.
+	if err := Inspect(path, (*Snapshot).Verify); err != nil {
+		return nil, err
+	}
+	db, err := openFile(path, false)
+	if err != nil {
+		return nil, err
+	}
+	return &Store{db: db, pending: &Batch{}}, nil
+}
+
+// Close waits for open snapshots, and drops the writes that were not flushed.
+func (s *Store) Close() error { return s.db.Close() }
+
+// Put writes a record.
+func (s *Store) Put(table Table, number uint64, record codec.Message) {
+	s.scratch = codec.Append(append(s.scratch[:0], present), record)
+	s.pending.set(table, number, bytes.Clone(s.scratch))
+}
+
+// Delete removes a record.
+func (s *Store) Delete(table Table, number uint64) { s.pending.set(table, number, nil) }
+
+func (b *Batch) set(table Table, number uint64, row []byte) {
+	if b.rows[table] == nil {
+		b.rows[table] = map[uint64][]byte{}
+	}
+	b.rows[table][number] = row
+	b.bytes += len(row) + rowOverheadBytes
+}
+
+const rowOverheadBytes = 48
+
+// Get reads a record, and reports whether there is one.
+func (s *Store) Get(table Table, number uint64, record codec.Message) bool {
+	for _, batch := range [...]*Batch{s.pending, s.flushing} {
+		if batch == nil {
+			continue
+		}
+		if row, ok := batch.rows[table][number]; ok {
+			return decodeRow(table, number, row, record)
+		}
+	}
+	snapshot, err := s.Snapshot()
+	if err != nil {
+		panic(err)
+	}
+	defer snapshot.Close()
+	return snapshot.Get(table, number, record)
+}
+
+// Backlog returns about how many bytes wait for a flush.
+func (s *Store) Backlog() int { return s.pending.bytes }
+
+// Cut starts a flush of everything written so far. Commit and Settle follow.
+func (s *Store) Cut() *Batch {
+	s.flushing, s.pending = s.pending, &Batch{}
+	for table, rows := range s.flushing.rows {
+		s.pending.rows[table] = make(map[uint64][]byte, len(rows))
+	}
+	return s.flushing
+}
+
+// Settle ends a flush: the file now answers for the batch.
+func (s *Store) Settle() { s.flushing = nil }

@@ -1,0 +1,43 @@
+// Package venue holds restaurants and hotels as they are stored: data only.
+//
+// A stored Venue is never modified. A change replaces it, so any goroutine may
+// keep and read one.
+package venue
+
+import "github.com/maitred/maitred/fsm/codec"
+
+// Day is a date on a venue's own calendar, in days since 1970-01-01.
+type Day int32
+
+// Venue is a restaurant or a hotel.
+type Venue struct {
+	// Number is the venue's place in order of creation, from 1.
+	Number  uint32
+	ID      string
+	Version uint64
+	// Deleted venues stay, so that their IDs are not given out again and their
+	// past reservations can be read.
+	Deleted bool
+
+	Name        string
+	Address     string
+	Lat, Lng    float64
+	TimeZone    string
+	HorizonDays int
+
+	Restaurant *Restaurant
+}
+
+func (v *Venue) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &v.Number)
+	codec.String(c, 2, &v.ID)
+	codec.Uint(c, 3, &v.Version)
+	codec.Bool(c, 4, &v.Deleted)
+	codec.String(c, 5, &v.Name)
+	codec.String(c, 6, &v.Address)
+	codec.Float(c, 7, &v.Lat)
+	codec.Float(c, 8, &v.Lng)
+	codec.String(c, 9, &v.TimeZone)
+	codec.Int(c, 10, &v.HorizonDays)
+	codec.Optional(c, 11, &v.Restaurant)
+}
