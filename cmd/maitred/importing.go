@@ -1,3 +1,7 @@
 package main
 
-type importingCommands struct{}
+type importingCommands struct {
+	Import struct {
+		Restaurants importRestaurantsCommand `cmd:"" help:"Create restaurants from a CSV, xlsx or GeoJSON file."`
+	} `cmd:"" help:"Create venues from a file."`
+}

@@ -1,0 +1,67 @@
+package importer
+
+import (
+	"encoding/csv"
+	"errors"
+	"io"
+	"strings"
+)
+
+var errQuote = errors.New(`the quotes do not pair up: put " at both ends of the cell, and double any " inside it`)
+
+// readCSV takes as the separator the one that reveals the best header.
+func readCSV(text string, s schema) (*table, error) {
+	separator, fewest := ',', len(s.required)
+	for _, candidate := range ",;\t|" {
+		if _, missing := findHeader(csvRecords(text, candidate, maxTitleRows+1), s); len(missing) < fewest {
+			separator, fewest = candidate, len(missing)
+		}
+	}
+	records := csvRecords(text, separator, maxRows+1)
+	if len(records) > maxRows {
+		return nil, errTooManyRows
+	}
+	return tabulate(records, s)
+}
+
+func newCSVReader(text string, separator rune) *csv.Reader {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord = separator, -1
+	reader.TrimLeadingSpace = separator != '\t' // It would take tabs for space.
+	return reader
+}
+
+// csvRecords returns at most limit records, leaving out the blank ones. Quotes
+// are read strictly, since a lenient reader lets an unclosed one swallow the rows after it.
+func csvRecords(text string, separator rune, limit int) []record {
+	var records []record
+	reader, linesBefore := newCSVReader(text, separator), 0
+	for len(records) < limit {
+		begin := reader.InputOffset()
+		cells, err := reader.Read()
+		if err == io.EOF {
+			break
+		}
+		fault, faulty := errors.AsType[*csv.ParseError](err)
+		switch {
+		case !faulty:
+			if line, _ := reader.FieldPos(0); !blank(cells) {
+				records = append(records, record{line: linesBefore + line, cells: cells})
+			}
+		case fault.Err == csv.ErrBareQuote:
+			// Quotes inside an unquoted cell, as in Joe's "Best" Pizza, are text.
+			lenient := newCSVReader(text[begin:reader.InputOffset()], separator)
+			lenient.LazyQuotes = true
+			if cells, err = lenient.Read(); err == nil && strings.HasSuffix(cells[len(cells)-1], "\n") {
+				err = errQuote
+			}
+			records = append(records, record{linesBefore + fault.StartLine, cells, err})
+		default:
+			linesBefore += fault.StartLine
+			records = append(records, record{line: linesBefore, err: errQuote})
+			_, text, _ = strings.Cut(strings.TrimLeft(text[begin:], "\n"), "\n")
+			reader = newCSVReader(text, separator)
+		}
+	}
+	return records
+}

@@ -1,0 +1,77 @@
+// Package importer turns the files that people have into venues, through the
+// Go client.
+//
+// A reader turns CSV, xlsx or GeoJSON into rows of named cells, and a mapping
+// turns a row into a document, which the server judges. Every row is either
+// counted or rejected by its line. An import only ever creates, under IDs that
+// the file determines, so repeating it is safe.
+package importer
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/maitred/maitred/api/wire"
+)
+
+// inFlight is enough requests at once for the leader to fill its batches.
+const inFlight = 128
+
+// Options are the settings of one import. All may be left zero.
+type Options struct {
+	// Encoding is that of a text file without a byte-order mark, if not UTF-8.
+	Encoding string
+	// Sheet picks one sheet of a workbook.
+	Sheet string
+	// DryRun has the server check every row and store none.
+	DryRun bool
+	// Progress is called after each row, from many goroutines.
+	Progress func(total int)
+}
+
+// outcome is what became of a row. The zero value means no verdict yet.
+type outcome struct {
+	imported, existing bool
+	reason             string
+}
+
+// outcomeOf tells a refusal of one row from a failure that every row would meet.
+func outcomeOf(err error) (outcome, error) {
+	if err == nil {
+		return outcome{imported: true}, nil
+	}
+	if problem, ok := errors.AsType[*wire.Problem](err); ok {
+		switch problem.Status {
+		case http.StatusBadRequest, http.StatusConflict, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity:
+			return outcome{reason: problem.Detail}, nil
+		}
+	}
+	return outcome{}, err
+}
+
+// sendAll calls send for each of the rows listed, many at once, until one fails.
+func sendAll(ctx context.Context, rows []int, progress func(total int), send func(ctx context.Context, row int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	var taken atomic.Int64
+	for range inFlight {
+		group.Go(func() error {
+			for i := int(taken.Add(1)); i <= len(rows); i = int(taken.Add(1)) {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				if err := send(ctx, rows[i-1]); err != nil {
+					return err
+				}
+				if progress != nil {
+					progress(len(rows))
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}

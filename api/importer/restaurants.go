@@ -1,0 +1,109 @@
+package importer
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/maitred/maitred/api/client"
+	"github.com/maitred/maitred/api/wire"
+)
+
+const (
+	fieldHours    field = "hours"
+	fieldCuisine  field = "cuisine"
+	fieldTables   field = "tables"
+	fieldTurn     field = "turn_minutes"
+	fieldHolidays field = "holidays"
+)
+
+var tableSize = regexp.MustCompile(`^(\d{1,6}) *[xX×] *(\d{1,6})$`)
+
+// RestaurantDefaults fill the cells that a file leaves empty.
+type RestaurantDefaults struct {
+	TimeZone string
+	Hours    string
+	// Tables is seats x count, as in 2x6,4x8.
+	Tables string
+}
+
+// Restaurants creates the restaurants of a CSV, xlsx or GeoJSON file. With a
+// file that cannot be read it sends nothing, and returns no report. When it is
+// cut short it returns the cause, and a report on what was done.
+func Restaurants(ctx context.Context, c *client.Client, file io.Reader, defaults RestaurantDefaults, options Options) (*Report, error) {
+	if _, err := parseTables(defaults.Tables); err != nil {
+		return nil, fmt.Errorf("--%w", err)
+	}
+	return restaurantImport(c, defaults, options).run(ctx, file)
+}
+
+func restaurantImport(c *client.Client, defaults RestaurantDefaults, options Options) venueImport[wire.Restaurant] {
+	return venueImport[wire.Restaurant]{
+		Options: options,
+		kind:    "restaurant",
+		columns: map[field][]string{
+			fieldHours:    {"openinghours", "openhours", "openingtimes", "businesshours"},
+			fieldCuisine:  {"cuisines"},
+			fieldTables:   nil,
+			fieldTurn:     nil,
+			fieldHolidays: nil,
+		},
+		timeZone: defaults.TimeZone,
+		document: defaults.restaurant,
+		create:   c.CreateRestaurant,
+		stored: func(ctx context.Context, id string) (listing, error) {
+			r, err := c.Restaurant(ctx, id, client.Strong())
+			if err != nil {
+				return listing{}, err
+			}
+			return listing{name: r.Name, lat: *r.Lat, lng: *r.Lng}, nil
+		},
+	}
+}
+
+func (d RestaurantDefaults) restaurant(l listing, r row) (doc wire.Restaurant, err error) {
+	doc = wire.Restaurant{
+		ID: l.id, Name: l.name, Address: l.address, Lat: &l.lat, Lng: &l.lng, TimeZone: l.timeZone, HorizonDays: l.horizonDays,
+		Cuisine: items(r.cells[fieldCuisine]), Holidays: items(r.cells[fieldHolidays]),
+	}
+	if doc.Hours, err = r.cellOr(fieldHours, d.Hours); err != nil {
+		return doc, err
+	}
+	doc.Hours = oneLine(doc.Hours)
+	if doc.TurnMinutes, err = r.whole(fieldTurn); err != nil {
+		return doc, err
+	}
+	tables, err := r.cellOr(fieldTables, d.Tables)
+	if err != nil {
+		return doc, err
+	}
+	doc.Tables, err = parseTables(tables)
+	return doc, err
+}
+
+func parseTables(text string) ([]wire.TableSize, error) {
+	var tables []wire.TableSize
+	for _, item := range items(text) {
+		match := tableSize.FindStringSubmatch(item)
+		if match == nil {
+			return nil, fmt.Errorf("tables %.40q is not a list of seats x count, such as 2x6,4x8", text)
+		}
+		seats, _ := strconv.Atoi(match[1]) // The pattern has matched digits.
+		count, _ := strconv.Atoi(match[2])
+		tables = append(tables, wire.TableSize{Seats: seats, Count: count})
+	}
+	return tables, nil
+}
+
+// items splits a cell that holds a list.
+func items(cell string) []string {
+	list := strings.FieldsFunc(cell, func(r rune) bool { return r == ';' || r == ',' || r == '\n' })
+	for i := range list {
+		list[i] = trim(list[i])
+	}
+	return slices.DeleteFunc(list, func(item string) bool { return item == "" })
+}

@@ -1,0 +1,162 @@
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// The limits on a file, which is read into memory whole.
+const (
+	maxFileBytes = 128 << 20
+	maxRows      = 500_000
+	maxTitleRows = 50
+)
+
+var errTooManyRows = fmt.Errorf("the file has more than %d rows: split it", maxRows)
+
+// Location is where a row begins in its file.
+type Location struct {
+	// Line counts from 1. In a workbook it is the row's number.
+	Line int `json:"line"`
+	// Feature counts a GeoJSON file's features from 1, since they may all be on one line.
+	Feature int `json:"feature,omitzero"`
+}
+
+func (l Location) String() string {
+	if l.Feature > 0 {
+		return fmt.Sprintf("feature %d (line %d)", l.Feature, l.Line)
+	}
+	return fmt.Sprintf("line %d", l.Line)
+}
+
+// table is a file's rows, whatever its format.
+type table struct {
+	rows    []row
+	ignored []string // The columns that mean nothing to this import.
+}
+
+type row struct {
+	Location
+	cells map[field]string // Trimmed, and without the empty ones.
+	err   error            // Why the row could not be read.
+}
+
+// record is a line of CSV or a row of a sheet, before the header gives its cells a meaning.
+type record struct {
+	line  int
+	cells []string
+	err   error
+}
+
+// readTable tells a file's format from its contents.
+func readTable(file io.Reader, s schema, options Options) (*table, error) {
+	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(data) > maxFileBytes:
+		return nil, fmt.Errorf("the file is larger than %d MiB: split it", maxFileBytes>>20)
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		return readWorkbook(data, s, options.Sheet)
+	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
+		return nil, errors.New("this is an old .xls workbook, or one with a password: save it as .xlsx without a password, or as CSV")
+	}
+	text, err := decode(data, options.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	if strings.HasPrefix(strings.TrimLeft(text, " \t\n"+recordSeparator), "{") {
+		return readGeoJSON(text, s)
+	}
+	return readCSV(text, s)
+}
+
+// decode returns UTF-8 text whose lines end in \n.
+func decode(data []byte, name string) (string, error) {
+	source := encoding.Nop
+	if name != "" {
+		var err error
+		if source, err = htmlindex.Get(name); err != nil {
+			return "", fmt.Errorf("--encoding %q is not known: give a name such as windows-1252, shift_jis or utf-16le", name)
+		}
+	}
+	data, _, err := transform.Bytes(unicode.BOMOverride(source.NewDecoder()), data)
+	if err != nil {
+		return "", fmt.Errorf("decoding the file: %w", err)
+	}
+	text := strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(string(data))
+	number := 1
+	for line := range strings.Lines(text) {
+		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
+			return "", fmt.Errorf("line %d is not %s text: name the file's encoding, as in --encoding windows-1252 or --encoding utf-16le",
+				number, cmp.Or(name, "UTF-8"))
+		}
+		number++
+	}
+	return text, nil
+}
+
+// findHeader returns the position of the record that is most like a header, and the required fields that it lacks.
+func findHeader(records []record, s schema) (at int, missing []field) {
+	missing = s.required
+	for i, r := range records[:min(len(records), maxTitleRows+1)] {
+		if lacks := s.missingFrom(r.cells); len(lacks) < len(missing) {
+			at, missing = i, lacks
+		}
+	}
+	return at, missing
+}
+
+// tabulate names the cells of the records below the header.
+func tabulate(records []record, s schema) (*table, error) {
+	if len(records) == 0 {
+		return nil, errors.New("the file is empty")
+	}
+	at, missing := findHeader(records, s)
+	header, body := records[at], records[at+1:]
+	if len(missing) > 0 {
+		return nil, fmt.Errorf("no header names the columns %q; the nearest is line %d, %.200q: rename or add them",
+			missing, header.line, strings.Join(header.cells, ", "))
+	}
+	columns, ignored, err := s.bind(header.cells)
+	if err != nil {
+		return nil, fmt.Errorf("line %d: %w", header.line, err)
+	}
+	t := &table{ignored: ignored}
+	width := widthOf(header, body)
+	for _, r := range body {
+		if slices.Equal(r.cells, header.cells) {
+			continue // Files that were joined repeat their header.
+		}
+		if len(r.cells) > width || len(r.cells) > len(header.cells) && !blank(r.cells[len(header.cells):]) {
+			r.err = fmt.Errorf("the row has %d cells and the header %d: put quotes round a cell that holds the separator", len(r.cells), len(header.cells))
+		}
+		t.rows = append(t.rows, row{Location{Line: r.line}, columns.pick(r.cells), r.err})
+	}
+	return t, nil
+}
+
+// widthOf is how many cells a row may have. More than the header's means that
+// cells have shifted, unless every row ends in spare separators.
+func widthOf(header record, body []record) int {
+	if len(body) < 2 {
+		return len(header.cells)
+	}
+	narrowest := slices.MinFunc(body, func(a, b record) int { return len(a.cells) - len(b.cells) })
+	return max(len(header.cells), len(narrowest.cells))
+}
+
+func blank(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return trim(cell) != "" })
+}

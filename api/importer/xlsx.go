@@ -1,0 +1,73 @@
+package importer
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/xuri/excelize/v2"
+)
+
+const maxUnzippedBytes = 512 << 20
+
+// readWorkbook reads the sheet named, or else the only one that has a header.
+func readWorkbook(data []byte, s schema, sheet string) (*table, error) {
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnzippedBytes})
+	if err != nil {
+		return nil, fmt.Errorf("the file is not a readable .xlsx workbook (%w): save it as .xlsx or CSV", err)
+	}
+	defer book.Close()
+	sheets := book.GetSheetList()
+	if len(sheets) == 0 {
+		return nil, errors.New("the file is an archive without sheets: save it as .xlsx or CSV")
+	}
+	if sheet == "" {
+		sheet = sheets[0]
+		usable := slices.DeleteFunc(slices.Clone(sheets), func(name string) bool {
+			top, _ := sheetRecords(book, name, maxTitleRows+1) // A chart, say, has no rows and so no header.
+			_, missing := findHeader(top, s)
+			return len(missing) > 0
+		})
+		if len(usable) > 1 {
+			return nil, fmt.Errorf("the sheets %q could each be imported: choose one with --sheet", usable)
+		} else if len(usable) == 1 {
+			sheet = usable[0]
+		}
+	}
+	records, err := sheetRecords(book, sheet, maxRows+1)
+	if err != nil {
+		return nil, fmt.Errorf("%w; the workbook has %q", err, sheets)
+	}
+	if len(records) > maxRows {
+		return nil, errTooManyRows
+	}
+	// Cells cannot shift in a sheet, so those beside the table are only notes.
+	if at, missing := findHeader(records, s); len(missing) == 0 {
+		for i := at; i < len(records); i++ {
+			records[i].cells = records[i].cells[:min(len(records[i].cells), len(records[at].cells))]
+		}
+	}
+	return tabulate(slices.DeleteFunc(records, func(r record) bool { return blank(r.cells) }), s)
+}
+
+// sheetRecords returns at most limit rows, leaving out the blank ones.
+func sheetRecords(book *excelize.File, sheet string, limit int) ([]record, error) {
+	rows, err := book.Rows(sheet)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var records []record
+	for line := 1; len(records) < limit && rows.Next(); line++ {
+		// A cell's format may round a coordinate, so take the value that is stored.
+		cells, err := rows.Columns(excelize.Options{RawCellValue: true})
+		if err != nil {
+			return nil, fmt.Errorf("row %d: %w", line, err)
+		}
+		if !blank(cells) {
+			records = append(records, record{line: line, cells: cells})
+		}
+	}
+	return records, rows.Error()
+}
