@@ -1,0 +1,76 @@
+package raftnode
+
+import (
+	"fmt"
+	"io"
+	"sync/atomic"
+	"time"
+
+	"github.com/hashicorp/raft"
+
+	"github.com/maitred/maitred/fsm"
+)
+
+// outcome is what applying one entry gave.
+type outcome struct {
+	results []fsm.Result
+	// before is the state's index just before the entry.
+	before uint64
+	err    error
+}
+
+// applier is the raft.FSM. After one failure it applies nothing more.
+type applier struct {
+	state     *fsm.Machine
+	snapshots *snapshotStore
+	fatal     func(error)
+	failure   error
+
+	started   time.Time
+	appliedAt atomic.Int64 // Monotonic nanoseconds after started.
+}
+
+func newApplier(snapshots *snapshotStore, fatal func(error)) *applier {
+	return &applier{state: snapshots.state, snapshots: snapshots, fatal: fatal, started: time.Now()}
+}
+
+func (a *applier) Apply(entry *raft.Log) any {
+	if a.failure != nil {
+		return outcome{err: a.failure}
+	}
+	before := a.state.Applied()
+	results, err := a.state.Apply(entry.Index, entry.Data)
+	if err != nil {
+		return outcome{err: a.fail(fmt.Errorf("apply entry %d: %w", entry.Index, err))}
+	}
+	if entry.Index > before {
+		a.noteProgress()
+	}
+	return outcome{results: results, before: before}
+}
+
+func (a *applier) Snapshot() (raft.FSMSnapshot, error) { return localSnapshot{}, a.failure }
+
+func (a *applier) Restore(io.ReadCloser) error {
+	if err := a.snapshots.install(); err != nil {
+		return a.fail(fmt.Errorf("install a snapshot: %w", err))
+	}
+	a.noteProgress()
+	a.snapshots.installed(a.state.Applied())
+	return nil
+}
+
+func (a *applier) fail(err error) error {
+	a.failure = err
+	a.fatal(err)
+	return err
+}
+
+func (a *applier) noteProgress() { a.appliedAt.Store(int64(time.Since(a.started))) }
+
+// staleness takes the larger of two measures. The newest entry's age is wrong
+// on a slow clock, and the time since it was applied is wrong during catch-up.
+func (a *applier) staleness(now time.Time) time.Duration {
+	idle := time.Since(a.started) - time.Duration(a.appliedAt.Load())
+	return max(idle, now.Sub(a.state.Now()))
+}

@@ -1,0 +1,164 @@
+package raftnode
+
+import (
+	"bytes"
+	"context"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/raft"
+
+	"github.com/maitred/maitred/raftnode/peer"
+)
+
+// The calls that nodes make of each other, as JSON over HTTP. Releases run side
+// by side, so a call or a field may be added but never changed.
+const (
+	callHello   = "/hello"
+	callBarrier = "/barrier"
+	callEnroll  = "/enroll"
+	callRemove  = "/remove"
+	callVerify  = "/verify"
+	callAudit   = "/audit"
+	callDiffers = "/differs"
+)
+
+const maxControlBytes = 1 << 20
+
+type nothing struct{}
+
+func (n *Node) serveControl() {
+	calls := http.NewServeMux()
+	calls.Handle(callHello, answer(n, n.answerHello))
+	calls.Handle(callBarrier, answer(n, func(context.Context, nothing) (uint64, error) { return n.proposer.barrier() }))
+	calls.Handle(callEnroll, answer(n, n.answerEnroll))
+	calls.Handle(callRemove, answer(n, n.answerRemove))
+	calls.Handle(callVerify, answer(n, n.answerVerify))
+	calls.Handle(callAudit, answer(n, n.answerAudit))
+	calls.Handle(callDiffers, answer(n, n.answerDiffers))
+	server := &http.Server{
+		Handler:           calls,
+		ReadHeaderTimeout: rpcTimeout,
+		IdleTimeout:       2 * time.Minute,
+		BaseContext:       func(net.Listener) context.Context { return n.running },
+		ErrorLog:          slog.NewLogLogger(n.log.Handler(), slog.LevelWarn),
+	}
+	n.fail(fmt.Errorf("serve peers: %w", server.Serve(n.port.Listener(peer.Control))))
+	server.Shutdown(context.Background())
+}
+
+func answer[In, Out any](n *Node, handle func(context.Context, In) (Out, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var in In
+		var out any
+		body, err := io.ReadAll(io.LimitReader(r.Body, maxControlBytes))
+		if err = errors.Join(err, json.Unmarshal(body, &in), n.running.Err()); err == nil {
+			out, err = handle(r.Context(), in)
+		}
+		if refusal, final := errors.AsType[*Refusal](err); final {
+			w.WriteHeader(http.StatusConflict)
+			out = refusal
+		} else if err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			return
+		}
+		json.NewEncoder(w).Encode(out)
+	}
+}
+
+// dial connects to a member or, if id is empty, to whoever is at address.
+func (n *Node) dial(ctx context.Context, protocol peer.Protocol, id raft.ServerID, address string) (net.Conn, error) {
+	var to peer.Identity
+	if id != "" {
+		to = peer.Identity{Cluster: n.disk.identity.Load().Cluster, Member: string(id)}
+	}
+	return n.port.Dial(ctx, protocol, address, to)
+}
+
+// controlHost makes a host name of a member and its address, so that a pooled
+// connection is used only for the member that it was opened to.
+func controlHost(id raft.ServerID, address string) string {
+	return hex.EncodeToString([]byte(string(id) + " " + address))
+}
+
+func (n *Node) newControlClient() *http.Client {
+	return &http.Client{Transport: &http.Transport{
+		DialContext: func(ctx context.Context, _, hostPort string) (net.Conn, error) {
+			route, err := hex.DecodeString(strings.TrimSuffix(hostPort, ":80"))
+			if err != nil {
+				return nil, err
+			}
+			id, address, _ := strings.Cut(string(route), " ")
+			return n.dial(ctx, peer.Control, raft.ServerID(id), address)
+		},
+		MaxIdleConnsPerHost: 4,
+		IdleConnTimeout:     time.Minute,
+	}}
+}
+
+// call asks a member, which may be this node, and returns its *Refusal as such.
+func (n *Node) call(ctx context.Context, member raft.Server, path string, in, out any) error {
+	body, err := json.Marshal(in)
+	if err != nil {
+		return err
+	}
+	host := controlHost(member.ID, n.roster.address(member.ID, member.Address))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+host+path, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	response, err := n.control.Do(request)
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		return failure.Err // The URL means nothing to a reader.
+	}
+	defer response.Body.Close()
+	if body, err = io.ReadAll(io.LimitReader(response.Body, maxControlBytes)); err != nil {
+		return err
+	}
+	switch response.StatusCode {
+	case http.StatusOK:
+		return json.Unmarshal(body, out)
+	case http.StatusConflict:
+		refusal := new(Refusal)
+		if err := json.Unmarshal(body, refusal); err != nil {
+			return err
+		}
+		return refusal
+	}
+	return errors.New(string(bytes.TrimSpace(body)))
+}
+
+// callLeader makes one attempt, which a change of leader cuts short.
+func (n *Node) callLeader(ctx context.Context, path string, in, out any) error {
+	l := n.leader.Load()
+	if l.ID == "" {
+		return ErrNotLeader
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(l.reign, cancel)()
+	return n.call(ctx, l.Server, path, in, out)
+}
+
+// insist repeats a call until a leader answers or refuses it. It gives up once
+// attempts have failed for proposalTimeout.
+func (n *Node) insist(ctx context.Context, path string, in, out any) error {
+	for start := time.Now(); ; {
+		err := n.callLeader(ctx, path, in, out)
+		if _, refused := errors.AsType[*Refusal](err); err == nil || refused {
+			return err
+		}
+		if time.Since(start) > proposalTimeout || !pause(ctx, retryPause) {
+			return fmt.Errorf("%w: %v", ErrUnknownOutcome, err)
+		}
+	}
+}

@@ -1,0 +1,208 @@
+package raftnode
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/hashicorp/raft"
+
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/store"
+	"github.com/maitred/maitred/raftnode/raftlog"
+)
+
+// The files of a data directory, and the records that the log file also holds.
+const (
+	logFile       = "raft.db"
+	stateFile     = "state.db"
+	scratchPrefix = "scratch-" // Files on their way in. The next start clears them.
+
+	identityRecord = "identity"
+	labelRecord    = "label"
+)
+
+// identity says whose directory this is. It lives in the log file, so that it
+// cannot outlast the votes and entries that it stands for.
+type identity struct {
+	Name     string `json:"name"`
+	Instance string `json:"instance"`
+	// Cluster is empty until the node has founded or found its cluster.
+	Cluster  string        `json:"cluster"`
+	Founders []raft.Server `json:"founders"`
+	// Origin is the checksum of the backup that Restore put here.
+	Origin string `json:"origin"`
+	// Supersedes is the cluster from whose remains Recover made this one.
+	Supersedes string `json:"supersedes"`
+	// Admitted tells a node that was removed from one that has yet to join.
+	Admitted bool `json:"admitted"`
+	// DiffersAt is the index at which this replica failed verification.
+	DiffersAt uint64 `json:"differs_at"`
+}
+
+func (i *identity) serverID() raft.ServerID { return raft.ServerID(i.Name + "/" + i.Instance) }
+
+// nameOf returns the part of a member's ID that the operator chose.
+func nameOf(id raft.ServerID) string {
+	name, _, _ := strings.Cut(string(id), "/")
+	return name
+}
+
+func newInstance() string { return strings.ToLower(rand.Text()[:16]) }
+
+// disk is an open data directory. Its log file's lock keeps other processes out.
+type disk struct {
+	dir   string
+	store *raftlog.Store
+	log   *raft.LogCache
+
+	amending sync.Mutex
+	identity atomic.Pointer[identity]
+	label    atomic.Pointer[label]
+}
+
+// openDisk opens a data directory, and finishes whatever a crash interrupted.
+func openDisk(dir string, options raftlog.Options) (*disk, error) {
+	d := &disk{dir: dir}
+	if !exists(d.path(logFile)) {
+		return nil, fmt.Errorf("%s is not a node's data directory: it has no %s", dir, logFile)
+	}
+	var err error
+	if d.store, err = raftlog.Open(d.path(logFile), options); err != nil {
+		return nil, fmt.Errorf("open %s: %w", d.path(logFile), err)
+	}
+	if err := d.load(); err != nil {
+		d.store.Close()
+		return nil, fmt.Errorf("open %s: %w", dir, err)
+	}
+	return d, nil
+}
+
+func (d *disk) load() (err error) {
+	var who identity
+	var newest label
+	if err := errors.Join(d.store.Load(identityRecord, &who), d.store.Load(labelRecord, &newest)); err != nil {
+		return err
+	}
+	first, _, err := d.store.Bounds()
+	if err != nil {
+		return err
+	}
+	if who.Instance == "" || first > newest.Index+1 {
+		return fmt.Errorf("%w: its identity or its oldest entries are missing", raftlog.ErrDamaged)
+	}
+	d.identity.Store(&who)
+	d.label.Store(&newest)
+	if d.log, err = raft.NewLogCache(256, d.store); err != nil {
+		return err
+	}
+	if err := d.finishInstall(); err != nil {
+		return err
+	}
+	return d.clearScratch()
+}
+
+// createLog makes the log file under another name first, since a power cut
+// while bbolt lays out a new file corrupts it.
+func createLog(dir string, who identity) error {
+	scratch := filepath.Join(dir, scratchPrefix+logFile)
+	if err := os.RemoveAll(scratch); err != nil {
+		return err
+	}
+	log, err := raftlog.Open(scratch, raftlog.Options{})
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(log.Save(identityRecord, who), log.Close()); err != nil {
+		return err
+	}
+	return errors.Join(store.Rename(scratch, filepath.Join(dir, logFile)), syncDir(filepath.Dir(filepath.Clean(dir))))
+}
+
+// claimDisk opens dir for the node called name, and makes it if it is new.
+func claimDisk(dir, name string, options raftlog.Options) (*disk, error) {
+	if !exists(filepath.Join(dir, logFile)) {
+		if exists(filepath.Join(dir, stateFile)) {
+			return nil, expelled(name, fmt.Sprintf("%s has a state but no %s, so its votes are lost", dir, logFile))
+		}
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return nil, err
+		}
+		if err := createLog(dir, identity{Name: name, Instance: newInstance()}); err != nil {
+			return nil, fmt.Errorf("set up %s: %w", dir, err)
+		}
+	}
+	d, err := openDisk(dir, options)
+	if errors.Is(err, raftlog.ErrDamaged) {
+		return nil, expelled(name, err.Error())
+	} else if err != nil {
+		return nil, err
+	}
+	if owner := d.identity.Load().Name; owner == "" {
+		err = d.amend(func(who *identity) { who.Name = name })
+	} else if owner != name {
+		err = fmt.Errorf("%s belongs to node %s, not %s: check --id and --dir", dir, owner, name)
+	}
+	if err != nil {
+		d.store.Close()
+		return nil, err
+	}
+	return d, nil
+}
+
+// openState opens the state, unless it lacks entries that the log has dropped.
+func (d *disk) openState(observer fsm.Observer) (*fsm.Machine, error) {
+	state, err := fsm.Open(d.path(stateFile), observer)
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", d.path(stateFile), err)
+	}
+	if have, need := state.Applied(), d.label.Load().Applied; have < need {
+		state.Close()
+		return nil, expelled(d.identity.Load().Name,
+			fmt.Sprintf("%s ends at index %d but once held %d, so it was lost or put back from a copy", d.path(stateFile), have, need))
+	}
+	return state, nil
+}
+
+func (d *disk) amend(change func(*identity)) error {
+	d.amending.Lock()
+	defer d.amending.Unlock()
+	who := *d.identity.Load()
+	change(&who)
+	if err := d.store.Save(identityRecord, who); err != nil {
+		return err
+	}
+	d.identity.Store(&who)
+	return nil
+}
+
+func (d *disk) clearScratch() error {
+	files, err := os.ReadDir(d.dir)
+	for _, file := range files {
+		if strings.HasPrefix(file.Name(), scratchPrefix) {
+			err = errors.Join(err, os.Remove(d.path(file.Name())))
+		}
+	}
+	return err
+}
+
+func (d *disk) path(name string) string { return filepath.Join(d.dir, name) }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func syncDir(path string) error {
+	dir, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
+}

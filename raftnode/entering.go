@@ -1,0 +1,141 @@
+package raftnode
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/raft"
+
+	"github.com/maitred/maitred/raftnode/peer"
+)
+
+// enterCluster finds this node's cluster, and then keeps its place in it.
+func (n *Node) enterCluster() error {
+	if n.disk.identity.Load().Cluster == "" {
+		discover := n.found
+		if n.config.Join != "" {
+			discover = n.join
+		}
+		if err := n.untilSettled("waiting for peers", discover); err != nil {
+			return err
+		}
+	}
+	if err := n.startRaft(); err != nil {
+		return err
+	}
+	n.tasks.Go(func() {
+		for !n.caughtUp.Load() && n.running.Err() == nil {
+			n.caughtUp.Store(n.CatchUp(time.Now().Add(surveyInterval)) == nil)
+		}
+	})
+	for {
+		if err := n.untilSettled("waiting for the cluster", n.keepPlace); err != nil {
+			return err
+		}
+		if !pause(n.running, surveyInterval) {
+			return nil
+		}
+	}
+}
+
+// untilSettled repeats step until it works or is refused for good.
+func (n *Node) untilSettled(waiting string, step func() error) error {
+	for nextNotice := time.Now().Add(2 * time.Second); ; {
+		err := step()
+		if _, refused := errors.AsType[*Refusal](err); err == nil || refused {
+			return err
+		}
+		if !pause(n.running, retryPause) {
+			return n.running.Err()
+		}
+		if time.Now().After(nextNotice) {
+			n.log.Warn(waiting, "cause", err)
+			nextNotice = time.Now().Add(repeatPause)
+		}
+	}
+}
+
+// found forms a cluster once every peer has told its instance, or takes this
+// node's place in the one that its peers have formed.
+func (n *Node) found() error {
+	names := slices.Sorted(maps.Keys(n.config.Peers))
+	founders := make([]raft.Server, len(names))
+	for i, name := range names {
+		founders[i].Address = raft.ServerAddress(n.config.Peers[name])
+	}
+	reports, errs := each(founders, func(at raft.Server) (report, error) {
+		if string(at.Address) == n.config.Address {
+			return n.report(), nil
+		}
+		return n.hello(n.running, at)
+	})
+	for _, theirs := range reports {
+		if theirs.Cluster != "" {
+			return n.followFounder(theirs)
+		}
+	}
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	for i, theirs := range reports {
+		if nameOf(theirs.ID) != names[i] {
+			return refuse(RefusedNode, "--peers lists %s as %s, but that node is %s", founders[i].Address, names[i], nameOf(theirs.ID))
+		}
+		if theirs.Origin != n.disk.identity.Load().Origin {
+			return fmt.Errorf("%s does not start from the same data as this node: restore one backup into every node's directory", names[i])
+		}
+		founders[i].ID = theirs.ID
+	}
+	return n.becomeFounder(founders)
+}
+
+func (n *Node) followFounder(theirs report) error {
+	if _, founder := find(theirs.Founders, n.id); founder {
+		return n.becomeFounder(theirs.Founders)
+	}
+	if _, known := findName(slices.Concat(theirs.Members, theirs.Founders), n.config.ID); known {
+		return wiped(n.config.ID)
+	}
+	return refuse(RefusedNode, "%s is in a running cluster that this node did not found: start with --join %[1]s in place of --peers", theirs.Address)
+}
+
+func wiped(name string) error {
+	return expelled(name, "the cluster knows "+name+" by another data directory, and a node that has lost its votes must not vote again")
+}
+
+func (n *Node) becomeFounder(founders []raft.Server) error {
+	return n.disk.amend(func(who *identity) { who.found(founders) })
+}
+
+// found names the cluster after its founders' disks, so that they all arrive at
+// the same name and no other cluster has it.
+func (i *identity) found(founders []raft.Server) {
+	digest := sha256.New()
+	for _, founder := range founders {
+		fmt.Fprintln(digest, founder.ID)
+	}
+	i.Cluster, i.Founders, i.Admitted = fmt.Sprintf("%x", digest.Sum(nil)[:8]), founders, true
+}
+
+// join learns which cluster to enter. keepPlace then asks to be let in.
+func (n *Node) join() error {
+	if n.disk.identity.Load().Origin != "" {
+		return refuse(RefusedNode, "%s holds restored data, which can only found a cluster: start with --peers, or --join from an empty directory", n.config.Dir)
+	}
+	theirs, err := n.hello(n.running, raft.Server{Address: raft.ServerAddress(n.config.Join)})
+	switch {
+	case errors.Is(err, peer.ErrSecret):
+		return refuse(RefusedNode, "%v: set MAITRED_CLUSTER_SECRET to that cluster's", err)
+	case err != nil:
+		return err
+	case theirs.ID == n.id:
+		return refuse(RefusedNode, "--join names this node itself: give the Raft address of a running member")
+	case theirs.Cluster == "":
+		return fmt.Errorf("%s has no cluster yet", n.config.Join)
+	}
+	return n.disk.amend(func(who *identity) { who.Cluster, who.Supersedes = theirs.Cluster, theirs.Supersedes })
+}

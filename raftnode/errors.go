@@ -1,0 +1,47 @@
+package raftnode
+
+import (
+	"errors"
+	"fmt"
+)
+
+var (
+	// ErrNotLeader means that nothing was written, for want of a leader.
+	ErrNotLeader = errors.New("no leader took the request")
+	// ErrBusy means that nothing was written, because too much is waiting.
+	ErrBusy = errors.New("too many writes are waiting")
+	// ErrUnknownOutcome means that the write may or may not take effect.
+	ErrUnknownOutcome = errors.New("the outcome of the write is unknown")
+	// ErrBehind means that the node did not catch up with its leader in time.
+	ErrBehind = errors.New("this node has not caught up with the leader")
+	// ErrDiffers means that this replica failed verification.
+	ErrDiffers = errors.New("this replica differs from the others and must be replaced")
+)
+
+// Refusal is a request about membership that repeating will not help.
+type Refusal struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+func (r *Refusal) Error() string { return r.Message }
+
+// The codes of a Refusal.
+const (
+	// RefusedNode is a node that cannot be a member as it stands.
+	RefusedNode = "not_a_member"
+	// RefusedUnknown is a name that no member has.
+	RefusedUnknown = "not_found"
+	// RefusedQuorum is a change after which too few voters would be up.
+	RefusedQuorum = "would_lose_quorum"
+)
+
+func refuse(code, format string, args ...any) error {
+	return &Refusal{code, fmt.Sprintf(format, args...)}
+}
+
+// expelled says why a node can never again act under its old identity.
+func expelled(name, cause string) error {
+	return refuse(RefusedNode, "%s. To rejoin: run `maitred cluster remove %s` if it is still listed, "+
+		"then start it on an empty directory with --join and a member's Raft address in place of --peers", cause, name)
+}

@@ -1,0 +1,203 @@
+package raftnode
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/raft"
+
+	"github.com/maitred/maitred/fsm"
+)
+
+const (
+	tickInterval = 100 * time.Millisecond
+	// timerInterval is the pace of ticks while timers are due.
+	timerInterval   = 10 * time.Millisecond
+	handOverTimeout = time.Second
+	// candidateSpacing keeps followers from standing together and splitting the vote.
+	candidateSpacing = 80 * time.Millisecond
+)
+
+var errClock = errors.New("its clock is not confirmed by a majority of the voters")
+
+// IsLeader reports whether this node takes writes.
+func (n *Node) IsLeader() bool { return n.elected(n.leadingTerm.Load()) && n.running.Err() == nil }
+
+func (n *Node) elected(term uint64) bool {
+	r := n.raft.Load()
+	return r != nil && r.State() == raft.Leader && r.CurrentTerm() == term
+}
+
+// followLeaders keeps n.leader current, and leads when it is this node's turn.
+func (n *Node) followLeaders(r *raft.Raft) {
+	changes := make(chan raft.Observation, 1)
+	r.RegisterObserver(raft.NewObserver(changes, false, func(o *raft.Observation) bool {
+		_, wanted := o.Data.(raft.LeaderObservation)
+		return wanted
+	}))
+	for {
+		address, id := r.LeaderWithID()
+		if old, term := n.leader.Load(), r.CurrentTerm(); id != old.ID || id != "" && term != old.term {
+			next := n.newLeader(raft.Server{ID: id, Address: address}, term)
+			n.leader.Store(next)
+			old.end()
+			if id != "" {
+				n.metrics.leaderChanges.Inc()
+				n.log.Info("the cluster has a leader", "leader", nameOf(id), "term", term)
+			}
+			if id == n.id {
+				n.tasks.Go(func() { n.lead(next.reign, term) })
+				n.tasks.Go(func() { n.verifyRegularly(next.reign) })
+			}
+		}
+		select {
+		case <-changes:
+		case <-time.After(tickInterval): // A leader that is elected anew goes unannounced.
+		case <-n.running.Done():
+			return
+		}
+	}
+}
+
+// watchSilence starts an election as soon as the leader has been silent for
+// silenceLimit. Raft looks only at random moments, up to twice that long apart.
+func (n *Node) watchSilence(r *raft.Raft) {
+	if len(n.members()) == 1 {
+		n.checkLeaderNow(r) // A cluster of one has nobody to wait for.
+	}
+	for wait := silenceLimit; pause(n.running, wait); {
+		turn := slices.IndexFunc(voters(n.members()), func(m raft.Server) bool { return m.ID == n.id })
+		wait = time.Until(r.LastContact().Add(silenceLimit + time.Duration(max(turn, 0))*candidateSpacing))
+		if wait > 0 {
+			continue
+		}
+		wait = silenceLimit
+		if r.State() == raft.Follower && n.leader.Load().ID != "" {
+			n.checkLeaderNow(r)
+		}
+	}
+}
+
+// checkLeaderNow relies on Raft's looking whenever its timeout is lowered.
+func (n *Node) checkLeaderNow(r *raft.Raft) {
+	usual := r.ReloadableConfig()
+	raised := usual
+	raised.HeartbeatTimeout++
+	raised.ElectionTimeout++
+	if err := errors.Join(r.ReloadConfig(raised), r.ReloadConfig(usual)); err != nil {
+		n.fail(err)
+	}
+}
+
+// lead does a leader's duties until its reign ends.
+func (n *Node) lead(reign context.Context, term uint64) {
+	for live := true; live; live = pause(reign, timerInterval) {
+		if errors.Is(n.unfit(), errClock) {
+			n.survey(reign) // The readings may be old, or every clock may have been set.
+		}
+		unfit := n.unfit()
+		if leaving := n.yielding.Swap(false) || n.draining.Load(); unfit != nil || leaving && len(n.successors()) > 0 {
+			n.leadingTerm.Store(0)
+			if unfit != nil {
+				n.log.Warn("this node must not lead", "cause", unfit)
+			}
+			n.handOver(reign, term)
+			continue
+		}
+		switch {
+		case n.leadingTerm.Load() != term:
+			if n.commit(reign, nil).err == nil {
+				n.leadingTerm.Store(term)
+			}
+		case n.state.TimersDue():
+			n.proposer.tick(0)
+		default:
+			n.proposer.tick(tickInterval - timerInterval)
+		}
+	}
+}
+
+// unfit says why this node must not write entries, if there is a reason.
+func (n *Node) unfit() error {
+	if !n.clockConfirmed(n.config.Clock()) {
+		return errClock
+	}
+	return n.Serving()
+}
+
+// successors are the other voters that are up and willing to lead.
+func (n *Node) successors() []raft.Server {
+	return slices.DeleteFunc(voters(n.members()), func(m raft.Server) bool {
+		report, fresh := n.roster.recent(m.ID)
+		return m.ID == n.id || !fresh || !report.MayLead
+	})
+}
+
+// handOver has a successor that holds the whole log call an election, and waits
+// for that to end this reign. Raft's own transfer, if it is interrupted, can
+// block writes in every later term.
+func (n *Node) handOver(reign context.Context, term uint64) {
+	ctx, cancel := context.WithTimeout(reign, handOverTimeout)
+	defer cancel()
+	r := n.raft.Load()
+	for pause(ctx, time.Millisecond) {
+		last := r.LastIndex()
+		for _, successor := range n.successors() {
+			if r.CommitIndex() == last && n.transport.holds(successor.ID, position{term, last}) &&
+				n.transport.callElection(successor) == nil {
+				n.log.Info("handing over the lead", "to", nameOf(successor.ID))
+				<-ctx.Done()
+				return
+			}
+		}
+	}
+}
+
+// Drain makes the node unready and, if it leads, passes the lead on. The node
+// goes on serving and forwarding until Close.
+func (n *Node) Drain() {
+	n.draining.Store(true)
+	ctx, cancel := context.WithTimeout(n.running, 3*handOverTimeout)
+	defer cancel()
+	n.survey(ctx) // Tells the others not to choose this node, and finds who is up.
+	if n.leader.Load().ID != n.id || len(n.successors()) == 0 {
+		return
+	}
+	for id := n.id; (id == n.id || id == "") && pause(ctx, timerInterval); {
+		id = n.leader.Load().ID
+	}
+}
+
+func (n *Node) commitAsLeader(ctx context.Context, commands [][]byte) outcome {
+	if !n.IsLeader() {
+		return outcome{err: ErrNotLeader}
+	}
+	return n.commit(ctx, commands)
+}
+
+// commit writes one entry and waits for it to be applied here.
+func (n *Node) commit(ctx context.Context, commands [][]byte) outcome {
+	start, now := time.Now(), n.config.Clock()
+	if !n.clockConfirmed(now) {
+		return outcome{err: ErrNotLeader} // One entry from tomorrow would expire every hold.
+	}
+	future := n.raft.Load().Apply(fsm.EncodeEntry(now, commands), queueTimeout)
+	err := await(ctx, future)
+	switch {
+	case errors.Is(err, raft.ErrNotLeader):
+		return outcome{err: ErrNotLeader}
+	case errors.Is(err, raft.ErrEnqueueTimeout):
+		return outcome{err: ErrBusy}
+	case err == nil:
+		applied := future.Response().(outcome)
+		if err = applied.err; err == nil {
+			n.metrics.commits.Observe(time.Since(start).Seconds())
+			n.metrics.commands.Add(float64(len(commands)))
+			return applied
+		}
+	}
+	return outcome{err: fmt.Errorf("%w: %v", ErrUnknownOutcome, err)}
+}

@@ -1,0 +1,271 @@
+package raftnode
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/hashicorp/raft"
+	"github.com/valyala/fasthttp"
+
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/raftnode/peer"
+	"github.com/maitred/maitred/raftnode/raftlog"
+)
+
+// readyStaleness is the most that a ready node lags. It allows for a clock
+// that is off by maxClockSkew.
+const readyStaleness = maxClockSkew + time.Second
+
+// Node is one member of a cluster.
+type Node struct {
+	config  Config
+	id      raft.ServerID
+	log     *slog.Logger
+	metrics *metrics
+
+	disk      *disk
+	state     *fsm.Machine
+	applier   *applier
+	proposer  *proposer
+	reads     *sharedReads
+	roster    *roster
+	port      *peer.Port
+	transport *transport
+	control   *http.Client
+	forwarded atomic.Pointer[fasthttp.RequestHandler]
+
+	raft        atomic.Pointer[raft.Raft] // Nil until the node has a cluster.
+	leader      atomic.Pointer[leader]
+	leadingTerm atomic.Uint64 // The term in which this node takes writes.
+	caughtUp    atomic.Bool   // At least once since it started.
+	draining    atomic.Bool
+	yielding    atomic.Bool // Asked once to pass the lead on.
+	space       atomic.Pointer[DiskUse]
+	changing    sync.Mutex // One change of membership at a time.
+	verifying   sync.Mutex
+
+	running context.Context // Ends at Close, or at a failure.
+	stop    context.CancelCauseFunc
+	failed  chan error
+	tasks   sync.WaitGroup
+	close   func() error
+}
+
+// Start returns once the state is open. The node founds, joins or rejoins its
+// cluster in the background.
+func Start(config Config) (*Node, error) {
+	if err := config.validate(); err != nil {
+		return nil, err
+	}
+	config.fillDefaults()
+	n := &Node{config: config, log: config.Logger, metrics: newMetrics(), roster: newRoster(), failed: make(chan error, 1)}
+	n.running, n.stop = context.WithCancelCause(context.Background())
+	n.close = sync.OnceValue(n.shutDown)
+	if err := n.open(); err != nil {
+		return nil, errors.Join(err, n.Close())
+	}
+	context.AfterFunc(n.running, n.port.Close)
+	n.tasks.Go(func() { n.proposer.run(n.running) })
+	n.tasks.Go(func() { n.reads.run(n.running) })
+	n.tasks.Go(n.serveControl)
+	n.tasks.Go(n.serveForwarded)
+	n.tasks.Go(n.watchDisk)
+	n.tasks.Go(func() {
+		if err := n.enterCluster(); err != nil {
+			n.fail(err)
+		}
+	})
+	return n, nil
+}
+
+func (n *Node) open() (err error) {
+	options := raftlog.Options{Fatal: n.fail, Wrote: func(d time.Duration) { n.metrics.logWrites.Observe(d.Seconds()) }}
+	if n.disk, err = claimDisk(n.config.Dir, n.config.ID, options); err != nil {
+		return err
+	}
+	n.id = n.disk.identity.Load().serverID()
+	if n.state, err = n.disk.openState(n.config.Observer); err != nil {
+		return err
+	}
+	if err := n.measureDisk(); err != nil {
+		return err
+	}
+	socket := n.config.Listener
+	if socket == nil {
+		if socket, err = net.Listen("tcp", n.config.Listen); err != nil {
+			return fmt.Errorf("listen for peers: %w", err)
+		}
+	}
+	if n.port, err = peer.Open(socket, n.config.Dial, n.config.secrets()...); err != nil {
+		return errors.Join(err, socket.Close())
+	}
+	n.applier = newApplier(&snapshotStore{disk: n.disk, state: n.state, sound: n.Serving, installed: n.noteInstall}, n.fail)
+	n.proposer = newProposer(n.commitAsLeader)
+	n.reads = newSharedReads(n.readIndex)
+	n.control = n.newControlClient()
+	n.transport = newTransport(n)
+	n.leader.Store(n.newLeader(raft.Server{}, 0))
+	return errors.Join(n.registerMetrics(), n.scheduleBackups())
+}
+
+// startRaft runs once the node knows its cluster.
+func (n *Node) startRaft() error {
+	who := n.disk.identity.Load()
+	if n.disk.label.Load().Index == 0 && len(who.Founders) > 0 {
+		// A cluster begins from a snapshot, whether of nothing or of a backup.
+		applied := n.state.Applied()
+		first := label{Index: applied + 1, Term: 1, Members: who.Founders, MembersIndex: applied + 1, Applied: applied}
+		if err := n.disk.setLabel(first); err != nil {
+			return err
+		}
+	}
+	r, err := raft.NewRaft(n.config.raftConfig(n.id), n.applier, n.disk.log, n.disk.store, n.applier.snapshots, n.transport)
+	if err != nil {
+		return fmt.Errorf("start Raft: %w", err)
+	}
+	n.raft.Store(r)
+	n.port.AnswerAs(peer.Identity{Cluster: who.Cluster, Member: string(n.id)})
+	n.tasks.Go(func() { n.followLeaders(r) })
+	n.tasks.Go(func() { n.watchSilence(r) })
+	return nil
+}
+
+func (n *Node) noteInstall(applied uint64) {
+	n.metrics.snapshotsInstalled.Inc()
+	n.log.Info("installed a snapshot", "index", applied)
+}
+
+// State is this node's copy of the state machine, for reading.
+func (n *Node) State() *fsm.Machine { return n.state }
+
+// Propose commits a command and returns its result, within about four seconds.
+// Its errors are ErrNotLeader, ErrBusy and ErrUnknownOutcome.
+func (n *Node) Propose(command *fsm.Command) (result fsm.Result, err error) {
+	if !n.IsLeader() {
+		return result, ErrNotLeader
+	}
+	if result, err = n.proposer.propose(command.Encode()); err != nil {
+		n.metrics.countFailure(err)
+	}
+	return result, err
+}
+
+// Staleness bounds how far the local state is behind the cluster's.
+func (n *Node) Staleness() time.Duration { return n.applier.staleness(n.config.Clock()) }
+
+// Serving returns ErrDiffers if nothing may be answered from the local state.
+func (n *Node) Serving() error {
+	if n.disk.identity.Load().DiffersAt > 0 {
+		return ErrDiffers
+	}
+	return nil
+}
+
+// Ready says why the node should not be sent requests, if there is a reason.
+func (n *Node) Ready() error {
+	switch {
+	case n.draining.Load() || n.running.Err() != nil:
+		return errors.New("this node is stopping")
+	case n.Serving() != nil:
+		return ErrDiffers
+	case n.raft.Load() == nil:
+		return errors.New("this node is waiting for its peers")
+	case n.leader.Load().ID == "":
+		return errors.New("this node is not in touch with a leader")
+	case !n.caughtUp.Load() || n.Staleness() > readyStaleness:
+		return ErrBehind
+	}
+	return nil
+}
+
+// Failed yields the error that stopped the node. The process should then exit
+// without Close, which a hung disk would block.
+func (n *Node) Failed() <-chan error { return n.failed }
+
+func (n *Node) fail(err error) {
+	if n.stop(err); context.Cause(n.running) == err {
+		select {
+		case n.failed <- err:
+		default:
+		}
+	}
+}
+
+// Close stops the node and flushes its state. Call Drain first, to spare the
+// cluster an election.
+func (n *Node) Close() error { return n.close() }
+
+func (n *Node) shutDown() (err error) {
+	n.stop(nil)
+	if n.port != nil {
+		n.port.Close()
+		n.transport.Close()
+	}
+	n.tasks.Wait()
+	if r := n.raft.Load(); r != nil {
+		err = r.Shutdown().Error()
+	}
+	if n.state != nil {
+		err = errors.Join(err, n.state.Close())
+	}
+	if n.disk != nil {
+		err = errors.Join(err, n.disk.store.Close())
+	}
+	return err
+}
+
+// members is the newest membership that this node knows, committed or not.
+func (n *Node) members() []raft.Server {
+	if r := n.raft.Load(); r != nil {
+		return r.GetConfiguration().Configuration().Servers
+	}
+	return nil
+}
+
+func find(members []raft.Server, id raft.ServerID) (raft.Server, bool) {
+	if i := slices.IndexFunc(members, func(m raft.Server) bool { return m.ID == id }); i >= 0 {
+		return members[i], true
+	}
+	return raft.Server{}, false
+}
+
+func findName(members []raft.Server, name string) (raft.Server, bool) {
+	if i := slices.IndexFunc(members, func(m raft.Server) bool { return nameOf(m.ID) == name }); i >= 0 {
+		return members[i], true
+	}
+	return raft.Server{}, false
+}
+
+func voters(members []raft.Server) []raft.Server {
+	return slices.DeleteFunc(slices.Clone(members), func(m raft.Server) bool { return m.Suffrage != raft.Voter })
+}
+
+// pause waits, and reports whether ctx is still live.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// await bounds the wait for one of Raft's futures, which can hang for good.
+func await(ctx context.Context, future raft.Future) error {
+	done := make(chan error, 1)
+	go func() { done <- future.Error() }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

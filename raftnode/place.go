@@ -1,0 +1,110 @@
+package raftnode
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/raft"
+
+	"github.com/maitred/maitred/fsm"
+)
+
+// keepPlace has the leader list this node as it now is: as a member, at its
+// address, and with a vote once it has caught up. It returns a *Refusal if the
+// node has no place any more.
+func (n *Node) keepPlace() error {
+	reports, members, leader := n.survey(n.running), n.members(), n.leader.Load().Server
+	if n.IsLeader() {
+		n.raiseVersion(reports)
+	}
+	if leader.ID == "" || len(reports) < len(members) || len(members) == 1 {
+		seen, err := n.lookAround(reports)
+		if _, refused := errors.AsType[*Refusal](err); refused {
+			return err
+		}
+		if leader.ID == "" {
+			leader = newestLeader(seen)
+		}
+		if leader.ID == "" {
+			return errors.Join(errors.New("no leader is known"), err)
+		}
+	}
+	me, listed := find(members, n.id)
+	if listed && !n.disk.identity.Load().Admitted && n.caughtUp.Load() {
+		if err := n.disk.amend(func(who *identity) { who.Admitted = true }); err != nil {
+			return err
+		}
+	}
+	wantsVote := !n.config.Replica && (!listed || me.Suffrage != raft.Voter)
+	if n.Ready() == nil && string(me.Address) == n.config.Address && !wantsVote && n.disk.identity.Load().Admitted {
+		return nil
+	}
+	return n.enroll(leader, wantsVote)
+}
+
+// enroll returns ErrBehind if there is more to ask for once the node has caught up.
+func (n *Node) enroll(leader raft.Server, wantsVote bool) error {
+	admitted := n.disk.identity.Load().Admitted
+	request := enrollment{
+		ID: n.id, Address: n.config.Address, Knows: fsm.Version, Admitted: admitted,
+		Vote: wantsVote && admitted && n.CatchUp(time.Now().Add(surveyInterval)) == nil,
+	}
+	ctx, cancel := context.WithTimeout(n.running, readIndexTimeout)
+	defer cancel()
+	if err := n.call(ctx, leader, callEnroll, request, new(nothing)); err != nil {
+		return err
+	}
+	if !admitted || wantsVote && !request.Vote {
+		return ErrBehind
+	}
+	return nil
+}
+
+// lookAround greets whoever is at the addresses in the flags, which lead to
+// members that have moved. It returns the reports from this node's own cluster,
+// and a *Refusal if the others show that this node is in the wrong place.
+func (n *Node) lookAround(members map[raft.ServerID]report) ([]report, error) {
+	var seeds []raft.Server
+	for _, address := range append(slices.Collect(maps.Values(n.config.Peers)), n.config.Join) {
+		if address != "" && address != n.config.Address {
+			seeds = append(seeds, raft.Server{Address: raft.ServerAddress(address)})
+		}
+	}
+	answers, errs := each(seeds, func(at raft.Server) (report, error) { return n.hello(n.running, at) })
+	who, ours, strangers := n.disk.identity.Load(), slices.Collect(maps.Values(members)), 0
+	for _, theirs := range answers {
+		switch {
+		case theirs.Cluster == who.Cluster:
+			ours = append(ours, theirs)
+		case theirs.Supersedes == who.Cluster:
+			return nil, expelled(who.Name, "the cluster was recovered without this node")
+		case theirs.Cluster != "" && theirs.Cluster != who.Supersedes:
+			strangers++
+		}
+	}
+	if strangers > 0 && strangers == len(seeds) && len(members) <= 1 {
+		return nil, refuse(RefusedNode, "%s belongs to another cluster than the nodes that --peers or --join names: "+
+			"correct the flags, or --join from an empty directory", n.config.Dir)
+	}
+	return ours, errors.Join(errs...)
+}
+
+func newestLeader(reports []report) (leader raft.Server) {
+	var term uint64
+	for _, r := range reports {
+		if r.Leader.ID != "" && r.Term >= term {
+			leader, term = r.Leader, r.Term
+		}
+	}
+	return leader
+}
+
+func answered(reports map[raft.ServerID]report) func(raft.ServerID) bool {
+	return func(id raft.ServerID) bool {
+		_, ok := reports[id]
+		return ok
+	}
+}

@@ -1,0 +1,205 @@
+// Package raftlog keeps what a node must not forget, in one raft-boltdb file:
+// its log, its term and vote, and a few small records of its own.
+//
+// bbolt checksums only its meta pages, so every entry and record here carries a
+// checksum, and a damaged one is never returned. A write is synced before it
+// returns. Damage, a failed write and a write that hangs are all reported as
+// fatal, since Raft would only log them and carry on.
+package raftlog
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/hashicorp/raft"
+	raftboltdb "github.com/hashicorp/raft-boltdb/v2"
+	"go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+
+	"github.com/maitred/maitred/fsm/failpoint"
+)
+
+var (
+	// ErrDamaged means that the file does not hold what was written to it.
+	ErrDamaged = errors.New("the Raft log is damaged")
+	// ErrInUse means that another process has the file open.
+	ErrInUse = errors.New("a running node holds this directory: stop it first")
+)
+
+// Options are optional.
+type Options struct {
+	// Fatal is told of what must stop the node.
+	Fatal func(error)
+	// Wrote is told how long each write took.
+	Wrote func(time.Duration)
+	// HangLimit is how long a write may take before it is fatal. Default 10 s.
+	HangLimit time.Duration
+}
+
+// Store is a raft.LogStore and a raft.StableStore.
+type Store struct {
+	bolt    *raftboltdb.BoltStore
+	options Options
+
+	writing      sync.Mutex
+	writingSince atomic.Pointer[time.Time]
+
+	voteTerm uint64 // Waits here for its candidate. Only Raft's main loop votes.
+}
+
+// Open opens or creates the file, and checks every entry in it.
+func Open(path string, options Options) (s *Store, err error) {
+	if options.Fatal == nil {
+		options.Fatal = func(error) {}
+	}
+	if options.Wrote == nil {
+		options.Wrote = func(time.Duration) {}
+	}
+	if options.HangLimit == 0 {
+		options.HangLimit = 10 * time.Second
+	}
+	// bbolt follows a damaged page to a panic or a bad address.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			s, err = nil, fmt.Errorf("%w: %v", ErrDamaged, cause)
+		}
+	}()
+	bolt, err := raftboltdb.New(raftboltdb.Options{
+		Path:                    path,
+		NoSync:                  failpoint.Planted("unsynced-log"),
+		MsgpackUseNewTimeFormat: true,
+		BoltOptions: &bbolt.Options{
+			Timeout:         time.Second,
+			NoFreelistSync:  true,
+			FreelistType:    bbolt.FreelistMapType,
+			InitialMmapSize: 1 << 30,
+		},
+	})
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		return nil, ErrInUse
+	} else if err != nil {
+		return nil, err
+	}
+	s = &Store{bolt: bolt, options: options}
+	if err := s.check(); err != nil {
+		bolt.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Store) check() error {
+	first, last, err := s.Bounds()
+	if err != nil {
+		return err
+	}
+	if first > last || (first == 0) != (last == 0) {
+		return fmt.Errorf("%w: it runs from %d to %d", ErrDamaged, first, last)
+	}
+	var entry raft.Log
+	for index := max(first, 1); index <= last; index++ {
+		if err := s.GetLog(index, &entry); errors.Is(err, raft.ErrLogNotFound) {
+			return fmt.Errorf("%w: entry %d is missing", ErrDamaged, index)
+		} else if err != nil {
+			return err
+		}
+	}
+	term, err := s.Term()
+	if err == nil && term < entry.Term {
+		return fmt.Errorf("%w: its term is lost", ErrDamaged)
+	}
+	return err
+}
+
+// Close closes the file.
+func (s *Store) Close() error { return s.bolt.Close() }
+
+// Bounds returns the first and last index, which are 0 in an empty log.
+func (s *Store) Bounds() (first, last uint64, err error) {
+	if first, err = s.FirstIndex(); err == nil {
+		last, err = s.LastIndex()
+	}
+	return first, last, err
+}
+
+func (s *Store) FirstIndex() (uint64, error) { return s.bolt.FirstIndex() }
+
+func (s *Store) LastIndex() (uint64, error) { return s.bolt.LastIndex() }
+
+func (s *Store) GetLog(index uint64, entry *raft.Log) error {
+	*entry = raft.Log{}
+	err := s.bolt.GetLog(index, entry)
+	if errors.Is(err, raft.ErrLogNotFound) {
+		return err
+	}
+	if err != nil || entry.Index != index || !bytes.Equal(entry.Extensions, entryChecksum(entry)) {
+		*entry = raft.Log{}
+		return s.fatal(fmt.Errorf("%w: entry %d fails its checksum", ErrDamaged, index))
+	}
+	entry.Extensions = nil
+	return nil
+}
+
+func (s *Store) StoreLog(entry *raft.Log) error { return s.StoreLogs([]*raft.Log{entry}) }
+
+func (s *Store) StoreLogs(entries []*raft.Log) error {
+	sealed := make([]*raft.Log, len(entries))
+	for i, entry := range entries {
+		sealed[i] = new(*entry)
+		sealed[i].Extensions = entryChecksum(entry)
+	}
+	return s.write(func() error { return s.bolt.StoreLogs(sealed) })
+}
+
+func (s *Store) DeleteRange(first, last uint64) error {
+	return s.write(func() error { return s.bolt.DeleteRange(first, last) })
+}
+
+// Stalled is how long the current write has taken so far.
+func (s *Store) Stalled() time.Duration {
+	if since := s.writingSince.Load(); since != nil {
+		return time.Since(*since)
+	}
+	return 0
+}
+
+func (s *Store) write(commit func() error) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	start := time.Now()
+	s.writingSince.Store(&start)
+	defer s.writingSince.Store(nil)
+	hung := time.AfterFunc(s.options.HangLimit, func() {
+		s.options.Fatal(fmt.Errorf("a write to the Raft log has hung for %s: check the disk", s.options.HangLimit))
+	})
+	defer hung.Stop()
+	if err := commit(); err != nil {
+		return s.fatal(fmt.Errorf("write the Raft log: %w", err))
+	}
+	s.options.Wrote(time.Since(start))
+	return nil
+}
+
+func (s *Store) fatal(err error) error {
+	s.options.Fatal(err)
+	return err
+}
+
+func entryChecksum(entry *raft.Log) []byte {
+	head := binary.BigEndian.AppendUint64(make([]byte, 0, 17), entry.Index)
+	head = binary.BigEndian.AppendUint64(head, entry.Term)
+	return checksum(append(head, byte(entry.Type)), entry.Data)
+}
+
+func checksum(head, body []byte) []byte {
+	table := crc32.MakeTable(crc32.Castagnoli)
+	return binary.BigEndian.AppendUint32(nil, crc32.Update(crc32.Checksum(head, table), table, body))
+}

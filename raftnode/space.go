@@ -1,0 +1,67 @@
+package raftnode
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const spaceInterval = 250 * time.Millisecond
+
+// DiskUse describes a node's data directory and its file system.
+type DiskUse struct {
+	StateBytes uint64 `json:"state_bytes"`
+	LogBytes   uint64 `json:"log_bytes"`
+	FreeBytes  uint64 `json:"free_bytes"`
+	Full       bool   `json:"full"`
+}
+
+// DiskFull reports whether the space that is left should be kept for
+// cancellations and for the cluster's own upkeep.
+func (n *Node) DiskFull() bool { return n.space.Load().Full }
+
+// watchDisk also passes on the failure of the state's background flusher.
+func (n *Node) watchDisk() {
+	for {
+		select {
+		case <-time.After(spaceInterval):
+			if err := n.measureDisk(); err != nil {
+				n.fail(err)
+			}
+		case err := <-n.state.Failed():
+			n.fail(err)
+			return
+		case <-n.running.Done():
+			return
+		}
+	}
+}
+
+func (n *Node) measureDisk() error {
+	var fs unix.Statfs_t
+	if err := unix.Statfs(n.config.Dir, &fs); err != nil {
+		return fmt.Errorf("measure the free space in %s: %w", n.config.Dir, err)
+	}
+	free, total := fs.Bavail*uint64(fs.Bsize), fs.Blocks*uint64(fs.Bsize)
+	use := &DiskUse{
+		StateBytes: fileSize(n.disk.path(stateFile)),
+		LogBytes:   fileSize(n.disk.path(logFile)),
+		FreeBytes:  free,
+		Full:       free < cmp.Or(n.config.MinFreeBytes, min(total/10, 1<<30)),
+	}
+	if old := n.space.Swap(use); use.Full && (old == nil || !old.Full) {
+		n.log.Error("the disk is nearly full, so new bookings are refused", "free_bytes", free)
+	}
+	return nil
+}
+
+func fileSize(path string) uint64 {
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0
+	}
+	return uint64(info.Size())
+}

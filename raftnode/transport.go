@@ -1,0 +1,186 @@
+package raftnode
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/raft"
+
+	"github.com/maitred/maitred/raftnode/peer"
+)
+
+const (
+	rpcTimeout = 3 * time.Second
+	// pooledConns serve a peer's heartbeats and its entries.
+	pooledConns = 2
+	retryPause  = 100 * time.Millisecond
+	// stalledDiskLimit is how long a leader's log write may take before it
+	// stops its heartbeats, so that the others replace it.
+	stalledDiskLimit = 2 * time.Second
+)
+
+// transport is Raft's network transport, with its faults on the sending side
+// worked round. inbox does the same for the receiving side.
+type transport struct {
+	*raft.NetworkTransport
+	node  *Node
+	inbox *inbox
+	// matched maps a member to the newest entry that it is known to hold.
+	matched sync.Map
+}
+
+type position struct{ term, index uint64 }
+
+func newTransport(n *Node) *transport {
+	network := raft.NewNetworkTransportWithConfig(&raft.NetworkTransportConfig{
+		Stream:                  streamLayer{n.port.Listener(peer.Raft), n},
+		Logger:                  raftLogger(n.log),
+		Timeout:                 rpcTimeout,
+		MaxPool:                 pooledConns,
+		MaxRPCsInFlight:         1, // Pipelining can deadlock while heartbeats go on.
+		MsgpackUseNewTimeFormat: true,
+	})
+	network.TimeoutScale = 4 << 20 // A snapshot has rpcTimeout for every 4 MiB.
+	t := &transport{NetworkTransport: network, node: n, inbox: newInbox(n)}
+	network.SetHeartbeatHandler(t.inbox.heartbeat)
+	n.tasks.Go(func() { t.inbox.relay(network.Consumer()) })
+	return t
+}
+
+func (t *transport) Consumer() <-chan raft.RPC { return t.inbox.rpcs }
+
+// SetHeartbeatHandler declines Raft's handler, which changes the term outside
+// the main loop. A deposed leader could then append under its successor's term.
+func (t *transport) SetHeartbeatHandler(func(raft.RPC)) {}
+
+// AppendEntries retries until the follower is back. Left to count the failures,
+// Raft would back off for up to ten seconds.
+func (t *transport) AppendEntries(id raft.ServerID, address raft.ServerAddress,
+	request *raft.AppendEntriesRequest, response *raft.AppendEntriesResponse) error {
+	send := func() error {
+		return t.NetworkTransport.AppendEntries(id, t.route(peer.Raft, id, address), request, response)
+	}
+	if isHeartbeat(request) {
+		if t.node.disk.store.Stalled() > stalledDiskLimit {
+			return errors.New("this node's disk has stalled")
+		}
+		return send()
+	}
+	err := t.persist(id, request.Term, send)
+	if err == nil && response.Success {
+		t.matched.Store(id, position{request.Term, request.PrevLogEntry + uint64(len(request.Entries))})
+	}
+	return err
+}
+
+func isHeartbeat(r *raft.AppendEntriesRequest) bool {
+	return r.PrevLogEntry == 0 && len(r.Entries) == 0 && r.LeaderCommitIndex == 0
+}
+
+// InstallSnapshot reports a failure only once the follower answers again, for
+// the same reason.
+func (t *transport) InstallSnapshot(id raft.ServerID, address raft.ServerAddress,
+	request *raft.InstallSnapshotRequest, response *raft.InstallSnapshotResponse, data io.Reader) error {
+	t.node.log.Info("sending a snapshot", "to", nameOf(id), "bytes", request.Size)
+	err := t.NetworkTransport.InstallSnapshot(id, t.route(peer.Snapshot, id, address), request, response, data)
+	if err == nil {
+		t.node.metrics.snapshotsSent.Inc()
+		return nil
+	}
+	if stream, ok := data.(io.Closer); ok {
+		stream.Close() // Its open transaction would keep the state from reusing pages.
+	}
+	heartbeat := &raft.AppendEntriesRequest{RPCHeader: request.RPCHeader, Term: request.Term}
+	return errors.Join(err, t.persist(id, request.Term, func() error {
+		return t.AppendEntries(id, address, heartbeat, new(raft.AppendEntriesResponse))
+	}))
+}
+
+// persist repeats send for as long as this node leads the member in term.
+func (t *transport) persist(id raft.ServerID, term uint64, send func() error) error {
+	for {
+		err := send()
+		if err == nil || !pause(t.node.running, retryPause) {
+			return err
+		}
+		if _, member := find(t.node.members(), id); !member || !t.node.elected(term) {
+			return err
+		}
+	}
+}
+
+// RequestPreVote asks a second time. A refusal often means only that the other
+// follower had not yet given up on the leader, and Raft would sit out a whole
+// election timeout.
+func (t *transport) RequestPreVote(id raft.ServerID, address raft.ServerAddress,
+	request *raft.RequestPreVoteRequest, response *raft.RequestPreVoteResponse) error {
+	ask := func() error {
+		return t.NetworkTransport.RequestPreVote(id, t.route(peer.Raft, id, address), request, response)
+	}
+	if err := pastDeadConns(ask); err != nil || response.Granted || response.Term > request.Term {
+		return err
+	}
+	if !pause(t.node.running, silenceLimit/2) {
+		return nil
+	}
+	return ask()
+}
+
+func (t *transport) RequestVote(id raft.ServerID, address raft.ServerAddress,
+	request *raft.RequestVoteRequest, response *raft.RequestVoteResponse) error {
+	return pastDeadConns(func() error {
+		return t.NetworkTransport.RequestVote(id, t.route(peer.Raft, id, address), request, response)
+	})
+}
+
+// callElection tells a member to stand for election at once.
+func (t *transport) callElection(member raft.Server) error {
+	request := &raft.TimeoutNowRequest{RPCHeader: raft.RPCHeader{ProtocolVersion: raft.ProtocolVersionMax}}
+	return t.TimeoutNow(member.ID, t.route(peer.Raft, member.ID, member.Address), request, new(raft.TimeoutNowResponse))
+}
+
+// pastDeadConns gets past pooled connections to a peer that has since restarted.
+func pastDeadConns(send func() error) (err error) {
+	for range pooledConns + 1 {
+		if err = send(); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+// holds reports whether a member is known to hold the log up to at.
+func (t *transport) holds(id raft.ServerID, at position) bool {
+	known, _ := t.matched.Load(id)
+	return known == at
+}
+
+// route packs what streamLayer.Dial needs into the one string that it is given.
+func (t *transport) route(protocol peer.Protocol, id raft.ServerID, address raft.ServerAddress) raft.ServerAddress {
+	return raft.ServerAddress(string(protocol) + " " + string(id) + " " + t.node.roster.address(id, address))
+}
+
+type streamLayer struct {
+	net.Listener
+	node *Node
+}
+
+func (s streamLayer) Dial(route raft.ServerAddress, timeout time.Duration) (net.Conn, error) {
+	ctx, cancel := context.WithTimeout(s.node.running, timeout)
+	defer cancel()
+	parts := strings.SplitN(string(route), " ", 3)
+	return s.node.dial(ctx, peer.Protocol(parts[0]), raft.ServerID(parts[1]), parts[2])
+}
+
+func (s streamLayer) Addr() net.Addr { return advertised(s.node.config.Address) }
+
+// advertised keeps a DNS name as a name.
+type advertised string
+
+func (a advertised) Network() string { return "tcp" }
+func (a advertised) String() string  { return string(a) }
