@@ -27,7 +27,7 @@ const patience = 40 * time.Second
 // cluster runs real nodes on loopback, under made-up host names whose links a
 // test can cut.
 type cluster struct {
-	t     *testing.T
+	t     testing.TB
 	nodes []*member
 	log   syncBuffer
 
@@ -49,7 +49,7 @@ type link struct {
 }
 
 // layOut describes a cluster without starting it.
-func layOut(t *testing.T, size int, adjust ...func(*Config)) *cluster {
+func layOut(t testing.TB, size int, adjust ...func(*Config)) *cluster {
 	c := &cluster{t: t, sockets: map[string]string{}, links: map[[2]string]*link{}}
 	peers := map[string]string{}
 	for range size {
@@ -67,7 +67,7 @@ func layOut(t *testing.T, size int, adjust ...func(*Config)) *cluster {
 	return c
 }
 
-func startCluster(t *testing.T, size int, adjust ...func(*Config)) *cluster {
+func startCluster(t testing.TB, size int, adjust ...func(*Config)) *cluster {
 	c := layOut(t, size, adjust...)
 	c.start(c.nodes...)
 	c.ready(c.nodes...)
@@ -251,7 +251,12 @@ func (c *cluster) turnedAway(m *member, words ...string) {
 	c.stop(m)
 }
 
-func eventually(t *testing.T, what string, holds func() bool) {
+func (c *cluster) logs(text string) {
+	c.t.Helper()
+	eventually(c.t, "a log line with "+text, func() bool { return strings.Contains(c.log.String(), text) })
+}
+
+func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(patience); !holds(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
@@ -267,7 +272,7 @@ func check(t testing.TB, err error) {
 	}
 }
 
-func wantError(t *testing.T, err error, words ...string) {
+func wantError(t testing.TB, err error, words ...string) {
 	t.Helper()
 	for _, word := range words {
 		if err == nil || !strings.Contains(err.Error(), word) {

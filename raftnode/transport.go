@@ -140,7 +140,7 @@ func (t *transport) RequestVote(id raft.ServerID, address raft.ServerAddress,
 
 // callElection tells a member to stand for election at once.
 func (t *transport) callElection(member raft.Server) error {
-	request := &raft.TimeoutNowRequest{RPCHeader: raft.RPCHeader{ProtocolVersion: raft.ProtocolVersionMax}}
+	request := &raft.TimeoutNowRequest{RPCHeader: currentProtocol()}
 	return t.TimeoutNow(member.ID, t.route(peer.Raft, member.ID, member.Address), request, new(raft.TimeoutNowResponse))
 }
 
@@ -184,3 +184,7 @@ type advertised string
 
 func (a advertised) Network() string { return "tcp" }
 func (a advertised) String() string  { return string(a) }
+
+func currentProtocol() raft.RPCHeader {
+	return raft.RPCHeader{ProtocolVersion: raft.ProtocolVersionMax}
+}

@@ -50,12 +50,6 @@ func (s *Store) Load(key string, record any) error {
 	return json.Unmarshal(sealed[crc32.Size:], record)
 }
 
-// Term is Raft's current term.
-func (s *Store) Term() (uint64, error) { return s.GetUint64([]byte(keyTerm)) }
-
-// SetTerm sets Raft's current term, while Raft is not running.
-func (s *Store) SetTerm(term uint64) error { return s.SetUint64([]byte(keyTerm), term) }
-
 func (s *Store) SetUint64(key []byte, value uint64) error {
 	if string(key) == keyVoteTerm {
 		s.voteTerm = value

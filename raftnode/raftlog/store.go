@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"os"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -72,11 +73,25 @@ func Open(path string, options Options) (s *Store, err error) {
 			s, err = nil, fmt.Errorf("%w: %v", ErrDamaged, cause)
 		}
 	}()
+	// Opening for writing walks the pages in a goroutine, whose panic is out of reach.
+	if _, err := os.Stat(path); err == nil {
+		if s, err = open(path, options, true); err != nil {
+			return nil, err
+		}
+		if err := errors.Join(s.check(), s.Close()); err != nil {
+			return nil, err
+		}
+	}
+	return open(path, options, false)
+}
+
+func open(path string, options Options, readOnly bool) (*Store, error) {
 	bolt, err := raftboltdb.New(raftboltdb.Options{
 		Path:                    path,
 		NoSync:                  failpoint.Planted("unsynced-log"),
 		MsgpackUseNewTimeFormat: true,
 		BoltOptions: &bbolt.Options{
+			ReadOnly:        readOnly,
 			Timeout:         time.Second,
 			NoFreelistSync:  true,
 			FreelistType:    bbolt.FreelistMapType,
@@ -88,12 +103,7 @@ func Open(path string, options Options) (s *Store, err error) {
 	} else if err != nil {
 		return nil, err
 	}
-	s = &Store{bolt: bolt, options: options}
-	if err := s.check(); err != nil {
-		bolt.Close()
-		return nil, err
-	}
-	return s, nil
+	return &Store{bolt: bolt, options: options}, nil
 }
 
 func (s *Store) check() error {
@@ -112,7 +122,7 @@ func (s *Store) check() error {
 			return err
 		}
 	}
-	term, err := s.Term()
+	term, err := s.GetUint64([]byte(keyTerm))
 	if err == nil && term < entry.Term {
 		return fmt.Errorf("%w: its term is lost", ErrDamaged)
 	}
