@@ -90,8 +90,8 @@ func (s *State) putVenue(cmd *Command, ledger *Ledger) Result {
 		s.head.LastVenue++
 		v.Number = s.head.LastVenue
 		ledger = s.addLedger(v)
-	} else if r := s.inTheWay(cmd.PutVenue, ledger); r != nil {
-		return refused(booking.HasReservations, "coming reservations depend on this, such as %s; move or cancel them first", r.ID())
+	} else if refusal := s.Forbids(v.ID, cmd.PutVenue); refusal != nil {
+		return Result{Refusal: refusal}
 	}
 	v.Number = ledger.Venue.Number
 	ledger.Venue = v
@@ -101,15 +101,16 @@ func (s *State) putVenue(cmd *Command, ledger *Ledger) Result {
 	return Result{Venue: v}
 }
 
-// inTheWay returns a coming reservation that forbids a change of its venue, or nil.
-func (s *State) inTheWay(put *PutVenue, ledger *Ledger) *booking.Reservation {
-	if !put.NeedsIdle && len(put.Drops) == 0 {
+// Forbids refuses a change of a venue that its coming reservations depend on.
+func (s *State) Forbids(venueID string, put *PutVenue) *booking.Refusal {
+	ledger := s.byID[venueID]
+	if ledger == nil || !put.NeedsIdle && len(put.Drops) == 0 {
 		return nil
 	}
 	dropped := func(claim inventory.Claim) bool { return slices.Contains(put.Drops, claim.Class) }
 	for r := range s.Coming(ledger) {
 		if put.NeedsIdle || slices.ContainsFunc(r.Claims, dropped) {
-			return r
+			return booking.Refuse(booking.HasReservations, "coming reservations depend on this, such as %s; move or cancel them first", r.ID())
 		}
 	}
 	return nil

@@ -95,8 +95,14 @@ func (m *Machine) AuditResult(ctx context.Context, id uint64) (AuditReport, erro
 // recount takes one venue at a time, so that writes go on in between.
 func (m *Machine) recount(ctx context.Context, report *AuditReport) error {
 	start := m.position.Load().head
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
 	for number := uint32(1); number <= start.LastVenue && ctx.Err() == nil; number++ {
 		err := m.View(func(s *State) {
+			if s.head.Applied < start.Applied {
+				cancel(errors.New("a snapshot replaced the state during the recount"))
+				return
+			}
 			ledger := s.LedgerAt(number)
 			var recounted inventory.Counters
 			for _, listed := range ledger.listing {
@@ -116,5 +122,5 @@ func (m *Machine) recount(ctx context.Context, report *AuditReport) error {
 	if ctx.Err() == nil && uint64(report.Reservations) != start.LastReservation {
 		report.Faults = append(report.Faults, fmt.Sprintf("the venues list %d of %d reservations", report.Reservations, start.LastReservation))
 	}
-	return ctx.Err()
+	return context.Cause(ctx)
 }

@@ -43,7 +43,7 @@ func (s *State) repeat(request booking.Request) (result Result, seen bool) {
 	case first.Request.Digest != request.Digest:
 		return refused(booking.KeyReused, "this key was used for a different request; use a new key"), true
 	case first.Reservation != 0:
-		return s.resultFor(s.Reservation(first.Reservation), s.Contact(first.Reservation)), true
+		return s.Describe(s.Reservation(first.Reservation)), true
 	case first.Venue != 0:
 		result.Venue = s.LedgerAt(first.Venue).Venue
 	}

@@ -27,7 +27,7 @@ func (s *State) book(request booking.Request, book *Book, ledger *Ledger) Result
 	}
 	s.store.Put(store.Contacts, r.Number, &book.Contact)
 	s.save(nil, r, booking.Event{Action: booking.Create, Actor: request.Principal})
-	return s.resultFor(r, &book.Contact)
+	return Result{Venue: ledger.Venue, Reservation: r, Contact: &book.Contact}
 }
 
 // after rounds up, so that a hold never lasts less than was promised.
@@ -35,7 +35,7 @@ func (s *State) after(seconds int64) int64 { return (s.head.NowMs+999)/1000 + se
 
 func (s *State) amend(actor string, amend *Amend, old *booking.Reservation) Result {
 	if old.Done(amend.Action) {
-		return s.resultFor(old, s.Contact(old.Number))
+		return s.Describe(old)
 	}
 	if refusal := old.Allows(amend.Action); refusal != nil {
 		return Result{Refusal: refusal}
@@ -56,7 +56,7 @@ func (s *State) amend(actor string, amend *Amend, old *booking.Reservation) Resu
 		s.store.Put(store.Contacts, r.Number, amend.Contact)
 	}
 	s.save(old, &r, event)
-	return s.resultFor(&r, s.Contact(r.Number))
+	return s.Describe(&r)
 }
 
 // choose returns the first terms that fit once held is given back.
@@ -95,8 +95,4 @@ func (s *State) save(old, r *booking.Reservation, event booking.Event) {
 		from, to := inventory.Span(held, r.Held())
 		s.changes = append(s.changes, Change{Ledger: s.LedgerAt(r.Venue), From: from, To: to})
 	}
-}
-
-func (s *State) resultFor(r *booking.Reservation, contact *booking.Contact) Result {
-	return Result{Venue: s.LedgerAt(r.Venue).Venue, Reservation: r, Contact: contact}
 }

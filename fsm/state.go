@@ -134,9 +134,6 @@ func (s *State) Ledger(id string) *Ledger { return s.byID[id] }
 // LedgerAt returns the ledger of a venue that exists.
 func (s *State) LedgerAt(number uint32) *Ledger { return s.ledgers[number-1] }
 
-// Ledgers returns every venue's ledger, in order of number.
-func (s *State) Ledgers() []*Ledger { return s.ledgers }
-
 // LastReservation returns the newest reservation's number.
 func (s *State) LastReservation() uint64 { return s.head.LastReservation }
 
@@ -163,11 +160,11 @@ func (s *State) Find(id string) *booking.Reservation {
 	return nil
 }
 
-// Contact returns the personal details of a reservation that exists.
-func (s *State) Contact(number uint64) *booking.Contact {
+// Describe returns a reservation with its venue and its personal details.
+func (s *State) Describe(r *booking.Reservation) Result {
 	contact := new(booking.Contact)
-	s.mustGet(store.Contacts, number, contact)
-	return contact
+	s.mustGet(store.Contacts, r.Number, contact)
+	return Result{Index: s.head.Applied, Venue: s.LedgerAt(r.Venue).Venue, Reservation: r, Contact: contact}
 }
 
 // Event returns the event with a sequence number, or nil.

@@ -17,6 +17,21 @@ type Restaurant struct {
 	TurnMinutes *int        `json:"turn_minutes,omitzero"`
 	HorizonDays *int        `json:"horizon_days,omitzero"`
 	Tables      []TableSize `json:"tables"`
+
+	// The manager's rules. Each is off unless it is set.
+	Turns []Turn `json:"turns,omitempty"`
+	Joins []Join `json:"joins,omitempty"`
+	// LargerSizes is how many sizes up a party may be seated when its own is full.
+	LargerSizes int `json:"larger_sizes,omitzero"`
+	// CoversPerSlot limits the guests whose bookings start in one quarter hour.
+	CoversPerSlot int `json:"covers_per_slot,omitzero"`
+	// LastSeatingMinutes is how long before closing the last booking starts.
+	LastSeatingMinutes int           `json:"last_seating_minutes,omitzero"`
+	MinNoticeMinutes   int           `json:"min_notice_minutes,omitzero"`
+	OnlinePaused       bool          `json:"online_paused,omitzero"`
+	SpecialDays        []SpecialDays `json:"special_days,omitempty"`
+	Blocks             []Block       `json:"blocks,omitempty"`
+
 	// Version is set in answers and ignored in requests.
 	Version uint64 `json:"version,omitzero"`
 }
@@ -27,6 +42,37 @@ type TableSize struct {
 	Count int `json:"count"`
 	// WalkIn is how many of them are kept for walk-ins.
 	WalkIn int `json:"walk_in,omitzero"`
+	// Names has one for each table. Without it they are 4-1, 4-2 and so on.
+	Names []string `json:"names,omitempty"`
+}
+
+// Turn is how long parties of one size and larger keep their table.
+type Turn struct {
+	FromParty int `json:"from_party"`
+	Minutes   int `json:"minutes"`
+}
+
+// Join is tables, by their sizes, that can be put together to seat a larger party.
+type Join struct {
+	Tables []int `json:"tables"`
+	Seats  int   `json:"seats"`
+}
+
+// SpecialDays replaces the hours on a date, or on each from Date through Through.
+type SpecialDays struct {
+	Date    string `json:"date"`
+	Through string `json:"through,omitzero"`
+	// Hours is "off" for a closure.
+	Hours string `json:"hours"`
+}
+
+// Block takes some tables of a size off sale for a time.
+type Block struct {
+	Seats  int    `json:"seats"`
+	Count  int    `json:"count"`
+	Start  string `json:"start"`
+	End    string `json:"end"`
+	Reason string `json:"reason,omitzero"`
 }
 
 // OpenTime is a start that can be booked, and how many more times.
@@ -65,8 +111,9 @@ type RestaurantResults struct {
 
 // RestaurantResult is a restaurant that has an open time in the window asked for.
 type RestaurantResult struct {
-	ID        string     `json:"id"`
-	Name      string     `json:"name"`
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// DistanceM is left out of the answer to a search without a position.
 	DistanceM int        `json:"distance_m"`
 	Times     []OpenTime `json:"times"`
 }

@@ -20,6 +20,8 @@ const (
 	Invalid       Code = "invalid"
 	Closed        Code = "closed"
 	Past          Code = "past"
+	ShortNotice   Code = "short_notice"
+	Paused        Code = "online_paused"
 	TooEarly      Code = "too_early"
 	BeyondHorizon Code = "beyond_horizon"
 	PartyTooLarge Code = "party_too_large"
@@ -33,6 +35,7 @@ const (
 	HasReservations Code = "has_reservations"
 	WrongStatus     Code = "wrong_status"
 	VersionMismatch Code = "version_mismatch"
+	LosesQuorum     Code = "would_lose_quorum"
 
 	// The cluster cannot take it now.
 	Unavailable Code = "unavailable"
@@ -61,4 +64,10 @@ func (r *Refusal) Error() string { return string(r.Code) + ": " + r.Detail }
 // Refuse makes a refusal.
 func Refuse(code Code, format string, args ...any) *Refusal {
 	return &Refusal{Code: code, Detail: fmt.Sprintf(format, args...)}
+}
+
+// Passing reports whether the refusal is about the cluster and not the request,
+// so that the same key may be tried again.
+func (r *Refusal) Passing() bool {
+	return r.Code == Unavailable || r.Code == Overloaded || r.Code == TooStale || r.Code == DiskFull
 }

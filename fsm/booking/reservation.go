@@ -68,6 +68,8 @@ type Terms struct {
 	FreeCancelUntil int64
 	// CloseAt is when the reservation is completed, if nobody has closed it.
 	CloseAt int64
+	// Override means that staff set these terms whatever the limits and hours.
+	Override bool
 }
 
 func (t *Terms) Fields(c *codec.Codec) {
@@ -79,6 +81,7 @@ func (t *Terms) Fields(c *codec.Codec) {
 	codec.List(c, 6, &t.Claims)
 	codec.Int(c, 7, &t.FreeCancelUntil)
 	codec.Int(c, 8, &t.CloseAt)
+	codec.Bool(c, 9, &t.Override)
 }
 
 // Source is where a booking came from.

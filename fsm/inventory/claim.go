@@ -71,3 +71,15 @@ func Quantity(claims []Claim, class Class, unit Unit) (total int32) {
 	}
 	return total
 }
+
+// AppendClaims appends the fewest claims that take a quantity in each unit from
+// one on, given each unit's limit.
+func AppendClaims(claims []Claim, class Class, from Unit, quantity int32, limits []int32) []Claim {
+	for i, limit := range limits {
+		if i == 0 || limit != limits[i-1] {
+			claims = append(claims, Claim{Class: class, From: from + Unit(i), Quantity: quantity, Limit: limit})
+		}
+		claims[len(claims)-1].To = from + Unit(i) + 1
+	}
+	return claims
+}

@@ -1,0 +1,160 @@
+package rules
+
+import (
+	"net/mail"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/venue"
+)
+
+// MaxHorizonDays is how far ahead any venue may sell.
+const MaxHorizonDays = 1100
+
+// Invalid refuses a request that breaks a rule whatever the time and the state.
+func Invalid(format string, args ...any) *booking.Refusal {
+	return booking.Refuse(booking.Invalid, format, args...)
+}
+
+// Check goes through a request's fields and keeps the first refusal.
+type Check struct {
+	Refusal *booking.Refusal
+}
+
+// Note keeps a refusal, if it is the first.
+func (c *Check) Note(refusal *booking.Refusal) {
+	if c.Refusal == nil {
+		c.Refusal = refusal
+	}
+}
+
+// Fail notes that the request is Invalid.
+func (c *Check) Fail(format string, args ...any) { c.Note(Invalid(format, args...)) }
+
+// Number returns a value that must lie from low to high.
+func (c *Check) Number(field string, value, low, high int) int {
+	if value < low || value > high {
+		c.Fail("%s must be from %d to %d", field, low, high)
+	}
+	return value
+}
+
+// Optional is Number for a field that has a default.
+func (c *Check) Optional(field string, value *int, otherwise, low, high int) int {
+	if value == nil {
+		return otherwise
+	}
+	return c.Number(field, *value, low, high)
+}
+
+// Count checks the length of a list.
+func (c *Check) Count(field string, length, most int) {
+	if length > most {
+		c.Fail("%s may have at most %d entries", field, most)
+	}
+}
+
+// Text returns a value that may be empty, without the space around it.
+func (c *Check) Text(field, value string, most int) string {
+	if utf8.RuneCountInString(value) > most {
+		c.Fail("%s may have at most %d characters", field, most)
+	}
+	if strings.ContainsFunc(value, func(r rune) bool { return r < ' ' && !unicode.IsSpace(r) }) {
+		c.Fail("%s may not contain control characters", field)
+	}
+	return strings.TrimSpace(value)
+}
+
+// Name is Text that is required.
+func (c *Check) Name(field, value string, most int) string {
+	if value = c.Text(field, value, most); value == "" {
+		c.Fail("%s is required", field)
+	}
+	return value
+}
+
+// ID checks the form that every ID has.
+func (c *Check) ID(field, id string) {
+	foreign := func(r rune) bool {
+		return !(r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || r == '_' || r == '-')
+	}
+	if id == "" || len(id) > 64 || strings.ContainsFunc(id, foreign) {
+		c.Fail("%s must be 1 to 64 letters, digits, _ or -", field)
+	}
+}
+
+// Degrees returns a latitude or longitude that is required.
+func (c *Check) Degrees(field string, value *float64, most float64) float64 {
+	if value == nil || !(*value >= -most && *value <= most) {
+		c.Fail("%s must be a number from %g to %g", field, -most, most)
+		return 0
+	}
+	return *value
+}
+
+// Day returns a date that is required.
+func (c *Check) Day(field, text string) venue.Day {
+	day, refusal := ParseDay(field, text)
+	c.Note(refusal)
+	return day
+}
+
+// Moment returns a time that is required.
+func (c *Check) Moment(field, text string) Moment {
+	moment, refusal := ParseMoment(field, text)
+	c.Note(refusal)
+	return moment
+}
+
+// Venue returns the details that restaurants and hotels share.
+func (c *Check) Venue(name, address string, lat, lng *float64, timeZone string) venue.Venue {
+	return venue.Venue{
+		Name:     c.Name("name", name, 200),
+		Address:  c.Text("address", address, 500),
+		Lat:      c.Degrees("lat", lat, 90),
+		Lng:      c.Degrees("lng", lng, 180),
+		TimeZone: c.Name("time_zone", timeZone, 100),
+	}
+}
+
+// Source returns where a booking came from.
+func (c *Check) Source(name string) booking.Source {
+	for source := booking.Online; source <= booking.WalkIn; source++ {
+		if source.String() == name {
+			return source
+		}
+	}
+	c.Fail("source must be online, phone or walk_in")
+	return booking.Online
+}
+
+// Contact returns a guest's details. Its refusals never quote them.
+func (c *Check) Contact(guest wire.Guest) booking.Contact {
+	contact := booking.Contact{
+		Name:  c.Name("guest.name", guest.Name, 200),
+		Phone: c.Text("guest.phone", guest.Phone, 40),
+		Email: c.Text("guest.email", guest.Email, 254),
+	}
+	if contact.Phone != "" && (len(Digits(contact.Phone)) < 4 || strings.Trim(contact.Phone, "0123456789+-()./ x#") != "") {
+		c.Fail("guest.phone must be a phone number, such as +12025550143")
+	}
+	if contact.Email != "" {
+		if address, err := mail.ParseAddress(contact.Email); err != nil || address.Address != contact.Email {
+			c.Fail("guest.email must be an address, such as ana@example.com")
+		}
+	}
+	return contact
+}
+
+// Digits returns a phone number without its punctuation.
+func Digits(phone string) string {
+	return strings.Map(func(r rune) rune {
+		if r < '0' || r > '9' {
+			return -1
+		}
+		return r
+	}, phone)
+}

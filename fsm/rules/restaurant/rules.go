@@ -1,0 +1,191 @@
+// Package restaurant turns requests for tables into claims, and counters into open times.
+//
+// Both come from the same three sources: the hours, a party's band, and the
+// limits. So a time is offered exactly when it would book.
+package restaurant
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/rules"
+	"github.com/maitred/maitred/fsm/rules/restaurant/hours"
+	"github.com/maitred/maitred/fsm/venue"
+)
+
+// A slot is a UTC quarter hour.
+const (
+	SlotSeconds = 15 * 60
+	SlotsPerDay = rules.DaySeconds / SlotSeconds
+)
+
+// SlotOf returns the slot that holds an instant.
+func SlotOf(instant int64) inventory.Unit { return inventory.Unit(instant / SlotSeconds) }
+
+// SlotFrom returns the first slot that begins at or after an instant.
+func SlotFrom(instant int64) inventory.Unit { return SlotOf(instant + SlotSeconds - 1) }
+
+// StartOf returns the instant at which a slot begins.
+func StartOf(slot inventory.Unit) int64 { return int64(slot) * SlotSeconds }
+
+// The class of a table size is its number of seats. Covers counts the guests
+// who start in a slot, even without pacing, so that pacing is right from the
+// moment when it is turned on.
+const covers inventory.Class = 0
+
+// Rules is one version of a restaurant, ready to use. It never changes.
+type Rules struct {
+	// What a search reads comes first, to share a cache line.
+	Zone          rules.Zone
+	bands         []band
+	noticeSeconds int64
+	horizonDays   int
+	paused, paced bool
+
+	Venue   *venue.Venue
+	hours   *hours.Hours
+	special []*hours.Hours // for each of the venue's SpecialDays
+}
+
+// band is a run of party sizes that get the same tables for the same time.
+type band struct {
+	largestParty int
+	turnSeconds  int64
+	// seatings is in order of preference.
+	seatings []seating
+}
+
+// seating is one way to seat a party: a table, or several joined.
+type seating struct {
+	seats int
+	parts []part
+}
+
+type part struct {
+	class  inventory.Class
+	tables int32
+}
+
+// Compile prepares a stored restaurant.
+func Compile(v *venue.Venue, zones *rules.Zones) (*Rules, *booking.Refusal) {
+	stored := v.Restaurant
+	zone, refusal := zones.Load(v.TimeZone)
+	if refusal != nil {
+		return nil, refusal
+	}
+	r := &Rules{
+		Zone: zone, Venue: v, bands: bands(stored), horizonDays: v.HorizonDays,
+		noticeSeconds: int64(stored.MinNoticeMinutes) * 60, paused: stored.OnlinePaused, paced: stored.CoversPerSlot > 0,
+	}
+	var err error
+	if r.hours, err = hours.Parse(stored.Hours); err != nil {
+		return nil, rules.Invalid("hours: %v", err)
+	}
+	for _, days := range stored.SpecialDays {
+		special, err := hours.Parse(days.Hours)
+		if err != nil {
+			return nil, rules.Invalid("special_days.hours: %v", err)
+		}
+		r.special = append(r.special, special)
+	}
+	return r, nil
+}
+
+func bands(stored *venue.Restaurant) (all []band) {
+	var seatings []seating
+	for _, size := range stored.Tables {
+		seatings = append(seatings, seating{size.Seats, joined([]int{size.Seats})})
+	}
+	for _, join := range stored.Joins {
+		seatings = append(seatings, seating{join.Seats, joined(join.Tables)})
+	}
+	slices.SortStableFunc(seatings, func(a, b seating) int { return cmp.Compare(a.seats, b.seats) })
+
+	for party := 1; len(seatings) > 0; {
+		b := band{largestParty: seatings[0].seats, turnSeconds: int64(stored.TurnMinutes) * 60}
+		for _, turn := range stored.Turns {
+			if turn.FromParty <= party {
+				b.turnSeconds = int64(turn.Minutes) * 60
+			} else {
+				b.largestParty = min(b.largestParty, turn.FromParty-1)
+			}
+		}
+		b.seatings = smallest(seatings, 1+stored.LargerSizes)
+		all, party = append(all, b), b.largestParty+1
+		for len(seatings) > 0 && seatings[0].seats < party {
+			seatings = seatings[1:]
+		}
+	}
+	return all
+}
+
+// smallest returns the seatings of the first few sizes.
+func smallest(seatings []seating, sizes int) []seating {
+	for i := 1; i < len(seatings); i++ {
+		if seatings[i].seats != seatings[i-1].seats {
+			if sizes--; sizes == 0 {
+				return seatings[:i]
+			}
+		}
+	}
+	return seatings
+}
+
+func joined(sizes []int) (parts []part) {
+	for _, seats := range slices.Sorted(slices.Values(sizes)) {
+		if last := len(parts) - 1; last >= 0 && parts[last].class == inventory.Class(seats) {
+			parts[last].tables++
+		} else {
+			parts = append(parts, part{inventory.Class(seats), 1})
+		}
+	}
+	return parts
+}
+
+// band returns the number of a party's band, or -1 if nothing seats it.
+func (r *Rules) band(party int) int {
+	for i := range r.bands {
+		if party <= r.bands[i].largestParty {
+			return i
+		}
+	}
+	return -1
+}
+
+// limits fills in, from a slot on, how high a booking may raise a class's counters.
+func (r *Rules) limits(class inventory.Class, source booking.Source, from inventory.Unit, limits []int32) {
+	stored := r.Venue.Restaurant
+	limit := 0
+	if size := sizeOf(stored.Tables, int(class)); size != nil {
+		if limit = size.Count; source != booking.WalkIn {
+			limit -= size.WalkIn
+		}
+	} else if class == covers {
+		if limit = stored.CoversPerSlot; !r.paced || source == booking.WalkIn {
+			limit = math.MaxInt32
+		}
+	}
+	for i := range limits {
+		limits[i] = int32(limit)
+	}
+	for _, block := range stored.Blocks {
+		if block.Seats == int(class) {
+			for i := max(SlotOf(block.Start)-from, 0); i < min(SlotFrom(block.End)-from, inventory.Unit(len(limits))); i++ {
+				limits[i] -= int32(block.Count)
+			}
+		}
+	}
+}
+
+// Dropped returns the classes that these rules have and next does not.
+func (r *Rules) Dropped(next *Rules) (classes []inventory.Class) {
+	for _, size := range r.Venue.Restaurant.Tables {
+		if sizeOf(next.Venue.Restaurant.Tables, size.Seats) == nil {
+			classes = append(classes, inventory.Class(size.Seats))
+		}
+	}
+	return classes
+}

@@ -1,0 +1,164 @@
+// Package rules holds what restaurants' and hotels' rules share: time zones,
+// dates, and the checks on a venue's and a guest's details.
+//
+// Rules are pure functions that run before a command enters the log, so replicas
+// never consult a zone database and most rules can change without changing replay.
+// Instants are Unix seconds. A wall time is what a venue's clock shows, counted
+// the same way as if it were UTC.
+package rules
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/venue"
+)
+
+// DaySeconds is the length of a day on a wall clock.
+const DaySeconds = 24 * 60 * 60
+
+// Zone is a venue's time zone.
+type Zone struct {
+	location *time.Location
+}
+
+// Zones loads each zone once, so that equal names give equal Zones. The zero value is ready.
+type Zones struct {
+	byName sync.Map
+}
+
+// ianaName leaves out the host's own files, such as "localtime" and "right/UTC".
+var ianaName = regexp.MustCompile(`^[A-Z][\w+-]{0,31}(/[A-Z][\w+-]{0,31}){0,2}$`)
+
+// Load returns the zone with an IANA name.
+func (zs *Zones) Load(name string) (Zone, *booking.Refusal) {
+	if zone, ok := zs.byName.Load(name); ok {
+		return zone.(Zone), nil
+	}
+	if ianaName.MatchString(name) && name != "Local" && name != "Factory" {
+		if location, err := time.LoadLocation(name); err == nil {
+			zone, _ := zs.byName.LoadOrStore(name, Zone{location})
+			return zone.(Zone), nil
+		}
+	}
+	return Zone{}, Invalid("time_zone %.64q is not an IANA name such as America/New_York", name)
+}
+
+func (z Zone) offset(instant int64) int64 {
+	_, offset := time.Unix(instant, 0).In(z.location).Zone()
+	return int64(offset)
+}
+
+// Day returns the date that the zone's calendar shows at an instant.
+func (z Zone) Day(instant int64) venue.Day {
+	return venue.Day((instant + z.offset(instant)) / DaySeconds)
+}
+
+// At returns the first instant at which the clock shows some minutes past a
+// day's midnight, or has jumped past that.
+func (z Zone) At(day venue.Day, minutes int) int64 {
+	first, _ := z.resolve(int64(day)*DaySeconds + int64(minutes)*60)
+	return first
+}
+
+// resolve returns the first instant at which the clock reaches a wall time, and
+// how many times it shows it: 0, 1 or 2.
+func (z Zone) resolve(wall int64) (first int64, times int) {
+	before, after := z.offset(wall-DaySeconds), z.offset(wall+DaySeconds)
+	if before == after {
+		return wall - before, 1
+	}
+	for _, offset := range [...]int64{after, before} {
+		if z.offset(wall-offset) == offset {
+			first, times = wall-offset, times+1
+		}
+	}
+	if times == 0 {
+		change, _ := time.Unix(wall-before, 0).In(z.location).ZoneBounds()
+		first = change.Unix()
+	}
+	return first, times
+}
+
+// Format writes an instant as RFC 3339 in the zone's offset.
+func (z Zone) Format(instant int64) string {
+	return string(z.AppendFormat(make([]byte, 0, 32), instant))
+}
+
+// AppendFormat is Format into a buffer. UTC is +00:00, so every instant has one length.
+func (z Zone) AppendFormat(text []byte, instant int64) []byte {
+	text = time.Unix(instant, 0).In(z.location).AppendFormat(text, time.RFC3339)
+	if last := len(text) - 1; text[last] == 'Z' {
+		return append(text[:last], "+00:00"...)
+	}
+	return text
+}
+
+// Moment is a time as a caller wrote it: an instant, or a wall time that needs a zone.
+type Moment struct {
+	seconds int64
+	wall    bool
+}
+
+// ParseMoment reads RFC 3339, or a wall time such as 2027-01-08T20:00. Seconds are optional in both.
+func ParseMoment(field, text string) (Moment, *booking.Refusal) {
+	const minutes = "2006-01-02T15:04"
+	layout, rest := minutes, text[min(len(text), len(minutes)):]
+	if strings.HasPrefix(rest, ":") {
+		layout += ":05"
+	}
+	wall := !strings.ContainsAny(rest, "Z+-")
+	if !wall {
+		layout += "Z07:00"
+	}
+	t, err := time.Parse(layout, text)
+	if err != nil || t.Nanosecond() != 0 || !inYears(t) {
+		return Moment{}, Invalid("%s must be a time from %d to %d, such as 2027-01-08T20:00 or 2027-01-08T20:00:00-05:00 (in a URL, write + as %%2B)", field, firstYear, lastYear)
+	}
+	return Moment{t.Unix(), wall}, nil
+}
+
+// Instant returns the moment in a zone. A wall time that a clock change skips or repeats is refused.
+func (m Moment) Instant(z Zone) (int64, *booking.Refusal) {
+	if !m.wall {
+		return m.seconds, nil
+	}
+	first, times := z.resolve(m.seconds)
+	switch times {
+	case 0:
+		return 0, booking.Refuse(booking.SkippedTime, "a clock change skips that time in %s; the clocks go on from %s", z.location, z.Format(first))
+	case 2:
+		return 0, booking.Refuse(booking.RepeatedTime, "a clock change repeats that time in %s; give its offset, as in %s", z.location, z.Format(first))
+	}
+	return first, nil
+}
+
+// Nearest is Instant for a search, which takes the first time that the clock reaches the moment.
+func (m Moment) Nearest(z Zone) int64 {
+	if !m.wall {
+		return m.seconds
+	}
+	first, _ := z.resolve(m.seconds)
+	return first
+}
+
+const firstYear, lastYear = 2000, 2099
+
+func inYears(t time.Time) bool { return t.Year() >= firstYear && t.Year() <= lastYear }
+
+// ParseDay reads a date such as 2027-01-08.
+func ParseDay(field, text string) (venue.Day, *booking.Refusal) {
+	t, err := time.Parse(time.DateOnly, text)
+	if err != nil || !inYears(t) {
+		return 0, Invalid("%s must be a date from %d to %d, such as 2027-01-08", field, firstYear, lastYear)
+	}
+	return venue.Day(t.Unix() / DaySeconds), nil
+}
+
+// FormatDay is the reverse of ParseDay.
+func FormatDay(day venue.Day) string {
+	return time.Unix(int64(day)*DaySeconds, 0).UTC().Format(time.DateOnly)
+}

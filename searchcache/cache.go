@@ -1,0 +1,144 @@
+// Package searchcache answers searches from memory, on any node.
+//
+// It is derived from the state, and kept current by the goroutine that applies
+// the log: open times are worked out when the book changes. Everything that a
+// reader sees is immutable and published through atomic pointers, so readers
+// take no lock that apply holds. The cache never decides a booking.
+package searchcache
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/rules"
+	"github.com/maitred/maitred/fsm/rules/restaurant"
+	"github.com/maitred/maitred/searchcache/names"
+)
+
+// Cache is an fsm.Observer.
+type Cache struct {
+	Zones rules.Zones
+
+	index    atomic.Pointer[index]
+	searches sync.Pool
+
+	// The rest belongs to the applying goroutine.
+	workspace restaurant.Workspace
+	swept     uint32
+}
+
+type index struct {
+	byID sync.Map // of *Place
+	// byNumber is replaced when it must grow.
+	byNumber    atomic.Pointer[[]atomic.Pointer[Place]]
+	last        uint32
+	restaurants catalogue
+}
+
+// catalogue finds venues of one kind, by position or by text.
+type catalogue struct {
+	tree  atomic.Pointer[node]
+	names *names.Index
+}
+
+// New returns an empty cache.
+func New() *Cache {
+	c := &Cache{searches: sync.Pool{New: func() any { return new(search) }}}
+	c.Reset(time.Time{}, nil)
+	return c
+}
+
+// Place returns a venue, even a deleted one, or nil.
+func (c *Cache) Place(id string) *Place {
+	found, _ := c.index.Load().byID.Load(id)
+	place, _ := found.(*Place)
+	return place
+}
+
+// At returns the venue with a number, even a deleted one, or nil if it is past the last.
+func (c *Cache) At(number uint32) *Place { return c.index.Load().at(number) }
+
+func (x *index) at(number uint32) *Place {
+	if places := *x.byNumber.Load(); int(number) < len(places) {
+		return places[number].Load()
+	}
+	return nil
+}
+
+// Reset builds a new cache on every core, while readers go on with the old.
+func (c *Cache) Reset(now time.Time, ledgers []*fsm.Ledger) {
+	places := make([]*Place, len(ledgers))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			var workspace restaurant.Workspace
+			for i := int(next.Add(1)) - 1; i < len(ledgers); i = int(next.Add(1)) - 1 {
+				places[i] = newPlace(ledgers[i], &c.Zones, now, &workspace)
+			}
+		})
+	}
+	workers.Wait()
+	x := &index{restaurants: catalogue{names: names.New()}}
+	x.byNumber.Store(new([]atomic.Pointer[Place]))
+	for _, place := range places {
+		x.put(place)
+	}
+	c.index.Store(x)
+}
+
+// Update brings the cache up to date with one log entry.
+func (c *Cache) Update(now time.Time, changes []fsm.Change) {
+	x := c.index.Load()
+	for _, change := range changes {
+		if change.Replaced || !x.at(change.Ledger.Venue.Number).refresh(change.From, change.To, &c.workspace) {
+			x.put(newPlace(change.Ledger, &c.Zones, now, &c.workspace))
+		}
+	}
+	c.sweep(x, now)
+}
+
+// sweep moves a few venues on to today's date, so that midnight costs no pause.
+func (c *Cache) sweep(x *index, now time.Time) {
+	const looks, rebuilds = 32, 4
+	for looked, rebuilt := uint32(0), 0; looked < min(looks, x.last) && rebuilt < rebuilds; looked++ {
+		c.swept = c.swept%x.last + 1
+		if place := x.at(c.swept); place.outdated(now) {
+			x.put(newPlace(place.ledger, &c.Zones, now, &c.workspace))
+			rebuilt++
+		}
+	}
+}
+
+func (x *index) put(place *Place) {
+	number := place.Venue.Number
+	places := *x.byNumber.Load()
+	if int(number) >= len(places) {
+		grown := make([]atomic.Pointer[Place], 2*number)
+		for i := range places {
+			grown[i].Store(places[i].Load())
+		}
+		places = grown
+		x.byNumber.Store(&grown)
+	}
+	old := places[number].Swap(place)
+	x.byID.Store(place.Venue.ID, place)
+	x.last = max(x.last, number)
+	x.restaurants.replace(old, place)
+}
+
+func (c *catalogue) replace(old, place *Place) {
+	tree, v := c.tree.Load(), place.Venue
+	if old != nil && old.Listed() {
+		tree = tree.without(old)
+	}
+	if !place.Listed() {
+		c.names.Delete(v.Number)
+	} else if tree = tree.with(place); old == nil || old.Venue != v {
+		c.names.Put(v.Number, v.Name, v.Address)
+	}
+	c.tree.Store(tree)
+}

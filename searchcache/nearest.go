@@ -1,0 +1,84 @@
+package searchcache
+
+import "iter"
+
+// walker visits a tree's places nearest first, and opens only the nodes that it
+// must. It keeps its memory between walks.
+type walker struct {
+	nodes  queue[*node]
+	places queue[*Place]
+}
+
+// nearest yields each place within reach of a point, with its chord.
+func (w *walker) nearest(root *node, from point, reach float64) iter.Seq2[*Place, float64] {
+	return func(yield func(*Place, float64) bool) {
+		w.nodes, w.places = w.nodes[:0], w.places[:0]
+		if root != nil {
+			w.nodes.push(0, root)
+		}
+		for len(w.nodes) > 0 || len(w.places) > 0 {
+			if len(w.places) == 0 || len(w.nodes) > 0 && w.nodes[0].chord < w.places[0].chord {
+				w.open(w.nodes.pop().value, &from, reach)
+			} else if next := w.places.pop(); !yield(next.value, next.chord) {
+				return
+			}
+		}
+	}
+}
+
+// open goes down to the nearer leaf of a node, and queues what it passes.
+func (w *walker) open(n *node, from *point, reach float64) {
+	for n.spots == nil {
+		near, far := n.children[0], n.children[1]
+		nearChord, farChord := near.chord(from), far.chord(from)
+		if farChord < nearChord {
+			near, far, nearChord, farChord = far, near, farChord, nearChord
+		}
+		if nearChord > reach {
+			return
+		}
+		if n = near; farChord <= reach {
+			w.nodes.push(farChord, far)
+		}
+	}
+	for i := range n.spots {
+		if chord := from.chord(&n.spots[i].point); chord <= reach {
+			w.places.push(chord, n.spots[i].place)
+		}
+	}
+}
+
+// queue is a binary heap. container/heap would allocate for each item.
+type queue[T any] []queued[T]
+
+type queued[T any] struct {
+	chord float64
+	value T
+}
+
+func (q *queue[T]) push(chord float64, value T) {
+	*q = append(*q, queued[T]{})
+	(*q).raise(len(*q)-1, queued[T]{chord, value})
+}
+
+func (q queue[T]) raise(i int, item queued[T]) {
+	for ; i > 0 && q[(i-1)/2].chord > item.chord; i = (i - 1) / 2 {
+		q[i] = q[(i-1)/2]
+	}
+	q[i] = item
+}
+
+func (q *queue[T]) pop() queued[T] {
+	items := *q
+	top, last, hole := items[0], len(items)-1, 0
+	for child := 1; child < last; child = 2*hole + 1 {
+		var right int
+		if items[child+1].chord < items[child].chord {
+			right = 1
+		}
+		items[hole], hole = items[child+right], child+right
+	}
+	items.raise(hole, items[last])
+	*q = items[:last]
+	return top
+}

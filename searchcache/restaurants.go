@@ -1,0 +1,100 @@
+package searchcache
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/maitred/maitred/fsm/rules"
+	"github.com/maitred/maitred/fsm/rules/restaurant"
+	"github.com/maitred/maitred/fsm/venue"
+)
+
+// RestaurantQuery is a search for restaurants. Without a Party, it matches on
+// place and text alone.
+type RestaurantQuery struct {
+	Where
+	restaurant.Ask
+	At            rules.Moment
+	WindowMinutes int
+	Cuisine       string
+}
+
+// window is a query's slots in one zone, with the beginning of each slot's JSON.
+type window struct {
+	zone  rules.Zone
+	slots restaurant.Slots
+	json  []byte
+}
+
+const timeJSONSize = len(`{"start":"2027-01-08T20:00:00-05:00","left":`)
+
+// window works out a zone's slots once for a search: its results mostly share one zone.
+func (s *search) window(zone rules.Zone, q *RestaurantQuery) *window {
+	for i := range s.windows {
+		if s.windows[i].zone == zone {
+			return &s.windows[i]
+		}
+	}
+	s.windows = slices.Grow(s.windows, 1)[:len(s.windows)+1]
+	w := &s.windows[len(s.windows)-1]
+	at, margin := q.At.Nearest(zone), int64(q.WindowMinutes)*60
+	*w = window{zone, restaurant.Slots{From: restaurant.SlotFrom(at - margin), To: restaurant.SlotOf(at+margin) + 1}, w.json[:0]}
+	for slot := w.slots.From; slot < w.slots.To; slot++ {
+		w.json = append(zone.AppendFormat(append(w.json, `{"start":"`...), restaurant.StartOf(slot)), `","left":`...)
+	}
+	return w
+}
+
+// AppendRestaurants appends the JSON of a wire.RestaurantResults. It copies
+// prepared fragments, because reflection would cost more than the search.
+func (c *Cache) AppendRestaurants(out []byte, q *RestaurantQuery) []byte {
+	s, x := c.searches.Get().(*search), c.index.Load()
+	defer c.searches.Put(s)
+	s.windows, s.times = s.windows[:0], s.times[:0]
+	cuisine := q.Cuisine
+	if cuisine != "" {
+		cuisine = foldCuisine(cuisine)
+	}
+	var w *window
+	open := func(place *Place) bool {
+		if cuisine != "" && !slices.Contains(place.cuisines, cuisine) {
+			return false
+		}
+		if q.Party == 0 {
+			return true
+		}
+		w, s.reader.place = s.window(place.Restaurant.Zone, q), place
+		s.times = place.Restaurant.Times(s.times[:0], &s.reader, w.slots, q.Ask)
+		return len(s.times) > 0
+	}
+	out = append(out, `{"results":[`...)
+	for place, chord := range s.find(x, &x.restaurants, &q.Where, open) {
+		out = append(beginResult(out, place, &q.Where, chord), `,"times":[`...)
+		for _, t := range s.times {
+			out = append(comma(out), w.json[int(t.Slot-w.slots.From)*timeJSONSize:][:timeJSONSize]...)
+			if t.Left < 10 {
+				out = append(out, byte('0'+t.Left), '}')
+			} else {
+				out = append(strconv.AppendInt(out, int64(t.Left), 10), '}')
+			}
+		}
+		out = append(out, "]}"...)
+	}
+	return append(out, "]}"...)
+}
+
+// Times returns a listed restaurant's open times within some runs of slots.
+func (c *Cache) Times(place *Place, ask restaurant.Ask, runs ...restaurant.Slots) (times []restaurant.Time) {
+	s := c.searches.Get().(*search)
+	defer c.searches.Put(s)
+	s.reader.place = place
+	for _, slots := range runs {
+		times = place.Restaurant.Times(times, &s.reader, slots, ask)
+	}
+	return times
+}
+
+// Availability returns a listed restaurant's open times on a service day.
+func (c *Cache) Availability(place *Place, ask restaurant.Ask, day venue.Day) []restaurant.Time {
+	return c.Times(place, ask, place.Restaurant.Service(day)...)
+}
