@@ -1,0 +1,48 @@
+package api
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+)
+
+// metrics have only labels from fixed sets: never an ID or a path as it was sent.
+type metrics struct {
+	registry *prometheus.Registry
+	requests *prometheus.CounterVec
+	seconds  *prometheus.HistogramVec
+	refusals *prometheus.CounterVec
+}
+
+func newMetrics(registry *prometheus.Registry) *metrics {
+	with := promauto.With(registry)
+	return &metrics{
+		registry: registry,
+		requests: with.NewCounterVec(prometheus.CounterOpts{
+			Name: "maitred_http_requests_total", Help: "Requests answered, by route and class of status.",
+		}, []string{"route", "status"}),
+		seconds: with.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "maitred_http_request_seconds", Help: "Time taken to answer, by route.",
+			Buckets: []float64{0.0001, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.5, 1, 5},
+		}, []string{"route"}),
+		refusals: with.NewCounterVec(prometheus.CounterOpts{
+			Name: "maitred_refusals_total", Help: "Requests refused by this node, by code.",
+		}, []string{"code"}),
+	}
+}
+
+// observer looks a route's series up once, and not for each request.
+func (m *metrics) observer(rt route) func(status int, took time.Duration) {
+	name := rt.method + " " + rt.path
+	seconds := m.seconds.WithLabelValues(name)
+	var requests [6]prometheus.Counter
+	for _, class := range []int{2, 4, 5} {
+		requests[class] = m.requests.WithLabelValues(name, strconv.Itoa(class)+"xx")
+	}
+	return func(status int, took time.Duration) {
+		requests[status/100].Inc()
+		seconds.Observe(took.Seconds())
+	}
+}

@@ -1,0 +1,78 @@
+package api
+
+import (
+	"errors"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/valyala/fasthttp"
+
+	"github.com/maitred/maitred/api/service"
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm/booking"
+)
+
+// Codes that only HTTP has.
+const (
+	methodNotAllowed booking.Code = "method_not_allowed"
+	tooLarge         booking.Code = "too_large"
+	internal         booking.Code = "internal"
+)
+
+func statusOf(refusal *booking.Refusal) int {
+	switch refusal.Code {
+	case booking.BadRequest:
+		return fasthttp.StatusBadRequest
+	case booking.Unauthorized:
+		return fasthttp.StatusUnauthorized
+	case booking.NotFound:
+		return fasthttp.StatusNotFound
+	case methodNotAllowed:
+		return fasthttp.StatusMethodNotAllowed
+	case booking.SoldOut, booking.Exists, booking.HasReservations, booking.WrongStatus, booking.LosesQuorum:
+		return fasthttp.StatusConflict
+	case booking.VersionMismatch:
+		return fasthttp.StatusPreconditionFailed
+	case tooLarge:
+		return fasthttp.StatusRequestEntityTooLarge
+	case internal:
+		return fasthttp.StatusInternalServerError
+	}
+	if refusal.Passing() {
+		return fasthttp.StatusServiceUnavailable
+	}
+	return fasthttp.StatusUnprocessableEntity
+}
+
+// refuse answers with a problem. An error that is no refusal is logged here,
+// once, with the route's pattern and nothing that the caller sent.
+func (s *Server) refuse(ctx *fasthttp.RequestCtx, pattern string, err error) {
+	refusal, ok := errors.AsType[*booking.Refusal](err)
+	if !ok {
+		s.log.Error("a request failed", "route", pattern, "error", err)
+		refusal = booking.Refuse(internal, "this node failed to answer; retry with the same key")
+	}
+	s.metrics.refusals.WithLabelValues(string(refusal.Code)).Inc()
+	status := statusOf(refusal)
+	problem := wire.Problem{Title: fasthttp.StatusMessage(status), Status: status, Code: wire.Code(refusal.Code), Detail: refusal.Detail}
+	if soldOut, ok := errors.AsType[*service.SoldOut](err); ok {
+		problem.Alternatives = soldOut.Alternatives
+	}
+	switch status {
+	case fasthttp.StatusServiceUnavailable:
+		ctx.Response.Header.Set(fasthttp.HeaderRetryAfter, "1")
+	case fasthttp.StatusUnauthorized:
+		ctx.Response.Header.Set(fasthttp.HeaderWWWAuthenticate, "Bearer")
+	}
+	// A detail may quote a parameter, which need not be UTF-8. Nothing else can fail.
+	body, _ := json.Marshal(&problem, jsontext.AllowInvalidUTF8(true))
+	ctx.SetStatusCode(status)
+	ctx.SetContentType("application/problem+json")
+	ctx.SetBody(body)
+}
+
+// refuseEarly answers a request that reached no route.
+func (s *Server) refuseEarly(ctx *fasthttp.RequestCtx, refusal *booking.Refusal) {
+	s.refuse(ctx, "", refusal)
+	s.setIndex(ctx, 0)
+}

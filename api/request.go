@@ -1,0 +1,162 @@
+package api
+
+import (
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/valyala/fasthttp"
+
+	"github.com/maitred/maitred/api/service"
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/rules"
+)
+
+// request is one HTTP exchange. Its readers of parameters keep the first
+// refusal, so a handler reads them all and then asks for it once.
+type request struct {
+	http *fasthttp.RequestCtx
+	call service.Call
+	rules.Check
+	// relayed means that the response is the leader's.
+	relayed bool
+}
+
+func (r *request) refusal() error {
+	if r.Refusal == nil {
+		return nil
+	}
+	return r.Refusal
+}
+
+// segment returns a named part of the path.
+func (r *request) segment(name string) string { return r.http.UserValue(name).(string) }
+
+// param returns a query parameter. An empty one counts as missing.
+func (r *request) param(name string) string { return string(r.http.QueryArgs().Peek(name)) }
+
+func (r *request) has(name string) bool { return len(r.http.QueryArgs().Peek(name)) > 0 }
+
+// integer returns a parameter that is required.
+func (r *request) integer(name string, low, high int) int {
+	value, err := strconv.Atoi(r.param(name))
+	if err != nil {
+		r.Fail("%s must be a whole number from %d to %d", name, low, high)
+	}
+	return r.Number(name, value, low, high)
+}
+
+func (r *request) optionalInteger(name string, otherwise, low, high int) int {
+	if !r.has(name) {
+		return otherwise
+	}
+	return r.integer(name, low, high)
+}
+
+// sequence returns an index or a cursor, or zero.
+func (r *request) sequence(name string) uint64 {
+	if !r.has(name) {
+		return 0
+	}
+	value, err := strconv.ParseUint(r.param(name), 10, 63)
+	if err != nil {
+		r.Fail("%s must be a value that an earlier answer gave", name)
+	}
+	return value
+}
+
+func (r *request) degrees(name string, most float64) float64 {
+	value, err := strconv.ParseFloat(r.param(name), 64)
+	if err != nil {
+		return r.Degrees(name, nil, most)
+	}
+	return r.Degrees(name, &value, most)
+}
+
+func (r *request) duration(name string, otherwise, most time.Duration) time.Duration {
+	if !r.has(name) {
+		return otherwise
+	}
+	value, err := time.ParseDuration(r.param(name))
+	if err != nil || value < 0 || value > most {
+		r.Fail("%s must be a duration such as 500ms or 10s, up to %s", name, most)
+	}
+	return value
+}
+
+// choice returns whether a parameter is the first of two words.
+func (r *request) choice(name string, otherwise bool, first, second string) bool {
+	value := r.param(name)
+	if value == "" {
+		return otherwise
+	}
+	if value != first && value != second {
+		r.Fail("%s must be %s or %s", name, first, second)
+	}
+	return value == first
+}
+
+func (r *request) flag(name string) bool { return r.choice(name, false, "true", "false") }
+
+func (r *request) paging() service.Paging {
+	return service.Paging{Limit: r.optionalInteger("limit", 100, 1, wire.MaxPageSize), After: r.sequence("cursor")}
+}
+
+// decode reads the body strictly. Its messages name fields and never quote
+// values, which may be a guest's details.
+func (r *request) decode(into any) error {
+	err := json.Unmarshal(r.http.PostBody(), into)
+	if err == nil {
+		return nil
+	}
+	mismatch, ok := errors.AsType[*json.SemanticError](err)
+	switch {
+	case !ok:
+		return booking.Refuse(booking.BadRequest, "the body must be one JSON object in UTF-8, with no field given twice")
+	case errors.Is(err, json.ErrUnknownName):
+		return booking.Refuse(booking.Invalid, "unknown field %.80q", mismatch.JSONPointer)
+	}
+	return booking.Refuse(booking.BadRequest, "the value at %.80q has the wrong type, or is out of range", mismatch.JSONPointer)
+}
+
+// answer sends a body as JSON, or passes on the error that came in its place.
+func (r *request) answer(status int, body any, err error) error {
+	if err != nil {
+		return err
+	}
+	if status == fasthttp.StatusCreated && r.call.DryRun {
+		status = fasthttp.StatusOK
+	}
+	r.http.SetStatusCode(status)
+	r.http.SetContentType("application/json")
+	return json.MarshalWrite(r.http, body)
+}
+
+// answerVersion is answer for a body that has a version.
+func (r *request) answerVersion(status int, body any, version uint64, err error) error {
+	if err == nil {
+		r.http.Response.Header.Set(fasthttp.HeaderETag, `"`+strconv.FormatUint(version, 10)+`"`)
+	}
+	return r.answer(status, body, err)
+}
+
+// answerAppended sends the JSON that write appends to the response's own buffer.
+func (r *request) answerAppended(write func([]byte) []byte) error {
+	r.http.SetContentType("application/json")
+	r.http.Response.SwapBody(write(r.http.Response.SwapBody(nil)[:0]))
+	return nil
+}
+
+func (r *request) answerNothing(err error) error {
+	if err == nil {
+		r.http.SetStatusCode(fasthttp.StatusNoContent)
+	}
+	return err
+}
+
+func (r *request) setNumber(header string, value uint64) {
+	var digits [20]byte
+	r.http.Response.Header.SetBytesV(header, strconv.AppendUint(digits[:0], value, 10))
+}

@@ -1,0 +1,126 @@
+// Package api serves the HTTP API that openapi.yaml describes.
+//
+// Any node takes any request: reads are answered here, and writes go to the
+// leader. Handlers only translate between HTTP and package service. Request
+// bytes are recycled after the handler, so whatever is kept is copied first.
+package api
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"time"
+
+	"github.com/fasthttp/router"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/valyala/fasthttp"
+
+	"github.com/maitred/maitred/api/service"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/raftnode"
+)
+
+// Limits on what a client may ask of a node.
+const (
+	maxBodyBytes   = 512 << 10
+	maxHeaderBytes = 8 << 10
+	maxConnections = 16_384
+	readTimeout    = 10 * time.Second
+	writeTimeout   = 30 * time.Second
+	idleTimeout    = 2 * time.Minute
+)
+
+// Config is what a Server needs.
+type Config struct {
+	Service *service.Service
+	Node    *raftnode.Node
+	Logger  *slog.Logger
+	Metrics *prometheus.Registry
+}
+
+// Server is one node's public port.
+type Server struct {
+	service *service.Service
+	node    *raftnode.Node
+	log     *slog.Logger
+	metrics *metrics
+	http    *fasthttp.Server
+}
+
+// New returns a server, which at once takes the writes that other nodes forward.
+func New(config Config) *Server {
+	s := &Server{service: config.Service, node: config.Node, log: config.Logger, metrics: newMetrics(config.Metrics)}
+	s.http = &fasthttp.Server{
+		Handler:                      s.router(false).Handler,
+		ErrorHandler:                 s.unreadable,
+		Logger:                       slog.NewLogLogger(s.log.Handler(), slog.LevelDebug),
+		Concurrency:                  maxConnections,
+		MaxRequestBodySize:           maxBodyBytes,
+		ReadBufferSize:               maxHeaderBytes,
+		WriteBufferSize:              32 << 10, // A search's answer goes out in one write.
+		ReadTimeout:                  readTimeout,
+		WriteTimeout:                 writeTimeout,
+		IdleTimeout:                  idleTimeout,
+		DisablePreParseMultipartForm: true,
+		NoDefaultServerHeader:        true,
+		SecureErrorLogMessage:        true,
+		CloseOnShutdown:              true,
+	}
+	s.node.ServeForwarded(s.router(true).Handler)
+	return s
+}
+
+// Serve answers requests until Shutdown.
+func (s *Server) Serve(listener net.Listener) error { return s.http.Serve(listener) }
+
+// Shutdown stops listening, and waits for the requests that are under way.
+func (s *Server) Shutdown(ctx context.Context) error { return s.http.ShutdownWithContext(ctx) }
+
+func (s *Server) router(forwarded bool) *router.Router {
+	r := router.New()
+	r.RedirectTrailingSlash, r.RedirectFixedPath, r.HandleOPTIONS = false, false, false
+	for _, route := range s.routes() {
+		r.Handle(route.method, route.path, s.handler(route, forwarded))
+	}
+	r.NotFound = func(ctx *fasthttp.RequestCtx) {
+		s.refuseEarly(ctx, booking.Refuse(booking.NotFound, "there is no such route; GET /openapi.yaml lists them"))
+	}
+	r.MethodNotAllowed = func(ctx *fasthttp.RequestCtx) {
+		s.refuseEarly(ctx, booking.Refuse(methodNotAllowed, "this route does not take that method; the Allow header lists those it does"))
+	}
+	return r
+}
+
+// unreadable answers a request that fasthttp gave up on.
+func (s *Server) unreadable(ctx *fasthttp.RequestCtx, err error) {
+	refusal := booking.Refuse(booking.BadRequest, "the request is not valid HTTP/1.1")
+	var timeout net.Error
+	switch {
+	case errors.Is(err, fasthttp.ErrBodyTooLarge):
+		refusal = booking.Refuse(tooLarge, "a body may have at most %d KiB", maxBodyBytes>>10)
+	case errors.As(err, new(*fasthttp.ErrSmallBuffer)):
+		refusal = booking.Refuse(tooLarge, "the address and headers may have at most %d KiB", maxHeaderBytes>>10)
+	case errors.As(err, &timeout) && timeout.Timeout():
+		refusal = booking.Refuse(booking.BadRequest, "the request did not arrive within %s", readTimeout)
+	}
+	s.refuseEarly(ctx, refusal)
+	if refusal.Code == tooLarge {
+		answerAndLinger(ctx)
+	}
+}
+
+// answerAndLinger lets a client finish sending. Closing on unread bytes would
+// reset the connection, and most clients would never see the answer.
+func answerAndLinger(ctx *fasthttp.RequestCtx) {
+	const patience, mostBytes = time.Second, 64 << 20
+	conn := ctx.Conn()
+	ctx.SetConnectionClose()
+	_ = conn.SetDeadline(time.Now().Add(patience))
+	if _, err := fmt.Fprint(conn, &ctx.Response); err == nil {
+		_, _ = io.CopyN(io.Discard, conn, mostBytes)
+	}
+	_ = conn.SetDeadline(time.Now()) // fasthttp would write the answer again.
+}

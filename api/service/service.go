@@ -1,0 +1,101 @@
+// Package service holds the use cases, and who may carry them out.
+//
+// A write is planned from this node's state and decided by the state machine,
+// so writes are for the leader. A read uses this node's state, once Prepare has
+// made that as fresh as the caller asked. A no is a *booking.Refusal; any other
+// error is a fault.
+package service
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"time"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/raftnode"
+	"github.com/maitred/maitred/searchcache"
+)
+
+// Config is what a Service needs.
+type Config struct {
+	Node       *raftnode.Node
+	Cache      *searchcache.Cache
+	AdminToken string
+	Clock      func() time.Time
+}
+
+// Service is one node's use cases.
+type Service struct {
+	node      *raftnode.Node
+	cache     *searchcache.Cache
+	adminHash [sha256.Size]byte
+	clock     func() time.Time
+}
+
+// New returns a node's service.
+func New(config Config) *Service {
+	return &Service{node: config.Node, cache: config.Cache, adminHash: sha256.Sum256([]byte(config.AdminToken)), clock: config.Clock}
+}
+
+// MaxWait bounds a request's wait for a leader or an index.
+const MaxWait = 4500 * time.Millisecond
+
+// Call is one request's passage through the service.
+type Call struct {
+	// Principal is who is calling. The public has none.
+	Principal string
+	// Key is the idempotency key, if any.
+	Key string
+	// IfMatch is the version that the caller expects to change, if any.
+	IfMatch *uint64
+	// DryRun checks a write and changes nothing.
+	DryRun   bool
+	Deadline time.Time
+
+	// Index is set to the log index that the answer reflects.
+	Index uint64
+}
+
+const adminPrincipal = "admin"
+
+// Authenticate finds out whose a token is.
+func (s *Service) Authenticate(call *Call, token []byte) error {
+	hash := sha256.Sum256(token)
+	if len(token) == 0 || subtle.ConstantTimeCompare(hash[:], s.adminHash[:]) != 1 {
+		return booking.Refuse(booking.Unauthorized, "send a valid token as Authorization: Bearer TOKEN")
+	}
+	call.Principal = adminPrincipal
+	return nil
+}
+
+// Freshness is how current a read must be.
+type Freshness struct {
+	// Strong reads are linearizable. MaxStale bounds the others.
+	Strong   bool
+	MaxStale time.Duration
+	MinIndex uint64
+}
+
+// Prepare waits until this node's state is fresh enough, and says how stale it may be.
+func (s *Service) Prepare(call *Call, want Freshness) (staleness time.Duration, err error) {
+	if err := s.node.Serving(); err != nil {
+		return 0, booking.Refuse(booking.Unavailable, "%v", err)
+	}
+	if want.Strong {
+		if err := s.node.CatchUp(call.Deadline); err != nil {
+			return 0, booking.Refuse(booking.Unavailable, "this node is not in touch with a leader; retry, or ask for consistency=stale")
+		}
+	}
+	if !s.node.State().Await(want.MinIndex, call.Deadline) {
+		return 0, booking.Refuse(booking.Unavailable, "this node has not reached index %d; retry, or ask another node", want.MinIndex)
+	}
+	if !want.Strong {
+		if staleness = s.node.Staleness(); staleness > want.MaxStale {
+			return staleness, booking.Refuse(booking.TooStale, "this node's copy is older than max_stale (%s); ask another node, or allow more", want.MaxStale)
+		}
+	}
+	call.Index = s.node.State().Applied()
+	return staleness, nil
+}
+
+func (s *Service) now() int64 { return s.clock().Unix() }

@@ -1,0 +1,195 @@
+package service
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/rules"
+	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/searchcache"
+)
+
+// kind tells restaurants from hotels, which share their IDs and their handling.
+type kind string
+
+const (
+	restaurants kind = "restaurant"
+	hotels      kind = "hotel"
+)
+
+func kindOf(v *venue.Venue) kind {
+	if v.Restaurant != nil {
+		return restaurants
+	}
+	return hotels
+}
+
+// maxVenueBytes keeps a venue's command well within a log entry.
+const maxVenueBytes = 256 << 10
+
+// usable refuses a place, which may be nil, unless it is a listed venue of the kind.
+func usable(place *searchcache.Place, k kind) *booking.Refusal {
+	if place == nil || place.Venue.Deleted || kindOf(place.Venue) != k {
+		return booking.Refuse(booking.NotFound, "there is no %s with this ID", k)
+	}
+	return broken(place)
+}
+
+func broken(place *searchcache.Place) *booking.Refusal {
+	if place.Broken != nil {
+		return booking.Refuse(booking.Unavailable, "this node cannot use the venue's rules (%s); upgrade it", place.Broken.Detail)
+	}
+	return nil
+}
+
+// place returns a listed venue.
+func (s *Service) place(k kind, id string) (*searchcache.Place, error) {
+	place := s.cache.Place(id)
+	if refusal := usable(place, k); refusal != nil {
+		return nil, refusal
+	}
+	return place, nil
+}
+
+// basePlan notes in a command the venue that it is planned from, which may be nil.
+func (s *Service) basePlan(command *fsm.Command, id string) *searchcache.Place {
+	place := s.cache.Place(id)
+	if command.Basis.VenueID = id; place != nil {
+		command.Basis.VenueVersion = place.Venue.Version
+	}
+	return place
+}
+
+func checkID(field, id string) error {
+	var c rules.Check
+	c.ID(field, id)
+	return refusalOrNil(c.Refusal)
+}
+
+// refusalOrNil keeps a nil refusal from becoming an error that is not nil.
+func refusalOrNil(refusal *booking.Refusal) error {
+	if refusal == nil {
+		return nil
+	}
+	return refusal
+}
+
+// createVenue stores a venue under its own ID or a new one, and returns it as it stands.
+func (s *Service) createVenue(call *Call, request booking.Request, id string, v *venue.Venue) (*venue.Venue, error) {
+	if id == "" {
+		id = newID("v", request)
+	}
+	if err := checkID("id", id); err != nil {
+		return nil, err
+	}
+	return s.putVenue(call, request, func(command *fsm.Command) *booking.Refusal {
+		if taken := s.basePlan(command, id); taken != nil && taken.Venue.Deleted {
+			return booking.Refuse(booking.Exists, "a deleted venue had this ID, and IDs are not given out again; choose another")
+		} else if taken != nil {
+			return booking.Refuse(booking.Exists, "a %s has this ID already; choose another", kindOf(taken.Venue))
+		}
+		command.PutVenue = &fsm.PutVenue{Venue: *v}
+		return s.roomOnDisk(request)
+	})
+}
+
+// changeVenue stores what edit makes of a listed venue, and returns it as it stands.
+func (s *Service) changeVenue(call *Call, request booking.Request, k kind, id string, edit func(*searchcache.Place) (*fsm.PutVenue, *booking.Refusal)) (*venue.Venue, error) {
+	if checkID("id", id) != nil {
+		return nil, usable(nil, k)
+	}
+	return s.putVenue(call, request, func(command *fsm.Command) (refusal *booking.Refusal) {
+		place := s.basePlan(command, id)
+		if refusal = usable(place, k); refusal != nil {
+			return refusal
+		}
+		if command.PutVenue, refusal = edit(place); refusal != nil {
+			return refusal
+		}
+		next := &command.PutVenue.Venue
+		command.PutVenue.NeedsIdle = next.Deleted || next.TimeZone != place.Venue.TimeZone
+		return nil
+	})
+}
+
+func (s *Service) putVenue(call *Call, request booking.Request, plan func(*fsm.Command) *booking.Refusal) (*venue.Venue, error) {
+	bounded := func(command *fsm.Command) *booking.Refusal {
+		refusal := plan(command)
+		if refusal == nil && len(codec.Append(nil, &command.PutVenue.Venue)) > maxVenueBytes {
+			return rules.Invalid("a venue with all its rules may take at most %d KiB; remove some", maxVenueBytes>>10)
+		}
+		return refusal
+	}
+	if call.DryRun {
+		return s.tryVenue(call, bounded)
+	}
+	result, err := s.write(call, request, bounded)
+	return result.Venue, err
+}
+
+// tryVenue answers as putVenue would, and writes nothing.
+func (s *Service) tryVenue(call *Call, plan func(*fsm.Command) *booking.Refusal) (*venue.Venue, error) {
+	if _, err := s.Prepare(call, Freshness{Strong: true}); err != nil {
+		return nil, err
+	}
+	var command fsm.Command
+	refusal := plan(&command)
+	if refusal != nil {
+		return nil, refusal
+	}
+	if err := s.node.State().View(func(state *fsm.State) { refusal = state.Forbids(command.Basis.VenueID, command.PutVenue) }); err != nil {
+		return nil, err
+	}
+	v := &command.PutVenue.Venue
+	v.ID, v.Version = command.Basis.VenueID, command.Basis.VenueVersion
+	return v, refusalOrNil(refusal)
+}
+
+func (s *Service) deleteVenue(call *Call, k kind, id string) error {
+	_, err := s.changeVenue(call, call.request("delete "+string(k), id, nil), k, id, func(place *searchcache.Place) (*fsm.PutVenue, *booking.Refusal) {
+		put := &fsm.PutVenue{Venue: *place.Venue}
+		put.Venue.Deleted = true
+		return put, call.matches(place.Venue.Version)
+	})
+	return err
+}
+
+// sameID checks the ID in a document against the one in its address.
+func sameID(inDocument, id string) error {
+	if inDocument != "" && inDocument != id {
+		return rules.Invalid("id cannot be changed; leave it out, or give the one in the address")
+	}
+	return nil
+}
+
+// Paging says which page of a list is wanted.
+type Paging struct {
+	Limit int
+	// After is what the cursor stands for: the number of the last item looked at.
+	After uint64
+}
+
+func cursor(after uint64) string { return strconv.FormatUint(after, 10) }
+
+func listVenues[T any](s *Service, k kind, paging Paging, document func(*searchcache.Place) T) wire.Page[T] {
+	var page wire.Page[T]
+	for number := paging.After + 1; number <= math.MaxUint32; number++ {
+		place := s.cache.At(uint32(number))
+		if place == nil {
+			break
+		}
+		if usable(place, k) != nil {
+			continue
+		}
+		if len(page.Items) == paging.Limit {
+			page.Next = cursor(number - 1)
+			break
+		}
+		page.Items = append(page.Items, document(place))
+	}
+	return page
+}

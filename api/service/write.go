@@ -1,0 +1,113 @@
+package service
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/raftnode"
+)
+
+// request identifies a write by its caller and key. Its digest covers the
+// operation, what it acts on, and its parsed body, so spacing and order do not count.
+func (call *Call) request(operation, target string, body any) booking.Request {
+	return call.keyedRequest("key", call.Key, operation, target, body)
+}
+
+func (call *Call) keyedRequest(kind, key, operation, target string, body any) booking.Request {
+	request := booking.Request{Principal: call.Principal}
+	if key == "" {
+		return request
+	}
+	request.Key = booking.NewKey(call.Principal, kind, key)
+	// Wire types that were read from JSON can be written as JSON.
+	encoded, _ := json.Marshal(body)
+	// The key is not stored, so mixing it in keeps a guest's details from being guessed from the digest.
+	request.Digest = booking.NewKey(key, operation, target, string(encoded)).Fingerprint()
+	return request
+}
+
+// write plans a command and has it decided, and plans again if the state moved
+// on meanwhile. A refusal comes back as the error, beside its result.
+func (s *Service) write(call *Call, request booking.Request, plan func(*fsm.Command) *booking.Refusal) (fsm.Result, error) {
+	if err := s.node.Serving(); err != nil {
+		return fsm.Result{}, booking.Refuse(booking.Unavailable, "%v", err)
+	}
+	for time.Now().Before(call.Deadline) {
+		command := &fsm.Command{Request: request}
+		if refusal := plan(command); refusal != nil {
+			if refusal.Passing() {
+				return fsm.Result{}, refusal
+			}
+			// Only the log can tell whether this node's state is current, and whether the key has booked.
+			command = &fsm.Command{Request: request, Basis: command.Basis, Refusal: refusal}
+		}
+		result, err := s.node.Propose(command)
+		if err != nil {
+			return result, WriteError(err)
+		}
+		call.Index = result.Index
+		if result.Refusal != nil {
+			return result, result.Refusal
+		}
+		if !result.Stale {
+			return result, nil
+		}
+	}
+	return fsm.Result{}, booking.Refuse(booking.Overloaded, "other writes kept changing the same thing; nothing was written, so retry")
+}
+
+// WriteError words a failure to propose or forward. It leaves ErrNotLeader as
+// it is, since the write can still go to the leader.
+func WriteError(err error) error {
+	switch {
+	case errors.Is(err, raftnode.ErrNotLeader):
+		return err
+	case errors.Is(err, raftnode.ErrBusy):
+		return booking.Refuse(booking.Overloaded, "too many writes are waiting; retry with the same key")
+	}
+	return booking.Refuse(booking.Unavailable, "the outcome of this write is unknown; retry with the same key")
+}
+
+// matches checks the caller's If-Match.
+func (call *Call) matches(version uint64) *booking.Refusal {
+	if call.IfMatch != nil && *call.IfMatch != version {
+		return booking.Refuse(booking.VersionMismatch, "it is at version %d now; read it again", version)
+	}
+	return nil
+}
+
+// roomOnDisk refuses what makes the state grow while the disk is nearly full.
+// A key that has an outcome is still answered.
+func (s *Service) roomOnDisk(request booking.Request) *booking.Refusal {
+	if !s.node.DiskFull() {
+		return nil
+	}
+	var seen bool
+	if err := s.node.State().View(func(state *fsm.State) { seen = state.Seen(request.Key) }); err == nil && seen {
+		return nil
+	}
+	return booking.Refuse(booking.DiskFull, "the cluster's disk is nearly full, so it takes nothing new; reads and cancellations go on")
+}
+
+// newID returns an ID for a create that names none. It is the same for each repeat of a key.
+func newID(prefix string, request booking.Request) string {
+	if request.Key == (booking.Key{}) {
+		return prefix + hex.EncodeToString(binary.BigEndian.AppendUint64(nil, nonce()))
+	}
+	sum := sha256.Sum256(binary.BigEndian.AppendUint64(request.Key[:], request.Digest))
+	return prefix + hex.EncodeToString(sum[:8])
+}
+
+func nonce() uint64 {
+	var random [8]byte
+	rand.Read(random[:])
+	return binary.BigEndian.Uint64(random[:])
+}
