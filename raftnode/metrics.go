@@ -88,6 +88,7 @@ func (n *Node) registerMetrics() (err error) {
 		flag("maitred_raft_has_leader", "Whether this node knows a leader.", func() bool { return n.leader.Load().ID != "" }),
 		gauge("maitred_raft_term", "The term of the newest leader known.", func() uint64 { return n.leader.Load().term }),
 		gauge("maitred_raft_voters", "Members that vote.", func() int { return len(voters(n.members())) }),
+		gauge("maitred_raft_first_index", "The oldest entry in the log. A node that is further behind needs a snapshot.", n.firstIndex),
 		gauge("maitred_raft_applied_index", "The newest entry applied.", n.state.Applied),
 		gauge("maitred_raft_apply_backlog", "Entries in the log that are not yet applied.", n.applyBacklog),
 		gauge("maitred_raft_proposal_backlog", "Commands that wait for an entry.", n.proposer.backlog),
@@ -106,6 +107,11 @@ func (n *Node) registerMetrics() (err error) {
 		err = errors.Join(err, n.config.Metrics.Register(collector))
 	}
 	return err
+}
+
+func (n *Node) firstIndex() uint64 {
+	first, _ := n.disk.log.FirstIndex() // It fails only once the node is closed.
+	return first
 }
 
 func (n *Node) applyBacklog() uint64 {

@@ -1,0 +1,4 @@
+package main
+
+// tuneGC sets the garbage collector for a node.
+func tuneGC() {}

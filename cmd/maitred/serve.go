@@ -1,0 +1,150 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"os"
+	"runtime/debug"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+
+	"github.com/maitred/maitred/api"
+	"github.com/maitred/maitred/api/service"
+	"github.com/maitred/maitred/raftnode"
+	"github.com/maitred/maitred/searchcache"
+)
+
+// shutdownTimeout outlasts the longest that an ordinary request may wait.
+const shutdownTimeout = 10 * time.Second
+
+type serveCommand struct {
+	ID  string `required:"" help:"This node's name."`
+	Dir string `required:"" type:"path" help:"Its data directory."`
+	publicPort
+
+	Raft       string            `default:"127.0.0.1:8500" help:"Address at which the other nodes reach this one. A DNS name will do."`
+	RaftListen string            `placeholder:"ADDRESS" help:"Address to listen on for them, if not --raft."`
+	Peers      map[string]string `mapsep:"," placeholder:"ID=ADDRESS,..." help:"The nodes that found the cluster, this one among them."`
+	Join       string            `placeholder:"ADDRESS" help:"Enter a running cluster through the member at this Raft address."`
+	Replica    bool              `help:"With --join, stay a read replica and never vote."`
+
+	BackupDir   string        `type:"path" placeholder:"DIR" help:"Take backups into this directory."`
+	BackupEvery time.Duration `default:"6h" help:"Time between backups."`
+	BackupKeep  int           `default:"28" help:"Number of backups to keep."`
+	VerifyEvery time.Duration `default:"1h" help:"Time between comparisons of the replicas, or 0 for none."`
+	MinFreeDisk uint32        `placeholder:"MIB" help:"Refuse new bookings below this much free space (default: a tenth of the disk, at most 1024)."`
+	LogLevel    slog.Level    `default:"info" help:"One of debug, info, warn and error."`
+
+	ExitWithStdin     bool   `hidden:"" help:"Shut down when standard input ends, so as not to outlive a launcher."`
+	SnapshotThreshold uint64 `hidden:"" help:"Log entries between compactions."`
+	TrailingLogs      uint64 `hidden:"" help:"Log entries that a compaction keeps."`
+}
+
+func (*serveCommand) Help() string {
+	return "Set MAITRED_CLUSTER_SECRET and MAITRED_ADMIN_TOKEN, each of 32 characters or more and the same on every node. " +
+		"While you change the secret, MAITRED_OLD_CLUSTER_SECRET holds the former one."
+}
+
+// expelledError has an exit status of its own, which tells a service manager
+// that starting the node again will not help. 78 is EX_CONFIG.
+type expelledError struct{ error }
+
+func (expelledError) ExitCode() int { return 78 }
+
+func (c *serveCommand) Run(ctx context.Context) error {
+	tuneGC()
+	if c.ExitWithStdin {
+		var stop context.CancelFunc
+		ctx, stop = context.WithCancel(ctx)
+		go func() {
+			defer stop()
+			io.Copy(io.Discard, os.Stdin)
+		}()
+	}
+	err := c.serve(ctx, slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel})).With("node", c.ID))
+	if _, refused := errors.AsType[*raftnode.Refusal](err); refused {
+		return expelledError{err}
+	}
+	return err
+}
+
+func (c *serveCommand) serve(ctx context.Context, log *slog.Logger) error {
+	secret, secretErr := secretFrom("MAITRED_CLUSTER_SECRET")
+	token, tokenErr := secretFrom("MAITRED_ADMIN_TOKEN")
+	if err := errors.Join(secretErr, tokenErr); err != nil {
+		return err
+	}
+	public, err := c.prepare(log)
+	if err != nil {
+		return err
+	}
+	registry := prometheus.NewRegistry()
+	prometheus.WrapRegistererWithPrefix("maitred_", registry).MustRegister(
+		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	cache := searchcache.New()
+	config := c.nodeConfig()
+	config.Secret, config.OldSecret = secret, os.Getenv("MAITRED_OLD_CLUSTER_SECRET")
+	config.Observer, config.Logger, config.Metrics = cache, log, registry
+	injectFaults(&config)
+	node, err := raftnode.Start(config)
+	if err != nil {
+		return err
+	}
+	// Only now, so that callers are refused and move on while a large state loads.
+	listener, err := public()
+	if err != nil {
+		return errors.Join(err, node.Close())
+	}
+	svc := service.New(service.Config{Node: node, Cache: cache, AdminToken: token, Clock: config.Clock})
+	log.Info("serving", "http", c.HTTP, "raft", c.Raft, "release", config.Release, "index", node.State().Applied())
+	return runNode(ctx, node, api.New(api.Config{Service: svc, Node: node, Logger: log, Metrics: registry}), listener, log)
+}
+
+func (c *serveCommand) nodeConfig() raftnode.Config {
+	config := raftnode.Config{
+		ID: c.ID, Dir: c.Dir, Address: c.Raft, Listen: c.RaftListen, Peers: c.Peers, Join: c.Join, Replica: c.Replica,
+		BackupDir: c.BackupDir, BackupEvery: c.BackupEvery, BackupKeep: c.BackupKeep, VerifyEvery: c.VerifyEvery,
+		MinFreeBytes: uint64(c.MinFreeDisk) << 20, SnapshotThreshold: c.SnapshotThreshold, TrailingLogs: c.TrailingLogs,
+		Clock: time.Now,
+	}
+	if build, ok := debug.ReadBuildInfo(); ok {
+		config.Release = build.Main.Version
+	}
+	return config
+}
+
+// runNode serves until ctx ends, and then stops in the order that fails no request.
+func runNode(ctx context.Context, node *raftnode.Node, server *api.Server, listener net.Listener, log *slog.Logger) error {
+	served := make(chan error, 1)
+	go func() { served <- server.Serve(listener) }()
+	var err error
+	select {
+	case err := <-node.Failed():
+		return err
+	case err = <-served:
+	case <-ctx.Done():
+	}
+	log.Info("stopping")
+	node.Drain()
+	grace, cancel := context.WithTimeout(context.Background(), shutdownTimeout)
+	defer cancel()
+	if err := server.Shutdown(grace); err != nil {
+		log.Warn("some requests were cut short", "cause", err)
+	}
+	return errors.Join(err, node.Close())
+}
+
+// secretFrom reads the environment alone, since anyone can list a process's arguments.
+func secretFrom(variable string) (string, error) {
+	secret := os.Getenv(variable)
+	if len(secret) < raftnode.MinSecretLength {
+		return "", fmt.Errorf("set %s to %d characters or more, such as the output of `openssl rand -hex 24`", variable, raftnode.MinSecretLength)
+	}
+	return secret, nil
+}
