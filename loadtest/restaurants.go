@@ -31,6 +31,8 @@ type restaurant struct {
 	lat, lng  float64
 	tables    []wire.TableSize // smallest first
 	timetable *timetable
+	// flexible ones may seat a party at a larger size, or at joined tables.
+	flexible bool
 }
 
 // timetable is the starts of the restaurants that share a zone, hours and rules.
@@ -53,7 +55,7 @@ func (s *site) listRestaurants(ctx context.Context) error {
 			continue
 		}
 		slices.SortFunc(r.Tables, func(a, b wire.TableSize) int { return cmp.Compare(a.Seats, b.Seats) })
-		s.restaurants = append(s.restaurants, restaurant{r.ID, *r.Lat, *r.Lng, r.Tables, s.timetableOf(r)})
+		s.restaurants = append(s.restaurants, restaurant{r.ID, *r.Lat, *r.Lng, r.Tables, s.timetableOf(r), r.LargerSizes > 0 || len(r.Joins) > 0})
 	}
 	if s.restaurants == nil {
 		return errors.New("the cluster has no restaurants: import some, or leave out the URL for a throwaway cluster")
@@ -106,9 +108,15 @@ func (s *site) bookableRestaurants(ctx context.Context) ([]*restaurant, error) {
 func (r restaurant) readTimetable(ctx context.Context, c *client.Client) error {
 	// Times that are less than an hour away could pass during the run.
 	soonest := time.Now().Add(time.Hour)
-	most := slices.MaxFunc(r.tables, func(a, b wire.TableSize) int { return cmp.Compare(a.Count-a.WalkIn, b.Count-b.WalkIn) })
+	// The largest party has the longest turn, so its times suit the others too.
+	party := 1
+	for _, size := range r.tables {
+		if size.Count > size.WalkIn {
+			party = size.Seats
+		}
+	}
 	for day := range daysAhead + 1 {
-		times, err := c.Availability(ctx, r.id, dateIn(day), most.Seats, client.Strong())
+		times, err := c.Availability(ctx, r.id, dateIn(day), party, client.Strong())
 		if problem, ok := errors.AsType[*wire.Problem](err); ok && problem.Status == 422 {
 			continue // The day is outside this restaurant's horizon.
 		} else if err != nil {
@@ -214,6 +222,7 @@ func (r *restaurant) filter() client.ReservationFilter {
 }
 
 // claims are the quarter hours that a reservation takes, at the smallest size that seats it.
+// Where the size is the server's choice, all the tables count as one kind.
 func (r *restaurant) claims(_ context.Context, _ *client.Client, reservation wire.Reservation) ([]claim, error) {
 	const slot = 15 * time.Minute
 	start, startErr := time.Parse(time.RFC3339, reservation.Start)
@@ -227,8 +236,15 @@ func (r *restaurant) claims(_ context.Context, _ *client.Client, reservation wir
 	}
 	var claims []claim
 	class := fmt.Sprintf("the %d-seat tables of %s", r.tables[size].Seats, r.id)
+	limit := r.tables[size].Count
+	if r.flexible {
+		class, limit = "the tables of "+r.id, 0
+		for _, size := range r.tables {
+			limit += size.Count
+		}
+	}
 	for at := start.Truncate(slot); at.Before(end); at = at.Add(slot) {
-		claims = append(claims, claim{stock{class, at.Unix()}, 1, r.tables[size].Count})
+		claims = append(claims, claim{stock{class, at.Unix()}, 1, limit})
 	}
 	return claims, nil
 }

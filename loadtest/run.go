@@ -78,7 +78,7 @@ func Run(ctx context.Context, plan Plan, target Target) (*Summary, error) {
 	}
 
 	s.followers = followers
-	stopWatching := watchLeader(ctx, s.searchers, leaderChanges)
+	stopWatching := watchElections(ctx, s.searchers, leaderChanges)
 	measured.run(ctx, target.Progress)
 	if err := stopWatching(); err != nil {
 		notes = append(notes, "Leader changes were not watched: "+err.Error())

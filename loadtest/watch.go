@@ -2,7 +2,6 @@ package loadtest
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -82,27 +81,15 @@ func (w *followerWatch) wait() {
 	}
 }
 
-// watchLeader counts elections until stop is called, which fails if the cluster's status was never seen.
-func watchLeader(ctx context.Context, c *client.Client, changes *counter) (stop func() error) {
-	var leader string
-	unseen := errors.New("no leader was named")
-	look := func() {
-		now, err := c.Leader(ctx, client.Once(), client.Timeout(time.Second))
-		if err != nil && leader == "" {
-			unseen = err
-		}
-		if now != "" && now != leader {
-			if leader != "" {
-				changes.Add(1)
-			}
-			leader, unseen = now, nil
-		}
-	}
-	look()
-	stopLooking := every(250*time.Millisecond, look)
+// watchElections counts the Raft terms that begin before stop is called.
+func watchElections(ctx context.Context, c *client.Client, elections *counter) (stop func() error) {
+	before, err := c.ClusterStatus(ctx)
 	return func() error {
-		stopLooking()
-		look()
-		return unseen
+		if err != nil {
+			return err
+		}
+		after, err := c.ClusterStatus(context.WithoutCancel(ctx))
+		elections.Store(int64(after.Term - min(before.Term, after.Term)))
+		return err
 	}
 }

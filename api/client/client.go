@@ -140,11 +140,3 @@ func (c *Client) noteWrite(index uint64) {
 func (c *Client) Ready(ctx context.Context, options ...Option) error {
 	return c.do(ctx, call{method: fasthttp.MethodGet, path: "/readyz", aboutNode: true, once: true}, options)
 }
-
-// Leader returns the ID of the leader as one node knows it, or "" during an election.
-func (c *Client) Leader(ctx context.Context, options ...Option) (string, error) {
-	status, err := fetch[struct {
-		Leader string `json:"leader"`
-	}](ctx, c, call{method: fasthttp.MethodGet, path: "/v1/cluster", aboutNode: true}, options)
-	return status.Leader, err
-}

@@ -25,6 +25,7 @@ type devCommand struct {
 	Port        int    `default:"8400" help:"HTTP port of the first node. The others take the next two."`
 	Empty       bool   `help:"Generate no venues."`
 	Restaurants int    `default:"5000" help:"How many restaurants to generate."`
+	Rules       bool   `help:"Give them every kind of manager's rule."`
 }
 
 func (devCommand) Help() string {
@@ -36,10 +37,11 @@ func (d *devCommand) Validate() error {
 }
 
 func (d *devCommand) Run(ctx context.Context) error {
+	venues := generate.Venues{Restaurants: d.Restaurants, Rules: d.Rules}
 	if d.Empty {
-		d.Restaurants = 0
+		venues = generate.Venues{}
 	}
-	cluster, stop, err := startLocal(ctx, d.Dir, d.Port, d.Restaurants)
+	cluster, stop, err := startLocal(ctx, d.Dir, d.Port, venues)
 	switch {
 	case errors.Is(err, syscall.EADDRINUSE):
 		return fmt.Errorf("%w: stop what is using it, or choose another --port and --dir", err)

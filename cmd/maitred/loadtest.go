@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/maitred/maitred/loadtest"
+	"github.com/maitred/maitred/loadtest/generate"
 )
 
 type loadtestCommand struct {
@@ -25,6 +26,7 @@ type loadtestCommand struct {
 	SummaryExport string               `type:"path" placeholder:"FILE" help:"Write the summary as JSON."`
 
 	Restaurants int   `default:"50000" help:"Restaurants in the throwaway cluster."`
+	Rules       bool  `help:"Give them every kind of manager's rule."`
 	Bookings    int64 `help:"Book this many tables before measuring."`
 	Keep        bool  `help:"Leave the test bookings on the cluster at --url."`
 	AuditLimit  int   `placeholder:"N" help:"Audit only N venues. Bookings that are to be cancelled are all audited."`
@@ -70,7 +72,7 @@ func (l *loadtestCommand) Run(ctx context.Context) error {
 		return errors.New("this run makes test bookings on the cluster at --url or MAITRED_URL: add --write to allow that, or run `maitred loadtest search`")
 	}
 	if len(target.URLs) == 0 {
-		cluster, stop, err := startLocal(ctx, "", 0, l.Restaurants)
+		cluster, stop, err := startLocal(ctx, "", 0, generate.Venues{Restaurants: l.Restaurants, Rules: l.Rules})
 		if err != nil {
 			return err
 		}

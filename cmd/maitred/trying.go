@@ -13,6 +13,7 @@ import (
 type tryingCommands struct {
 	Dev      devCommand      `cmd:"" help:"Run three nodes on this machine, with generated venues."`
 	Loadtest loadtestCommand `cmd:"" help:"Measure a cluster under load."`
+	Faults   faultsCommand   `cmd:"" help:"Crash and partition a throwaway cluster, and check that nothing is lost or sold twice."`
 }
 
 // maxGenerated bounds each kind of generated venue.
@@ -28,7 +29,7 @@ func within[T ~int | ~int64 | ~float64](flag string, value, least, most T) error
 
 // startLocal runs three nodes of this program, and gives them generated
 // venues. With no dir, their data lasts until stop is called.
-func startLocal(ctx context.Context, dir string, port, restaurants int) (cluster *localcluster.Cluster, stop func() error, err error) {
+func startLocal(ctx context.Context, dir string, port int, venues generate.Venues) (cluster *localcluster.Cluster, stop func() error, err error) {
 	binary, err := os.Executable()
 	if err != nil {
 		return nil, nil, err
@@ -53,12 +54,12 @@ func startLocal(ctx context.Context, dir string, port, restaurants int) (cluster
 			return os.RemoveAll(dir)
 		}
 	}
-	if restaurants > 0 {
-		fmt.Fprintf(os.Stderr, "Storing %d generated restaurants...\n", restaurants)
+	if venues.Restaurants > 0 {
+		fmt.Fprintf(os.Stderr, "Storing %d generated restaurants...\n", venues.Restaurants)
 	}
 	admin := cluster.Client()
 	defer admin.Close()
-	if err := generate.StoreRestaurants(ctx, admin, restaurants); err != nil {
+	if err := venues.Store(ctx, admin); err != nil {
 		return nil, nil, errors.Join(fmt.Errorf("storing generated venues: %w", err), stop())
 	}
 	return cluster, stop, nil

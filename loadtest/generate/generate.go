@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
 )
 
@@ -62,6 +63,18 @@ var streets = []string{
 }
 
 func oneOf[T any](rng *rand.Rand, choices []T) T { return choices[rng.IntN(len(choices))] }
+
+// Venues says how many to generate.
+type Venues struct {
+	Restaurants int
+	// Rules gives each restaurant every kind of manager's rule.
+	Rules bool
+}
+
+// Store creates the venues, except those that exist.
+func (v Venues) Store(ctx context.Context, c *client.Client) error {
+	return storeAll(ctx, v.Restaurants, func(ctx context.Context, number int) error { return storeRestaurant(ctx, c, number, v.Rules) })
+}
 
 // storeAll calls store for each number below count, enough at a time to fill Raft's batches.
 func storeAll(ctx context.Context, count int, store func(ctx context.Context, number int) error) error {

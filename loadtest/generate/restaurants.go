@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"time"
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
@@ -69,10 +70,23 @@ func Restaurant(number int) wire.Restaurant {
 	}
 }
 
-// StoreRestaurants creates the first count restaurants, except those that exist.
-func StoreRestaurants(ctx context.Context, c *client.Client, count int) error {
-	return storeAll(ctx, count, func(ctx context.Context, number int) error {
-		_, err := c.CreateRestaurant(ctx, Restaurant(number), client.Undecoded())
-		return unlessExists(err)
-	})
+// withRules turns on every kind of manager's rule, loosely enough that few bookings are refused.
+func withRules(r wire.Restaurant, today time.Time) wire.Restaurant {
+	in := func(days int) string { return today.AddDate(0, 0, days).Format(time.DateOnly) }
+	r.Tables[0].WalkIn = 1
+	r.Turns = []wire.Turn{{FromParty: 5, Minutes: *r.TurnMinutes + 15}}
+	r.Joins = []wire.Join{{Tables: []int{2, 4}, Seats: 6}, {Tables: []int{4, 4}, Seats: 8}}
+	r.LargerSizes, r.CoversPerSlot, r.LastSeatingMinutes, r.MinNoticeMinutes = 1, 30, 60, 30
+	r.SpecialDays = []wire.SpecialDays{{Date: in(12), Hours: "18:00-23:00"}, {Date: in(45), Hours: "off"}}
+	r.Blocks = []wire.Block{{Seats: 4, Count: 2, Start: in(5) + "T19:00", End: in(5) + "T22:00", Reason: "Private party"}}
+	return r
+}
+
+func storeRestaurant(ctx context.Context, c *client.Client, number int, rules bool) error {
+	r := Restaurant(number)
+	if rules {
+		r = withRules(r, time.Now().UTC())
+	}
+	_, err := c.CreateRestaurant(ctx, r, client.Undecoded())
+	return unlessExists(err)
 }

@@ -16,10 +16,11 @@ import (
 )
 
 const (
-	waitLimit  = 60 * time.Second
-	stopLimit  = 30 * time.Second
-	pollEvery  = 20 * time.Millisecond
-	probeLimit = time.Second
+	waitLimit = 60 * time.Second
+	stopLimit = 30 * time.Second
+	pollEvery = 20 * time.Millisecond
+	// probeLimit outlasts the second for which a node's status waits for the others.
+	probeLimit = 3 * time.Second
 )
 
 // Node is one member. Changes to its fields take effect at the next Start.
@@ -183,8 +184,8 @@ func (n *Node) WaitReady(ctx context.Context) error {
 
 // Leads reports whether the node answers, and takes itself for the leader.
 func (n *Node) Leads(ctx context.Context) bool {
-	leader, err := n.Client.Leader(ctx, client.Once(), client.Timeout(probeLimit))
-	return err == nil && leader == n.ID
+	status, err := n.Client.ClusterStatus(ctx, client.Once(), client.Timeout(probeLimit))
+	return err == nil && status.Leader == n.ID
 }
 
 // LogTail is the end of the node's log.

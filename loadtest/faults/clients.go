@@ -1,0 +1,141 @@
+package faults
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/maitred/maitred/api/client"
+	"github.com/maitred/maitred/api/wire"
+)
+
+const (
+	// Each client stays with one node, so that those at a node which hangs do not slow the rest.
+	seats          = 3
+	writersPerSeat = 2
+	meanThinkTime  = 25 * time.Millisecond
+	// mostOpen bounds a venue's unknown outcomes, each of which doubles the checker's work.
+	mostOpen = 2
+)
+
+// openVenues gives a round fresh venues.
+func (t *trial) openVenues(ctx context.Context) error {
+	admin := t.clientOf(t.all())
+	defer admin.Close()
+	t.finished, t.venues = append(t.finished, t.venues...), nil
+	for _, open := range []func(context.Context, *client.Client, string) (*venue, error){openRestaurant, openRestaurant, openRestaurant} {
+		v, err := open(ctx, admin, uuid.NewString())
+		if err != nil {
+			return err
+		}
+		t.venues = append(t.venues, v)
+	}
+	// The model has no state in which a venue is missing, so no node may be that stale.
+	for _, m := range t.all() {
+		if err := t.awaitCaughtUp(ctx, m); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *trial) startClients(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var clients sync.WaitGroup
+	for i := range seats * (writersPerSeat + 1) {
+		rng := rand.New(rand.NewPCG(t.seed, uint64(len(t.finished)<<8+i+1)))
+		seat, writer := i%seats, i >= seats
+		clients.Go(func() {
+			for ctx.Err() == nil {
+				// The last seat is the newest member's, so that a node is asked even as it joins.
+				members := t.all()
+				t.step(ctx, rng, members[len(members)-1-seat], writer)
+				sleep(ctx, time.Duration(rng.Int64N(int64(2*meanThinkTime))))
+			}
+		})
+	}
+	return func() {
+		cancel()
+		clients.Wait()
+	}
+}
+
+// step makes one attempt at one operation.
+func (t *trial) step(ctx context.Context, rng *rand.Rand, at *member, writer bool) {
+	v := t.venues[rng.IntN(len(t.venues))]
+	r := t.next(v, rng, writer)
+	if r == nil {
+		return
+	}
+	// Clients that give up early leave attempts on their way, to land after the retry.
+	patience := time.Duration(100+rng.IntN(900)) * time.Millisecond
+	loseReply := writer && t.losingReplies.Load() && rng.IntN(2) == 0
+	if err := t.attempt(ctx, v, r, at, patience, loseReply); err != nil && writer {
+		t.report.saw("attempts at writes with an unknown outcome")
+		v.mu.Lock()
+		defer v.mu.Unlock()
+		v.open = append(v.open, r)
+	}
+}
+
+func (t *trial) next(v *venue, rng *rand.Rand, writer bool) *request {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if writer && rng.IntN(mostOpen) < len(v.open) {
+		r := v.open[0]
+		v.open = v.open[1:]
+		return r
+	}
+	table := v.reads
+	if writer {
+		table = v.writes
+	}
+	r := v.draw(rng, table)
+	if r == nil {
+		return nil
+	}
+	r.called = t.now()
+	if writer && r.key == "" {
+		r.key = uuid.NewString()
+	}
+	if r.again != nil && rng.IntN(10) == 0 {
+		v.open = append(v.open, r) // Another client will race this one with the same key.
+	}
+	return r
+}
+
+// attempt sends a request to one node, once, and records the verdict if it gets one.
+func (t *trial) attempt(ctx context.Context, v *venue, r *request, at *member, patience time.Duration, loseReply bool) error {
+	var receipt client.Receipt
+	via, options := at.reader, []client.Option{client.Once(), client.Timeout(patience), client.Into(&receipt)}
+	if r.key != "" {
+		via, options = at.Client, append(options, client.Key(r.key))
+	}
+	sent, clockError := t.now(), t.clockError.Load()
+	a, err := r.send(ctx, via, options...)
+	returned := t.now()
+	if problem, ok := errors.AsType[*wire.Problem](err); ok && problem.Status < 500 {
+		a, err = answer{refusal: problem.Code}, nil
+	}
+	switch {
+	case err != nil:
+		return err
+	case loseReply:
+		return errors.New("the reply was lost")
+	case r.stale:
+		// The header is in whole milliseconds, and leans on clocks.
+		slack := time.Millisecond + time.Duration(max(clockError, t.clockError.Load()))
+		v.recordStale(r, a, at.ID, max(0, sent-receipt.Staleness-slack), returned)
+	default:
+		v.record(r, a, sent, returned)
+	}
+	t.report.count(t.report.Operations, r.name)
+	if a.refusal != "" {
+		t.report.saw("refusals: " + string(a.refusal))
+	}
+	return nil
+}

@@ -1,0 +1,44 @@
+package faults
+
+import (
+	"context"
+	"time"
+)
+
+// skewClock is an error small enough to go unnoticed.
+func (t *trial) skewClock(ctx context.Context) error {
+	offset := time.Duration(50+t.rng.IntN(850)) * time.Millisecond
+	if err := t.shiftClock(ctx, offset); err != nil {
+		return err
+	}
+	sleep(ctx, offset) // Replicated time never goes back, so it may be this far ahead still.
+	t.clockError.Store(0)
+	return nil
+}
+
+// jumpClock is an error that would expire every hold and put every booking in
+// the past, if it got into the log.
+func (t *trial) jumpClock(ctx context.Context) error {
+	defer t.clockError.Store(0)
+	return t.shiftClock(ctx, []time.Duration{time.Minute, time.Hour, 400 * 24 * time.Hour}[t.rng.IntN(3)])
+}
+
+func (t *trial) shiftClock(ctx context.Context, offset time.Duration) error {
+	victim, err := t.victim(ctx)
+	if err != nil {
+		return err
+	}
+	t.clockError.Store(int64(offset))
+	if t.rng.IntN(3) == 0 {
+		offset = -offset
+	}
+	if err := victim.setClock(offset); err != nil {
+		return err
+	}
+	t.wait(ctx, 1000, longestFault)
+	if err := victim.setClock(0); err != nil {
+		return err
+	}
+	sleep(ctx, clockLag)
+	return nil
+}

@@ -1,0 +1,61 @@
+package faults_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"github.com/maitred/maitred/loadtest/faults"
+	"github.com/maitred/maitred/loadtest/localcluster/clustertest"
+)
+
+func config(t *testing.T, count int, only ...string) faults.Config {
+	return faults.Config{
+		Binary: clustertest.FaultsBinary(t), TestBuild: true, Dir: t.TempDir(), Progress: t.Output(),
+		Seed: 1, Faults: count, Clusters: 1, Only: only,
+	}
+}
+
+func TestEveryKindOfFaultOnce(t *testing.T) {
+	const groups = 3
+	kinds := faults.Kinds(faults.Config{TestBuild: true})
+	for group := range groups {
+		only := kinds[group*len(kinds)/groups : (group+1)*len(kinds)/groups]
+		t.Run(only[0], func(t *testing.T) {
+			t.Parallel()
+			report, err := faults.Run(t.Context(), config(t, len(only), only...))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if report.Operations["book a table"] == 0 || report.Seen["refusals: sold_out"] == 0 {
+				t.Errorf("the clients never filled a restaurant: %v", report.Operations)
+			}
+		})
+	}
+}
+
+// The fifth planted bug, unsynced-log, shows only in a power cut, which needs root.
+func TestPlantedBugsAreCaught(t *testing.T) {
+	for _, c := range []struct{ plant, fault, symptom string }{
+		{"no-dedup", "lose-replies", `one key made|was refused made|is missing`},
+		{"double-free", "kill-follower", `not linearizable|exited`},
+		{"early-index", "kill-follower", `is missing|not linearizable|stale read|agree|exited`},
+		{"stale-strong-read", "isolate-leader", `not linearizable`},
+	} {
+		t.Run(c.plant, func(t *testing.T) {
+			t.Parallel()
+			run := config(t, 40, c.fault)
+			run.Plant = c.plant
+			_, err := faults.Run(t.Context(), run)
+			violation, ok := errors.AsType[*faults.Violation](err)
+			if !ok || !regexp.MustCompile(c.symptom).MatchString(err.Error()) {
+				t.Fatalf("got %v", err)
+			}
+			if _, err := os.Stat(filepath.Join(violation.Dir, "history.html")); err != nil || violation.Seed != run.Seed {
+				t.Errorf("seed %d, page: %v", violation.Seed, err)
+			}
+		})
+	}
+}

@@ -1,0 +1,96 @@
+package faults
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/maitred/maitred/api/client"
+	"github.com/maitred/maitred/loadtest/localcluster"
+)
+
+// This file holds all that the fault tester knows of a node's insides.
+const (
+	envDialVia   = "MAITRED_DIAL_VIA"
+	envClockFile = "MAITRED_CLOCK_FILE"
+	envCrashAt   = "MAITRED_CRASH_AT"
+	envPlant     = "MAITRED_PLANT"
+
+	logFile       = "raft.db"
+	stateFile     = "state.db"
+	receivedFiles = "scratch-received-*.db"
+
+	// A short log makes snapshots common.
+	snapshotEvery, trailingEntries = 32, 96
+	// compactionLag, clockLag and exitLag are how long a node may take to
+	// notice that its log is long, its clock changed or its disk failed.
+	compactionLag = 600 * time.Millisecond
+	clockLag      = 100 * time.Millisecond
+	exitLag       = 500 * time.Millisecond
+)
+
+// afterSnapshotLabel leaves a received snapshot on disk, not yet installed.
+const afterSnapshotLabel = "after-snapshot-label"
+
+func failpoints() []failpoint {
+	return []failpoint{
+		{"before-flush", false},
+		{"after-flush", false},
+		{"mid-snapshot", false},
+		{"mid-snapshot-receive", true},
+		{"before-snapshot-label", true},
+		{afterSnapshotLabel, true},
+		{"before-snapshot-restore", true},
+		{"before-state-rename", true},
+		{"after-state-rename", true},
+	}
+}
+
+func plants() []string {
+	return []string{"double-free", "early-index", "no-dedup", "stale-strong-read", "unsynced-log"}
+}
+
+func snapshotOften() []string {
+	return []string{"--snapshot-threshold", strconv.Itoa(snapshotEvery), "--trailing-logs", strconv.Itoa(trailingEntries)}
+}
+
+func (m *member) clockFile() string { return strings.TrimSuffix(m.Log, ".log") + ".clock" }
+
+func (m *member) setClock(offset time.Duration) error {
+	return os.WriteFile(m.clockFile(), []byte(offset.String()), 0o600)
+}
+
+func (m *member) snapshotsInstalled() int {
+	log, _ := os.ReadFile(m.Log)
+	return bytes.Count(log, []byte("installed a snapshot"))
+}
+
+func (m *member) crashedAt(point string) bool {
+	return strings.Contains(m.LogTail(), "failpoint: crashing at "+point)
+}
+
+// awaitCompaction waits until these members have dropped the entries that they have now.
+func (t *trial) awaitCompaction(ctx context.Context, members []*member) error {
+	c := t.clientOf(members)
+	defer c.Close()
+	var goal uint64
+	err := localcluster.Until(ctx, "the log to grow", func() error {
+		var receipt client.Receipt
+		if _, err := c.SearchRestaurants(ctx, anySearch(), client.Strong(), client.Timeout(time.Second), client.Into(&receipt)); err != nil {
+			return err
+		}
+		if goal == 0 {
+			goal = receipt.Index + snapshotEvery + trailingEntries
+		}
+		if receipt.Index <= goal {
+			return fmt.Errorf("it is at %d of %d", receipt.Index, goal)
+		}
+		return nil
+	})
+	sleep(ctx, compactionLag)
+	return err
+}

@@ -1,0 +1,216 @@
+package faults
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/anishathalye/porcupine"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/maitred/maitred/api/client"
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/loadtest/localcluster"
+)
+
+const checkLimit = time.Minute
+
+// venueError is a violation in one venue's history.
+type venueError struct {
+	venue *venue
+	text  string
+}
+
+func (e *venueError) Error() string { return e.text }
+
+func (v *venue) violated(format string, args ...any) error {
+	return &venueError{v, fmt.Sprintf(format, args...) + " (venue " + v.id + ")"}
+}
+
+// judge checks a round, once the cluster is whole again and the clients have stopped.
+func (t *trial) judge(ctx context.Context) error {
+	var venues errgroup.Group
+	for _, v := range t.venues {
+		venues.Go(func() error {
+			if err := t.settle(ctx, v); err != nil {
+				return err
+			}
+			if err := v.checkOutcomes(); err != nil {
+				return err
+			}
+			return v.checkHistory()
+		})
+	}
+	if err := venues.Wait(); err != nil {
+		return err
+	}
+	return t.verify(ctx)
+}
+
+// settle resolves every unknown outcome by its key, repeats every key, and
+// reads the venue's last state from each node.
+func (t *trial) settle(ctx context.Context, v *venue) error {
+	members := t.all()
+	turn := 0
+	insist := func(r *request) error {
+		return localcluster.Until(ctx, "an answer to "+r.description, func() error {
+			turn++
+			return t.attempt(ctx, v, r, members[turn%len(members)], 7*time.Second, false)
+		})
+	}
+	for _, r := range v.open {
+		if err := insist(r); err != nil {
+			return err
+		}
+	}
+	var last []*request
+	for _, b := range v.bookings {
+		last = append(last, b.repeat())
+	}
+	for _, op := range v.reads {
+		for range members {
+			last = append(last, op.draw(v, rand.New(rand.NewPCG(t.seed, uint64(len(last))))))
+		}
+	}
+	for _, r := range slices.DeleteFunc(last, func(r *request) bool { return r == nil }) {
+		r.name, r.called = "final check", t.now()
+		if err := insist(r); err != nil {
+			return err
+		}
+	}
+	var err error
+	v.final, err = t.list(ctx, v)
+	return err
+}
+
+func (t *trial) list(ctx context.Context, v *venue) (all []wire.Reservation, err error) {
+	admin := t.clientOf(t.all())
+	defer admin.Close()
+	for r, err := range admin.Reservations(ctx, v.filter) {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, r)
+	}
+	return all, nil
+}
+
+// checkOutcomes holds the final list against what each key was told. Each booking has a guest of its own.
+func (v *venue) checkOutcomes() error {
+	byGuest := map[string][]wire.Reservation{}
+	for _, r := range v.final {
+		byGuest[r.Guest.Name] = append(byGuest[r.Guest.Name], r)
+	}
+	for _, b := range v.bookings {
+		made := byGuest[b.guest().Name]
+		delete(byGuest, b.guest().Name)
+		switch granted := b.first.refusal == ""; {
+		case len(made) > 1:
+			return v.violated("one key made %d reservations: %s", len(made), b.request.description)
+		case !granted && len(made) == 1:
+			return v.violated("a key that was refused made a reservation: %s", b.request.description)
+		case granted && (len(made) == 0 || made[0].ID != b.first.reservation.ID):
+			return v.violated("an acknowledged booking is missing: %s", b.request.description)
+		case granted && made[0].Version < b.latest.Version:
+			return v.violated("an acknowledged change is missing: %s", b.request.description)
+		}
+	}
+	if len(byGuest) > 0 {
+		return v.violated("%d reservations were never asked for", len(byGuest))
+	}
+	return nil
+}
+
+// checkHistory looks for one order of all the operations that explains every
+// answer. The model never sells past a limit, so such an order shows that the cluster did not.
+func (v *venue) checkHistory() error {
+	check := func(history []porcupine.Operation) porcupine.CheckResult {
+		return porcupine.CheckOperationsTimeout(model(v.limits), history, checkLimit)
+	}
+	switch check(slices.Concat(v.history, v.stale)) {
+	case porcupine.Ok:
+		return nil
+	case porcupine.Unknown:
+		return v.violated("the history could not be checked within %v", checkLimit)
+	}
+	if check(v.history) == porcupine.Ok {
+		return v.violated("a stale read was wrong, or older than it said")
+	}
+	return v.violated("the history is not linearizable")
+}
+
+// verify has the cluster compare its replicas and recount its counters.
+func (t *trial) verify(ctx context.Context) error {
+	admin := t.clientOf(t.all())
+	defer admin.Close()
+	verdict, err := admin.Verify(ctx)
+	if err == nil && !verdict.OK {
+		err = fmt.Errorf("the replicas could not be shown to agree: %+v", verdict)
+	}
+	return err
+}
+
+// checkNothingForgotten reads the earlier rounds' venues again, now that they have been through the later faults.
+func (t *trial) checkNothingForgotten(ctx context.Context) error {
+	for _, v := range t.finished {
+		now, err := t.list(ctx, v)
+		if err != nil {
+			return err
+		}
+		if !reflect.DeepEqual(now, v.final) {
+			return v.violated("reservations changed after their round had ended")
+		}
+	}
+	return nil
+}
+
+// writePage draws the history of the venue at fault, or of any if none is, under the round's faults.
+func (t *trial) writePage(cause error) error {
+	if len(t.venues) == 0 {
+		return nil
+	}
+	v := t.venues[0]
+	if at, ok := errors.AsType[*venueError](cause); ok {
+		v = at.venue
+	}
+	history := inLanes(slices.Concat(v.history, v.stale))
+	_, info := porcupine.CheckOperationsVerbose(model(v.limits), history, checkLimit/4)
+	info.AddAnnotations(t.recent)
+	return porcupine.VisualizePath(model(v.limits), info, filepath.Join(t.dir, "history.html"))
+}
+
+// inLanes gives overlapping operations different rows. A retried write has no one client.
+func inLanes(history []porcupine.Operation) []porcupine.Operation {
+	slices.SortFunc(history, func(a, b porcupine.Operation) int { return cmp.Compare(a.Call, b.Call) })
+	var busyUntil []int64
+	for i := range history {
+		lane := slices.IndexFunc(busyUntil, func(end int64) bool { return end < history[i].Call })
+		if lane < 0 {
+			lane, busyUntil = len(busyUntil), append(busyUntil, 0)
+		}
+		history[i].ClientId, busyUntil[lane] = lane, history[i].Return
+	}
+	return history
+}
+
+// awaitCaughtUp waits until a member's own copy has all that was committed before the call.
+func (t *trial) awaitCaughtUp(ctx context.Context, m *member) error {
+	return localcluster.Until(ctx, m.ID+" to catch up", func() error {
+		_, err := m.reader.SearchRestaurants(ctx, anySearch(), client.Strong(), client.Once(), client.Timeout(time.Second))
+		return err
+	})
+}
+
+// awaitWrite waits until the cluster takes a write through one of these members.
+func (t *trial) awaitWrite(ctx context.Context, members []*member) error {
+	c := t.clientOf(members)
+	defer c.Close()
+	_, err := c.CreateRestaurant(ctx, newRestaurant(""), client.Timeout(time.Second))
+	return err
+}

@@ -1,0 +1,119 @@
+package faults
+
+import (
+	"context"
+)
+
+// Long enough for an election more often than not, and short enough for many faults.
+const shortestFault, longestFault = 300, 2000 // milliseconds
+
+// endure lets a partition last, and then heals it one way or the other.
+func (t *trial) endure(ctx context.Context) {
+	t.wait(ctx, shortestFault, longestFault)
+	t.network.heal(t.rng.IntN(2) == 0)
+}
+
+func (t *trial) isolateLeader(ctx context.Context) error {
+	leader, followers, err := t.roles(ctx)
+	if err != nil {
+		return err
+	}
+	t.network.cut(leader, followers...)
+	t.endure(ctx)
+	return nil
+}
+
+// oneWay lets a node call the others but not be called, or the other way round.
+func (t *trial) oneWay(ctx context.Context) error {
+	victim, err := t.victim(ctx)
+	if err != nil {
+		return err
+	}
+	deaf := t.rng.IntN(2) == 0
+	for _, other := range t.others(victim) {
+		if deaf {
+			t.network.block(flow{caller: other.ID, callee: victim.ID})
+		} else {
+			t.network.block(flow{caller: victim.ID, callee: other.ID})
+		}
+	}
+	t.endure(ctx)
+	return nil
+}
+
+// bridge parts the leader from one follower, while the other still reaches both.
+func (t *trial) bridge(ctx context.Context) error {
+	leader, followers, err := t.roles(ctx)
+	if err != nil {
+		return err
+	}
+	t.network.cut(leader, followers[0])
+	t.endure(ctx)
+	return nil
+}
+
+func (t *trial) flap(ctx context.Context) error {
+	for range 4 {
+		victim := t.all()[t.rng.IntN(len(t.all()))]
+		t.network.cut(victim, t.others(victim)...)
+		t.wait(ctx, 50, 700)
+		t.network.heal(t.rng.IntN(2) == 0)
+		t.wait(ctx, 0, 100)
+	}
+	return nil
+}
+
+// killInPartition kills the leader while one follower lacks its latest entries.
+// That follower must not win the election.
+func (t *trial) killInPartition(ctx context.Context) error {
+	leader, followers, err := t.roles(ctx)
+	if err != nil {
+		return err
+	}
+	t.network.cut(followers[0], t.others(followers[0])...)
+	t.wait(ctx, 200, 800)
+	leader.Kill()
+	t.network.heal(true)
+	t.wait(ctx, shortestFault, longestFault)
+	return leader.Start()
+}
+
+// loseReplies lets writes commit unbeknown: clients drop half of their answers,
+// and then a node's calls to the others arrive but are not answered.
+func (t *trial) loseReplies(ctx context.Context) error {
+	victim, err := t.victim(ctx)
+	if err != nil {
+		return err
+	}
+	t.losingReplies.Store(true)
+	defer t.losingReplies.Store(false)
+	t.wait(ctx, 200, 400)
+	for _, other := range t.others(victim) {
+		t.network.block(flow{caller: victim.ID, callee: other.ID, replies: true})
+	}
+	t.endure(ctx)
+	return nil
+}
+
+// fallBehind isolates a follower until only a snapshot can bring it back.
+func (t *trial) fallBehind(ctx context.Context) error {
+	_, followers, err := t.roles(ctx)
+	if err != nil {
+		return err
+	}
+	victim := followers[0]
+	installed := victim.snapshotsInstalled()
+	t.network.cut(victim, t.others(victim)...)
+	err = t.awaitCompaction(ctx, t.others(victim))
+	t.network.heal(true)
+	if err != nil {
+		return err
+	}
+	if err := t.awaitCaughtUp(ctx, victim); err != nil {
+		return err
+	}
+	if victim.snapshotsInstalled() == installed {
+		return errMissed
+	}
+	return nil
+}
