@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"path/filepath"
 	"reflect"
@@ -130,19 +131,44 @@ func (v *venue) checkOutcomes() error {
 // checkHistory looks for one order of all the operations that explains every
 // answer. The model never sells past a limit, so such an order shows that the cluster did not.
 func (v *venue) checkHistory() error {
-	check := func(history []porcupine.Operation) porcupine.CheckResult {
-		return porcupine.CheckOperationsTimeout(model(v.limits), history, checkLimit)
+	for _, check := range []struct {
+		history []porcupine.Operation
+		failure string
+	}{
+		{v.history, "the history is not linearizable"},
+		{slices.Concat(v.history, v.stale), "a stale read was wrong, or older than it said"},
+	} {
+		switch porcupine.CheckOperationsTimeout(model(v.limits), check.history, checkLimit) {
+		case porcupine.Unknown:
+			return v.violated("the history could not be checked within %v", checkLimit)
+		case porcupine.Illegal:
+			return v.violated("%s: %s", check.failure, v.firstUnexplained(check.history))
+		}
 	}
-	switch check(slices.Concat(v.history, v.stale)) {
-	case porcupine.Ok:
-		return nil
-	case porcupine.Unknown:
-		return v.violated("the history could not be checked within %v", checkLimit)
+	return nil
+}
+
+// firstUnexplained describes where the longest order that the model allows comes to a stop.
+func (v *venue) firstUnexplained(history []porcupine.Operation) string {
+	m := model(v.limits)
+	_, info := porcupine.CheckOperationsVerbose(m, history, checkLimit)
+	var longest []int
+	for _, order := range info.PartialLinearizations()[0] {
+		if len(order) > len(longest) {
+			longest = order
+		}
 	}
-	if check(v.history) == porcupine.Ok {
-		return v.violated("a stale read was wrong, or older than it said")
+	state := m.Init()
+	for _, i := range longest {
+		_, state = m.Step(state, history[i].Input, nil)
 	}
-	return v.violated("the history is not linearizable")
+	first := porcupine.Operation{Return: math.MaxInt64}
+	for i, op := range history {
+		if op.Return < first.Return && !slices.Contains(longest, i) {
+			first = op
+		}
+	}
+	return fmt.Sprintf("from %v to %v, %q does not follow from %v", time.Duration(first.Call), time.Duration(first.Return), m.DescribeOperation(first.Input, nil), state)
 }
 
 // verify has the cluster compare its replicas and recount its counters.
