@@ -20,7 +20,7 @@ func (n *Node) Backup(stale bool) (*backup.Backup, error) {
 	}
 	if !stale {
 		if err := n.CatchUp(time.Now().Add(proposalTimeout)); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%w: without a majority, only a stale backup can be taken", err)
 		}
 	}
 	taken := n.state.Now()

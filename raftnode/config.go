@@ -66,6 +66,9 @@ type Config struct {
 	// SnapshotThreshold is the number of entries between compactions of the
 	// log, and TrailingLogs the number that a compaction keeps.
 	SnapshotThreshold, TrailingLogs uint64
+
+	// duringLogWrite lets a test stall the disk.
+	duringLogWrite func()
 }
 
 var validName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)

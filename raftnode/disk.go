@@ -42,6 +42,8 @@ type identity struct {
 	Supersedes string `json:"supersedes"`
 	// Admitted tells a node that was removed from one that has yet to join.
 	Admitted bool `json:"admitted"`
+	// Recovering means that the state may hold entries that the cluster never committed.
+	Recovering bool `json:"recovering"`
 	// DiffersAt is the index at which this replica failed verification.
 	DiffersAt uint64 `json:"differs_at"`
 }
@@ -77,14 +79,14 @@ func openDisk(dir string, options raftlog.Options) (*disk, error) {
 	if d.store, err = raftlog.Open(d.path(logFile), options); err != nil {
 		return nil, fmt.Errorf("open %s: %w", d.path(logFile), err)
 	}
-	if err := d.load(); err != nil {
+	if err := d.load(options.ReadOnly); err != nil {
 		d.store.Close()
 		return nil, fmt.Errorf("open %s: %w", dir, err)
 	}
 	return d, nil
 }
 
-func (d *disk) load() (err error) {
+func (d *disk) load(readOnly bool) (err error) {
 	var who identity
 	var newest label
 	if err := errors.Join(d.store.Load(identityRecord, &who), d.store.Load(labelRecord, &newest)); err != nil {
@@ -99,7 +101,7 @@ func (d *disk) load() (err error) {
 	}
 	d.identity.Store(&who)
 	d.label.Store(&newest)
-	if d.log, err = raft.NewLogCache(256, d.store); err != nil {
+	if d.log, err = raft.NewLogCache(256, d.store); err != nil || readOnly {
 		return err
 	}
 	if err := d.finishInstall(); err != nil {
@@ -148,6 +150,8 @@ func claimDisk(dir, name string, options raftlog.Options) (*disk, error) {
 		err = d.amend(func(who *identity) { who.Name = name })
 	} else if owner != name {
 		err = fmt.Errorf("%s belongs to node %s, not %s: check --id and --dir", dir, owner, name)
+	} else if d.identity.Load().Recovering {
+		err = refuse(RefusedNode, "the recovery of %s was cut short: run `maitred recover` again", dir)
 	}
 	if err != nil {
 		d.store.Close()

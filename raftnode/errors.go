@@ -3,6 +3,8 @@ package raftnode
 import (
 	"errors"
 	"fmt"
+
+	"github.com/maitred/maitred/fsm/booking"
 )
 
 var (
@@ -20,8 +22,8 @@ var (
 
 // Refusal is a request about membership that repeating will not help.
 type Refusal struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
+	Code    booking.Code `json:"code"`
+	Message string       `json:"message"`
 }
 
 func (r *Refusal) Error() string { return r.Message }
@@ -29,14 +31,14 @@ func (r *Refusal) Error() string { return r.Message }
 // The codes of a Refusal.
 const (
 	// RefusedNode is a node that cannot be a member as it stands.
-	RefusedNode = "not_a_member"
+	RefusedNode booking.Code = "not_a_member"
 	// RefusedUnknown is a name that no member has.
-	RefusedUnknown = "not_found"
+	RefusedUnknown = booking.NotFound
 	// RefusedQuorum is a change after which too few voters would be up.
-	RefusedQuorum = "would_lose_quorum"
+	RefusedQuorum = booking.LosesQuorum
 )
 
-func refuse(code, format string, args ...any) error {
+func refuse(code booking.Code, format string, args ...any) error {
 	return &Refusal{code, fmt.Sprintf(format, args...)}
 }
 

@@ -54,7 +54,7 @@ func (n *Node) newLeader(member raft.Server, term uint64) *leader {
 }
 
 // Forward makes one attempt to have the leader answer a request. It returns
-// ErrNotLeader if the request was surely not sent, and otherwise
+// ErrNotLeader or ErrBusy if the request was surely not sent, and otherwise
 // ErrUnknownOutcome. It ends promptly if the leader changes.
 func (n *Node) Forward(request *fasthttp.Request, response *fasthttp.Response, deadline time.Time) error {
 	l := n.leader.Load()
@@ -69,7 +69,7 @@ func (n *Node) Forward(request *fasthttp.Request, response *fasthttp.Response, d
 	case err == nil, errors.Is(err, ErrNotLeader):
 		return err
 	case errors.Is(err, fasthttp.ErrNoFreeConns):
-		return fmt.Errorf("%w: %v", ErrNotLeader, err)
+		return ErrBusy
 	default:
 		return fmt.Errorf("%w: %v", ErrUnknownOutcome, err)
 	}

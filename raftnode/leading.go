@@ -21,7 +21,7 @@ const (
 	candidateSpacing = 80 * time.Millisecond
 )
 
-var errClock = errors.New("its clock is not confirmed by a majority of the voters")
+var errClock = errors.New("this node's clock is not confirmed by a majority of the voters")
 
 // IsLeader reports whether this node takes writes.
 func (n *Node) IsLeader() bool { return n.elected(n.leadingTerm.Load()) && n.running.Err() == nil }

@@ -71,7 +71,7 @@ func (n *Node) checkEnrollment(e enrollment, members []raft.Server) error {
 		return refuse(RefusedNode, "the cluster already has %d members, which is the limit", MaxMembers)
 	}
 	for _, m := range members {
-		if m.ID != e.ID && n.roster.address(m.ID, m.Address) == e.Address {
+		if !listed && string(m.Address) == e.Address {
 			return refuse(RefusedNode, "%s is the address of %s: run `maitred cluster remove %[2]s` first, or use another", e.Address, nameOf(m.ID))
 		}
 	}
@@ -86,7 +86,7 @@ func (n *Node) Remove(ctx context.Context, name string) error {
 	}
 	leaving, listed := findName(n.members(), name)
 	if !listed {
-		return refuse(RefusedUnknown, "the cluster has no node %q", name)
+		return refuse(RefusedUnknown, "the cluster has no node %.64q", name)
 	}
 	return n.insist(ctx, callRemove, leaving.ID, new(nothing))
 }

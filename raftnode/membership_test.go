@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/maitred/maitred/fsm/booking"
 )
 
 func (c *cluster) status(of *member) (Member, bool) {
@@ -26,7 +28,7 @@ func (c *cluster) votes(m *member) {
 	})
 }
 
-func wantRefusal(t *testing.T, err error, code string) {
+func wantRefusal(t *testing.T, err error, code booking.Code) {
 	t.Helper()
 	if refusal, ok := errors.AsType[*Refusal](err); !ok || refusal.Code != code {
 		t.Fatalf("got %v, want a refusal with the code %s", err, code)
@@ -87,6 +89,21 @@ func TestAWipedMemberNeverCountsTowardAMajority(t *testing.T) {
 	c.start(wiped)
 	c.votes(wiped)
 	c.holdAll(c.nodes...)
+}
+
+func TestAWipedSoleFounderDoesNotStartASecondCluster(t *testing.T) {
+	t.Parallel()
+	c := startCluster(t, 1)
+	founder, joiner := c.nodes[0], c.joiner(c.nodes[0])
+	c.start(joiner)
+	c.votes(joiner)
+	c.stop(founder)
+	check(t, os.RemoveAll(founder.config.Dir))
+	c.start(founder)
+	c.turnedAway(founder, "another data directory")
+	if len(joiner.Failed()) > 0 {
+		t.Errorf("the sound member stopped too: %v", <-joiner.Failed())
+	}
 }
 
 func TestHalfADirectoryIsRefused(t *testing.T) {

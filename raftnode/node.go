@@ -87,7 +87,7 @@ func Start(config Config) (*Node, error) {
 }
 
 func (n *Node) open() (err error) {
-	options := raftlog.Options{Fatal: n.fail, Wrote: func(d time.Duration) { n.metrics.logWrites.Observe(d.Seconds()) }}
+	options := raftlog.Options{Fatal: n.fail, Wrote: n.noteLogWrite}
 	if n.disk, err = claimDisk(n.config.Dir, n.config.ID, options); err != nil {
 		return err
 	}
@@ -138,6 +138,13 @@ func (n *Node) startRaft() error {
 	return nil
 }
 
+func (n *Node) noteLogWrite(took time.Duration) {
+	n.metrics.logWrites.Observe(took.Seconds())
+	if n.config.duringLogWrite != nil {
+		n.config.duringLogWrite()
+	}
+}
+
 func (n *Node) noteInstall(applied uint64) {
 	n.metrics.snapshotsInstalled.Inc()
 	n.log.Info("installed a snapshot", "index", applied)
@@ -180,10 +187,12 @@ func (n *Node) Ready() error {
 		return errors.New("this node is waiting for its peers")
 	case n.leader.Load().ID == "":
 		return errors.New("this node is not in touch with a leader")
-	case !n.caughtUp.Load() || n.Staleness() > readyStaleness:
-		return ErrBehind
+	case n.caughtUp.Load() && n.Staleness() <= readyStaleness:
+		return nil
+	case !n.clockConfirmed(n.config.Clock()):
+		return errClock
 	}
-	return nil
+	return ErrBehind
 }
 
 // Failed yields the error that stopped the node. The process should then exit

@@ -84,7 +84,7 @@ type Recovery struct {
 // its log holds. It is for when a majority is lost for good: writes that
 // reached only the lost nodes are gone.
 func Recover(dir string, dryRun bool) (Recovery, error) {
-	d, err := openDisk(dir, raftlog.Options{})
+	d, err := openDisk(dir, raftlog.Options{ReadOnly: dryRun})
 	if err != nil {
 		return Recovery{}, err
 	}
@@ -96,6 +96,9 @@ func Recover(dir string, dryRun bool) (Recovery, error) {
 	plan.Copy = filepath.Join(dir, "before-recovery-"+time.Now().UTC().Format("20060102T150405Z"))
 	if err := d.copyTo(plan.Copy); err != nil {
 		return plan, fmt.Errorf("copy the directory, which is unchanged: %w", err)
+	}
+	if err := d.amend(func(who *identity) { who.Recovering = true }); err != nil {
+		return plan, err
 	}
 	if err := d.applyWholeLog(); err != nil {
 		return plan, err
@@ -211,5 +214,8 @@ func Compact(dir string) (Compaction, error) {
 		return Compaction{}, err
 	}
 	sizes := Compaction{fileSize(d.path(stateFile)), fileSize(scratch)}
+	if sizes.BytesAfter >= sizes.BytesBefore {
+		return Compaction{sizes.BytesBefore, sizes.BytesBefore}, nil
+	}
 	return sizes, store.Rename(scratch, d.path(stateFile))
 }

@@ -21,7 +21,7 @@ func (n *Node) keepPlace() error {
 		n.raiseVersion(reports)
 	}
 	if leader.ID == "" || len(reports) < len(members) || len(members) == 1 {
-		seen, err := n.lookAround(reports)
+		seen, err := n.lookAround(members, reports)
 		if _, refused := errors.AsType[*Refusal](err); refused {
 			return err
 		}
@@ -64,28 +64,35 @@ func (n *Node) enroll(leader raft.Server, wantsVote bool) error {
 }
 
 // lookAround greets whoever is at the addresses in the flags, which lead to
-// members that have moved. It returns the reports from this node's own cluster,
-// and a *Refusal if the others show that this node is in the wrong place.
-func (n *Node) lookAround(members map[raft.ServerID]report) ([]report, error) {
+// members that have moved, and at those of silent members. It returns the
+// reports from this node's own cluster, and a *Refusal if the others show that
+// this node is in the wrong place.
+func (n *Node) lookAround(members []raft.Server, reports map[raft.ServerID]report) ([]report, error) {
 	var seeds []raft.Server
 	for _, address := range append(slices.Collect(maps.Values(n.config.Peers)), n.config.Join) {
 		if address != "" && address != n.config.Address {
 			seeds = append(seeds, raft.Server{Address: raft.ServerAddress(address)})
 		}
 	}
+	flagged := len(seeds)
+	for _, m := range members {
+		if seed := (raft.Server{Address: m.Address}); !answered(reports)(m.ID) && !slices.Contains(seeds, seed) {
+			seeds = append(seeds, seed)
+		}
+	}
 	answers, errs := each(seeds, func(at raft.Server) (report, error) { return n.hello(n.running, at) })
-	who, ours, strangers := n.disk.identity.Load(), slices.Collect(maps.Values(members)), 0
-	for _, theirs := range answers {
+	who, ours, strangers := n.disk.identity.Load(), slices.Collect(maps.Values(reports)), 0
+	for i, theirs := range answers {
 		switch {
 		case theirs.Cluster == who.Cluster:
 			ours = append(ours, theirs)
 		case theirs.Supersedes == who.Cluster:
 			return nil, expelled(who.Name, "the cluster was recovered without this node")
-		case theirs.Cluster != "" && theirs.Cluster != who.Supersedes:
+		case i < flagged && theirs.Cluster != "" && theirs.Cluster != who.Supersedes && !theirs.replaces(n.report()):
 			strangers++
 		}
 	}
-	if strangers > 0 && strangers == len(seeds) && len(members) <= 1 {
+	if strangers > 0 && strangers == flagged && len(reports) <= 1 {
 		return nil, refuse(RefusedNode, "%s belongs to another cluster than the nodes that --peers or --join names: "+
 			"correct the flags, or --join from an empty directory", n.config.Dir)
 	}

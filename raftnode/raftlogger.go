@@ -2,13 +2,17 @@ package raftnode
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
+	"net"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/raft"
 )
 
 // repeatPause spaces out a warning that Raft would give several times a second
@@ -30,7 +34,7 @@ type slogSink struct {
 
 func (s *slogSink) Accept(_ string, raftLevel hclog.Level, message string, args ...any) {
 	level := slog.LevelDebug
-	if raftLevel >= hclog.Warn && s.due(message) {
+	if raftLevel >= hclog.Warn && !slices.ContainsFunc(args, routine) && s.due(message) {
 		level = slog.LevelWarn
 	}
 	if !s.log.Enabled(context.Background(), level) {
@@ -44,6 +48,13 @@ func (s *slogSink) Accept(_ string, raftLevel hclog.Level, message string, args 
 		texts[i] = fmt.Sprint(arg)
 	}
 	s.log.Log(context.Background(), level, message, texts...)
+}
+
+// routine recognises the errors of a node that is merely new, catching up or stopping.
+func routine(arg any) bool {
+	err, _ := arg.(error)
+	return errors.Is(err, raft.ErrLogNotFound) || errors.Is(err, raft.ErrNothingNewToSnapshot) ||
+		errors.Is(err, raft.ErrTransportShutdown) || errors.Is(err, net.ErrClosed)
 }
 
 func (s *slogSink) due(message string) bool {

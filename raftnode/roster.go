@@ -14,7 +14,7 @@ const (
 	surveyInterval = time.Second
 	helloTimeout   = time.Second
 	// reportLifetime is how long after its last report a member counts as up.
-	reportLifetime = 3 * surveyInterval
+	reportLifetime = 5 * surveyInterval
 	// maxClockSkew is how far a leader's clock may be from the majority's.
 	maxClockSkew = 2 * time.Second
 )
@@ -162,8 +162,18 @@ func (n *Node) answerHello(_ context.Context, theirs report) (report, error) {
 	mine := n.report()
 	if theirs.Cluster == mine.Cluster {
 		n.roster.note(theirs)
+	} else if mine.replaces(theirs) {
+		n.fail(wiped(n.config.ID))
 	}
 	return mine, nil
+}
+
+// replaces recognises the sole founder of a cluster that has since grown, back
+// on an empty directory. It had nobody to ask, and has founded a second cluster.
+func (r report) replaces(other report) bool {
+	former, listed := findName(other.Members, nameOf(r.ID))
+	return listed && string(former.Address) == r.Address && len(r.Members) == 1 && len(r.Founders) == 1 &&
+		r.Origin == "" && r.Supersedes == ""
 }
 
 // survey greets every member at once, this node too, and returns the answers.

@@ -3,7 +3,6 @@ package raftnode
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -58,10 +57,11 @@ func (n *Node) measureDisk() error {
 	return nil
 }
 
+// fileSize leaves out the hole that bbolt keeps at the end of a file to grow into.
 func fileSize(path string) uint64 {
-	info, err := os.Stat(path)
-	if err != nil {
+	var stat unix.Stat_t
+	if unix.Stat(path, &stat) != nil {
 		return 0
 	}
-	return uint64(info.Size())
+	return uint64(stat.Blocks) * 512
 }

@@ -20,7 +20,7 @@ const (
 	pooledConns = 2
 	retryPause  = 100 * time.Millisecond
 	// stalledDiskLimit is how long a leader's log write may take before it
-	// stops its heartbeats, so that the others replace it.
+	// falls silent, so that the others replace it.
 	stalledDiskLimit = 2 * time.Second
 )
 
@@ -63,12 +63,12 @@ func (t *transport) SetHeartbeatHandler(func(raft.RPC)) {}
 func (t *transport) AppendEntries(id raft.ServerID, address raft.ServerAddress,
 	request *raft.AppendEntriesRequest, response *raft.AppendEntriesResponse) error {
 	send := func() error {
-		return t.NetworkTransport.AppendEntries(id, t.route(peer.Raft, id, address), request, response)
-	}
-	if isHeartbeat(request) {
 		if t.node.disk.store.Stalled() > stalledDiskLimit {
 			return errors.New("this node's disk has stalled")
 		}
+		return t.NetworkTransport.AppendEntries(id, t.route(peer.Raft, id, address), request, response)
+	}
+	if isHeartbeat(request) {
 		return send()
 	}
 	err := t.persist(id, request.Term, send)

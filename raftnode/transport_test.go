@@ -2,6 +2,7 @@ package raftnode
 
 import (
 	"fmt"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -117,6 +118,24 @@ func TestOnlyTheMainLoopChangesTheTerm(t *testing.T) {
 	free()
 	c.write(1)
 	c.holdAll(c.nodes...)
+}
+
+func TestALeaderWhoseDiskStallsIsReplaced(t *testing.T) {
+	t.Parallel()
+	c := layOut(t, 3)
+	var stalled atomic.Pointer[member]
+	recovered := make(chan struct{})
+	defer close(recovered)
+	for _, m := range c.nodes {
+		m.config.duringLogWrite = func() {
+			if stalled.Load() == m {
+				<-recovered
+			}
+		}
+	}
+	c.start(c.nodes...)
+	stalled.Store(c.leader())
+	c.write(1, c.others(stalled.Load())...)
 }
 
 // Were each failure to reach Raft, it would back off for up to ten seconds.

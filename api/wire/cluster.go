@@ -1,10 +1,7 @@
 package wire
 
-// Codes of the problems that concern the cluster's members.
-const (
-	// CodeWouldLoseQuorum is a change after which too few voters would be up.
-	CodeWouldLoseQuorum Code = "would_lose_quorum"
-)
+// CodeWouldLoseQuorum is a change of members after which too few voters would be up.
+const CodeWouldLoseQuorum Code = "would_lose_quorum"
 
 // Cluster is the cluster as one node sees it.
 type Cluster struct {

@@ -36,6 +36,7 @@ var (
 
 // Options are optional.
 type Options struct {
+	ReadOnly bool
 	// Fatal is told of what must stop the node.
 	Fatal func(error)
 	// Wrote is told how long each write took.
@@ -82,7 +83,7 @@ func Open(path string, options Options) (s *Store, err error) {
 			return nil, err
 		}
 	}
-	return open(path, options, false)
+	return open(path, options, options.ReadOnly)
 }
 
 func open(path string, options Options, readOnly bool) (*Store, error) {

@@ -1,0 +1,126 @@
+# Run with: promtool test rules alerts_test.yml
+rule_files: [alerts.yml]
+tests:
+  - interval: 1m
+    input_series:
+      - {series: 'up{job="maitred", instance="n1"}', values: 1 0x20}
+    alert_rule_test:
+      - {alertname: MaitredNodeDown, eval_time: 0m}
+      - alertname: MaitredNodeDown
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: maitred, instance: n1, severity: warning}
+            exp_annotations: {summary: "n1 does not answer.", runbook: "docs/operating.md#replace-a-node"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_raft_is_leader{job="maitred", instance="n1"}', values: 1 0x20}
+    alert_rule_test:
+      - {alertname: MaitredNoLeader, eval_time: 0m}
+      - alertname: MaitredNoLeader
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: maitred, severity: critical}
+            exp_annotations: {summary: "The cluster takes no bookings, for want of a leader.", runbook: "docs/operating.md#status"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_ready{job="maitred", instance="n1"}', values: 1 0x20}
+    alert_rule_test:
+      - {alertname: MaitredNodeUnready, eval_time: 0m}
+      - alertname: MaitredNodeUnready
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: maitred, instance: n1, severity: warning}
+            exp_annotations: {summary: "n1 is behind or out of touch.", runbook: "docs/operating.md#status"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_raft_leader_changes_total{job="maitred", instance="n1"}', values: 0+1x20}
+    alert_rule_test:
+      - {alertname: MaitredLeaderFlapping, eval_time: 0m}
+      - alertname: MaitredLeaderFlapping
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: maitred, severity: warning}
+            exp_annotations: {summary: "The leader keeps changing. Check the network, the disks and the CPU.", runbook: "docs/operating.md#sizing"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_clock_confirmed{job="maitred", instance="n1"}', values: 1 0x20}
+    alert_rule_test:
+      - {alertname: MaitredClockSkew, eval_time: 0m}
+      - alertname: MaitredClockSkew
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: maitred, instance: n1, severity: warning}
+            exp_annotations: {summary: "The clock of n1 is not confirmed by a majority.", runbook: "docs/operating.md#clocks"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_replica_differs{job="maitred", instance="n1"}', values: 0 1x20}
+    alert_rule_test:
+      - {alertname: MaitredReplicaDiffers, eval_time: 0m}
+      - alertname: MaitredReplicaDiffers
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: maitred, instance: n1, severity: critical}
+            exp_annotations: {summary: "n1 differs from the majority and has stopped serving.", runbook: "docs/operating.md#verify"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_verifications_total{job="maitred", instance="n1", result="failed"}', values: 0 0 1x20}
+    alert_rule_test:
+      - {alertname: MaitredVerificationFailed, eval_time: 0m}
+      - alertname: MaitredVerificationFailed
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: maitred, severity: critical}
+            exp_annotations: {summary: "Verification found replicas or counters that differ.", runbook: "docs/operating.md#verify"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_disk_full{job="maitred", instance="n1"}', values: 0 1x20}
+    alert_rule_test:
+      - {alertname: MaitredDiskFull, eval_time: 0m}
+      - alertname: MaitredDiskFull
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: maitred, instance: n1, severity: critical}
+            exp_annotations: {summary: "The disk of n1 is too full for new bookings.", runbook: "docs/operating.md#a-full-disk"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_disk_free_bytes{job="maitred", instance="n1"}', values: 9000000000 3000000000x20}
+      - {series: 'maitred_disk_state_bytes{job="maitred", instance="n1"}', values: 1000000000x21}
+    alert_rule_test:
+      - {alertname: MaitredDiskLow, eval_time: 0m}
+      - alertname: MaitredDiskLow
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: maitred, instance: n1, severity: warning}
+            exp_annotations: {summary: "n1 is running out of room for a snapshot or a compaction.", runbook: "docs/operating.md#a-full-disk"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_raft_log_write_seconds_bucket{job="maitred", instance="n1", le="0.128"}', values: 0x20}
+      - {series: 'maitred_raft_log_write_seconds_bucket{job="maitred", instance="n1", le="+Inf"}', values: 0+600x20}
+    alert_rule_test:
+      - {alertname: MaitredSlowDisk, eval_time: 0m}
+      - alertname: MaitredSlowDisk
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: maitred, instance: n1, severity: warning}
+            exp_annotations: {summary: "Synced writes on n1 take over 100 ms.", runbook: "docs/operating.md#sizing"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_backup_due_timestamp_seconds{job="maitred", instance="n1"}', values: 60x70}
+    alert_rule_test:
+      - {alertname: MaitredBackupOverdue, eval_time: 0m}
+      - alertname: MaitredBackupOverdue
+        eval_time: 65m
+        exp_alerts:
+          - exp_labels: {job: maitred, instance: n1, severity: warning}
+            exp_annotations: {summary: "The scheduled backup of n1 is an hour late.", runbook: "docs/operating.md#back-up"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_http_requests_total{job="maitred", instance="n1", route="POST /v1/reservations", status="5xx"}', values: 0+10x20}
+      - {series: 'maitred_http_requests_total{job="maitred", instance="n1", route="POST /v1/reservations", status="2xx"}', values: 0+100x20}
+    alert_rule_test:
+      - {alertname: MaitredRequestsFailing, eval_time: 0m}
+      - alertname: MaitredRequestsFailing
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: maitred, severity: critical}
+            exp_annotations: {summary: "More than one request in 200 fails.", runbook: "docs/operating.md#overload"}
