@@ -89,6 +89,7 @@ func (n *Node) registerMetrics() (err error) {
 		gauge("maitred_raft_term", "The term of the newest leader known.", func() uint64 { return n.leader.Load().term }),
 		gauge("maitred_raft_voters", "Members that vote.", func() int { return len(voters(n.members())) }),
 		gauge("maitred_raft_first_index", "The oldest entry in the log. A node that is further behind needs a snapshot.", n.firstIndex),
+		gauge("maitred_raft_snapshot_index", "The entry of the newest snapshot.", func() uint64 { return n.disk.label.Load().Index }),
 		gauge("maitred_raft_applied_index", "The newest entry applied.", n.state.Applied),
 		gauge("maitred_raft_apply_backlog", "Entries in the log that are not yet applied.", n.applyBacklog),
 		gauge("maitred_raft_proposal_backlog", "Commands that wait for an entry.", n.proposer.backlog),

@@ -74,9 +74,10 @@ type Verification struct {
 
 // VerifiedNode is one member's part in a Verification.
 type VerifiedNode struct {
-	ID           string `json:"id"`
-	Hash         string `json:"hash"`
-	Reservations int    `json:"reservations"`
+	ID   string `json:"id"`
+	Hash string `json:"hash"`
+	// Reservations is how many were recounted, which includes any made since Index.
+	Reservations int `json:"reservations"`
 	// Faults are damage, and counters that differ from their recount.
 	Faults []string `json:"faults,omitempty"`
 	// Differs means that a majority agrees on another hash, and that this member has stopped serving.

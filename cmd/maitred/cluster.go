@@ -128,7 +128,7 @@ func (c *verifyCommand) Run(ctx context.Context) error {
 }
 
 func describeVerification(w io.Writer, verdict wire.Verification) {
-	table := newTable(w, "NODE\tHASH\tRESERVATIONS\tFINDING")
+	table := newTable(w, "NODE\tHASH\tFINDING")
 	for _, node := range verdict.Nodes {
 		findings := slices.Clone(node.Faults)
 		if node.Differs {
@@ -137,7 +137,7 @@ func describeVerification(w io.Writer, verdict wire.Verification) {
 		if node.Error != "" {
 			findings = append(findings, "could not be compared: "+node.Error)
 		}
-		fmt.Fprintf(table, "%s\t%.16s\t%d\t%s\n", node.ID, cmp.Or(node.Hash, "-"), node.Reservations, cmp.Or(strings.Join(findings, "; "), "-"))
+		fmt.Fprintf(table, "%s\t%.16s\t%s\n", node.ID, cmp.Or(node.Hash, "-"), cmp.Or(strings.Join(findings, "; "), "-"))
 	}
 	table.Flush()
 	if verdict.OK {
