@@ -1,0 +1,127 @@
+package inventory
+
+import (
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+const classes, units = 3, 24
+
+// grid is every counter, plainly.
+type grid [classes][units]int32
+
+func (g *grid) add(claims []Claim, sign int32) {
+	for _, claim := range claims {
+		for unit := claim.From; unit < claim.To; unit++ {
+			g[claim.Class][unit] += sign * claim.Quantity
+		}
+	}
+}
+
+func gridOf(c *Counters) (g grid) {
+	for class := range g {
+		c.Read(Class(class), 0, g[class][:])
+	}
+	return g
+}
+
+var someClaims = rapid.SliceOfN(rapid.Custom(func(t *rapid.T) Claim {
+	from := rapid.IntRange(0, units-1).Draw(t, "from")
+	return Claim{
+		Class: Class(rapid.IntRange(0, classes-1).Draw(t, "class")),
+		From:  Unit(from), To: Unit(rapid.IntRange(from+1, units).Draw(t, "to")),
+		Quantity: rapid.Int32Range(1, 2).Draw(t, "quantity"),
+		Limit:    rapid.SampledFrom([]int32{4, 6, NoLimit, 2, 0, -1}).Draw(t, "limit"),
+	}
+}), 0, 3)
+
+// firstShort is the rule: a limit binds only where a counter rises.
+func firstShort(before, after grid, take []Claim) (Unit, bool) {
+	for _, claim := range take {
+		for unit := claim.From; unit < claim.To; unit++ {
+			if level := after[claim.Class][unit]; level > before[claim.Class][unit] && level > claim.Limit {
+				return unit, false
+			}
+		}
+	}
+	return 0, true
+}
+
+func TestCountersMatchAPlainArray(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var counters Counters
+		var want grid
+		held := make([][]Claim, 6)
+		for range 40 {
+			holder, take := rapid.IntRange(0, len(held)-1).Draw(t, "holder"), someClaims.Draw(t, "take")
+			before, after, clone := want, want, counters.Clone()
+			after.add(held[holder], -1)
+			after.add(take, 1)
+			short, fits := counters.Fits(held[holder], take)
+			if wantShort, wantFits := firstShort(before, after, take); short != wantShort || fits != wantFits {
+				t.Fatalf("Fits = %d, %t; want %d, %t", short, fits, wantShort, wantFits)
+			}
+			if fits {
+				counters.Swap(held[holder], take)
+				held[holder], want = take, after
+			}
+			if gridOf(clone) != before || counters.Equal(clone) != (before == want) {
+				t.Fatalf("the clone changed, or Equal is wrong about it")
+			}
+			checkReads(t, &counters, want)
+		}
+		var recounted Counters
+		if recounted.Swap(nil, slices.Concat(held...)); !recounted.Equal(&counters) {
+			t.Fatalf("a recount gives %v, not %v", recounted, counters)
+		}
+		if counters.Swap(slices.Concat(held...), nil); !counters.Equal(&Counters{}) {
+			t.Fatalf("giving everything back leaves %v", counters)
+		}
+	})
+}
+
+func checkReads(t *rapid.T, counters *Counters, want grid) {
+	from := rapid.IntRange(0, units-1).Draw(t, "read from")
+	to := rapid.IntRange(from+1, units).Draw(t, "read to")
+	touched, end := false, 0
+	for class, line := range want {
+		got := make([]int32, to-from)
+		if counters.Read(Class(class), Unit(from), got); !slices.Equal(got, line[from:to]) {
+			t.Fatalf("class %d reads %v, want %v", class, got, line[from:to])
+		}
+		touched = touched || slices.Max(got) > 0
+		for unit, taken := range line {
+			if taken > 0 {
+				end = max(end, unit+1)
+			}
+		}
+	}
+	if counters.Touched(Unit(from), Unit(to)) != touched || counters.End() != Unit(end) {
+		t.Fatalf("want Touched %t and End %d of %v", touched, end, counters)
+	}
+}
+
+func TestBeforeKeepsOnlyEarlierUnits(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		claims, cut := someClaims.Draw(t, "claims"), rapid.IntRange(0, units).Draw(t, "cut")
+		var got, want grid
+		got.add(Before(claims, Unit(cut)), 1)
+		want.add(claims, 1)
+		for class := range want {
+			clear(want[class][cut:])
+		}
+		if got != want {
+			t.Fatalf("kept %v, want %v", got, want)
+		}
+	})
+}
+
+func TestAppendClaimsSplitsWhereTheLimitChanges(t *testing.T) {
+	earlier := Claim{Class: 2, From: 9, To: 10, Quantity: 1, Limit: 5}
+	got := AppendClaims([]Claim{earlier}, 4, 10, 2, []int32{5, 5, 3, 5})
+	if want := []Claim{earlier, {4, 10, 12, 2, 5}, {4, 12, 13, 2, 3}, {4, 13, 14, 2, 5}}; !slices.Equal(got, want) {
+		t.Fatalf("got %v, want %v", got, want)
+	}
+}

@@ -1,0 +1,234 @@
+package fsm_test
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/inventory"
+)
+
+// model is the state machine's rules with no counters, indexes, queues or
+// files: it answers every question by going through all the reservations.
+type model struct {
+	now      time.Time
+	versions map[string]uint64 // of venues
+	entries  []*entry          // in order of number
+	keys     map[booking.Key]keyUse
+}
+
+// entry is a reservation in the model.
+type entry struct {
+	number, version uint64
+	venue, ownID    string
+	status          booking.Status
+	reason          booking.CancelReason
+	terms           booking.Terms
+	lapses          time.Time
+	guestConfirmed  bool
+}
+
+// outcome is a refusal, a reservation, a venue or else stale.
+type outcome struct {
+	code  booking.Code
+	entry *entry
+	venue string
+}
+
+type keyUse struct {
+	digest uint64
+	outcome
+	at        time.Time
+	permanent bool
+}
+
+func (m *model) tell(o outcome) string {
+	switch {
+	case o.code != "":
+		return string(o.code)
+	case o.entry != nil:
+		return tellReservation(o.entry.number, o.entry.version, o.entry.status, o.entry.reason, o.entry.terms)
+	case o.venue != "":
+		return fmt.Sprint(o.venue, " version ", m.versions[o.venue])
+	}
+	return "stale"
+}
+
+// tell puts a result in the model's words.
+func tell(result fsm.Result) string {
+	switch r := result.Reservation; {
+	case result.Stale:
+		return "stale"
+	case result.Refusal != nil:
+		return string(result.Refusal.Code)
+	case r != nil:
+		return tellReservation(r.Number, r.Version, r.Status, r.CancelReason, r.Terms)
+	}
+	return fmt.Sprint(result.Venue.ID, " version ", result.Venue.Version)
+}
+
+func tellReservation(number, version uint64, status booking.Status, reason booking.CancelReason, terms booking.Terms) string {
+	return fmt.Sprintf("#%d version %d %s %s day %d %v", number, version, status, reason, terms.Day, terms.Claims)
+}
+
+func (e *entry) is(statuses ...booking.Status) bool { return slices.Contains(statuses, e.status) }
+
+func (e *entry) become(status booking.Status, reason booking.CancelReason) {
+	e.status, e.reason, e.version = status, reason, e.version+1
+}
+
+func (m *model) advance(to time.Time) {
+	if to.After(m.now) {
+		m.now = to
+	}
+	now := m.now.Unix()
+	for _, e := range m.entries {
+		if e.is(booking.Reserved) && !m.now.Before(e.lapses) {
+			e.become(booking.Cancelled, booking.Expired)
+		}
+		if e.is(booking.Booked) && now >= e.terms.FreeCancelUntil {
+			e.become(booking.Confirmed, 0)
+		}
+		if e.is(booking.Confirmed, booking.Arrived) && now >= e.terms.CloseAt {
+			e.become(booking.Completed, 0)
+		}
+	}
+	for key, use := range m.keys {
+		if !use.permanent && now > use.at.Unix()+24*60*60 {
+			delete(m.keys, key)
+		}
+	}
+}
+
+func (m *model) apply(cmd *fsm.Command) outcome {
+	if use, seen := m.keys[cmd.Request.Key]; seen && use.digest != cmd.Request.Digest {
+		return outcome{code: booking.KeyReused}
+	} else if seen {
+		return use.outcome
+	}
+	basis := cmd.Basis
+	if basis.VenueVersion != m.versions[basis.VenueID] || basis.Reservation != 0 && basis.ReservationVersion != m.entries[basis.Reservation-1].version {
+		return outcome{}
+	}
+	var o outcome
+	switch {
+	case cmd.Refusal != nil:
+		o.code = cmd.Refusal.Code
+	case cmd.PutVenue != nil:
+		o = m.putVenue(basis.VenueID, cmd.PutVenue)
+	case cmd.Book != nil:
+		o = m.book(basis.VenueID, cmd.Book)
+	default:
+		o = m.amend(m.entries[basis.Reservation-1], cmd.Amend)
+	}
+	if cmd.Request.Key != (booking.Key{}) {
+		m.keys[cmd.Request.Key] = keyUse{cmd.Request.Digest, o, m.now, cmd.Book != nil && o.entry != nil}
+	}
+	return o
+}
+
+func (m *model) putVenue(id string, put *fsm.PutVenue) outcome {
+	dropped := func(claim inventory.Claim) bool { return slices.Contains(put.Drops, claim.Class) }
+	for _, e := range m.entries {
+		coming := e.venue == id && e.is(booking.Reserved, booking.Booked, booking.Confirmed, booking.Arrived) && e.terms.End > m.now.Unix()
+		if coming && (put.NeedsIdle || slices.ContainsFunc(e.terms.Claims, dropped)) {
+			return outcome{code: booking.HasReservations}
+		}
+	}
+	m.versions[id]++
+	return outcome{venue: id}
+}
+
+func (m *model) book(venue string, book *fsm.Book) outcome {
+	if book.OwnID != "" && slices.ContainsFunc(m.entries, func(e *entry) bool { return e.ownID == book.OwnID }) {
+		return outcome{code: booking.Exists}
+	}
+	e := &entry{number: uint64(len(m.entries) + 1), version: 1, venue: venue, ownID: book.OwnID, status: book.Status}
+	if !m.sell(e, book.Options) {
+		return outcome{code: booking.SoldOut}
+	}
+	e.lapses = m.now.Add(time.Duration(book.HoldSeconds)*time.Second + time.Second - 1).Truncate(time.Second)
+	m.entries = append(m.entries, e)
+	return outcome{entry: e}
+}
+
+func (m *model) amend(e *entry, amend *fsm.Amend) outcome {
+	expected := e.is(booking.Booked, booking.Confirmed)
+	var allowed, done bool
+	var to booking.Status
+	var reason booking.CancelReason
+	switch amend.Action {
+	case booking.CancelByGuest:
+		allowed, to, reason = expected || e.is(booking.Reserved), booking.Cancelled, booking.ByGuest
+	case booking.CancelByVenue:
+		allowed, to, reason = expected || e.is(booking.Reserved), booking.Cancelled, booking.ByVenue
+	case booking.Arrive:
+		allowed, to = expected, booking.Arrived
+	case booking.Complete:
+		allowed, to = expected || e.is(booking.Arrived), booking.Completed
+	case booking.MarkNoShow:
+		allowed, to = expected, booking.NoShow
+	case booking.UndoNoShow:
+		allowed, to = e.is(booking.NoShow), booking.Booked
+	case booking.Change:
+		allowed = expected || e.is(booking.Reserved, booking.Arrived)
+	case booking.Confirm:
+		allowed, done = expected, e.guestConfirmed && (expected || e.is(booking.Arrived))
+	}
+	switch {
+	case done || e.is(to):
+	case !allowed:
+		return outcome{code: booking.WrongStatus}
+	case len(amend.Options) > 0 && !m.sell(e, amend.Options):
+		return outcome{code: booking.SoldOut}
+	default:
+		e.guestConfirmed = e.guestConfirmed || amend.Action == booking.Confirm
+		e.become(cmp.Or(to, e.status), reason)
+	}
+	return outcome{entry: e}
+}
+
+type counter struct {
+	class inventory.Class
+	unit  inventory.Unit
+}
+
+func count(counts map[counter]int32, claims []inventory.Claim) map[counter]int32 {
+	for _, claim := range claims {
+		for unit := claim.From; unit < claim.To; unit++ {
+			counts[counter{claim.Class, unit}] += claim.Quantity
+		}
+	}
+	return counts
+}
+
+func (m *model) taken(venue string, except *entry) map[counter]int32 {
+	counts := map[counter]int32{}
+	for _, e := range m.entries {
+		if e != except && e.venue == venue && !e.is(booking.Cancelled, booking.NoShow) {
+			count(counts, e.terms.Claims)
+		}
+	}
+	return counts
+}
+
+// sell gives an entry the first terms that raise no counter past its limit.
+func (m *model) sell(e *entry, options []booking.Terms) bool {
+	before := m.taken(e.venue, nil)
+	for _, terms := range options {
+		after, fits := count(m.taken(e.venue, e), terms.Claims), true
+		for _, claim := range terms.Claims {
+			for c := range count(map[counter]int32{}, []inventory.Claim{claim}) {
+				fits = fits && (after[c] <= before[c] || after[c] <= claim.Limit)
+			}
+		}
+		if fits {
+			e.terms = terms
+			return true
+		}
+	}
+	return false
+}

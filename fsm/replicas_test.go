@@ -1,0 +1,211 @@
+package fsm_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/fsmtest"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/venue"
+)
+
+const modelClasses, modelUnits = 2, 6
+
+var modelVenues = []string{"a", "b"}
+
+// trial runs one log through the model and three replicas.
+type trial struct {
+	model
+	// Nothing befalls steady, everything befalls shaken, and single gets each
+	// command in an entry of its own.
+	steady, shaken, single *fsmtest.Replica
+	log                    []logged
+	sent                   []*fsm.Command
+	saved                  []byte // an earlier snapshot of shaken
+}
+
+type logged struct {
+	index uint64
+	entry []byte
+	told  []string
+}
+
+func TestReplicasMatchTheModelWhateverBefallsThem(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		tr := &trial{steady: fsmtest.Open(t, nil), shaken: fsmtest.Open(t, nil), single: fsmtest.Open(t, nil)}
+		tr.model = model{now: tr.steady.Clock, versions: map[string]uint64{}, keys: map[booking.Key]keyUse{}}
+		for range rapid.IntRange(1, 4).Draw(t, "tens of entries") * 10 {
+			tr.step(t)
+			tr.shake(t)
+		}
+		for _, r := range []*fsmtest.Replica{tr.steady, tr.shaken, tr.single} {
+			r.Read(func(s *fsm.State) { tr.compare(t, s) })
+		}
+		if steady, shaken, single := tr.steady.Audit(), tr.shaken.Audit(), tr.single.Audit(); steady != shaken || steady != single {
+			t.Fatalf("the hashes differ: steady %s, shaken %s, single %s", steady, shaken, single)
+		}
+	})
+}
+
+func (tr *trial) step(t *rapid.T) {
+	pauses := []time.Duration{0, 300 * time.Millisecond, time.Second, time.Minute, -time.Hour, time.Hour, 0, 24 * time.Hour}
+	clock := tr.now.Add(rapid.SampledFrom(pauses).Draw(t, "pause"))
+	tr.advance(clock)
+	// All are planned before any is applied, so some go stale.
+	commands := make([]*fsm.Command, rapid.IntRange(0, 5).Draw(t, "commands"))
+	for i := range commands {
+		commands[i] = tr.plan(t)
+		tr.sent = append(tr.sent, commands[i])
+	}
+	next := logged{index: tr.steady.Applied() + 1, entry: fsmtest.Entry(clock, commands...)}
+	feed(t, tr.single, logged{index: next.index, entry: fsmtest.Entry(clock)})
+	for _, command := range commands {
+		next.index, next.told = next.index+1, append(next.told, tr.tell(tr.apply(command)))
+		feed(t, tr.single, logged{next.index, fsmtest.Entry(clock, command), next.told[len(next.told)-1:]})
+	}
+	feed(t, tr.steady, next)
+	feed(t, tr.shaken, next)
+	tr.log = append(tr.log, next)
+}
+
+// feed applies an entry, which must answer as the model did unless the replica has it already.
+func feed(t *rapid.T, r *fsmtest.Replica, l logged) {
+	if r.Applied() >= l.index {
+		l.told = nil
+	}
+	results, err := r.Apply(l.index, l.entry)
+	r.Must(err)
+	var told []string
+	for _, result := range results {
+		told = append(told, tell(result))
+	}
+	if !slices.Equal(told, l.told) {
+		t.Fatalf("entry %d answers\n%q, want\n%q", l.index, told, l.told)
+	}
+}
+
+func (tr *trial) shake(t *rapid.T) {
+	switch r := tr.shaken; rapid.IntRange(0, 24).Draw(t, "mishap") {
+	case 10, 11, 12:
+		r.Must(r.Flush())
+	case 13, 14:
+		r.Crash()
+	case 15:
+		r.Restart()
+	case 16:
+		tr.saved = snapshotOf(r)
+	case 17, 18:
+		if tr.saved != nil {
+			install(r, tr.saved)
+		}
+	default:
+		return
+	}
+	for _, l := range tr.log {
+		feed(t, tr.shaken, l)
+	}
+}
+
+func (tr *trial) plan(t *rapid.T) *fsm.Command {
+	id := rapid.SampledFrom(modelVenues).Draw(t, "venue")
+	cmd := &fsm.Command{Basis: fsm.Basis{VenueID: id, VenueVersion: tr.versions[id]}}
+	if key := rapid.IntRange(0, 9).Draw(t, "key"); key > 0 {
+		// Keys share a few fingerprints, and now and then one is used again.
+		cmd.Request = booking.Request{Principal: "ana", Key: booking.Key{0: byte(key % 3), 15: byte(len(tr.sent) + 1)}, Digest: uint64(key)}
+		if key == 5 && len(tr.sent) > 0 {
+			cmd.Request.Key = rapid.SampledFrom(tr.sent).Draw(t, "reused").Request.Key
+		}
+	}
+	switch kind := rapid.SampledFrom([]string{"book", "amend", "amend", "book", "retry", "amend", "refuse", "put"}).Draw(t, "kind"); {
+	case kind == "put" || tr.versions[id] == 0:
+		cmd.PutVenue = &fsm.PutVenue{Venue: venue.Venue{Name: fmt.Sprint(len(tr.sent))}, NeedsIdle: rapid.Bool().Draw(t, "needs idle")}
+		cmd.PutVenue.Drops = rapid.SliceOfN(rapid.SampledFrom([]inventory.Class{0, 1}), 0, 1).Draw(t, "drops")
+	case kind == "retry":
+		return tr.replan(rapid.SampledFrom(tr.sent).Draw(t, "retried"))
+	case kind == "refuse":
+		cmd.Refusal = booking.Refuse(booking.Closed, "closed")
+	case kind == "amend" && len(tr.entries) > 0:
+		tr.planAmend(t, cmd)
+	default:
+		cmd.Book = &fsm.Book{
+			OwnID:   rapid.SampledFrom([]string{"", "", "", "mine", "r1-0x"}).Draw(t, "own ID"),
+			Status:  rapid.SampledFrom([]booking.Status{booking.Booked, booking.Reserved, booking.Arrived}).Draw(t, "status"),
+			Contact: booking.Contact{Name: "Ana"}, Options: tr.options(t), HoldSeconds: rapid.Int64Range(1, 120).Draw(t, "hold"),
+		}
+	}
+	return cmd
+}
+
+// replan is a retry as the service makes it: the same request, planned at a later time.
+func (tr *trial) replan(first *fsm.Command) *fsm.Command {
+	return &fsm.Command{
+		Request: first.Request, Refusal: booking.Refuse(booking.Past, "past"),
+		Basis: fsm.Basis{VenueID: first.Basis.VenueID, VenueVersion: tr.versions[first.Basis.VenueID]},
+	}
+}
+
+func (tr *trial) planAmend(t *rapid.T, cmd *fsm.Command) {
+	e := tr.entries[len(tr.entries)-1-rapid.IntRange(0, len(tr.entries)-1).Draw(t, "age")]
+	cmd.Basis = fsm.Basis{VenueID: e.venue, VenueVersion: tr.versions[e.venue], Reservation: e.number, ReservationVersion: e.version}
+	cmd.Amend = &fsm.Amend{Action: rapid.SampledFrom([]booking.Action{
+		booking.Change, booking.MarkNoShow, booking.UndoNoShow, booking.CancelByGuest, booking.Arrive, booking.Confirm, booking.Complete, booking.CancelByVenue,
+	}).Draw(t, "action")}
+	if cmd.Amend.Action == booking.Change || cmd.Amend.Action == booking.UndoNoShow {
+		cmd.Amend.Options = tr.options(t)
+	}
+}
+
+// options never have a timer that is due at once, which fires with the next
+// entry and so would depend on the batching.
+func (tr *trial) options(t *rapid.T) []booking.Terms {
+	claim := rapid.Custom(func(t *rapid.T) inventory.Claim {
+		from := rapid.IntRange(0, modelUnits-1).Draw(t, "from")
+		return inventory.Claim{
+			Class: inventory.Class(rapid.IntRange(0, modelClasses-1).Draw(t, "class")),
+			From:  inventory.Unit(from), To: inventory.Unit(rapid.IntRange(from+1, modelUnits).Draw(t, "to")),
+			Quantity: rapid.Int32Range(1, 2).Draw(t, "quantity"), Limit: rapid.SampledFrom([]int32{5, 3, 9, 1}).Draw(t, "limit"),
+		}
+	})
+	return rapid.SliceOfN(rapid.Custom(func(t *rapid.T) booking.Terms {
+		start := tr.now.Unix() + rapid.SampledFrom([]int64{1, 60, 3600, 30 * 3600}).Draw(t, "lead")
+		return termsAt(start, rapid.SliceOfN(claim, 1, 2).Draw(t, "claims")...)
+	}), 1, 2).Draw(t, "options")
+}
+
+// compare checks every reservation, its history and every counter against the model.
+func (tr *trial) compare(t *rapid.T, s *fsm.State) {
+	if s.LastReservation() != uint64(len(tr.entries)) {
+		t.Fatalf("there are %d reservations, want %d", s.LastReservation(), len(tr.entries))
+	}
+	for _, e := range tr.entries {
+		r := s.Find(s.Reservation(e.number).ID())
+		if got, want := tell(s.Describe(r)), tr.tell(outcome{entry: e}); got != want {
+			t.Fatalf("found %s, want %s", got, want)
+		}
+		version := r.Version
+		for event := s.Event(r.LastEvent); event != nil; event, version = s.Event(event.Previous), version-1 {
+			if event.Reservation != r.Number || event.Version != version {
+				t.Fatalf("the history of #%d has %+v for version %d", r.Number, event, version)
+			}
+		}
+		if version != 0 {
+			t.Fatalf("the history of #%d lacks %d events", r.Number, version)
+		}
+	}
+	for id := range tr.versions {
+		want := tr.taken(id, nil)
+		for class := range inventory.Class(modelClasses) {
+			for unit, got := range taken(s, id, class, modelUnits) {
+				if want := want[counter{class, inventory.Unit(unit)}]; got != want {
+					t.Fatalf("%s has %d of class %d taken in unit %d, want %d", id, got, class, unit, want)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,91 @@
+package restaurant_test
+
+import (
+	"fmt"
+	"strings"
+	_ "time/tzdata" // The zones must be there on any machine.
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/fsmtest"
+	"github.com/maitred/maitred/fsm/rules/restaurant"
+	"github.com/maitred/maitred/searchcache"
+)
+
+const houseID = "luigis"
+
+// house is one restaurant on a real state machine and search cache.
+type house struct {
+	*fsmtest.Replica
+	cache *searchcache.Cache
+}
+
+func newHouse(t fsmtest.T) *house {
+	cache := searchcache.New()
+	return &house{fsmtest.Open(t, cache), cache}
+}
+
+func (h *house) place() *searchcache.Place { return h.cache.Place(houseID) }
+func (h *house) rules() *restaurant.Rules  { return h.place().Restaurant }
+
+func (h *house) put(doc *wire.Restaurant) *booking.Refusal {
+	next, refusal := restaurant.Parse(doc, &h.cache.Zones)
+	if refusal != nil {
+		return refusal
+	}
+	put := &fsm.PutVenue{Venue: *next.Venue}
+	if h.place() != nil {
+		put.Drops = h.rules().Dropped(next)
+	}
+	return h.Do(&fsm.Command{Basis: h.Basis(houseID), PutVenue: put}).Refusal
+}
+
+// book makes a hold instead if it is given some seconds.
+func (h *house) book(request restaurant.Request, holdSeconds int64) fsm.Result {
+	book := &fsm.Book{Status: booking.Booked, Source: request.Source, HoldSeconds: holdSeconds}
+	if request.Source == booking.WalkIn {
+		book.Status, request.Start = booking.Arrived, h.Clock.Unix()
+	} else if holdSeconds > 0 {
+		book.Status = booking.Reserved
+	}
+	var refusal *booking.Refusal
+	if book.Options, refusal = h.rules().Plan(request, h.Clock.Unix()); refusal != nil {
+		return fsm.Result{Refusal: refusal}
+	}
+	return h.Do(&fsm.Command{Basis: h.Basis(houseID), Book: book})
+}
+
+func (h *house) reservation(number uint64) (r *booking.Reservation) {
+	h.Read(func(s *fsm.State) { r = s.Reservation(number) })
+	return r
+}
+
+func (h *house) amend(number uint64, amend *fsm.Amend) fsm.Result {
+	basis := h.Basis(houseID)
+	basis.Reservation, basis.ReservationVersion = number, h.reservation(number).Version
+	return h.Do(&fsm.Command{Basis: basis, Amend: amend})
+}
+
+// wall is an instant on the restaurant's clock, such as 19:30.
+func (h *house) wall(instant int64) string { return h.rules().Zone.Format(instant)[11:16] }
+
+// tellTimes puts neighbours with the same number together: "17:00..18:30 x2".
+func (h *house) tellTimes(times []restaurant.Time) string {
+	var runs []string
+	for first := 0; first < len(times); {
+		last := first
+		for last+1 < len(times) && times[last+1] == (restaurant.Time{Slot: times[last].Slot + 1, Left: times[first].Left}) {
+			last++
+		}
+		run := h.wall(restaurant.StartOf(times[first].Slot))
+		if last > first {
+			run += ".." + h.wall(restaurant.StartOf(times[last].Slot))
+		}
+		runs, first = append(runs, fmt.Sprintf("%s x%d", run, times[first].Left)), last+1
+	}
+	if runs == nil {
+		return "none"
+	}
+	return strings.Join(runs, ", ")
+}
