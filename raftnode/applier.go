@@ -41,7 +41,7 @@ func (a *applier) Apply(entry *raft.Log) any {
 	before := a.state.Applied()
 	results, err := a.state.Apply(entry.Index, entry.Data)
 	if err != nil {
-		return outcome{err: a.fail(fmt.Errorf("apply entry %d: %w", entry.Index, err))}
+		return outcome{err: a.fail(err)}
 	}
 	if entry.Index > before {
 		a.noteProgress()

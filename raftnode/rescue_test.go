@@ -152,7 +152,7 @@ func TestAnEntryThatCannotBeAppliedStopsTheNodeThere(t *testing.T) {
 	c := startCluster(t, 1)
 	only := c.nodes[0]
 	future := only.raft.Load().Apply([]byte("from a later release"), 0)
-	wantError(t, <-only.Failed(), "apply entry")
+	wantError(t, <-only.Failed(), "log entry")
 	check(t, future.Error())
 	only.raft.Load().Apply(fsm.EncodeEntry(time.Now(), nil), 0).Error()
 	if only.State().Applied() >= future.Index() || only.IsLeader() {
