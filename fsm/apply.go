@@ -1,7 +1,6 @@
 package fsm
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 
@@ -37,11 +36,16 @@ func (s *State) decide(cmd *Command) Result {
 	if !current {
 		return Result{Stale: true}
 	}
+	sells := cmd.Book != nil || cmd.Amend != nil && len(cmd.Amend.Options) > 0
+	if sells && ledger != nil && ledger.waitsOutdated() {
+		return Result{Stale: true, WaitsOutdated: true}
+	}
 	before := s.head.LastReservation
 	result := s.carryOut(cmd, ledger, reservation)
 	if cmd.Request.Key != (booking.Key{}) && s.head.LastReservation == before {
 		s.keepReceipt(cmd.Request, result)
 	}
+	result.WaitsOutdated = ledger != nil && ledger.waitsOutdated()
 	return result
 }
 
@@ -70,8 +74,8 @@ func (s *State) carryOut(cmd *Command, ledger *Ledger, r *booking.Reservation) R
 		return s.book(cmd.Request, cmd.Book, ledger)
 	case cmd.Amend != nil && r != nil:
 		return s.amend(cmd.Request.Principal, cmd.Amend, r)
-	case cmd.Upgrade > Version:
-		panic(fmt.Errorf("the cluster is at version %d and this build knows version %d: run a newer maitred", cmd.Upgrade, Version))
+	case cmd.Rewaits != nil && ledger != nil:
+		return s.rewait(ledger, cmd.Rewaits)
 	case cmd.Upgrade != 0 || cmd.Audit != 0:
 		s.head.Version = max(s.head.Version, cmd.Upgrade)
 		return Result{}

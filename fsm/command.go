@@ -1,15 +1,6 @@
 package fsm
 
 import (
-	"encoding/binary"
-	"errors"
-	"fmt"
-	"hash/crc32"
-	"slices"
-	"time"
-
-	"google.golang.org/protobuf/encoding/protowire"
-
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/inventory"
@@ -36,6 +27,8 @@ type Command struct {
 	Upgrade uint64
 	// Audit has each replica keep its state as of this entry, under this ID.
 	Audit uint64
+	// Rewaits replace offers that were planned before the basis's venue changed.
+	Rewaits []Rewait
 }
 
 func (cmd *Command) Fields(c *codec.Codec) {
@@ -48,6 +41,7 @@ func (cmd *Command) Fields(c *codec.Codec) {
 	codec.Optional(c, 7, &cmd.Amend)
 	codec.Uint(c, 8, &cmd.Upgrade)
 	codec.Uint(c, 9, &cmd.Audit)
+	codec.List(c, 10, &cmd.Rewaits)
 }
 
 // Encode returns the command as EncodeEntry takes it.
@@ -97,6 +91,8 @@ type Book struct {
 	Options []booking.Terms
 	// HoldSeconds is how long a reservation that starts as a hold lasts.
 	HoldSeconds int64
+	// Wait is set if the status is Waiting. The one option then has no claims.
+	Wait *booking.Wait
 }
 
 func (b *Book) Fields(c *codec.Codec) {
@@ -108,6 +104,7 @@ func (b *Book) Fields(c *codec.Codec) {
 	codec.Nested(c, 6, &b.Contact)
 	codec.List(c, 7, &b.Options)
 	codec.Int(c, 8, &b.HoldSeconds)
+	codec.Optional(c, 9, &b.Wait)
 }
 
 // Amend carries out an action on the basis's reservation.
@@ -117,12 +114,26 @@ type Amend struct {
 	Options []booking.Terms
 	// Contact, if any, replaces the reservation's.
 	Contact *booking.Contact
+	// Notice is set if the action is NotePayment. Options then revive a hold that expired.
+	Notice *booking.Payment
 }
 
 func (a *Amend) Fields(c *codec.Codec) {
 	codec.Uint(c, 1, &a.Action)
 	codec.List(c, 2, &a.Options)
 	codec.Optional(c, 3, &a.Contact)
+	codec.Optional(c, 4, &a.Notice)
+}
+
+// Rewait is a waiting party's offers, planned again.
+type Rewait struct {
+	Reservation uint64
+	Offers      []booking.Offer
+}
+
+func (r *Rewait) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &r.Reservation)
+	codec.List(c, 2, &r.Offers)
 }
 
 // Result is what a command came to. On a repeated key it is the first outcome,
@@ -131,74 +142,12 @@ type Result struct {
 	// Index is that of the command's log entry.
 	Index uint64
 	// Stale means that the basis had changed and nothing happened: plan again.
-	Stale   bool
-	Refusal *booking.Refusal
+	Stale bool
+	// WaitsOutdated means that the basis's venue needs Rewaits before it sells again.
+	WaitsOutdated bool
+	Refusal       *booking.Refusal
 
 	Venue       *venue.Venue
 	Reservation *booking.Reservation
 	Contact     *booking.Contact
-}
-
-// An entry is its format, the leader's time in Unix milliseconds, each command
-// with its length before it, and a CRC-32 of all that.
-const (
-	entryFormat     = 1
-	entryHeaderSize = 1 + 8
-)
-
-// EncodeEntry makes a log entry. One without commands is a tick.
-func EncodeEntry(now time.Time, commands [][]byte) []byte {
-	size := entryHeaderSize + crc32.Size
-	for _, command := range commands {
-		size += protowire.SizeBytes(len(command))
-	}
-	entry := binary.BigEndian.AppendUint64(append(make([]byte, 0, size), entryFormat), uint64(now.UnixMilli()))
-	for _, command := range commands {
-		entry = protowire.AppendBytes(entry, command)
-	}
-	return binary.BigEndian.AppendUint32(entry, crc32.ChecksumIEEE(entry))
-}
-
-func decodeEntry(entry []byte) (nowMs int64, commands []Command, err error) {
-	end := len(entry) - crc32.Size
-	if end < entryHeaderSize || crc32.ChecksumIEEE(entry[:end]) != binary.BigEndian.Uint32(entry[end:]) {
-		return 0, nil, errors.New("it fails its checksum")
-	}
-	if entry[0] != entryFormat {
-		return 0, nil, fmt.Errorf("it has format %d, which needs a newer maitred", entry[0])
-	}
-	var encoded [][]byte
-	for rest := entry[entryHeaderSize:end]; len(rest) > 0; {
-		command, size := protowire.ConsumeBytes(rest)
-		if size < 0 {
-			return 0, nil, protowire.ParseError(size)
-		}
-		encoded, rest = append(encoded, command), rest[size:]
-	}
-	commands = make([]Command, len(encoded))
-	for i := range commands {
-		if err := codec.Decode(encoded[i], &commands[i]); err != nil {
-			return 0, nil, fmt.Errorf("it needs a newer maitred: %w", err)
-		}
-		if !commands[i].known() {
-			return 0, nil, errors.New("it needs a newer maitred: unknown status, source or action")
-		}
-	}
-	return int64(binary.BigEndian.Uint64(entry[1:])), commands, nil
-}
-
-func (cmd *Command) known() bool {
-	return (cmd.Book == nil || cmd.Book.Status.Known() && cmd.Book.Source <= booking.WalkIn) &&
-		(cmd.Amend == nil || cmd.Amend.Action.Known())
-}
-
-// malformed reports whether terms are outside what the state can hold. The
-// rules never plan such terms, but one that got into the log must not stop
-// every replica on every start.
-func malformed(terms booking.Terms) bool {
-	const maxUnits, maxQuantity = 1 << 12, 1 << 16
-	return terms.Day < 0 || terms.Day > maxListedDay || terms.Nights < 0 || terms.Nights > booking.MaxNights ||
-		slices.ContainsFunc(terms.Claims, func(c inventory.Claim) bool {
-			return c.From < 0 || c.To <= c.From || c.To-c.From > maxUnits || c.Quantity < 1 || c.Quantity > maxQuantity
-		})
 }

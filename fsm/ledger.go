@@ -17,6 +17,7 @@ type Ledger struct {
 	Venue    *venue.Venue
 	Counters inventory.Counters
 	listing  []listed // in order of number
+	waiting  []waiter // likewise
 }
 
 // listed packs a reservation's number (40 bits), first day (16) and nights (8),
@@ -34,6 +35,9 @@ func (l listed) first() venue.Day { return venue.Day(uint16(l >> 8)) }
 func (l listed) last() venue.Day  { return l.first() + venue.Day(uint8(l)) }
 
 func (l *Ledger) track(old, r *booking.Reservation) {
+	if r.Status == booking.Waiting || old != nil && old.Status == booking.Waiting {
+		l.trackWait(r)
+	}
 	if old == nil {
 		l.Counters.Swap(nil, r.Held())
 		l.listing = append(l.listing, listingOf(r))

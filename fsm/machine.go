@@ -59,6 +59,7 @@ type Machine struct {
 type position struct {
 	head      head
 	timersDue bool
+	reached   time.Time
 	// passed is closed when a newer position replaces this one.
 	passed chan struct{}
 }
@@ -176,7 +177,7 @@ func (m *Machine) fail(err error) error {
 func (m *Machine) Failed() <-chan error { return m.failed }
 
 func (m *Machine) publish() {
-	next := &position{head: m.state.head, timersDue: m.state.timersDue(), passed: make(chan struct{})}
+	next := &position{head: m.state.head, timersDue: m.state.timersDue(), reached: time.Now(), passed: make(chan struct{})}
 	if old := m.position.Swap(next); old != nil {
 		close(old.passed)
 	}
@@ -187,6 +188,12 @@ func (m *Machine) Applied() uint64 { return m.position.Load().head.Applied }
 
 // Now returns the replicated time: the latest that any entry carried.
 func (m *Machine) Now() time.Time { return time.UnixMilli(m.position.Load().head.NowMs) }
+
+// Clock returns the replicated time, run on by the monotonic clock since the newest entry.
+func (m *Machine) Clock() time.Time {
+	p := m.position.Load()
+	return time.UnixMilli(p.head.NowMs).Add(time.Since(p.reached))
+}
 
 // Version returns the replicated version, which every member supports.
 func (m *Machine) Version() uint64 { return m.position.Load().head.Version }

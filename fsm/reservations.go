@@ -12,6 +12,12 @@ func (s *State) book(request booking.Request, book *Book, ledger *Ledger) Result
 	if book.OwnID != "" && s.Find(book.OwnID) != nil {
 		return refused(booking.Exists, "a reservation has this ID already; choose another")
 	}
+	if (book.Status == booking.Waiting) != (book.Wait != nil) || book.Wait != nil && malformedOffers(book.Wait.Offers) {
+		return refused(booking.Invalid, "the wait is out of range")
+	}
+	if book.Wait != nil && len(ledger.waiting) >= maxWaiting {
+		return refused(booking.WaitlistFull, "%d parties are waiting already", maxWaiting)
+	}
 	terms, refusal := choose(ledger, nil, book.Options)
 	if refusal != nil {
 		return Result{Refusal: refusal, Venue: ledger.Venue}
@@ -20,13 +26,19 @@ func (s *State) book(request booking.Request, book *Book, ledger *Ledger) Result
 	r := &booking.Reservation{
 		Number: s.head.LastReservation, Nonce: book.Nonce, OwnID: book.OwnID, Venue: ledger.Venue.Number,
 		Request: request, Status: book.Status, Source: book.Source, Test: book.Test,
-		CreatedAt: s.now(), Terms: terms,
+		CreatedAt: s.now(), Terms: terms, Wait: book.Wait,
 	}
 	if r.Status == booking.Reserved {
 		r.ExpiresAt = s.after(book.HoldSeconds)
+	} else if r.Wait != nil {
+		r.Wait.VenueVersion = ledger.Venue.Version
 	}
 	s.store.Put(store.Contacts, r.Number, &book.Contact)
 	s.save(nil, r, booking.Event{Action: booking.Create, Actor: request.Principal})
+	if r.Wait != nil {
+		s.offer(ledger, r)
+		r = s.Reservation(r.Number)
+	}
 	return Result{Venue: ledger.Venue, Reservation: r, Contact: &book.Contact}
 }
 
@@ -34,6 +46,9 @@ func (s *State) book(request booking.Request, book *Book, ledger *Ledger) Result
 func (s *State) after(seconds int64) int64 { return (s.head.NowMs+999)/1000 + seconds }
 
 func (s *State) amend(actor string, amend *Amend, old *booking.Reservation) Result {
+	if amend.Action == booking.NotePayment && amend.Notice != nil {
+		return s.notice(actor, amend, old)
+	}
 	if old.Done(amend.Action) {
 		return s.Describe(old)
 	}
@@ -48,14 +63,33 @@ func (s *State) amend(actor string, amend *Amend, old *booking.Reservation) Resu
 		if refusal != nil {
 			return Result{Refusal: refusal, Venue: ledger.Venue}
 		}
-		r.Terms, event.Before = terms, &old.Terms
+		r.SetTerms(terms, s.now())
+		event.Before = &old.Terms
 	} else if len(r.Held()) > len(old.Held()) {
 		return refused(booking.Invalid, "a reservation needs new terms to take inventory again")
 	}
 	if amend.Contact != nil {
 		s.store.Put(store.Contacts, r.Number, amend.Contact)
+		event.Edited = true
 	}
 	s.save(old, &r, event)
+	return s.Describe(&r)
+}
+
+func (s *State) notice(actor string, amend *Amend, old *booking.Reservation) Result {
+	terms, short := choose(s.LedgerAt(old.Venue), nil, amend.Options)
+	r := *old
+	action, refusal := r.Notice(*amend.Notice, short == nil)
+	if refusal != nil {
+		return Result{Refusal: refusal}
+	}
+	if action == booking.Revive {
+		r.Terms = terms
+	}
+	if action != 0 {
+		r.Do(action, s.now())
+		s.save(old, &r, booking.Event{Action: action, Actor: actor})
+	}
 	return s.Describe(&r)
 }
 
@@ -78,7 +112,7 @@ func choose(ledger *Ledger, held []inventory.Claim, options []booking.Terms) (bo
 }
 
 // save is the one way in which a reservation changes: with its counters, its
-// timer and its event. It is new if old is nil.
+// timer, its event, and an offer of whatever it frees. It is new if old is nil.
 func (s *State) save(old, r *booking.Reservation, event booking.Event) {
 	r.Version++
 	event.Venue, event.Reservation, event.Version = r.Venue, r.Number, r.Version
@@ -91,8 +125,13 @@ func (s *State) save(old, r *booking.Reservation, event booking.Event) {
 	if old != nil {
 		held = old.Held()
 	}
-	if !slices.Equal(held, r.Held()) {
-		from, to := inventory.Span(held, r.Held())
-		s.changes = append(s.changes, Change{Ledger: s.LedgerAt(r.Venue), From: from, To: to})
+	if slices.Equal(held, r.Held()) {
+		return
+	}
+	ledger := s.LedgerAt(r.Venue)
+	from, to := inventory.Span(held, r.Held())
+	s.changes = append(s.changes, Change{Ledger: ledger, From: from, To: to})
+	if len(held) > 0 {
+		s.serveWaitlist(ledger, from, to)
 	}
 }

@@ -125,12 +125,18 @@ func copyStream(file *os.File, r io.Reader) error {
 
 // Check verifies a state file that no node has open, and returns its index.
 func Check(path string) (applied uint64, err error) {
+	if _, err := os.Stat(path); err != nil {
+		return 0, err
+	}
+	file, err := store.Open(path)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	defer store.Recover(&err)
 	var h head
-	err = store.Inspect(path, func(file *store.Snapshot) error {
-		file.Get(store.Head, headNumber, &h)
-		return file.Verify()
-	})
-	return h.Applied, err
+	file.Get(store.Head, headNumber, &h)
+	return h.Applied, nil
 }
 
 // Install replaces the state with a file that Receive wrote, and adopts its

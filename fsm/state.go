@@ -20,7 +20,7 @@ type State struct {
 	byID    map[string]*Ledger
 	// keys and ownIDs find reservations, and receiptKeys receipts.
 	keys, ownIDs, receiptKeys store.Index
-	// Holds have a queue of their own, so that no backlog of other timers delays one.
+	// Holds and waits have a queue of their own, so that no backlog of other timers delays one.
 	holds, timers timerQueue
 	// receiptsDueAt is when the oldest receipt may go, or earlier.
 	receiptsDueAt int64

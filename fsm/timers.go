@@ -58,7 +58,7 @@ func (q *timerQueue) next(now int64) (number uint64, due bool) {
 }
 
 func (s *State) queue(action booking.Action) *timerQueue {
-	if action == booking.Expire {
+	if action == booking.Expire || action == booking.Review {
 		return &s.holds
 	}
 	return &s.timers
@@ -71,13 +71,21 @@ func (s *State) fireTimers() {
 			if !due {
 				break
 			}
-			old := s.Reservation(number)
-			action, _ := old.Timer()
-			r := *old
-			r.Do(action, s.now())
-			s.save(old, &r, booking.Event{Action: action})
+			r := s.Reservation(number)
+			if action, _ := r.Timer(); action == booking.Review {
+				s.review(r)
+			} else {
+				s.carryOn(r, action)
+			}
 		}
 	}
+}
+
+// carryOn carries out an action that nobody asked for.
+func (s *State) carryOn(old *booking.Reservation, action booking.Action) {
+	r := *old
+	r.Do(action, s.now())
+	s.save(old, &r, booking.Event{Action: action})
 }
 
 func (s *State) timersDue() bool {

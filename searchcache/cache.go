@@ -33,9 +33,9 @@ type Cache struct {
 type index struct {
 	byID sync.Map // of *Place
 	// byNumber is replaced when it must grow.
-	byNumber    atomic.Pointer[[]atomic.Pointer[Place]]
-	last        uint32
-	restaurants catalogue
+	byNumber            atomic.Pointer[[]atomic.Pointer[Place]]
+	last                uint32
+	restaurants, hotels catalogue
 }
 
 // catalogue finds venues of one kind, by position or by text.
@@ -82,7 +82,7 @@ func (c *Cache) Reset(now time.Time, ledgers []*fsm.Ledger) {
 		})
 	}
 	workers.Wait()
-	x := &index{restaurants: catalogue{names: names.New()}}
+	x := &index{restaurants: catalogue{names: names.New()}, hotels: catalogue{names: names.New()}}
 	x.byNumber.Store(new([]atomic.Pointer[Place]))
 	for _, place := range places {
 		x.put(place)
@@ -127,7 +127,11 @@ func (x *index) put(place *Place) {
 	old := places[number].Swap(place)
 	x.byID.Store(place.Venue.ID, place)
 	x.last = max(x.last, number)
-	x.restaurants.replace(old, place)
+	if place.Venue.Hotel != nil {
+		x.hotels.replace(old, place)
+	} else {
+		x.restaurants.replace(old, place)
+	}
 }
 
 func (c *catalogue) replace(old, place *Place) {
@@ -138,7 +142,7 @@ func (c *catalogue) replace(old, place *Place) {
 	if !place.Listed() {
 		c.names.Delete(v.Number)
 	} else if tree = tree.with(place); old == nil || old.Venue != v {
-		c.names.Put(v.Number, v.Name, v.Address)
+		c.names.Put(v.Number, v.Name, v.Address+" "+v.City)
 	}
 	c.tree.Store(tree)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/rules"
+	"github.com/maitred/maitred/fsm/rules/hotel"
 	"github.com/maitred/maitred/fsm/rules/restaurant"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/searchcache/names"
@@ -25,8 +26,11 @@ type Place struct {
 	firstSlot inventory.Unit
 	// head begins the place's search result.
 	head string
-	// Restaurant is set if the venue is one, and not Broken.
+	// One of these is set, unless the place is Broken.
 	Restaurant *restaurant.Rules
+	Hotel      *hotel.Rules
+	// counters is a copy of a hotel's.
+	counters atomic.Pointer[inventory.Counters]
 
 	Venue *venue.Venue
 	// Broken says why this node cannot use the venue's rules, as when it lacks the time zone.
@@ -50,7 +54,11 @@ func newPlace(ledger *fsm.Ledger, zones *rules.Zones, now time.Time, w *restaura
 	// Stored text is valid UTF-8, so quoting cannot fail.
 	head, _ := jsontext.AppendQuote([]byte(`{"id":"`+v.ID+`","name":`), v.Name)
 	p.head = string(head)
-	if v.Restaurant == nil {
+	if v.Hotel != nil {
+		p.head += `,"currency":"` + v.Hotel.Currency + `"`
+		p.Hotel, p.Broken = hotel.Compile(v, zones)
+		p.counters.Store(ledger.Counters.Clone())
+	} else if v.Restaurant == nil {
 		p.Broken = rules.Invalid("the venue is of a kind that this node does not know")
 	} else if p.Restaurant, p.Broken = restaurant.Compile(v, zones); p.Listed() {
 		for _, cuisine := range v.Restaurant.Cuisine {
@@ -60,6 +68,9 @@ func newPlace(ledger *fsm.Ledger, zones *rules.Zones, now time.Time, w *restaura
 	}
 	return p
 }
+
+// Counters returns what a hotel has taken. The caller only reads it.
+func (p *Place) Counters() *inventory.Counters { return p.counters.Load() }
 
 // Listed reports whether searches can find the place.
 func (p *Place) Listed() bool { return !p.Venue.Deleted && p.Broken == nil }
@@ -97,6 +108,10 @@ func (p *Place) openDays(w *restaurant.Workspace) {
 // refresh follows a change of counters, and reports whether the place had room for it.
 func (p *Place) refresh(from, to inventory.Unit, w *restaurant.Workspace) bool {
 	if !p.Listed() {
+		return true
+	}
+	if p.Hotel != nil {
+		p.counters.Store(p.ledger.Counters.Clone())
 		return true
 	}
 	first := max(from-p.Restaurant.Reach(), p.firstSlot)

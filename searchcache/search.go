@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/rules/restaurant"
 )
 
@@ -26,6 +27,8 @@ type search struct {
 	reader  reader
 	windows []window
 	times   []restaurant.Time
+	rooms   []roomOffer
+	taken   [booking.MaxNights]int32
 }
 
 // tiesConsidered is how many of the best matches are put in order of distance.
@@ -35,21 +38,34 @@ const tiesConsidered = 1000
 // given text, the best match first and of equals the nearest. Each has just
 // passed the test when it is yielded.
 func (s *search) find(x *index, among *catalogue, where *Where, passes func(*Place) bool) iter.Seq2[*Place, float64] {
-	from, reach := pointAt(where.Lat, where.Lng), chordOf(float64(where.RadiusM))
+	if where.Text != "" {
+		return passing(matches(x, among, where, passes), where.Limit, passes)
+	}
 	return func(yield func(*Place, float64) bool) {
-		left := where.Limit
-		offer := func(place *Place, chord float64) bool {
-			if !passes(place) {
-				return true
-			}
-			left--
-			return yield(place, chord) && left > 0
+		from, reach := where.circle()
+		s.walker.nearest(among.tree.Load(), from, reach)(limited(where.Limit, passes, yield))
+	}
+}
+
+func (w *Where) circle() (centre point, chord float64) {
+	return pointAt(w.Lat, w.Lng), chordOf(float64(w.RadiusM))
+}
+
+// limited passes on to yield the first few places that pass a test.
+func limited(limit int, passes func(*Place) bool, yield func(*Place, float64) bool) func(*Place, float64) bool {
+	return func(place *Place, chord float64) bool {
+		if !passes(place) {
+			return true
 		}
-		if where.Text == "" {
-			s.walker.nearest(among.tree.Load(), from, reach)(offer)
-			return
-		}
-		for _, m := range matches(x, among, where, from, reach, passes) {
+		limit--
+		return yield(place, chord) && limit > 0
+	}
+}
+
+func passing(found []match, limit int, passes func(*Place) bool) iter.Seq2[*Place, float64] {
+	return func(yield func(*Place, float64) bool) {
+		offer := limited(limit, passes, yield)
+		for _, m := range found {
 			if !offer(m.place, m.chord) {
 				return
 			}
@@ -61,9 +77,11 @@ type match struct {
 	place *Place
 	score float32
 	chord float64
+	price int64
 }
 
-func matches(x *index, among *catalogue, where *Where, from point, reach float64, passes func(*Place) bool) (found []match) {
+func matches(x *index, among *catalogue, where *Where, passes func(*Place) bool) (found []match) {
+	from, reach := where.circle()
 	limit := where.Limit
 	if where.HasPosition {
 		limit = max(limit, tiesConsidered)
@@ -74,7 +92,7 @@ func matches(x *index, among *catalogue, where *Where, from point, reach float64
 	}
 	for _, m := range among.names.Search(where.Text, limit, keep) {
 		if place := x.at(m.ID); place.Listed() {
-			found = append(found, match{place, m.Score, from.chord(&place.point)})
+			found = append(found, match{place: place, score: m.Score, chord: from.chord(&place.point)})
 		}
 	}
 	if where.HasPosition {

@@ -9,6 +9,10 @@ type Problem struct {
 	Detail string `json:"detail"`
 	// Alternatives are the nearest open times, when a table is sold out.
 	Alternatives []OpenTime `json:"alternatives,omitzero"`
+	// Night is the one that refused a stay.
+	Night string `json:"night,omitzero"`
+	// Stranded is the bookings in the way of a dry run.
+	Stranded []Reservation `json:"stranded,omitzero"`
 }
 
 func (p *Problem) Error() string { return string(p.Code) + ": " + p.Detail }

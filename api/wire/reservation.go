@@ -16,6 +16,7 @@ const (
 	StatusCompleted = "completed"
 	StatusCancelled = "cancelled"
 	StatusNoShow    = "no_show"
+	StatusWaiting   = "waiting"
 )
 
 // Guest is whom a reservation is for. Only Name is required.
@@ -25,15 +26,35 @@ type Guest struct {
 	Email string `json:"email,omitzero"`
 }
 
-// Booking asks for a reservation.
+// Booking asks for a table or a stay.
 type Booking struct {
 	RestaurantID string `json:"restaurant_id,omitzero"`
 	// Start is RFC 3339, or the venue's wall time as 2027-01-08T20:00. A walk-in has none.
 	Start string `json:"start,omitzero"`
-	Party int    `json:"party,omitzero"`
+	// Party is required for a table, and optional for a stay.
+	Party int `json:"party,omitzero"`
+	// Latest is, on the waitlist, the last start that will do.
+	Latest string `json:"latest,omitzero"`
+	// Hold keeps a table for a while, and needs no guest yet.
+	Hold bool `json:"hold,omitzero"`
+	// HoldSeconds is how long a table's hold, or the waitlist's offer, lasts.
+	HoldSeconds *int `json:"hold_seconds,omitzero"`
+	// Tables names the tables. Override books past any limit. Both are for staff.
+	Tables   []string `json:"tables,omitempty"`
+	Override bool     `json:"override,omitzero"`
 
-	Source string `json:"source,omitzero"`
-	Guest  Guest  `json:"guest"`
+	HotelID   string `json:"hotel_id,omitzero"`
+	RoomID    string `json:"room_id,omitzero"`
+	StartDate string `json:"start_date,omitzero"`
+	EndDate   string `json:"end_date,omitzero"`
+	Qty       *int   `json:"qty,omitzero"`
+	// MaxTotal is the price that the guest saw.
+	MaxTotal *int64 `json:"max_total,omitzero"`
+
+	Source   string `json:"source,omitzero"`
+	Guest    Guest  `json:"guest"`
+	Notes    string `json:"notes,omitzero"`
+	Occasion string `json:"occasion,omitzero"`
 	// Test marks a booking made by a load test. It takes inventory like any other.
 	Test bool `json:"test,omitzero"`
 }
@@ -42,10 +63,124 @@ type Booking struct {
 type Reservation struct {
 	ID string `json:"id"`
 	Booking
-	End             string `json:"end,omitzero"`
-	Status          string `json:"status"`
-	CancelReason    string `json:"cancel_reason,omitzero"`
-	FreeCancelUntil string `json:"free_cancel_until,omitzero"`
-	CreatedAt       string `json:"created_at"`
-	Version         uint64 `json:"version"`
+	End              string `json:"end,omitzero"`
+	Status           string `json:"status"`
+	CancelReason     string `json:"cancel_reason,omitzero"`
+	ExpiresAt        string `json:"expires_at,omitzero"`
+	FreeCancelUntil  string `json:"free_cancel_until,omitzero"`
+	GuestConfirmedAt string `json:"guest_confirmed_at,omitzero"`
+	CreatedAt        string `json:"created_at"`
+	Version          uint64 `json:"version"`
+
+	Total    *int64       `json:"total,omitzero"`
+	Currency string       `json:"currency,omitzero"`
+	Prices   []NightPrice `json:"prices,omitzero"`
+	Payment  *Payments    `json:"payment,omitzero"`
+
+	// Conflict says, on a sheet or in a list of conflicts, why the booking does not fit.
+	Conflict string `json:"conflict,omitzero"`
+	// SuggestedTables is, on a sheet, free tables for a party that has none.
+	SuggestedTables []string `json:"suggested_tables,omitzero"`
+	// QuotedMinutes is how long a party at the door can expect to wait, if a table will come.
+	QuotedMinutes *int `json:"quoted_minutes,omitzero"`
+}
+
+// NightPrice is what one room costs on a night of a stay, and how many were taken.
+type NightPrice struct {
+	Date  string `json:"date"`
+	Price int64  `json:"price"`
+	Qty   int    `json:"qty"`
+}
+
+// Payments is a reservation's payments, and the status that sums them up.
+type Payments struct {
+	Status string    `json:"status"`
+	Items  []Payment `json:"items"`
+}
+
+// Payment is one attempt to pay.
+type Payment struct {
+	Reference string `json:"reference"`
+	Status    string `json:"status"`
+	Amount    int64  `json:"amount"`
+}
+
+// Notice is a payment service's report. Its Outcome is succeeded, failed or refunded.
+type Notice struct {
+	Outcome   string `json:"outcome"`
+	Reference string `json:"reference"`
+}
+
+// Change edits a reservation in one step. What it leaves out stays as it is.
+type Change struct {
+	Start string `json:"start,omitzero"`
+	Party *int   `json:"party,omitzero"`
+	// End extends or shortens a table's turn. It, Tables, Override and Source are for staff.
+	End      string   `json:"end,omitzero"`
+	Tables   []string `json:"tables,omitzero"`
+	Override bool     `json:"override,omitzero"`
+	// Source "phone" judges the change as a phone booking, whatever the reservation's own source.
+	Source string `json:"source,omitzero"`
+
+	RoomID    string `json:"room_id,omitzero"`
+	StartDate string `json:"start_date,omitzero"`
+	EndDate   string `json:"end_date,omitzero"`
+	Qty       *int   `json:"qty,omitzero"`
+	MaxTotal  *int64 `json:"max_total,omitzero"`
+
+	Details
+}
+
+// Details replaces a reservation's guest, notes or occasion.
+type Details struct {
+	Guest    *Guest  `json:"guest,omitzero"`
+	Notes    *string `json:"notes,omitzero"`
+	Occasion *string `json:"occasion,omitzero"`
+}
+
+// Seating is what a host may add when a party arrives or comes back from a no-show.
+type Seating struct {
+	Tables   []string `json:"tables,omitzero"`
+	Party    *int     `json:"party,omitzero"`
+	Override bool     `json:"override,omitzero"`
+}
+
+// HistoryEntry is one thing that happened to a reservation.
+type HistoryEntry struct {
+	Version uint64 `json:"version"`
+	At      string `json:"at"`
+	// By is the principal who did it. A timer or the waitlist has none.
+	By       string `json:"by,omitzero"`
+	Action   string `json:"action"`
+	Status   string `json:"status"`
+	Override bool   `json:"override,omitzero"`
+	// Changes lists what differs from before. Personal details are named without their values.
+	Changes []FieldChange `json:"changes,omitzero"`
+}
+
+// FieldChange is one field's old and new value, as text.
+type FieldChange struct {
+	Field string `json:"field"`
+	From  string `json:"from,omitzero"`
+	To    string `json:"to,omitzero"`
+}
+
+// Sheet is a restaurant's service day, for its host.
+type Sheet struct {
+	Date string `json:"date"`
+	// Parties is in order of start. Waitlist is first come first.
+	Parties  []Reservation `json:"parties"`
+	Waitlist []Reservation `json:"waitlist"`
+	Tables   []SheetTable  `json:"tables"`
+	// Covers counts the guests who are expected or came.
+	Covers int `json:"covers"`
+	// Truncated means that the day has more parties than a sheet shows: page through the list.
+	Truncated bool `json:"truncated,omitzero"`
+}
+
+// SheetTable is a named table, and who sits at it.
+type SheetTable struct {
+	Name          string `json:"name"`
+	Seats         int    `json:"seats"`
+	ReservationID string `json:"reservation_id,omitzero"`
 }

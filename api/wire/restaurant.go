@@ -5,6 +5,7 @@ type Restaurant struct {
 	ID      string   `json:"id,omitzero"`
 	Name    string   `json:"name"`
 	Address string   `json:"address,omitzero"`
+	City    string   `json:"city,omitzero"`
 	Cuisine []string `json:"cuisine,omitempty"`
 	Lat     *float64 `json:"lat"`
 	Lng     *float64 `json:"lng"`
@@ -34,6 +35,8 @@ type Restaurant struct {
 
 	// Version is set in answers and ignored in requests.
 	Version uint64 `json:"version,omitzero"`
+	// Stranded is set in the answer to a dry run: the bookings that would no longer fit.
+	Stranded []Reservation `json:"stranded,omitzero"`
 }
 
 // TableSize is all the tables that have one number of seats.

@@ -21,6 +21,8 @@ type Event struct {
 	Previous uint64
 	// Before holds the terms that the change replaced, if it did.
 	Before *Terms
+	// Edited means that the guest's details or notes changed.
+	Edited bool
 }
 
 func (e *Event) Fields(c *codec.Codec) {
@@ -34,6 +36,7 @@ func (e *Event) Fields(c *codec.Codec) {
 	codec.Uint(c, 8, &e.Status)
 	codec.Uint(c, 9, &e.Previous)
 	codec.Optional(c, 10, &e.Before)
+	codec.Bool(c, 11, &e.Edited)
 }
 
 // Type names the event as the API does.
@@ -47,6 +50,8 @@ func (e *Event) Type() string {
 		return "venue.changed"
 	case e.Action == Confirm:
 		return "reservation.guest_confirmed"
+	case e.Action == NotePayment:
+		return "reservation.payment"
 	case e.Action == Change:
 		return "reservation.changed"
 	}

@@ -17,11 +17,13 @@ const (
 	Completed
 	Cancelled
 	NoShow
+	// Waiting is a party on the waitlist. It holds nothing.
+	Waiting
 	endOfStatuses
 )
 
 func (s Status) String() string {
-	return [...]string{"", "reserved", "booked", "confirmed", "arrived", "completed", "cancelled", "no_show"}[s]
+	return [...]string{"", "reserved", "booked", "confirmed", "arrived", "completed", "cancelled", "no_show", "waiting"}[s]
 }
 
 // Known reports whether this build has such a status.
@@ -69,14 +71,22 @@ const (
 	UndoNoShow
 	Change
 	Confirm
-	endOfActions
+	Keep
+	// The rest follow from payment notices and the waitlist, and are never asked for.
+	NotePayment
+	FailPayment
+	Revive
+	MakeOffer
+	Review
 )
 
-// Known reports whether this build has such an action.
-func (a Action) Known() bool { return a > 0 && a < endOfActions }
+func (a Action) String() string { return transitions[a].name }
+
+// Known reports whether a command can ask for the action.
+func (a Action) Known() bool { return a > Create && a <= NotePayment }
 
 type transition struct {
-	verb string
+	name string
 	from []Status
 	// to is zero where the status stays.
 	to     Status
@@ -84,29 +94,34 @@ type transition struct {
 }
 
 // transitions is the only table of status changes.
-var transitions = func() [endOfActions]transition {
-	coming := []Status{Reserved, Booked, Confirmed}
-	expected := []Status{Booked, Confirmed}
-	return [...]transition{
-		Create:              {verb: "made again"},
-		CancelByGuest:       {"cancelled", coming, Cancelled, ByGuest},
-		CancelByVenue:       {"cancelled", coming, Cancelled, ByVenue},
-		Expire:              {"expired", []Status{Reserved}, Cancelled, Expired},
-		EndFreeCancellation: {verb: "made firm", from: []Status{Booked}, to: Confirmed},
-		Arrive:              {verb: "marked as arrived", from: expected, to: Arrived},
-		Complete:            {verb: "completed", from: []Status{Booked, Confirmed, Arrived}, to: Completed},
-		MarkNoShow:          {verb: "marked as a no-show", from: expected, to: NoShow},
-		UndoNoShow:          {verb: "brought back from a no-show", from: []Status{NoShow}, to: Booked},
-		Change:              {verb: "changed", from: []Status{Reserved, Booked, Confirmed, Arrived}},
-		Confirm:             {verb: "confirmed", from: expected},
-	}
-}()
+var transitions = [...]transition{
+	Create:              {name: "create"},
+	CancelByGuest:       {"cancel", []Status{Waiting, Reserved, Booked, Confirmed}, Cancelled, ByGuest},
+	CancelByVenue:       {"cancel", []Status{Waiting, Reserved, Booked, Confirmed}, Cancelled, ByVenue},
+	Expire:              {"expire", []Status{Waiting, Reserved}, Cancelled, Expired},
+	EndFreeCancellation: {name: "end_free_cancellation", from: []Status{Booked}, to: Confirmed},
+	Arrive:              {name: "arrive", from: []Status{Reserved, Booked, Confirmed}, to: Arrived},
+	Complete:            {name: "complete", from: []Status{Booked, Confirmed, Arrived}, to: Completed},
+	MarkNoShow:          {name: "no_show", from: []Status{Booked, Confirmed}, to: NoShow},
+	UndoNoShow:          {name: "undo_no_show", from: []Status{NoShow}, to: Booked},
+	Change:              {name: "change", from: []Status{Reserved, Booked, Confirmed, Arrived}},
+	Confirm:             {name: "confirm", from: []Status{Booked, Confirmed}},
+	Keep:                {name: "book", from: []Status{Reserved}, to: Booked},
+	NotePayment:         {name: "payment"},
+	FailPayment:         {"payment", []Status{Reserved}, Cancelled, PaymentFailed},
+	Revive:              {name: "payment", from: []Status{Cancelled}, to: Booked},
+	MakeOffer:           {name: "offer", from: []Status{Waiting}, to: Reserved},
+	Review:              {name: "review", from: []Status{Waiting}},
+}
 
 // Done reports whether the action has had its effect already, so that
 // repeating it changes nothing and is no error.
 func (r *Reservation) Done(action Action) bool {
-	if action == Confirm {
+	switch action {
+	case Confirm:
 		return r.GuestConfirmedAt != 0 && r.Status.Active()
+	case Keep, UndoNoShow:
+		return r.Status == Booked || r.Status == Confirmed
 	}
 	return transitions[action].to == r.Status
 }
@@ -114,7 +129,7 @@ func (r *Reservation) Done(action Action) bool {
 // Allows refuses an action that the reservation's status rules out.
 func (r *Reservation) Allows(action Action) *Refusal {
 	if t := &transitions[action]; !slices.Contains(t.from, r.Status) {
-		return Refuse(WrongStatus, "a reservation that is %s cannot be %s", r.Status, t.verb)
+		return Refuse(WrongStatus, "%s is not possible for a reservation that is %s", action, r.Status)
 	}
 	return nil
 }
@@ -124,15 +139,25 @@ func (r *Reservation) Do(action Action, now int64) {
 	if action == Confirm {
 		r.GuestConfirmedAt = now
 	}
+	if action == CancelByVenue || action == CancelByGuest && now < r.FreeCancelUntil {
+		r.oweRefunds()
+	}
 	if t := &transitions[action]; t.to != 0 {
-		r.Status, r.CancelReason = t.to, t.reason
+		r.Status, r.CancelReason, r.Wait = t.to, t.reason, nil
+	}
+}
+
+// SetTerms replaces the terms. A table that moves to later is free to cancel again.
+func (r *Reservation) SetTerms(terms Terms, now int64) {
+	if r.Terms = terms; r.Status == Confirmed && r.FreeCancelUntil > now {
+		r.Status = Booked
 	}
 }
 
 // Held returns the claims that count against the inventory. A completed
 // reservation keeps what it used.
 func (r *Reservation) Held() []inventory.Claim {
-	if r.Status == Cancelled || r.Status == NoShow {
+	if r.Status == Cancelled || r.Status == NoShow || r.Status == Waiting {
 		return nil
 	}
 	return r.Claims
@@ -144,6 +169,8 @@ func (r *Reservation) Timer() (Action, int64) {
 	switch r.Status {
 	case Reserved:
 		return Expire, r.ExpiresAt
+	case Waiting:
+		return Review, r.Wait.reviewAt()
 	case Booked:
 		return EndFreeCancellation, r.FreeCancelUntil
 	case Confirmed, Arrived:

@@ -22,18 +22,26 @@ const (
 	Past          Code = "past"
 	ShortNotice   Code = "short_notice"
 	Paused        Code = "online_paused"
-	TooEarly      Code = "too_early"
 	BeyondHorizon Code = "beyond_horizon"
 	PartyTooLarge Code = "party_too_large"
 	SkippedTime   Code = "skipped_time"
 	RepeatedTime  Code = "repeated_time"
 	KeyReused     Code = "idempotency_key_reused"
 
+	// A rule in a room's calendar refuses it.
+	StopSell    Code = "stop_sell"
+	MinStay     Code = "min_stay"
+	MaxStay     Code = "max_stay"
+	NoArrival   Code = "closed_to_arrival"
+	NoDeparture Code = "closed_to_departure"
+
 	// The book's state refuses it.
 	SoldOut         Code = "sold_out"
 	Exists          Code = "exists"
 	HasReservations Code = "has_reservations"
 	WrongStatus     Code = "wrong_status"
+	PriceChanged    Code = "price_changed"
+	WaitlistFull    Code = "waitlist_full"
 	VersionMismatch Code = "version_mismatch"
 	LosesQuorum     Code = "would_lose_quorum"
 
@@ -49,7 +57,7 @@ const (
 type Refusal struct {
 	Code   Code
 	Detail string
-	// Unit is the first slot or night that had no room, if the code is SoldOut.
+	// Unit is the slot or night that had no room, or whose rule refused.
 	Unit inventory.Unit
 }
 

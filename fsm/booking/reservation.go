@@ -32,6 +32,9 @@ type Reservation struct {
 	// LastEvent is the newest link in the reservation's history.
 	LastEvent        uint64
 	GuestConfirmedAt int64
+	Payments         []Payment
+	// Wait is set while the status is Waiting.
+	Wait *Wait
 }
 
 func (r *Reservation) Fields(c *codec.Codec) {
@@ -50,6 +53,8 @@ func (r *Reservation) Fields(c *codec.Codec) {
 	codec.Nested(c, 13, &r.Terms)
 	codec.Uint(c, 14, &r.LastEvent)
 	codec.Int(c, 15, &r.GuestConfirmedAt)
+	codec.List(c, 16, &r.Payments)
+	codec.Optional(c, 17, &r.Wait)
 }
 
 // MaxNights bounds a stay, and so the days that one reservation is listed under.
@@ -70,6 +75,10 @@ type Terms struct {
 	CloseAt int64
 	// Override means that staff set these terms whatever the limits and hours.
 	Override bool
+	// Tables names the tables, once the host has chosen them.
+	Tables []string
+	// Stay is set for a room.
+	Stay *Stay
 }
 
 func (t *Terms) Fields(c *codec.Codec) {
@@ -82,7 +91,12 @@ func (t *Terms) Fields(c *codec.Codec) {
 	codec.Int(c, 7, &t.FreeCancelUntil)
 	codec.Int(c, 8, &t.CloseAt)
 	codec.Bool(c, 9, &t.Override)
+	codec.Strings(c, 10, &t.Tables)
+	codec.Optional(c, 11, &t.Stay)
 }
+
+// Departure returns the day on which a stay ends.
+func (t *Terms) Departure() venue.Day { return t.Day + venue.Day(t.Nights) }
 
 // Source is where a booking came from.
 type Source uint8
@@ -101,10 +115,15 @@ type Contact struct {
 	Name  string
 	Phone string
 	Email string
+	// Notes, such as allergies, and the occasion are personal too.
+	Notes    string
+	Occasion string
 }
 
 func (g *Contact) Fields(c *codec.Codec) {
 	codec.String(c, 1, &g.Name)
 	codec.String(c, 2, &g.Phone)
 	codec.String(c, 3, &g.Email)
+	codec.String(c, 4, &g.Notes)
+	codec.String(c, 5, &g.Occasion)
 }

@@ -16,10 +16,18 @@ type (
 	}
 )
 
+// narrow refuses a value that its field cannot hold.
+func narrow[T unsigned | signed, Wide uint64 | int64](c *Codec, value Wide) T {
+	if Wide(T(value)) != value {
+		c.advance(-1)
+	}
+	return T(value)
+}
+
 // Uint is a uint64 field.
 func Uint[T unsigned](c *Codec, number protowire.Number, value *T) {
 	if c.reading {
-		*value = T(c.readVarint(number))
+		*value = narrow[T](c, c.readVarint(number))
 	} else {
 		c.writeVarint(number, uint64(*value))
 	}
@@ -28,7 +36,7 @@ func Uint[T unsigned](c *Codec, number protowire.Number, value *T) {
 // Int is an sint64 field.
 func Int[T signed](c *Codec, number protowire.Number, value *T) {
 	if c.reading {
-		*value = T(protowire.DecodeZigZag(c.readVarint(number)))
+		*value = narrow[T](c, protowire.DecodeZigZag(c.readVarint(number)))
 	} else {
 		c.writeVarint(number, protowire.EncodeZigZag(int64(*value)))
 	}
@@ -105,7 +113,7 @@ func Ints[T signed](c *Codec, number protowire.Number, values *[]T) {
 	for c.next(number, protowire.VarintType) {
 		value, size := protowire.ConsumeVarint(c.data)
 		c.advance(size)
-		*values = append(*values, T(protowire.DecodeZigZag(value)))
+		*values = append(*values, narrow[T](c, protowire.DecodeZigZag(value)))
 	}
 }
 

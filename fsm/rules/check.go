@@ -57,12 +57,20 @@ func (c *Check) Count(field string, length, most int) {
 	}
 }
 
-// Text returns a value that may be empty, without the space around it.
+// Text returns one line that may be empty, without the space around it.
 func (c *Check) Text(field, value string, most int) string {
+	if value = c.Paragraphs(field, value, most); strings.ContainsAny(value, "\r\n\t") {
+		c.Fail("%s must be one line, without tabs", field)
+	}
+	return value
+}
+
+// Paragraphs is Text that may have several lines.
+func (c *Check) Paragraphs(field, value string, most int) string {
 	if utf8.RuneCountInString(value) > most {
 		c.Fail("%s may have at most %d characters", field, most)
 	}
-	if strings.ContainsFunc(value, func(r rune) bool { return r < ' ' && !unicode.IsSpace(r) }) {
+	if strings.ContainsFunc(value, func(r rune) bool { return unicode.IsControl(r) && r != '\r' && r != '\n' && r != '\t' }) {
 		c.Fail("%s may not contain control characters", field)
 	}
 	return strings.TrimSpace(value)
@@ -110,10 +118,11 @@ func (c *Check) Moment(field, text string) Moment {
 }
 
 // Venue returns the details that restaurants and hotels share.
-func (c *Check) Venue(name, address string, lat, lng *float64, timeZone string) venue.Venue {
+func (c *Check) Venue(name, address, city string, lat, lng *float64, timeZone string) venue.Venue {
 	return venue.Venue{
 		Name:     c.Name("name", name, 200),
-		Address:  c.Text("address", address, 500),
+		Address:  c.Paragraphs("address", address, 500),
+		City:     c.Text("city", city, 100),
 		Lat:      c.Degrees("lat", lat, 90),
 		Lng:      c.Degrees("lng", lng, 180),
 		TimeZone: c.Name("time_zone", timeZone, 100),
@@ -131,13 +140,20 @@ func (c *Check) Source(name string) booking.Source {
 	return booking.Online
 }
 
-// Contact returns a guest's details. Its refusals never quote them.
-func (c *Check) Contact(guest wire.Guest) booking.Contact {
-	contact := booking.Contact{
-		Name:  c.Name("guest.name", guest.Name, 200),
-		Phone: c.Text("guest.phone", guest.Phone, 40),
-		Email: c.Text("guest.email", guest.Email, 254),
+// Contact returns a contact with some details replaced. Its refusals never quote them.
+func (c *Check) Contact(contact booking.Contact, details wire.Details) booking.Contact {
+	if details.Notes != nil {
+		contact.Notes = c.Paragraphs("notes", *details.Notes, 1000)
 	}
+	if details.Occasion != nil {
+		contact.Occasion = c.Text("occasion", *details.Occasion, 100)
+	}
+	if details.Guest == nil {
+		return contact
+	}
+	contact.Name = c.Name("guest.name", details.Guest.Name, 200)
+	contact.Phone = c.Text("guest.phone", details.Guest.Phone, 40)
+	contact.Email = c.Text("guest.email", details.Guest.Email, 254)
 	if contact.Phone != "" && (len(Digits(contact.Phone)) < 4 || strings.Trim(contact.Phone, "0123456789+-()./ x#") != "") {
 		c.Fail("guest.phone must be a phone number, such as +12025550143")
 	}

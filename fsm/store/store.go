@@ -68,7 +68,8 @@ type Batch struct {
 // waits for every reader, such as a snapshot that is being sent.
 const mapSize = 64 << 30
 
-func openFile(path string, readOnly bool) (*bolt.DB, error) {
+func openFile(path string, readOnly bool) (_ *bolt.DB, err error) {
+	defer Recover(&err)
 	db, err := bolt.Open(path, 0o600, &bolt.Options{
 		Timeout:         time.Second,
 		ReadOnly:        readOnly,

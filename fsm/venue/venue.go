@@ -21,11 +21,14 @@ type Venue struct {
 
 	Name        string
 	Address     string
+	City        string
 	Lat, Lng    float64
 	TimeZone    string
 	HorizonDays int
 
+	// One of these is set.
 	Restaurant *Restaurant
+	Hotel      *Hotel
 }
 
 func (v *Venue) Fields(c *codec.Codec) {
@@ -40,4 +43,6 @@ func (v *Venue) Fields(c *codec.Codec) {
 	codec.String(c, 9, &v.TimeZone)
 	codec.Int(c, 10, &v.HorizonDays)
 	codec.Optional(c, 11, &v.Restaurant)
+	codec.Optional(c, 12, &v.Hotel)
+	codec.String(c, 13, &v.City)
 }

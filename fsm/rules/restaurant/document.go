@@ -16,20 +16,21 @@ const (
 	maxTableSizes  = 20
 	maxTables      = 1000 // of one size
 	maxTurnMinutes = 12 * 60
+	maxJoined      = 20
 	maxDatedRules  = 500
 )
 
 // Parse checks a document and returns its rules, whose Venue is the form to store.
 func Parse(doc *wire.Restaurant, zones *rules.Zones) (*Rules, *booking.Refusal) {
 	var c rules.Check
-	v := c.Venue(doc.Name, doc.Address, doc.Lat, doc.Lng, doc.TimeZone)
+	v := c.Venue(doc.Name, doc.Address, doc.City, doc.Lat, doc.Lng, doc.TimeZone)
 	v.HorizonDays = c.Optional("horizon_days", doc.HorizonDays, 30, 0, rules.MaxHorizonDays)
 	zone, refusal := zones.Load(v.TimeZone)
 	if c.Note(refusal); c.Refusal != nil {
 		return nil, c.Refusal
 	}
 	r := &venue.Restaurant{
-		Hours:              c.Name("hours", doc.Hours, 1000),
+		Hours:              c.Paragraphs("hours", doc.Hours, 1000),
 		TurnMinutes:        c.Optional("turn_minutes", doc.TurnMinutes, 90, 15, maxTurnMinutes),
 		Tables:             parseTables(&c, doc.Tables),
 		Turns:              parseTurns(&c, doc.Turns),
@@ -110,8 +111,8 @@ func parseTurns(c *rules.Check, given []wire.Turn) (turns []venue.Turn) {
 func parseJoins(c *rules.Check, given []wire.Join, tables []venue.TableSize) (joins []venue.Join) {
 	c.Count("joins", len(given), maxTableSizes)
 	for _, j := range given {
-		if len(j.Tables) < 2 || len(j.Tables) > 20 {
-			c.Fail("joins.tables needs the sizes of 2 to 20 tables")
+		if len(j.Tables) < 2 || len(j.Tables) > maxJoined {
+			c.Fail("joins.tables needs the sizes of 2 to %d tables", maxJoined)
 			return nil
 		}
 		for _, part := range joined(j.Tables) {
@@ -173,7 +174,7 @@ func parseBlocks(c *rules.Check, given []wire.Block, tables []venue.TableSize, z
 func (r *Rules) Document(public bool) wire.Restaurant {
 	v, stored := r.Venue, r.Venue.Restaurant
 	doc := wire.Restaurant{
-		ID: v.ID, Name: v.Name, Address: v.Address, Cuisine: stored.Cuisine, Lat: new(v.Lat), Lng: new(v.Lng),
+		ID: v.ID, Name: v.Name, Address: v.Address, City: v.City, Cuisine: stored.Cuisine, Lat: new(v.Lat), Lng: new(v.Lng),
 		TimeZone: v.TimeZone, Hours: stored.Hours, TurnMinutes: new(stored.TurnMinutes), HorizonDays: new(v.HorizonDays),
 		LargerSizes: stored.LargerSizes, CoversPerSlot: stored.CoversPerSlot, LastSeatingMinutes: stored.LastSeatingMinutes,
 		MinNoticeMinutes: stored.MinNoticeMinutes, OnlinePaused: stored.OnlinePaused, Version: v.Version,

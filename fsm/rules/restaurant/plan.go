@@ -1,20 +1,21 @@
 package restaurant
 
 import (
+	"slices"
+
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/rules"
+	"github.com/maitred/maitred/fsm/venue"
 )
-
-// A table that nobody closes is completed this long after its end, which leaves
-// the host until the next day to mark a no-show.
-const closeAfterSeconds = 18 * 60 * 60
 
 // Request asks for a table.
 type Request struct {
 	Start  int64
 	Party  int
 	Source booking.Source
+	// Tables names the tables, if the host has chosen them.
+	Tables []string
 	// Override records what really happened: no limit or closing time refuses it.
 	Override bool
 }
@@ -22,35 +23,38 @@ type Request struct {
 // Plan returns the terms on which a request can book, in order of preference.
 func (r *Rules) Plan(request Request, now int64) ([]booking.Terms, *booking.Refusal) {
 	b, refusal := r.bandFor(request)
+	if refusal == nil {
+		refusal = r.checkTime(request, now)
+	}
 	if refusal != nil {
 		return nil, refusal
 	}
-	s, open := r.shiftAt(request.Start)
-	if !open {
-		s.day = r.Zone.Day(request.Start)
-	}
-	if refusal := r.checkTime(request, now); refusal != nil {
+	day, refusal := r.checkHours(request, b)
+	if refusal != nil {
 		return nil, refusal
 	}
-	switch {
-	case request.Override:
-	case !open:
-		return nil, booking.Refuse(booking.Closed, "the restaurant is closed at %s", r.Zone.Format(request.Start))
-	case request.Source != booking.WalkIn && request.Start > r.lastStart(s, b):
-		return nil, booking.Refuse(booking.Closed, "%s is too late for a table: the restaurant closes at %s", r.Zone.Format(request.Start), r.Zone.Format(s.closes))
-	}
-	return r.options(request, b.seatings, booking.Terms{Day: s.day, End: request.Start + b.turnSeconds}), nil
+	terms := booking.Terms{Day: day, Start: request.Start, End: request.Start + b.turnSeconds}
+	return r.options(request, b.seatings, terms, SlotOf(request.Start)), nil
 }
 
+// bandFor returns a party's band, with only the named tables if there are any.
 func (r *Rules) bandFor(request Request) (*band, *booking.Refusal) {
-	if i := r.band(request.Party); i >= 0 {
-		return &r.bands[i], nil
-	}
 	largest := &r.bands[len(r.bands)-1]
-	if request.Override {
-		return largest, nil
+	b := largest
+	if i := r.band(request.Party); i >= 0 {
+		b = &r.bands[i]
 	}
-	return nil, booking.Refuse(booking.PartyTooLarge, "the largest party that this restaurant seats is %d", largest.largestParty)
+	if len(request.Tables) == 0 {
+		if request.Party > b.largestParty && !request.Override {
+			return nil, booking.Refuse(booking.PartyTooLarge, "the largest party that this restaurant seats is %d", largest.largestParty)
+		}
+		return b, nil
+	}
+	named, refusal := r.named(request.Tables)
+	if refusal == nil && request.Party > named.seats && !request.Override {
+		refusal = booking.Refuse(booking.PartyTooLarge, "those tables seat %d; choose others, or override", named.seats)
+	}
+	return &band{turnSeconds: b.turnSeconds, seatings: []seating{named}}, refusal
 }
 
 // checkTime refuses a start that is not on sale now, whatever the hours.
@@ -60,7 +64,7 @@ func (r *Rules) checkTime(request Request, now int64) *booking.Refusal {
 	case request.Source == booking.WalkIn:
 	case start%SlotSeconds != 0:
 		return rules.Invalid("start must be on the quarter hour")
-	case start < now && !(request.Override && start > now-closeAfterSeconds):
+	case start < now && !(request.Override && start > now-rules.CloseAfterSeconds):
 		return booking.Refuse(booking.Past, "%s has passed", r.Zone.Format(start))
 	case r.beforeHorizon(start, now) < start:
 		return booking.Refuse(booking.BeyondHorizon, "this restaurant books up to %d days ahead", r.horizonDays)
@@ -73,18 +77,34 @@ func (r *Rules) checkTime(request Request, now int64) *booking.Refusal {
 	return nil
 }
 
-// options completes terms, which have their Day and End, once for each seating.
-func (r *Rules) options(request Request, seatings []seating, terms booking.Terms) []booking.Terms {
-	terms.Start, terms.Party, terms.Override = request.Start, request.Party, request.Override
-	terms.FreeCancelUntil, terms.CloseAt = terms.Start, terms.End+closeAfterSeconds
-	run := Slots{SlotOf(terms.Start), SlotFrom(terms.End)}
+// checkHours returns the service day to which a start belongs.
+func (r *Rules) checkHours(request Request, b *band) (venue.Day, *booking.Refusal) {
+	s, open := r.shiftAt(request.Start)
+	switch {
+	case !open && request.Override:
+		return r.Zone.Day(request.Start), nil
+	case !open:
+		return 0, booking.Refuse(booking.Closed, "the restaurant is closed at %s", r.Zone.Format(request.Start))
+	case request.Source != booking.WalkIn && !request.Override && request.Start > r.lastStart(s, b):
+		return 0, booking.Refuse(booking.Closed, "%s is too late for a table: the restaurant closes at %s", r.Zone.Format(request.Start), r.Zone.Format(s.closes))
+	}
+	return s.day, nil
+}
+
+// options completes terms once for each seating. They have their day, start and
+// end, and any claims on the slots before from.
+func (r *Rules) options(request Request, seatings []seating, terms booking.Terms, from inventory.Unit) []booking.Terms {
+	terms.Party, terms.Tables, terms.Override = request.Party, request.Tables, request.Override
+	terms.FreeCancelUntil, terms.CloseAt = terms.Start, terms.End+rules.CloseAfterSeconds
+	first, past := SlotOf(terms.Start), terms.Claims
+	run := Slots{from, max(from, SlotFrom(terms.End))}
 	options := make([]booking.Terms, len(seatings))
 	for i, s := range seatings {
-		terms.Claims = make([]inventory.Claim, 0, len(s.parts)+1)
+		terms.Claims = append(make([]inventory.Claim, 0, len(past)+len(s.parts)+1), past...)
 		for _, p := range s.parts {
 			terms.Claims = r.claim(terms.Claims, request.Source, p.class, run, p.tables)
 		}
-		terms.Claims = r.claim(terms.Claims, request.Source, covers, Slots{run.From, run.From + 1}, int32(request.Party))
+		terms.Claims = r.claim(terms.Claims, request.Source, covers, Slots{first, first + 1}, int32(request.Party))
 		options[i] = terms
 	}
 	if request.Override {
@@ -101,11 +121,9 @@ func (r *Rules) claim(claims []inventory.Claim, source booking.Source, class inv
 }
 
 func unlimited(terms booking.Terms) booking.Terms {
-	claims := make([]inventory.Claim, len(terms.Claims))
-	for i, claim := range terms.Claims {
-		claim.Limit = inventory.NoLimit
-		claims[i] = claim
+	terms.Claims = slices.Clone(terms.Claims)
+	for i := range terms.Claims {
+		terms.Claims[i].Limit = inventory.NoLimit
 	}
-	terms.Claims = claims
 	return terms
 }

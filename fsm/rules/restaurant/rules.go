@@ -72,6 +72,9 @@ type part struct {
 // Compile prepares a stored restaurant.
 func Compile(v *venue.Venue, zones *rules.Zones) (*Rules, *booking.Refusal) {
 	stored := v.Restaurant
+	if !withinLimits(v) {
+		return nil, rules.Invalid("the restaurant is outside this build's limits")
+	}
 	zone, refusal := zones.Load(v.TimeZone)
 	if refusal != nil {
 		return nil, refusal
@@ -92,6 +95,19 @@ func Compile(v *venue.Venue, zones *rules.Zones) (*Rules, *booking.Refusal) {
 		r.special = append(r.special, special)
 	}
 	return r, nil
+}
+
+// withinLimits guards what the rules index by. Parse lets nothing else through,
+// but a later release may, and applying its venue must not stop this node.
+func withinLimits(v *venue.Venue) bool {
+	stored := v.Restaurant
+	badTurn := func(minutes int) bool { return minutes < 1 || minutes > maxTurnMinutes }
+	badSeats := func(seats int) bool { return seats < 1 || seats > MaxParty }
+	unknown := func(seats int) bool { return sizeOf(stored.Tables, seats) == nil }
+	return v.HorizonDays >= 0 && v.HorizonDays <= rules.MaxHorizonDays && len(stored.Tables) > 0 && !badTurn(stored.TurnMinutes) &&
+		!slices.ContainsFunc(stored.Tables, func(t venue.TableSize) bool { return badSeats(t.Seats) }) &&
+		!slices.ContainsFunc(stored.Turns, func(t venue.Turn) bool { return badTurn(t.Minutes) }) &&
+		!slices.ContainsFunc(stored.Joins, func(j venue.Join) bool { return badSeats(j.Seats) || slices.ContainsFunc(j.Tables, unknown) })
 }
 
 func bands(stored *venue.Restaurant) (all []band) {
@@ -163,6 +179,8 @@ func (r *Rules) limits(class inventory.Class, source booking.Source, from invent
 		if limit = size.Count; source != booking.WalkIn {
 			limit -= size.WalkIn
 		}
+	} else if class > MaxParty {
+		limit = 1 // a named table
 	} else if class == covers {
 		if limit = stored.CoversPerSlot; !r.paced || source == booking.WalkIn {
 			limit = math.MaxInt32

@@ -61,6 +61,14 @@ func (r *Rules) shiftAt(instant int64) (shift, bool) {
 	return shift{}, false
 }
 
+// Today returns the service day that is under way or, between services, the date.
+func (r *Rules) Today(now int64) venue.Day {
+	if s, open := r.shiftAt(now); open {
+		return s.day
+	}
+	return r.Zone.Day(now)
+}
+
 // lastStart returns the latest instant at which a band may start in a shift.
 func (r *Rules) lastStart(s shift, b *band) int64 {
 	return min(s.to-1, s.closes-cmp.Or(int64(r.Venue.Restaurant.LastSeatingMinutes)*60, b.turnSeconds))

@@ -1,0 +1,106 @@
+package wire
+
+// Hotel is a hotel's document, without its rooms. Money is in the currency's minor units.
+type Hotel struct {
+	ID          string   `json:"id,omitzero"`
+	Name        string   `json:"name"`
+	Description string   `json:"description"`
+	Address     string   `json:"address"`
+	City        string   `json:"city,omitzero"`
+	ImageURL    string   `json:"image_url"`
+	Lat         *float64 `json:"lat"`
+	Lng         *float64 `json:"lng"`
+	TimeZone    string   `json:"time_zone"`
+	Currency    string   `json:"currency"`
+	// Prepay makes each stay a hold, for HoldSeconds, until it is paid.
+	Prepay      bool `json:"prepay"`
+	HoldSeconds *int `json:"hold_seconds,omitzero"`
+	HorizonDays *int `json:"horizon_days,omitzero"`
+	// CheckIn and CheckOut are wall times such as 15:00.
+	CheckIn         string `json:"check_in,omitzero"`
+	CheckOut        string `json:"check_out,omitzero"`
+	FreeCancelHours *int   `json:"free_cancel_hours,omitzero"`
+	// Version is set in answers and ignored in requests.
+	Version uint64 `json:"version,omitzero"`
+}
+
+// Room is a room type.
+type Room struct {
+	ID          string `json:"id,omitzero"`
+	Name        string `json:"name"`
+	Description string `json:"description,omitzero"`
+	ImageURL    string `json:"image_url,omitzero"`
+	Sleeps      int    `json:"sleeps"`
+	Quantity    *int   `json:"quantity"`
+	IsActive    *bool  `json:"is_active,omitzero"`
+	PriceMin    *int64 `json:"price_min"`
+	PriceMax    *int64 `json:"price_max"`
+	Version     uint64 `json:"version,omitzero"`
+}
+
+// Calendar is a room type's nights.
+type Calendar struct {
+	Nights []Night `json:"nights"`
+}
+
+// Night is one room type on one night.
+type Night struct {
+	Date          string `json:"date"`
+	TotalQty      int    `json:"total_qty"`
+	TotalReserved int    `json:"total_reserved"`
+	// Left is what can still be sold, and never below zero.
+	Left  int   `json:"left"`
+	Price int64 `json:"price"`
+	// PriceSet means that the price is the manager's own.
+	PriceSet          bool `json:"price_set,omitzero"`
+	StopSell          bool `json:"stop_sell,omitzero"`
+	MinStay           int  `json:"min_stay,omitzero"`
+	MaxStay           int  `json:"max_stay,omitzero"`
+	ClosedToArrival   bool `json:"closed_to_arrival,omitzero"`
+	ClosedToDeparture bool `json:"closed_to_departure,omitzero"`
+	OutOfOrder        int  `json:"out_of_order,omitzero"`
+	Overbooking       int  `json:"overbooking,omitzero"`
+}
+
+// CalendarEdit sets rules on the nights from From up to, not including, To.
+// What it leaves out stays as it is, and zero or false lifts a rule.
+type CalendarEdit struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	// Weekdays, as Mo to Su, narrows the nights.
+	Weekdays []string `json:"weekdays,omitempty"`
+
+	Price *int64 `json:"price,omitzero"`
+	// ClearPrice goes back to the usual price.
+	ClearPrice        bool  `json:"clear_price,omitzero"`
+	StopSell          *bool `json:"stop_sell,omitzero"`
+	MinStay           *int  `json:"min_stay,omitzero"`
+	MaxStay           *int  `json:"max_stay,omitzero"`
+	ClosedToArrival   *bool `json:"closed_to_arrival,omitzero"`
+	ClosedToDeparture *bool `json:"closed_to_departure,omitzero"`
+	OutOfOrder        *int  `json:"out_of_order,omitzero"`
+	Overbooking       *int  `json:"overbooking,omitzero"`
+}
+
+// HotelResults is the answer to a hotel search.
+type HotelResults struct {
+	Results []HotelResult `json:"results"`
+}
+
+// HotelResult is a hotel that a search found. It lists rooms only if the search has dates.
+type HotelResult struct {
+	ID       string `json:"id"`
+	Name     string `json:"name"`
+	Currency string `json:"currency"`
+	// DistanceM is left out of the answer to a search without a position.
+	DistanceM int          `json:"distance_m"`
+	Rooms     []RoomResult `json:"rooms"`
+}
+
+// RoomResult is a room type that can sell the whole stay.
+type RoomResult struct {
+	ID   string `json:"id"`
+	Left int    `json:"left"`
+	// Total is the price of the stay, for all the rooms asked for.
+	Total int64 `json:"total"`
+}

@@ -1,0 +1,109 @@
+package hotel
+
+import (
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/rules"
+	"github.com/maitred/maitred/fsm/venue"
+)
+
+// Plan returns the terms of a stay. If it changes a reservation, the nights that
+// have passed stay as they were, and those already booked keep their price.
+func (r *Rules) Plan(roomID string, ask Request, now int64, has *booking.Reservation) (booking.Terms, *booking.Refusal) {
+	room, refusal := Room(r.Venue, roomID)
+	if refusal != nil {
+		return booking.Terms{}, refusal
+	}
+	if has != nil && has.Status == booking.Arrived && ask.From != has.Day {
+		return booking.Terms{}, booking.Refuse(booking.WrongStatus, "the guest has arrived, so start_date cannot change")
+	}
+	today := r.Zone.Day(now)
+	if o := r.obstacle(room, ask, today, has); o.code != "" {
+		return booking.Terms{}, r.explain(o, room)
+	}
+	h := r.Venue.Hotel
+	stay := &booking.Stay{RoomID: roomID, Quantity: ask.Qty, Currency: h.Currency, FreeCancelHours: h.FreeCancelHours}
+	terms := booking.Terms{Day: ask.From, Party: ask.Guests, Stay: stay}
+	if has != nil {
+		stay.Currency, stay.FreeCancelHours = has.Stay.Currency, has.Stay.FreeCancelHours
+		if ask.From == has.Day {
+			terms.Claims = inventory.Before(has.Claims, inventory.Unit(today))
+		}
+	}
+	if stay.Rates, refusal = r.rates(room, ask, today, has); refusal != nil {
+		return booking.Terms{}, refusal
+	}
+	terms.Claims = claim(terms.Claims, room, Nights{max(ask.From, today), ask.To}, ask.Qty)
+	terms.Start = r.Zone.At(ask.From, h.CheckIn)
+	r.endOn(&terms, ask.To)
+	terms.FreeCancelUntil = terms.Start - int64(stay.FreeCancelHours)*60*60
+	if has != nil && has.FreeCancelUntil <= now {
+		terms.FreeCancelUntil = has.FreeCancelUntil // Moving a firm stay does not make it free to cancel.
+	}
+	return terms, nil
+}
+
+func (r *Rules) rates(room *venue.Room, ask Request, today venue.Day, has *booking.Reservation) (rates []booking.Rate, _ *booking.Refusal) {
+	for day := ask.From; day < ask.To; day++ {
+		rate := booking.Rate{Price: price(room, night(room, day)), Quantity: ask.Qty}
+		booked := has != nil && day >= has.Day && day < has.Departure()
+		switch {
+		case booked && day < today:
+			rate = has.Stay.Rates[day-has.Day]
+		case day < today:
+			return nil, r.explain(obstacle{booking.Past, day}, room)
+		case booked && has.Stay.RoomID == room.ID:
+			rate.Price = has.Stay.Rates[day-has.Day].Price
+		case has != nil && has.Stay.Currency != r.Venue.Hotel.Currency:
+			return nil, booking.Refuse(booking.PriceChanged, "this stay was sold in %s and the hotel now sells in %s; book the new nights separately", has.Stay.Currency, r.Venue.Hotel.Currency)
+		}
+		rates = append(rates, rate)
+	}
+	return rates, nil
+}
+
+func claim(claims []inventory.Claim, room *venue.Room, nights Nights, qty int) []inventory.Claim {
+	var limits []int32
+	for day := nights.From; day < nights.To; day++ {
+		limits = append(limits, limit(room, night(room, day)))
+	}
+	return inventory.AppendClaims(claims, inventory.Class(room.Number), inventory.Unit(nights.From), int32(qty), limits)
+}
+
+func (r *Rules) endOn(terms *booking.Terms, departure venue.Day) {
+	terms.Nights = int(departure - terms.Day)
+	terms.End = max(r.Zone.At(departure, r.Venue.Hotel.CheckOut), terms.Start)
+	terms.CloseAt = terms.End + rules.CloseAfterSeconds
+}
+
+// CheckOut returns a stay's terms once its guest has left. Tonight and later
+// nights go back on sale. The price stays as it was agreed.
+func (r *Rules) CheckOut(terms booking.Terms, now int64) booking.Terms {
+	if departure := max(r.Zone.Day(now), terms.Day); departure < terms.Departure() {
+		terms.Claims = inventory.Before(terms.Claims, inventory.Unit(departure))
+		r.endOn(&terms, departure)
+	}
+	return terms
+}
+
+// Retake returns the terms on which a stay that gave its rooms back takes those
+// of the nights to come again, at the price that it had.
+func (r *Rules) Retake(terms booking.Terms, now int64) (booking.Terms, *booking.Refusal) {
+	room, refusal := Room(r.Venue, terms.Stay.RoomID)
+	if refusal != nil {
+		return terms, refusal
+	}
+	terms.Claims = claim(nil, room, Nights{max(terms.Day, r.Zone.Day(now)), terms.Departure()}, terms.Stay.Quantity)
+	return terms, nil
+}
+
+// Revive returns a lapsed hold's terms, or none if the stay can no longer be sold.
+func (r *Rules) Revive(held booking.Terms, now int64) []booking.Terms {
+	ask := Request{Nights{held.Day, held.Departure()}, held.Stay.Quantity, held.Party}
+	fresh, refusal := r.Plan(held.Stay.RoomID, ask, now, nil)
+	if refusal != nil {
+		return nil
+	}
+	held.Claims = fresh.Claims
+	return []booking.Terms{held}
+}

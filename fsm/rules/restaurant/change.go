@@ -1,0 +1,153 @@
+package restaurant
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/rules"
+)
+
+// Change is what to alter about a table. What is zero or nil stays as it is.
+type Change struct {
+	Start, End int64
+	Party      int
+	Tables     []string
+	// Source is whose rules judge the change.
+	Source   booking.Source
+	Override bool
+	// Arriving means that the party sits down now.
+	Arriving bool
+}
+
+// A party that arrives up to this long before its time takes its table from then.
+const earlySeconds = 2 * 60 * 60
+
+// Replan returns the terms that a reservation can change to, in order of preference.
+func (r *Rules) Replan(old *booking.Reservation, change Change, now int64) ([]booking.Terms, *booking.Refusal) {
+	request := Request{Start: old.Start, Party: cmp.Or(change.Party, old.Party), Source: change.Source, Tables: old.Tables, Override: change.Override}
+	moves := change.Start != 0 && change.Start != old.Start
+	if change.Tables != nil || moves {
+		request.Tables = change.Tables
+	}
+	seated := change.Arriving || old.Status == booking.Arrived
+	if seated {
+		request.Source = booking.WalkIn // It is in the house, so kept tables and pacing no longer bind it.
+	}
+	judged := request
+	if !moves && request.Party <= old.Party && change.Tables == nil {
+		judged.Override = true // The party has those tables already.
+	}
+	b, refusal := r.bandFor(judged)
+	if refusal != nil {
+		return nil, refusal
+	}
+	terms := booking.Terms{Day: old.Day, Start: old.Start, End: old.End}
+	switch {
+	case moves && old.Status == booking.Arrived:
+		return nil, booking.Refuse(booking.WrongStatus, "the party has arrived, so its start cannot change; change its end")
+	case moves:
+		request.Start, request.Source = change.Start, min(request.Source, booking.Phone)
+		if refusal = r.checkTime(request, now); refusal == nil {
+			terms.Day, refusal = r.checkHours(request, b)
+		}
+		terms.Start, terms.End = change.Start, change.Start+b.turnSeconds
+	case request.Party != old.Party:
+		terms.End, refusal = r.endForParty(old, request, b, now)
+	}
+	if terms.End = cmp.Or(change.End, terms.End); refusal != nil {
+		return nil, refusal
+	}
+	if terms.End <= terms.Start || terms.End > terms.Start+rules.DaySeconds {
+		return nil, rules.Invalid("end must be after start, by at most 24 hours")
+	}
+	if moves {
+		return r.options(request, b.seatings, terms, SlotOf(terms.Start)), nil
+	}
+	return r.inPlace(old, request, b, terms, change.Arriving, now), nil
+}
+
+// endForParty gives a booking the turn of its new size. A larger party is a new
+// sale, so the rules of the moment apply to it.
+func (r *Rules) endForParty(old *booking.Reservation, request Request, b *band, now int64) (int64, *booking.Refusal) {
+	end := old.Start + b.turnSeconds
+	if request.Source == booking.WalkIn || old.Start < now {
+		return max(end, old.End), nil
+	}
+	if request.Party < old.Party {
+		return min(end, old.End), nil
+	}
+	_, refusal := r.checkHours(request, b)
+	return max(end, old.End), cmp.Or(r.checkTime(request, now), refusal)
+}
+
+// inPlace plans a booking that keeps its start. The slots that have passed stay as they were.
+func (r *Rules) inPlace(old *booking.Reservation, request Request, b *band, terms booking.Terms, arriving bool, now int64) []booking.Terms {
+	held := tableClaims(old.Claims)
+	first, _ := inventory.Span(held)
+	from := max(min(first, SlotOf(old.Start)), SlotOf(now))
+	if arriving && now >= old.Start-earlySeconds {
+		from = SlotOf(now)
+	}
+	terms.Claims = inventory.Before(tableClaims(old.Held()), min(from, SlotFrom(terms.End)))
+	seatings := b.seatings
+	if kept := lastSeating(held); len(request.Tables) == 0 && kept.parts != nil {
+		// A party keeps the tables that it has, unless it is new to them or has outgrown them.
+		switch {
+		case request.Party == old.Party, request.Source == booking.WalkIn && request.Party < old.Party:
+			seatings = slices.Concat([]seating{kept}, seatings)
+		case request.Source == booking.WalkIn && request.Override:
+			seatings = []seating{kept}
+		}
+	}
+	return r.options(request, seatings, terms, from)
+}
+
+func tableClaims(claims []inventory.Claim) []inventory.Claim {
+	return slices.DeleteFunc(slices.Clone(claims), func(c inventory.Claim) bool { return c.Class == covers })
+}
+
+// lastSeating returns the table sizes that claims take at their end.
+func lastSeating(claims []inventory.Claim) (s seating) {
+	_, end := inventory.Span(claims)
+	for _, claim := range claims {
+		if claim.To == end && claim.Class != covers && claim.Class <= MaxParty {
+			s.parts = append(s.parts, part{claim.Class, claim.Quantity})
+		}
+	}
+	return s
+}
+
+// Finish returns a table's terms once its party has left. The slots that have not begun go back on sale.
+func Finish(terms booking.Terms, now int64) booking.Terms {
+	terms.Claims = inventory.Before(terms.Claims, SlotFrom(now))
+	terms.End, terms.Override = min(terms.End, max(now, terms.Start)), false
+	return terms
+}
+
+// Stranded says why the hours or the tables no longer allow a booking, if they do not.
+func (r *Rules) Stranded(reservation *booking.Reservation, now int64) *booking.Refusal {
+	if reservation.Status == booking.Waiting || reservation.End <= now {
+		return nil
+	}
+	request := Request{Start: reservation.Start, Party: reservation.Party, Source: booking.Phone, Tables: reservation.Tables}
+	b, refusal := r.bandFor(request)
+	if refusal != nil {
+		return refusal
+	}
+	if seats := r.seats(lastSeating(reservation.Claims).parts); seats < reservation.Party {
+		return booking.Refuse(booking.PartyTooLarge, "the party is %d and its tables seat %d", reservation.Party, seats)
+	}
+	if reservation.Status != booking.Arrived && reservation.Source != booking.WalkIn {
+		_, refusal = r.checkHours(request, b)
+	}
+	return refusal
+}
+
+// Limit returns how much of a class the restaurant has in a slot.
+func (r *Rules) Limit(class inventory.Class, slot inventory.Unit) int32 {
+	var limit [1]int32
+	r.limits(class, booking.WalkIn, slot, limit[:])
+	return limit[0]
+}

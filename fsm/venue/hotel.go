@@ -1,0 +1,98 @@
+package venue
+
+import "github.com/maitred/maitred/fsm/codec"
+
+// Hotel is what a venue has only if it is a hotel. Money is in the currency's minor units.
+type Hotel struct {
+	// Version is that of the hotel's own details. Each room has another, and
+	// the venue's changes with any of them.
+	Version     uint64
+	Description string
+	ImageURL    string
+	Currency    string
+	Prepay      bool
+	HoldSeconds int
+	// CheckIn and CheckOut are minutes past midnight.
+	CheckIn, CheckOut int
+	FreeCancelHours   int
+
+	Rooms []Room
+	// LastRoom is the highest number that a room type has had.
+	LastRoom int
+}
+
+func (h *Hotel) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &h.Version)
+	codec.String(c, 2, &h.Description)
+	codec.String(c, 3, &h.ImageURL)
+	codec.String(c, 4, &h.Currency)
+	codec.Bool(c, 5, &h.Prepay)
+	codec.Int(c, 6, &h.HoldSeconds)
+	codec.Int(c, 7, &h.CheckIn)
+	codec.Int(c, 8, &h.CheckOut)
+	codec.Int(c, 9, &h.FreeCancelHours)
+	codec.List(c, 10, &h.Rooms)
+	codec.Int(c, 11, &h.LastRoom)
+}
+
+// Room is a room type.
+type Room struct {
+	// Number is the class of the room's counters. It is never given out again.
+	Number             int
+	ID                 string
+	Version            uint64
+	Active             bool
+	Sleeps             int
+	Quantity           int
+	PriceMin, PriceMax int64
+	// Calendar is in order, and leaves out the nights that have no rule.
+	Calendar    []Season
+	Name        string
+	Description string
+	ImageURL    string
+}
+
+func (r *Room) Fields(c *codec.Codec) {
+	codec.Int(c, 1, &r.Number)
+	codec.String(c, 2, &r.ID)
+	codec.Uint(c, 3, &r.Version)
+	codec.Bool(c, 4, &r.Active)
+	codec.Int(c, 5, &r.Sleeps)
+	codec.Int(c, 6, &r.Quantity)
+	codec.Int(c, 7, &r.PriceMin)
+	codec.Int(c, 8, &r.PriceMax)
+	codec.List(c, 9, &r.Calendar)
+	codec.String(c, 10, &r.Name)
+	codec.String(c, 11, &r.Description)
+	codec.String(c, 12, &r.ImageURL)
+}
+
+// Season is a run of nights with the same rules, from From up to, not including, To.
+type Season struct {
+	From, To Day
+	Night
+}
+
+// Night is the manager's rules for one night. A rule whose value is zero is off.
+type Night struct {
+	// Price replaces the usual one if Priced.
+	Price                  int64
+	MinStay, MaxStay       int32
+	OutOfOrder, Overbook   int32
+	Priced, StopSell       bool
+	NoArrival, NoDeparture bool
+}
+
+func (s *Season) Fields(c *codec.Codec) {
+	codec.Int(c, 1, &s.From)
+	codec.Int(c, 2, &s.To)
+	codec.Bool(c, 3, &s.Priced)
+	codec.Int(c, 4, &s.Price)
+	codec.Bool(c, 5, &s.StopSell)
+	codec.Int(c, 6, &s.MinStay)
+	codec.Int(c, 7, &s.MaxStay)
+	codec.Bool(c, 8, &s.NoArrival)
+	codec.Bool(c, 9, &s.NoDeparture)
+	codec.Int(c, 10, &s.OutOfOrder)
+	codec.Int(c, 11, &s.Overbook)
+}

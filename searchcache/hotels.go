@@ -1,0 +1,120 @@
+package searchcache
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/maitred/maitred/fsm/rules/hotel"
+	"github.com/maitred/maitred/fsm/venue"
+)
+
+// HotelQuery is a search for hotels. Without nights, it asks nothing about what is left.
+type HotelQuery struct {
+	Where
+	hotel.Request
+	// MinPrice and MaxPrice bound a room's mean price for a night.
+	MinPrice, MaxPrice int64
+	Order              Order
+	Now                int64
+}
+
+// Order is how hotels are sorted.
+type Order int
+
+const (
+	// Best is the best match for the text first or, without text, the nearest.
+	Best Order = iota
+	Nearest
+	Cheapest
+	Dearest
+)
+
+type roomOffer struct {
+	room  *venue.Room
+	left  int32
+	total int64
+}
+
+// offers sets s.rooms to a hotel's room types that suit a query, and reports whether the hotel does.
+func (s *search) offers(place *Place, q *HotelQuery) bool {
+	s.rooms = s.rooms[:0]
+	nights, counters := int64(q.To-q.From), place.Counters()
+	today := place.Hotel.Zone.Day(q.Now)
+	for i := range place.Venue.Hotel.Rooms {
+		room := &place.Venue.Hotel.Rooms[i]
+		left, each := int32(0), hotel.UsualPrice(room)
+		if nights > 0 {
+			left, each = place.Hotel.Offer(room, counters, q.Request, today, s.taken[:])
+		} else if room.Active && room.Quantity >= q.Qty && room.Sleeps*q.Qty >= q.Guests {
+			left = int32(room.Quantity)
+		}
+		if left > 0 && each >= q.MinPrice*max(nights, 1) && each <= q.MaxPrice*max(nights, 1) {
+			s.rooms = append(s.rooms, roomOffer{room, left, each * int64(q.Qty)})
+		}
+	}
+	asksNothing := nights == 0 && q.Guests == 0 && q.Qty == 1 && q.MinPrice == 0 && q.MaxPrice == hotel.MaxPrice
+	return len(s.rooms) > 0 || asksNothing
+}
+
+// AppendHotels appends the JSON of a wire.HotelResults.
+func (c *Cache) AppendHotels(out []byte, q *HotelQuery) []byte {
+	s, x := c.searches.Get().(*search), c.index.Load()
+	defer c.searches.Put(s)
+	suits := func(place *Place) bool { return s.offers(place, q) }
+	results := s.find(x, &x.hotels, &q.Where, suits)
+	if q.Order != Best && (q.Order != Nearest || q.Text != "") {
+		results = passing(s.sorted(x, q, suits), q.Limit, suits)
+	}
+	out = append(out, `{"results":[`...)
+	for place, chord := range results {
+		out = append(beginResult(out, place, &q.Where, chord), `,"rooms":[`...)
+		for _, offer := range s.rooms {
+			if q.To == q.From {
+				break
+			}
+			out = append(append(append(comma(out), `{"id":"`...), offer.room.ID...), `","left":`...)
+			out = append(strconv.AppendInt(out, int64(offer.left), 10), `,"total":`...)
+			out = append(strconv.AppendInt(out, offer.total, 10), '}')
+		}
+		out = append(out, "]}"...)
+	}
+	return append(out, "]}"...)
+}
+
+// sorted returns every hotel within reach or, given text, every good match, in
+// the query's order. Prices compare only within a currency, and a hotel without
+// one comes last.
+func (s *search) sorted(x *index, q *HotelQuery, suits func(*Place) bool) (found []match) {
+	// A name that shares one common word with the text must not win by being cheap.
+	const goodShare = 0.75
+	all := q.Where
+	if all.Limit = math.MaxInt; q.Text == "" {
+		for place, chord := range s.find(x, &x.hotels, &all, suits) {
+			found = append(found, match{place: place, chord: chord})
+		}
+	} else {
+		all.Limit = tiesConsidered
+		found = matches(x, &x.hotels, &all, suits)
+		if weak := slices.IndexFunc(found, func(m match) bool { return m.score < found[0].score*goodShare }); weak >= 0 {
+			found = found[:weak]
+		}
+	}
+	if q.Order == Nearest {
+		slices.SortStableFunc(found, func(a, b match) int { return cmp.Compare(a.chord, b.chord) })
+		return found
+	}
+	for i := range found {
+		if found[i].price = math.MaxInt64; suits(found[i].place) && len(s.rooms) > 0 {
+			found[i].price = slices.MinFunc(s.rooms, func(a, b roomOffer) int { return cmp.Compare(a.total, b.total) }).total
+			if q.Order == Dearest {
+				found[i].price = -found[i].price
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b match) int {
+		return cmp.Or(cmp.Compare(a.place.Venue.Hotel.Currency, b.place.Venue.Hotel.Currency), cmp.Compare(a.price, b.price))
+	})
+	return found
+}
