@@ -29,7 +29,8 @@ func statusOf(refusal *booking.Refusal) int {
 		return fasthttp.StatusNotFound
 	case methodNotAllowed:
 		return fasthttp.StatusMethodNotAllowed
-	case booking.SoldOut, booking.Exists, booking.HasReservations, booking.WrongStatus, booking.LosesQuorum:
+	case booking.SoldOut, booking.Exists, booking.HasReservations, booking.WrongStatus,
+		booking.PriceChanged, booking.WaitlistFull, booking.LosesQuorum:
 		return fasthttp.StatusConflict
 	case booking.VersionMismatch:
 		return fasthttp.StatusPreconditionFailed
@@ -55,8 +56,8 @@ func (s *Server) refuse(ctx *fasthttp.RequestCtx, pattern string, err error) {
 	s.metrics.refusals.WithLabelValues(string(refusal.Code)).Inc()
 	status := statusOf(refusal)
 	problem := wire.Problem{Title: fasthttp.StatusMessage(status), Status: status, Code: wire.Code(refusal.Code), Detail: refusal.Detail}
-	if soldOut, ok := errors.AsType[*service.SoldOut](err); ok {
-		problem.Alternatives = soldOut.Alternatives
+	if more, ok := errors.AsType[*service.Explained](err); ok {
+		problem.Alternatives, problem.Night, problem.Stranded = more.Alternatives, more.Night, more.Stranded
 	}
 	switch status {
 	case fasthttp.StatusServiceUnavailable:

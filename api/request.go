@@ -12,6 +12,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/rules"
+	"github.com/maitred/maitred/fsm/venue"
 )
 
 // request is one HTTP exchange. Its readers of parameters keep the first
@@ -67,6 +68,14 @@ func (r *request) sequence(name string) uint64 {
 	return value
 }
 
+// optionalDay returns zero for a date that is missing.
+func (r *request) optionalDay(name string) venue.Day {
+	if !r.has(name) {
+		return 0
+	}
+	return r.Day(name, r.param(name))
+}
+
 func (r *request) degrees(name string, most float64) float64 {
 	value, err := strconv.ParseFloat(r.param(name), 64)
 	if err != nil {
@@ -104,10 +113,22 @@ func (r *request) paging() service.Paging {
 	return service.Paging{Limit: r.optionalInteger("limit", 100, 1, wire.MaxPageSize), After: r.sequence("cursor")}
 }
 
+// pageOf handles a list that belongs to whatever the path's ID names.
+func pageOf[T any](list func(string, service.Paging) (wire.Page[T], error)) func(*request) error {
+	return func(r *request) error {
+		paging := r.paging()
+		if r.Refusal != nil {
+			return r.Refusal
+		}
+		page, err := list(r.segment("id"), paging)
+		return r.answer(fasthttp.StatusOK, &page, err)
+	}
+}
+
 // decode reads the body strictly. Its messages name fields and never quote
 // values, which may be a guest's details.
 func (r *request) decode(into any) error {
-	err := json.Unmarshal(r.http.PostBody(), into)
+	err := json.Unmarshal(r.http.PostBody(), into, json.RejectUnknownMembers(true))
 	if err == nil {
 		return nil
 	}

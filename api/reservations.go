@@ -1,6 +1,8 @@
 package api
 
 import (
+	"slices"
+
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/service"
@@ -9,12 +11,23 @@ import (
 )
 
 func (s *Server) reservationRoutes() []route {
+	filters := []string{"restaurant_id", "hotel_id", "date", "view", "status", "q", "limit", "cursor"}
 	return []route{
 		{"POST", "/v1/reservations", write, nil, func(r *request) error { return s.book(r, "") }},
 		{"POST", "/v1/reservations/{id}", write, nil, func(r *request) error { return s.book(r, r.segment("id")) }},
-		{"GET", "/v1/reservations", read, []string{"restaurant_id", "date", "status", "limit", "cursor"}, s.listReservations},
+		{"POST", "/v1/waitlist", write, nil, s.wait},
+		{"GET", "/v1/reservations", read, filters, s.listReservations},
 		{"GET", "/v1/reservations/{id}", read, nil, s.getReservation},
+		{"GET", "/v1/reservations/{id}/history", read, []string{"limit", "cursor"}, pageOf(s.service.History)},
 		{"DELETE", "/v1/reservations/{id}", write, []string{"by"}, s.cancel},
+		{"PATCH", "/v1/reservations/{id}", write, nil, actionWith(s.service.Change)},
+		{"POST", "/v1/reservations/{id}/book", write, nil, actionWith(s.service.Keep)},
+		{"POST", "/v1/reservations/{id}/confirm", write, nil, action(s.service.Confirm)},
+		{"POST", "/v1/reservations/{id}/arrive", write, nil, actionWith(s.service.Arrive)},
+		{"POST", "/v1/reservations/{id}/complete", write, nil, action(s.service.Complete)},
+		{"POST", "/v1/reservations/{id}/no-show", write, nil, action(s.service.MarkNoShow)},
+		{"POST", "/v1/reservations/{id}/undo-no-show", write, nil, actionWith(s.service.UndoNoShow)},
+		{"POST", "/v1/reservations/{id}/payment", write, nil, actionWith(s.service.Pay)},
 	}
 }
 
@@ -25,6 +38,32 @@ func (s *Server) book(r *request, ownID string) error {
 	}
 	doc, err := s.service.Book(&r.call, ownID, &asked)
 	return r.answerVersion(fasthttp.StatusCreated, &doc, doc.Version, err)
+}
+
+func (s *Server) wait(r *request) error {
+	var asked wire.Booking
+	if err := r.decode(&asked); err != nil {
+		return err
+	}
+	doc, err := s.service.Wait(&r.call, &asked)
+	return r.answerVersion(fasthttp.StatusCreated, &doc, doc.Version, err)
+}
+
+// actionWith handles an action on a reservation. No body is the same as {}.
+func actionWith[Body any](do func(*service.Call, string, *Body) (wire.Reservation, error)) func(*request) error {
+	return func(r *request) error {
+		var body Body
+		if len(r.http.PostBody()) > 0 {
+			if err := r.decode(&body); err != nil {
+				return err
+			}
+		}
+		return r.answerReservation(do(&r.call, r.segment("id"), &body))
+	}
+}
+
+func action(do func(*service.Call, string) (wire.Reservation, error)) func(*request) error {
+	return actionWith(func(call *service.Call, id string, _ *struct{}) (wire.Reservation, error) { return do(call, id) })
 }
 
 func (r *request) answerReservation(doc wire.Reservation, err error) error {
@@ -44,9 +83,18 @@ func (s *Server) cancel(r *request) error {
 }
 
 func (s *Server) listReservations(r *request) error {
-	filter, paging := service.ReservationFilter{RestaurantID: r.param("restaurant_id")}, r.paging()
-	if r.has("date") {
-		filter.Day = r.Day("date", r.param("date"))
+	paging := r.paging()
+	filter := service.ReservationFilter{
+		RestaurantID: r.param("restaurant_id"), HotelID: r.param("hotel_id"), Day: r.optionalDay("date"),
+		View: service.View(r.param("view")), Text: r.Text("q", r.param("q"), 200),
+	}
+	if filter.RestaurantID != "" && filter.HotelID != "" {
+		r.Fail("give restaurant_id or hotel_id, not both")
+	}
+	if views := []service.View{service.Arrivals, service.Departures, service.InHouse}; filter.View != "" {
+		if !slices.Contains(views, filter.View) || filter.HotelID == "" || filter.Day == 0 {
+			r.Fail("view is arrivals, departures or in_house, and needs hotel_id and date")
+		}
 	}
 	if r.has("status") {
 		var known bool

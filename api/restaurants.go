@@ -1,15 +1,11 @@
 package api
 
 import (
-	"cmp"
-
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/rules/restaurant"
-	"github.com/maitred/maitred/searchcache"
-	"github.com/maitred/maitred/searchcache/names"
 )
 
 func (s *Server) restaurantRoutes() []route {
@@ -21,7 +17,8 @@ func (s *Server) restaurantRoutes() []route {
 		{"DELETE", "/v1/restaurants/{id}", write, nil, s.deleteRestaurant},
 		{"GET", "/v1/restaurants/{id}/availability", publicRead, []string{"date", "party", "source"}, s.availability},
 		{"GET", "/v1/restaurants/{id}/plan", read, []string{"date"}, s.plan},
-		{"GET", "/v1/search/restaurants", publicRead, []string{"lat", "lng", "at", "party", "radius_m", "limit", "window", "q", "cuisine"}, s.searchRestaurants},
+		{"GET", "/v1/restaurants/{id}/sheet", read, []string{"date", "q"}, s.sheet},
+		{"GET", "/v1/restaurants/{id}/conflicts", read, []string{"limit", "cursor"}, pageOf(s.service.RestaurantConflicts)},
 	}
 }
 
@@ -82,33 +79,11 @@ func (s *Server) plan(r *request) error {
 	return r.answer(fasthttp.StatusOK, &plan, err)
 }
 
-func (s *Server) searchRestaurants(r *request) error {
-	query := searchcache.RestaurantQuery{Where: r.where(), Cuisine: r.Text("cuisine", r.param("cuisine"), 100)}
-	if query.Text == "" || r.has("at") || r.has("party") {
-		query.At, query.Party = r.Moment("at", r.param("at")), r.integer("party", 1, restaurant.MaxParty)
-	}
-	if query.WindowMinutes = r.optionalInteger("window", 30, 0, 12*60); r.Refusal != nil {
+func (s *Server) sheet(r *request) error {
+	day, text := r.optionalDay("date"), r.Text("q", r.param("q"), 200)
+	if r.Refusal != nil {
 		return r.Refusal
 	}
-	return r.answerAppended(func(out []byte) []byte { return s.service.SearchRestaurants(out, &query) })
-}
-
-// where reads the parameters that every search has.
-func (r *request) where() searchcache.Where {
-	where := searchcache.Where{
-		Text:    r.Text("q", r.param("q"), names.MaxQueryBytes),
-		RadiusM: r.optionalInteger("radius_m", 10_000, 1, 500_000),
-		Limit:   r.optionalInteger("limit", 50, 1, wire.MaxPageSize),
-	}
-	if where.Text != "" {
-		if err := names.CheckQuery(where.Text); err != nil {
-			r.Fail("q: %v", err)
-		}
-	}
-	if where.HasPosition = cmp.Or(r.has("lat"), r.has("lng"), r.has("radius_m")); where.HasPosition {
-		where.Lat, where.Lng = r.degrees("lat", 90), r.degrees("lng", 180)
-	} else if where.Text == "" {
-		r.Fail("a search needs lat and lng, or q")
-	}
-	return where
+	sheet, err := s.service.Sheet(r.segment("id"), day, text)
+	return r.answer(fasthttp.StatusOK, &sheet, err)
 }

@@ -30,5 +30,5 @@ const (
 )
 
 func (s *Server) routes() []route {
-	return slices.Concat(s.restaurantRoutes(), s.reservationRoutes(), s.clusterRoutes(), s.probeRoutes())
+	return slices.Concat(s.searchRoutes(), s.restaurantRoutes(), s.hotelRoutes(), s.reservationRoutes(), s.clusterRoutes(), s.probeRoutes())
 }

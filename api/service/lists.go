@@ -3,19 +3,36 @@ package service
 import (
 	"cmp"
 	"iter"
+	"strings"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/rules"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/searchcache/names"
 )
 
 // ReservationFilter narrows a list of reservations. What is zero does not.
 type ReservationFilter struct {
-	RestaurantID string
-	Day          venue.Day
-	Status       booking.Status
+	RestaurantID, HotelID string
+	// Day keeps the tables of a service day, and the stays that have its night.
+	Day venue.Day
+	// View instead keeps the guests who come, go or stay on Day.
+	View   View
+	Status booking.Status
+	// Text is part of a guest's name or number.
+	Text string
 }
+
+// View is one of the front desk's lists for a day.
+type View string
+
+const (
+	Arrivals   View = "arrivals"
+	Departures View = "departures"
+	InHouse    View = "in_house"
+)
 
 // Apply waits while a page is read, so a page looks at no more than this many
 // reservations. It may then be short, or empty, and still have a next.
@@ -25,6 +42,7 @@ const maxLookedAt = 4 * wire.MaxPageSize
 func (s *Service) Reservations(filter ReservationFilter, paging Paging) (page wire.Page[wire.Reservation], err error) {
 	var found []fsm.Result
 	var refusal *booking.Refusal
+	wanted := matching(filter.Text)
 	err = s.node.State().View(func(state *fsm.State) {
 		var numbers iter.Seq[uint64]
 		if numbers, refusal = filter.candidates(state, paging.After); refusal != nil {
@@ -32,44 +50,41 @@ func (s *Service) Reservations(filter ReservationFilter, paging Paging) (page wi
 		}
 		looked := 0
 		for number := range numbers {
-			r := state.Reservation(number)
-			wanted := filter.keeps(r)
-			if looked++; looked > maxLookedAt || wanted && len(found) == paging.Limit {
+			var item fsm.Result
+			if r := state.Reservation(number); filter.keeps(r) {
+				item = state.Describe(r)
+			}
+			kept := item.Reservation != nil && wanted(item.Contact)
+			if looked++; looked > maxLookedAt || kept && len(found) == paging.Limit {
 				page.Next = cursor(number - 1)
 				return
 			}
-			if wanted {
-				found = append(found, state.Describe(r))
+			if kept {
+				found = append(found, item)
 			}
 		}
 	})
-	if err != nil || refusal != nil {
-		return page, cmp.Or(err, refusalOrNil(refusal))
+	page.Items, err = make([]wire.Reservation, len(found)), cmp.Or(err, refusalOrNil(refusal))
+	for i := 0; i < len(found) && err == nil; i++ {
+		page.Items[i], err = s.reservationDocument(found[i], nil)
 	}
-	page.Items, err = s.reservationDocuments(found)
 	return page, err
 }
 
-func (s *Service) reservationDocuments(found []fsm.Result) (docs []wire.Reservation, err error) {
-	docs = make([]wire.Reservation, len(found))
-	for i := range found {
-		if docs[i], err = s.reservationDocument(found[i], nil); err != nil {
-			return nil, err
-		}
-	}
-	return docs, nil
-}
-
 func (f *ReservationFilter) candidates(state *fsm.State, after uint64) (iter.Seq[uint64], *booking.Refusal) {
-	if f.RestaurantID == "" {
+	k, id := restaurants, f.RestaurantID
+	if f.HotelID != "" {
+		k, id = hotels, f.HotelID
+	}
+	if id == "" {
 		return func(yield func(uint64) bool) {
 			for number := after + 1; number <= state.LastReservation() && yield(number); number++ {
 			}
 		}, nil
 	}
-	ledger := state.Ledger(f.RestaurantID)
-	if ledger == nil || kindOf(ledger.Venue) != restaurants {
-		return nil, usable(nil, restaurants)
+	ledger := state.Ledger(id)
+	if ledger == nil || kindOf(ledger.Venue) != k {
+		return nil, usable(nil, k)
 	}
 	days := fsm.DaysFrom(0)
 	if f.Day != 0 {
@@ -79,5 +94,34 @@ func (f *ReservationFilter) candidates(state *fsm.State, after uint64) (iter.Seq
 }
 
 func (f *ReservationFilter) keeps(r *booking.Reservation) bool {
-	return (f.Status == 0 || r.Status == f.Status) && (f.Day == 0 || r.Day <= f.Day && f.Day <= r.Day+venue.Day(r.Nights))
+	switch {
+	case f.Status != 0 && r.Status != f.Status, f.Status == 0 && f.View != "" && r.Held() == nil:
+		return false
+	case f.View == Arrivals:
+		return r.Day == f.Day
+	case f.View == Departures:
+		return r.Departure() == f.Day
+	case f.View == InHouse:
+		return r.Day <= f.Day && f.Day < r.Departure()
+	}
+	return f.Day == 0 || r.Day == f.Day || r.Day < f.Day && f.Day < r.Departure()
+}
+
+// matching returns a test for the guests whose name has each word of a text,
+// whatever the case and accents, or whose number has its digits.
+func matching(text string) func(*booking.Contact) bool {
+	words := strings.Fields(names.Fold(text))
+	// A trunk prefix is left out, so that 020 7946 finds +44 20 7946.
+	digits := cmp.Or(strings.TrimLeft(rules.Digits(text), "0"), rules.Digits(text))
+	return func(contact *booking.Contact) bool {
+		if digits != "" && strings.Contains(rules.Digits(contact.Phone), digits) {
+			return true
+		}
+		for _, word := range words {
+			if !strings.Contains(names.Fold(contact.Name), word) {
+				return false
+			}
+		}
+		return true
+	}
 }

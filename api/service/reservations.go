@@ -7,29 +7,12 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/rules"
-	"github.com/maitred/maitred/searchcache"
+	"github.com/maitred/maitred/fsm/rules/restaurant"
 )
 
-// Book makes a reservation. Its key is the caller's own ID for it if there is
-// one, and else the call's.
-func (s *Service) Book(call *Call, ownID string, asked *wire.Booking) (wire.Reservation, error) {
-	var c rules.Check
-	asked.Source = cmp.Or(asked.Source, wire.SourceOnline)
-	book := &fsm.Book{OwnID: ownID, Status: booking.Booked, Source: c.Source(asked.Source), Test: asked.Test, Contact: c.Contact(asked.Guest)}
-	var request booking.Request
-	switch {
-	case ownID != "":
-		c.ID("the reservation's ID", ownID)
-		request = call.keyedRequest("id", ownID, "book", "", asked)
-	case call.Key != "":
-		book.Nonce, request = nonce(), call.request("book", "", asked)
-	default:
-		return wire.Reservation{}, booking.Refuse(booking.BadRequest, "send an Idempotency-Key header, such as a new UUID, so that a retry cannot book twice")
-	}
-	if c.Refusal != nil {
-		return wire.Reservation{}, c.Refusal
-	}
-	return s.reservationDocument(s.bookTable(call, request, asked, book))
+// Reservation returns one reservation, active or past.
+func (s *Service) Reservation(id string) (wire.Reservation, error) {
+	return s.reservationDocument(s.find(id))
 }
 
 // Cancel cancels a reservation, on its guest's behalf unless the venue calls it off.
@@ -38,85 +21,119 @@ func (s *Service) Cancel(call *Call, id string, byVenue bool) (wire.Reservation,
 	if byVenue {
 		action = booking.CancelByVenue
 	}
-	return s.reservationDocument(s.amend(call, call.request("cancel", id, byVenue), id, func(subject) (*fsm.Amend, *booking.Refusal) {
-		return &fsm.Amend{Action: action}, nil
+	return s.reservationDocument(s.amend(call, id, action, byVenue, nil))
+}
+
+// Confirm records the guest's yes.
+func (s *Service) Confirm(call *Call, id string) (wire.Reservation, error) {
+	return s.reservationDocument(s.amend(call, id, booking.Confirm, nil, nil))
+}
+
+// MarkNoShow gives back what a guest who never came had taken.
+func (s *Service) MarkNoShow(call *Call, id string) (wire.Reservation, error) {
+	return s.reservationDocument(s.amend(call, id, booking.MarkNoShow, nil, nil))
+}
+
+// Keep turns a table's hold, or the waitlist's offer, into a booking.
+func (s *Service) Keep(call *Call, id string, details *wire.Details) (wire.Reservation, error) {
+	return s.reservationDocument(s.amend(call, id, booking.Keep, details, func(r subject, amend *fsm.Amend) *booking.Refusal {
+		if r.Stay != nil {
+			return unpaid()
+		}
+		if details.Guest == nil && r.contact.Name == "" {
+			return rules.Invalid("guest.name is required")
+		}
+		return editContact(r, *details, amend)
 	}))
 }
 
-// subject is a reservation that is being amended, and what the plan needs with it.
-type subject struct {
-	*booking.Reservation
-	place *searchcache.Place
-	now   int64
+func unpaid() *booking.Refusal {
+	return booking.Refuse(booking.WrongStatus, "this stay is held until its payment is reported")
 }
 
-// amend carries out what plan makes of a reservation.
-func (s *Service) amend(call *Call, request booking.Request, id string, plan func(subject) (*fsm.Amend, *booking.Refusal)) (fsm.Result, error) {
-	found, err := s.find(id)
-	if err != nil {
-		// A node that has only just become the leader, or no longer is, may not have it.
-		if _, err := s.Prepare(call, Freshness{Strong: true}); err != nil {
-			return fsm.Result{}, err
-		}
-		if found, err = s.find(id); err != nil {
-			return fsm.Result{}, err
-		}
+func editContact(r subject, details wire.Details, amend *fsm.Amend) *booking.Refusal {
+	var c rules.Check
+	if contact := c.Contact(*r.contact, details); contact != *r.contact {
+		amend.Contact = &contact
 	}
-	return s.write(call, request, func(command *fsm.Command) (refusal *booking.Refusal) {
-		if found.Reservation == nil {
-			if found, err = s.find(id); err != nil {
-				return booking.Refuse(booking.Unavailable, "this node lost its state; retry with the same key")
+	return c.Refusal
+}
+
+// Change edits a reservation in one step, or leaves it as it was.
+func (s *Service) Change(call *Call, id string, given *wire.Change) (wire.Reservation, error) {
+	ofTable := given.Start != "" || given.End != "" || given.Tables != nil || given.Override || given.Source != ""
+	ofStay := given.RoomID != "" || given.StartDate != "" || given.EndDate != "" || given.Qty != nil || given.MaxTotal != nil
+	var moved restaurant.Request
+	result, err := s.amend(call, id, booking.Change, given, func(r subject, amend *fsm.Amend) (refusal *booking.Refusal) {
+		switch {
+		case ofTable && r.Stay != nil:
+			return rules.Invalid("start, end, tables, override and source are for a table, and this is a stay")
+		case ofStay && r.Stay == nil:
+			return rules.Invalid("room_id, start_date, end_date, qty and max_total are for a stay, and this is a table")
+		case !ofTable && !ofStay && given.Party == nil:
+		case !r.place.Listed():
+			return usable(nil, kindOf(r.place.Venue))
+		case r.Stay != nil:
+			amend.Options, refusal = planStayChange(r, given)
+		default:
+			var c rules.Check
+			change := checkTableChange(&c, given)
+			if refusal = c.Refusal; refusal == nil {
+				amend.Options, refusal = change.plan(r)
+			}
+			if r.Status != booking.Arrived && given.End == "" {
+				moved = restaurant.Request{Start: cmp.Or(change.Start, r.Start), Party: cmp.Or(change.Party, r.Party), Source: change.Source, Tables: change.Tables}
 			}
 		}
-		r := found.Reservation
-		found.Reservation = nil // A second plan must read it again.
-		if !s.node.State().Await(found.Index, call.Deadline) {
-			return booking.Refuse(booking.Overloaded, "this node is behind; retry with the same key")
+		return cmp.Or(refusal, editContact(r, given.Details, amend))
+	})
+	return s.reservationDocument(result, s.withAlternatives(result, err, moved))
+}
+
+// Arrive seats a party, at named tables if the host gives any, or checks a guest in.
+func (s *Service) Arrive(call *Call, id string, given *wire.Seating) (wire.Reservation, error) {
+	return s.reservationDocument(s.amend(call, id, booking.Arrive, given, func(r subject, amend *fsm.Amend) (refusal *booking.Refusal) {
+		if r.Stay != nil && r.Status == booking.Reserved {
+			return unpaid()
 		}
-		place := s.basePlan(command, found.Venue.ID)
-		command.Basis.Reservation, command.Basis.ReservationVersion = r.Number, r.Version
-		if refusal = cmp.Or(broken(place), call.matches(r.Version)); refusal != nil {
-			return refusal
-		}
-		command.Amend, refusal = plan(subject{r, place, s.now()})
+		amend.Options, refusal = planSeating(r, given, true)
 		return refusal
-	})
+	}))
 }
 
-func (s *Service) find(id string) (found fsm.Result, err error) {
-	err = s.node.State().View(func(state *fsm.State) {
-		if r := state.Find(id); r != nil {
-			found = state.Describe(r)
+// UndoNoShow takes the table or the rooms again, if they are still free.
+func (s *Service) UndoNoShow(call *Call, id string, given *wire.Seating) (wire.Reservation, error) {
+	return s.reservationDocument(s.amend(call, id, booking.UndoNoShow, given, func(r subject, amend *fsm.Amend) (refusal *booking.Refusal) {
+		if amend.Options, refusal = planSeating(r, given, false); refusal == nil && r.Stay != nil {
+			amend.Options = make([]booking.Terms, 1)
+			amend.Options[0], refusal = r.place.Hotel.Retake(r.Terms, r.now)
 		}
-	})
-	if err == nil && found.Reservation == nil {
-		err = booking.Refuse(booking.NotFound, "there is no reservation with this ID")
-	}
-	return found, err
+		return refusal
+	}))
 }
 
-// Reservation returns one reservation, active or past.
-func (s *Service) Reservation(id string) (wire.Reservation, error) {
-	return s.reservationDocument(s.find(id))
+// planSeating returns a table's terms, and none for a stay.
+func planSeating(r subject, given *wire.Seating, arriving bool) ([]booking.Terms, *booking.Refusal) {
+	var c rules.Check
+	change := checkTableChange(&c, &wire.Change{Tables: given.Tables, Party: given.Party, Override: given.Override, Source: wire.SourcePhone})
+	if r.Stay != nil && (given.Tables != nil || given.Party != nil || given.Override) {
+		c.Fail("tables, party and override are for a table, and this is a stay")
+	}
+	if c.Note(usable(r.place, kindOf(r.place.Venue))); c.Refusal != nil || r.Stay != nil {
+		return nil, c.Refusal
+	}
+	change.Arriving = arriving
+	return change.plan(r)
 }
 
-func (s *Service) reservationDocument(result fsm.Result, err error) (wire.Reservation, error) {
-	if err != nil {
-		return wire.Reservation{}, err
-	}
-	zone, refusal := s.cache.Zones.Load(result.Venue.TimeZone)
-	if refusal != nil {
-		return wire.Reservation{}, booking.Refuse(booking.Unavailable, "this node lacks the venue's time zone; upgrade it")
-	}
-	r, contact := result.Reservation, result.Contact
-	doc := wire.Reservation{
-		ID: r.ID(), Status: r.Status.String(), CancelReason: r.CancelReason.String(), Version: r.Version,
-		CreatedAt: zone.Format(r.CreatedAt), FreeCancelUntil: zone.Format(r.FreeCancelUntil), End: zone.Format(r.End),
-		Booking: wire.Booking{
-			RestaurantID: result.Venue.ID, Start: zone.Format(r.Start), Party: r.Party,
-			Source: r.Source.String(), Test: r.Test,
-			Guest: wire.Guest{Name: contact.Name, Phone: contact.Phone, Email: contact.Email},
-		},
-	}
-	return doc, nil
+// Complete ends a meal or a stay, and frees what is left of it.
+func (s *Service) Complete(call *Call, id string) (wire.Reservation, error) {
+	return s.reservationDocument(s.amend(call, id, booking.Complete, nil, func(r subject, amend *fsm.Amend) *booking.Refusal {
+		if r.Stay != nil {
+			amend.Options = []booking.Terms{r.place.Hotel.CheckOut(r.Terms, r.now)}
+		} else {
+			amend.Options = []booking.Terms{restaurant.Finish(r.Terms, r.now)}
+		}
+		return nil
+	}))
 }

@@ -28,9 +28,13 @@ func (s *Service) ReplaceRestaurant(call *Call, id string, doc *wire.Restaurant)
 		return wire.Restaurant{}, err
 	}
 	request := call.request("replace restaurant", id, doc)
-	return s.restaurantDocument(s.changeVenue(call, request, restaurants, id, func(place *searchcache.Place) (*fsm.PutVenue, *booking.Refusal) {
+	stored, err := s.restaurantDocument(s.changeVenue(call, request, restaurants, id, func(place *searchcache.Place) (*fsm.PutVenue, *booking.Refusal) {
 		return &fsm.PutVenue{Venue: *parsed.Venue, Drops: place.Restaurant.Dropped(parsed)}, call.matches(place.Venue.Version)
 	}))
+	if call.DryRun {
+		return s.withStranded(id, parsed, stored, err)
+	}
+	return stored, err
 }
 
 func (s *Service) restaurantDocument(v *venue.Venue, err error) (wire.Restaurant, error) {

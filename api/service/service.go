@@ -21,7 +21,8 @@ type Config struct {
 	Node       *raftnode.Node
 	Cache      *searchcache.Cache
 	AdminToken string
-	Clock      func() time.Time
+	// Clock is unused.
+	Clock func() time.Time
 }
 
 // Service is one node's use cases.
@@ -29,12 +30,11 @@ type Service struct {
 	node      *raftnode.Node
 	cache     *searchcache.Cache
 	adminHash [sha256.Size]byte
-	clock     func() time.Time
 }
 
 // New returns a node's service.
 func New(config Config) *Service {
-	return &Service{node: config.Node, cache: config.Cache, adminHash: sha256.Sum256([]byte(config.AdminToken)), clock: config.Clock}
+	return &Service{node: config.Node, cache: config.Cache, adminHash: sha256.Sum256([]byte(config.AdminToken))}
 }
 
 // MaxWait bounds a request's wait for a leader or an index.
@@ -98,4 +98,5 @@ func (s *Service) Prepare(call *Call, want Freshness) (staleness time.Duration, 
 	return staleness, nil
 }
 
-func (s *Service) now() int64 { return s.clock().Unix() }
+// now is the cluster's time, so a node whose own clock is wrong still answers rightly.
+func (s *Service) now() int64 { return s.node.State().Clock().Unix() }

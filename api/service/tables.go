@@ -2,77 +2,96 @@ package service
 
 import (
 	"cmp"
-	"errors"
-	"slices"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
-	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/rules"
 	"github.com/maitred/maitred/fsm/rules/restaurant"
+	"github.com/maitred/maitred/searchcache"
 )
 
-// SoldOut is a refusal of a table, with the nearest open times.
-type SoldOut struct {
-	*booking.Refusal
-	Alternatives []wire.OpenTime
+const maxTableHoldSeconds = 30 * 60
+
+// table checks what an order says of a table. Its start is nil for a walk-in.
+func (o *order) table() (table restaurant.Request, start *rules.Moment) {
+	asked := o.asked
+	if asked.HotelID != "" || asked.RoomID != "" || asked.StartDate != "" || asked.EndDate != "" || asked.Qty != nil || asked.MaxTotal != nil {
+		o.Fail("hotel_id, room_id, start_date, end_date, qty and max_total are for a stay, and this asks for a table")
+	}
+	table = restaurant.Request{Party: o.Number("party", asked.Party, 1, restaurant.MaxParty), Source: o.book.Source, Tables: asked.Tables, Override: asked.Override}
+	if table.Source != booking.WalkIn {
+		return table, new(o.Moment("start", asked.Start))
+	}
+	if asked.Start != "" || asked.Hold {
+		o.Fail("a walk-in has no start and no hold: it is here now")
+	}
+	return table, nil
 }
 
-func (e *SoldOut) Unwrap() error { return e.Refusal }
+// instant returns a moment in a zone or, if there is none, another instant.
+func instant(moment *rules.Moment, zone rules.Zone, otherwise int64) (int64, *booking.Refusal) {
+	if moment == nil {
+		return otherwise, nil
+	}
+	return moment.Instant(zone)
+}
 
-func (s *Service) bookTable(call *Call, request booking.Request, asked *wire.Booking, book *fsm.Book) (fsm.Result, error) {
-	var c rules.Check
-	c.ID("restaurant_id", asked.RestaurantID)
-	table := restaurant.Request{Party: c.Number("party", asked.Party, 1, restaurant.MaxParty), Source: book.Source}
-	var start rules.Moment
-	if book.Source != booking.WalkIn {
-		start = c.Moment("start", asked.Start)
-	} else if book.Status = booking.Arrived; asked.Start != "" {
-		c.Fail("a walk-in has no start: it is seated now")
+func optionalMoment(c *rules.Check, field, text string) *rules.Moment {
+	if text == "" {
+		return nil
 	}
-	if c.Refusal != nil {
-		return fsm.Result{}, c.Refusal
+	return new(c.Moment(field, text))
+}
+
+func (s *Service) bookTable(o *order) (fsm.Result, error) {
+	table, start := o.table()
+	switch {
+	case o.asked.Hold:
+		o.book.Status = booking.Reserved
+		o.book.HoldSeconds = int64(o.Optional("hold_seconds", o.asked.HoldSeconds, 300, 1, maxTableHoldSeconds))
+	case o.asked.HoldSeconds != nil:
+		o.Fail("hold_seconds needs hold")
+	case start == nil:
+		o.book.Status = booking.Arrived
 	}
-	result, err := s.write(call, request, func(command *fsm.Command) (refusal *booking.Refusal) {
-		place, now := s.basePlan(command, asked.RestaurantID), s.now()
-		if refusal = cmp.Or(usable(place, restaurants), s.roomOnDisk(request)); refusal != nil {
-			return refusal
+	result, err := s.submit(o, restaurants, o.asked.RestaurantID, func(place *searchcache.Place, now int64) (refusal *booking.Refusal) {
+		if table.Start, refusal = instant(start, place.Restaurant.Zone, now); refusal == nil {
+			o.book.Options, refusal = place.Restaurant.Plan(table, now)
 		}
-		if table.Start = now; book.Source != booking.WalkIn {
-			if table.Start, refusal = start.Instant(place.Restaurant.Zone); refusal != nil {
-				return refusal
-			}
-		}
-		command.Book = book
-		book.Options, refusal = place.Restaurant.Plan(table, now)
 		return refusal
 	})
-	return result, s.withAlternatives(err, asked.RestaurantID, table)
+	return result, s.withAlternatives(result, err, table)
 }
 
-// withAlternatives completes the refusal of a table that is sold out.
-func (s *Service) withAlternatives(err error, restaurantID string, table restaurant.Request) error {
-	const most, reach = 5, restaurant.SlotsPerDay * 2
-	refusal, _ := errors.AsType[*booking.Refusal](err)
-	if refusal == nil || refusal.Code != booking.SoldOut {
-		return err
+// tableChange is a checked change to a table, whose times still need the venue's zone.
+type tableChange struct {
+	restaurant.Change
+	start, end *rules.Moment
+	byPhone    bool
+}
+
+func checkTableChange(c *rules.Check, given *wire.Change) tableChange {
+	if given.Source != "" && given.Source != wire.SourcePhone {
+		c.Fail("a change's source can only be phone")
 	}
-	soldOut := &SoldOut{booking.Refuse(booking.SoldOut, "no table for %d is left at that time", table.Party), []wire.OpenTime{}}
-	place, err := s.place(restaurants, restaurantID)
-	if err != nil {
-		return soldOut
+	return tableChange{
+		Change:  restaurant.Change{Party: c.Optional("party", given.Party, 0, 1, restaurant.MaxParty), Tables: given.Tables, Override: given.Override},
+		start:   optionalMoment(c, "start", given.Start),
+		end:     optionalMoment(c, "end", given.End),
+		byPhone: given.Source != "",
 	}
-	slot := restaurant.SlotOf(table.Start)
-	ask := restaurant.Ask{Party: table.Party, Source: table.Source, Now: s.now()}
-	times := s.cache.Times(place, ask, restaurant.Slots{From: slot - reach, To: slot + reach + 1})
-	distance := func(t restaurant.Time) int64 {
-		return max(restaurant.StartOf(t.Slot)-table.Start, table.Start-restaurant.StartOf(t.Slot))
+}
+
+func (t *tableChange) plan(r subject) ([]booking.Terms, *booking.Refusal) {
+	var badStart, badEnd *booking.Refusal
+	t.Start, badStart = instant(t.start, r.place.Restaurant.Zone, 0)
+	t.End, badEnd = instant(t.end, r.place.Restaurant.Zone, 0)
+	if refusal := cmp.Or(badStart, badEnd); refusal != nil {
+		return nil, refusal
 	}
-	// Only those around the slot can be among the nearest.
-	next, _ := slices.BinarySearchFunc(times, slot, func(t restaurant.Time, slot inventory.Unit) int { return cmp.Compare(t.Slot, slot) })
-	times = times[max(next-most, 0):min(next+most+1, len(times))]
-	slices.SortStableFunc(times, func(a, b restaurant.Time) int { return cmp.Compare(distance(a), distance(b)) })
-	soldOut.Alternatives = openTimes(place, times[:min(most, len(times))])
-	return soldOut
+	if t.Source = r.Source; t.byPhone {
+		t.Source = max(r.Source, booking.Phone)
+	}
+	return r.place.Restaurant.Replan(r.Reservation, t.Change, r.now)
 }

@@ -70,14 +70,6 @@ func checkID(field, id string) error {
 	return refusalOrNil(c.Refusal)
 }
 
-// refusalOrNil keeps a nil refusal from becoming an error that is not nil.
-func refusalOrNil(refusal *booking.Refusal) error {
-	if refusal == nil {
-		return nil
-	}
-	return refusal
-}
-
 // createVenue stores a venue under its own ID or a new one, and returns it as it stands.
 func (s *Service) createVenue(call *Call, request booking.Request, id string, v *venue.Venue) (*venue.Venue, error) {
 	if id == "" {
@@ -153,6 +145,9 @@ func (s *Service) deleteVenue(call *Call, k kind, id string) error {
 	_, err := s.changeVenue(call, call.request("delete "+string(k), id, nil), k, id, func(place *searchcache.Place) (*fsm.PutVenue, *booking.Refusal) {
 		put := &fsm.PutVenue{Venue: *place.Venue}
 		put.Venue.Deleted = true
+		if k == hotels {
+			return put, call.matches(place.Venue.Hotel.Version)
+		}
 		return put, call.matches(place.Venue.Version)
 	})
 	return err

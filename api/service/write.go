@@ -54,6 +54,12 @@ func (s *Service) write(call *Call, request booking.Request, plan func(*fsm.Comm
 			return result, WriteError(err)
 		}
 		call.Index = result.Index
+		// If this fails after a write that took effect, the venue's next write tries again.
+		if result.WaitsOutdated {
+			if err := s.replanWaits(command.Basis.VenueID); err != nil && result.Stale {
+				return result, err
+			}
+		}
 		if result.Refusal != nil {
 			return result, result.Refusal
 		}

@@ -1,0 +1,111 @@
+package api
+
+import (
+	"github.com/valyala/fasthttp"
+
+	"github.com/maitred/maitred/api/service"
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm/rules/hotel"
+)
+
+func (s *Server) hotelRoutes() []route {
+	return []route{
+		{"POST", "/v1/hotels", write, []string{"dry_run"}, s.createHotel},
+		{"GET", "/v1/hotels", read, []string{"limit", "cursor"}, s.listHotels},
+		{"GET", "/v1/hotels/{id}", publicRead, nil, s.getHotel},
+		{"PUT", "/v1/hotels/{id}", write, nil, s.replaceHotel},
+		{"DELETE", "/v1/hotels/{id}", write, nil, s.deleteHotel},
+		{"GET", "/v1/hotels/{id}/conflicts", read, []string{"limit", "cursor"}, pageOf(s.service.HotelConflicts)},
+		{"POST", "/v1/hotels/{id}/rooms", write, nil, s.createRoom},
+		{"GET", "/v1/hotels/{id}/rooms", publicRead, []string{"limit", "cursor"}, pageOf(s.service.Rooms)},
+		{"GET", "/v1/hotels/{id}/rooms/{room}", publicRead, nil, s.getRoom},
+		{"PUT", "/v1/hotels/{id}/rooms/{room}", write, nil, s.replaceRoom},
+		{"DELETE", "/v1/hotels/{id}/rooms/{room}", write, nil, s.deleteRoom},
+		{"GET", "/v1/hotels/{id}/rooms/{room}/calendar", read, []string{"from", "to"}, s.calendar},
+		{"PATCH", "/v1/hotels/{id}/rooms/{room}/calendar", write, nil, s.editCalendar},
+	}
+}
+
+func (s *Server) createHotel(r *request) error {
+	var doc wire.Hotel
+	if err := r.decode(&doc); err != nil {
+		return err
+	}
+	doc, err := s.service.CreateHotel(&r.call, &doc)
+	return r.answerVersion(fasthttp.StatusCreated, &doc, doc.Version, err)
+}
+
+func (s *Server) listHotels(r *request) error {
+	paging := r.paging()
+	if r.Refusal != nil {
+		return r.Refusal
+	}
+	return r.answer(fasthttp.StatusOK, s.service.Hotels(paging), nil)
+}
+
+func (s *Server) getHotel(r *request) error {
+	doc, err := s.service.Hotel(r.segment("id"))
+	return r.answerVersion(fasthttp.StatusOK, &doc, doc.Version, err)
+}
+
+func (s *Server) replaceHotel(r *request) error {
+	var doc wire.Hotel
+	if err := r.decode(&doc); err != nil {
+		return err
+	}
+	doc, err := s.service.ReplaceHotel(&r.call, r.segment("id"), &doc)
+	return r.answerVersion(fasthttp.StatusOK, &doc, doc.Version, err)
+}
+
+func (s *Server) deleteHotel(r *request) error {
+	return r.answerNothing(s.service.DeleteHotel(&r.call, r.segment("id")))
+}
+
+func (r *request) room() service.RoomRef {
+	return service.RoomRef{HotelID: r.segment("id"), RoomID: r.segment("room")}
+}
+
+func (s *Server) createRoom(r *request) error {
+	var doc wire.Room
+	if err := r.decode(&doc); err != nil {
+		return err
+	}
+	doc, err := s.service.CreateRoom(&r.call, r.segment("id"), &doc)
+	return r.answerVersion(fasthttp.StatusCreated, &doc, doc.Version, err)
+}
+
+func (s *Server) getRoom(r *request) error {
+	doc, err := s.service.Room(r.room())
+	return r.answerVersion(fasthttp.StatusOK, &doc, doc.Version, err)
+}
+
+func (s *Server) replaceRoom(r *request) error {
+	var doc wire.Room
+	if err := r.decode(&doc); err != nil {
+		return err
+	}
+	doc, err := s.service.ReplaceRoom(&r.call, r.room(), &doc)
+	return r.answerVersion(fasthttp.StatusOK, &doc, doc.Version, err)
+}
+
+func (s *Server) deleteRoom(r *request) error {
+	return r.answerNothing(s.service.DeleteRoom(&r.call, r.room()))
+}
+
+func (s *Server) calendar(r *request) error {
+	from, to := hotel.ParseRange(&r.Check, r.param("from"), r.param("to"))
+	if r.Refusal != nil {
+		return r.Refusal
+	}
+	calendar, err := s.service.Calendar(r.room(), from, to)
+	return r.answer(fasthttp.StatusOK, &calendar, err)
+}
+
+func (s *Server) editCalendar(r *request) error {
+	var edit wire.CalendarEdit
+	if err := r.decode(&edit); err != nil {
+		return err
+	}
+	calendar, err := s.service.EditCalendar(&r.call, r.room(), &edit)
+	return r.answer(fasthttp.StatusOK, &calendar, err)
+}
