@@ -37,8 +37,27 @@ type roomOffer struct {
 	total int64
 }
 
-// offers sets s.rooms to a hotel's room types that suit a query, and reports whether the hotel does.
-func (s *search) offers(place *Place, q *HotelQuery) bool {
+// roomFilter leaves the room types that suit its query in rooms.
+type roomFilter struct {
+	*search
+	query *HotelQuery
+}
+
+func (f roomFilter) fetch(found []match) {
+	for i := range found {
+		place := found[i].place
+		f.fetched += int(place.head[0]) + int(place.Counters().End()) + place.Hotel.Venue.HorizonDays
+	}
+	for i := range found {
+		rooms := found[i].place.Venue.Hotel.Rooms
+		for j := range rooms {
+			f.fetched += rooms[j].Sleeps + int(rooms[j].ID[0])
+		}
+	}
+}
+
+func (f roomFilter) passes(place *Place) bool {
+	s, q := f.search, f.query
 	s.rooms = s.rooms[:0]
 	nights, counters := int64(q.To-q.From), place.Counters()
 	today := place.Hotel.Zone.Day(q.Now)
@@ -62,7 +81,7 @@ func (s *search) offers(place *Place, q *HotelQuery) bool {
 func (c *Cache) AppendHotels(out []byte, q *HotelQuery) []byte {
 	s, x := c.searches.Get().(*search), c.index.Load()
 	defer c.searches.Put(s)
-	suits := func(place *Place) bool { return s.offers(place, q) }
+	suits := roomFilter{s, q}
 	results := s.find(x, &x.hotels, &q.Where, suits)
 	if q.Order != Best && (q.Order != Nearest || q.Text != "") {
 		results = passing(s.sorted(x, q, suits), q.Limit, suits)
@@ -86,7 +105,7 @@ func (c *Cache) AppendHotels(out []byte, q *HotelQuery) []byte {
 // sorted returns every hotel within reach or, given text, every good match, in
 // the query's order. Prices compare only within a currency, and a hotel without
 // one comes last.
-func (s *search) sorted(x *index, q *HotelQuery, suits func(*Place) bool) (found []match) {
+func (s *search) sorted(x *index, q *HotelQuery, suits filter) (found []match) {
 	// A name that shares one common word with the text must not win by being cheap.
 	const goodShare = 0.75
 	all := q.Where
@@ -106,7 +125,7 @@ func (s *search) sorted(x *index, q *HotelQuery, suits func(*Place) bool) (found
 		return found
 	}
 	for i := range found {
-		if found[i].price = math.MaxInt64; suits(found[i].place) && len(s.rooms) > 0 {
+		if found[i].price = math.MaxInt64; suits.passes(found[i].place) && len(s.rooms) > 0 {
 			found[i].price = slices.MinFunc(s.rooms, func(a, b roomOffer) int { return cmp.Compare(a.total, b.total) }).total
 			if q.Order == Dearest {
 				found[i].price = -found[i].price

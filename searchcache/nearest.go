@@ -1,29 +1,33 @@
 package searchcache
 
-import "iter"
-
 // walker visits a tree's places nearest first, and opens only the nodes that it
 // must. It keeps its memory between walks.
 type walker struct {
+	from   point
+	reach  float64
 	nodes  queue[*node]
 	places queue[*Place]
 }
 
-// nearest yields each place within reach of a point, with its chord.
-func (w *walker) nearest(root *node, from point, reach float64) iter.Seq2[*Place, float64] {
-	return func(yield func(*Place, float64) bool) {
-		w.nodes, w.places = w.nodes[:0], w.places[:0]
-		if root != nil {
-			w.nodes.push(0, root)
-		}
-		for len(w.nodes) > 0 || len(w.places) > 0 {
-			if len(w.places) == 0 || len(w.nodes) > 0 && w.nodes[0].chord < w.places[0].chord {
-				w.open(w.nodes.pop().value, &from, reach)
-			} else if next := w.places.pop(); !yield(next.value, next.chord) {
-				return
-			}
+// start begins a walk of the places within reach of a point.
+func (w *walker) start(root *node, from point, reach float64) {
+	w.from, w.reach, w.nodes, w.places = from, reach, w.nodes[:0], w.places[:0]
+	if root != nil {
+		w.nodes.push(0, root)
+	}
+}
+
+// next appends the next few places, or fewer if the walk ends.
+func (w *walker) next(found []match, count int) []match {
+	for count > 0 && (len(w.nodes) > 0 || len(w.places) > 0) {
+		if len(w.places) == 0 || len(w.nodes) > 0 && w.nodes[0].chord < w.places[0].chord {
+			w.open(w.nodes.pop().value, &w.from, w.reach)
+		} else {
+			nearest := w.places.pop()
+			found, count = append(found, match{place: nearest.value, chord: nearest.chord}), count-1
 		}
 	}
+	return found
 }
 
 // open goes down to the nearer leaf of a node, and queues what it passes.

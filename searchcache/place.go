@@ -125,6 +125,14 @@ func (p *Place) refresh(from, to inventory.Unit, w *restaurant.Workspace) bool {
 	return true
 }
 
+// kept returns the open times of the UTC day that holds a slot, or nil.
+func (p *Place) kept(slot inventory.Unit) *restaurant.OpenDay {
+	if i := int(slot-p.firstSlot) / restaurant.SlotsPerDay; slot >= p.firstSlot && i < len(p.days) {
+		return p.days[i].Load()
+	}
+	return nil
+}
+
 // reader gives a search one place's open days.
 type reader struct {
 	place     *Place
@@ -136,10 +144,8 @@ func (r *reader) OpenDay(first inventory.Unit) *restaurant.OpenDay {
 	if first < p.firstSlot {
 		return &restaurant.OpenDay{}
 	}
-	if i := int(first-p.firstSlot) / restaurant.SlotsPerDay; i < len(p.days) {
-		if day := p.days[i].Load(); day != nil {
-			return day
-		}
+	if day := p.kept(first); day != nil {
+		return day
 	}
 	return p.Restaurant.OpenDay(&inventory.Counters{}, first, &r.workspace)
 }

@@ -45,33 +45,61 @@ func (s *search) window(zone rules.Zone, q *RestaurantQuery) *window {
 	return w
 }
 
+// tableFilter leaves the open times of a place that passes in times, and their window in current.
+type tableFilter struct {
+	*search
+	query   *RestaurantQuery
+	cuisine string
+	current *window
+}
+
+func (f *tableFilter) passes(place *Place) bool {
+	if f.cuisine != "" && !slices.Contains(place.cuisines, f.cuisine) {
+		return false
+	}
+	if f.query.Party == 0 {
+		return true
+	}
+	f.current, f.reader.place = f.window(place.Restaurant.Zone, f.query), place
+	f.times = place.Restaurant.Times(f.times[:0], &f.reader, f.current.slots, f.query.Ask)
+	return len(f.times) > 0
+}
+
+func (f *tableFilter) fetch(found []match) {
+	if f.query.Party == 0 || len(found) == 0 {
+		return
+	}
+	slot, sum := f.window(found[0].place.Restaurant.Zone, f.query).slots.From, 0
+	for i := range found {
+		sum += int(found[i].place.head[0]) + found[i].place.Restaurant.LargestParty()
+	}
+	f.days = f.days[:0]
+	for i := range found {
+		if day := found[i].place.kept(slot); day != nil {
+			f.days = append(f.days, day)
+		}
+	}
+	for _, day := range f.days {
+		sum += day.Touch()
+	}
+	f.fetched = sum
+}
+
 // AppendRestaurants appends the JSON of a wire.RestaurantResults. It copies
 // prepared fragments, because reflection would cost more than the search.
 func (c *Cache) AppendRestaurants(out []byte, q *RestaurantQuery) []byte {
 	s, x := c.searches.Get().(*search), c.index.Load()
 	defer c.searches.Put(s)
 	s.windows, s.times = s.windows[:0], s.times[:0]
-	cuisine := q.Cuisine
-	if cuisine != "" {
-		cuisine = foldCuisine(cuisine)
-	}
-	var w *window
-	open := func(place *Place) bool {
-		if cuisine != "" && !slices.Contains(place.cuisines, cuisine) {
-			return false
-		}
-		if q.Party == 0 {
-			return true
-		}
-		w, s.reader.place = s.window(place.Restaurant.Zone, q), place
-		s.times = place.Restaurant.Times(s.times[:0], &s.reader, w.slots, q.Ask)
-		return len(s.times) > 0
+	f := &tableFilter{search: s, query: q}
+	if q.Cuisine != "" {
+		f.cuisine = foldCuisine(q.Cuisine)
 	}
 	out = append(out, `{"results":[`...)
-	for place, chord := range s.find(x, &x.restaurants, &q.Where, open) {
+	for place, chord := range s.find(x, &x.restaurants, &q.Where, f) {
 		out = append(beginResult(out, place, &q.Where, chord), `,"times":[`...)
 		for _, t := range s.times {
-			out = append(comma(out), w.json[int(t.Slot-w.slots.From)*timeJSONSize:][:timeJSONSize]...)
+			out = append(comma(out), f.current.json[int(t.Slot-f.current.slots.From)*timeJSONSize:][:timeJSONSize]...)
 			if t.Left < 10 {
 				out = append(out, byte('0'+t.Left), '}')
 			} else {

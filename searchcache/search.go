@@ -23,9 +23,13 @@ type Where struct {
 
 // search is the memory of one search, kept for the next.
 type search struct {
-	walker  walker
+	walker walker
+	batch  []match
+	// fetched keeps the compiler from dropping the reads of filter.fetch.
+	fetched int
 	reader  reader
 	windows []window
+	days    []*restaurant.OpenDay
 	times   []restaurant.Time
 	rooms   []roomOffer
 	taken   [booking.MaxNights]int32
@@ -34,16 +38,31 @@ type search struct {
 // tiesConsidered is how many of the best matches are put in order of distance.
 const tiesConsidered = 1000
 
-// find yields the places that pass a test, with their chords: nearest first or,
+// filter is what a search asks of each place.
+type filter interface {
+	passes(*Place) bool
+	// fetch reads what passes will. A search mostly waits for memory, and in a
+	// short loop over many places those waits overlap.
+	fetch([]match)
+}
+
+// find yields the places that pass a filter, with their chords: nearest first or,
 // given text, the best match first and of equals the nearest. Each has just
-// passed the test when it is yielded.
-func (s *search) find(x *index, among *catalogue, where *Where, passes func(*Place) bool) iter.Seq2[*Place, float64] {
+// passed when it is yielded.
+func (s *search) find(x *index, among *catalogue, where *Where, f filter) iter.Seq2[*Place, float64] {
 	if where.Text != "" {
-		return passing(matches(x, among, where, passes), where.Limit, passes)
+		return passing(matches(x, among, where, f), where.Limit, f)
 	}
 	return func(yield func(*Place, float64) bool) {
+		const leastBatch, mostBatch = 8, 64
 		from, reach := where.circle()
-		s.walker.nearest(among.tree.Load(), from, reach)(limited(where.Limit, passes, yield))
+		s.walker.start(among.tree.Load(), from, reach)
+		for wanted := where.Limit; wanted > 0; {
+			if s.batch = s.walker.next(s.batch[:0], min(max(wanted, leastBatch), mostBatch)); len(s.batch) == 0 {
+				return
+			}
+			wanted = offer(s.batch, wanted, f, yield)
+		}
 	}
 }
 
@@ -51,26 +70,22 @@ func (w *Where) circle() (centre point, chord float64) {
 	return pointAt(w.Lat, w.Lng), chordOf(float64(w.RadiusM))
 }
 
-// limited passes on to yield the first few places that pass a test.
-func limited(limit int, passes func(*Place) bool, yield func(*Place, float64) bool) func(*Place, float64) bool {
-	return func(place *Place, chord float64) bool {
-		if !passes(place) {
-			return true
+// offer yields up to wanted of the matches that pass, and returns how many more are wanted.
+func offer(found []match, wanted int, f filter, yield func(*Place, float64) bool) int {
+	f.fetch(found[:min(len(found), wanted)])
+	for i := 0; i < len(found) && wanted > 0; i++ {
+		if !f.passes(found[i].place) {
+			continue
 		}
-		limit--
-		return yield(place, chord) && limit > 0
+		if wanted--; !yield(found[i].place, found[i].chord) {
+			return 0
+		}
 	}
+	return wanted
 }
 
-func passing(found []match, limit int, passes func(*Place) bool) iter.Seq2[*Place, float64] {
-	return func(yield func(*Place, float64) bool) {
-		offer := limited(limit, passes, yield)
-		for _, m := range found {
-			if !offer(m.place, m.chord) {
-				return
-			}
-		}
-	}
+func passing(found []match, limit int, f filter) iter.Seq2[*Place, float64] {
+	return func(yield func(*Place, float64) bool) { offer(found, limit, f, yield) }
 }
 
 type match struct {
@@ -80,7 +95,7 @@ type match struct {
 	price int64
 }
 
-func matches(x *index, among *catalogue, where *Where, passes func(*Place) bool) (found []match) {
+func matches(x *index, among *catalogue, where *Where, f filter) (found []match) {
 	from, reach := where.circle()
 	limit := where.Limit
 	if where.HasPosition {
@@ -88,7 +103,7 @@ func matches(x *index, among *catalogue, where *Where, passes func(*Place) bool)
 	}
 	keep := func(number uint32) bool {
 		place := x.at(number)
-		return place.Listed() && (!where.HasPosition || from.chord(&place.point) <= reach) && passes(place)
+		return place.Listed() && (!where.HasPosition || from.chord(&place.point) <= reach) && f.passes(place)
 	}
 	for _, m := range among.names.Search(where.Text, limit, keep) {
 		if place := x.at(m.ID); place.Listed() {

@@ -1,4 +1,31 @@
 package main
 
-// tuneGC sets the garbage collector for a node.
-func tuneGC() {}
+import (
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+)
+
+// tuneGC lets a node's heap grow by a fixed amount or a fifth between
+// collections, whichever is more. Go's default doubles it, which collects a
+// small book too often and gives a large one far more memory than it needs.
+// GOGC, if set, has the last word.
+func tuneGC() {
+	const headroomBytes, leastPercent, mostPercent = 192 << 20, 20, 1000
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	go func() {
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		current := 100
+		for range time.Tick(250 * time.Millisecond) {
+			metrics.Read(live)
+			// Setting it stops the world, so do that only when it changes.
+			if percent := int(min(max(100*headroomBytes/(live[0].Value.Uint64()+1), leastPercent), mostPercent)); percent != current {
+				current = percent
+				debug.SetGCPercent(percent)
+			}
+		}
+	}()
+}

@@ -37,6 +37,18 @@ func (d *OpenDay) Equal(other *OpenDay) bool {
 	return d.starts == other.starts && slices.Equal(d.left, other.left)
 }
 
+// Touch brings the day into the processor's cache. Its result means nothing.
+func (d *OpenDay) Touch() (sum int) {
+	const perCacheLine = 32
+	for i := 0; i < len(d.left); i += perCacheLine {
+		sum += int(d.left[i])
+	}
+	return sum
+}
+
+// LargestParty returns the most that any of the tables, or joins, seats.
+func (r *Rules) LargestParty() int { return r.bands[len(r.bands)-1].largestParty }
+
 func (r *Rules) width() int {
 	if r.paced {
 		return len(r.bands) + 1
