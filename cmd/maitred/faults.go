@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -38,7 +39,11 @@ func (f *faultsCommand) Validate() error {
 
 func (f *faultsCommand) Run(ctx context.Context) error {
 	if f.Disks && !faults.Isolated() {
-		return faults.Isolate(ctx)
+		err := faults.Isolate(ctx)
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
+			os.Exit(exit.ExitCode()) // It has said why.
+		}
+		return err
 	}
 	binary, err := os.Executable()
 	if err != nil {

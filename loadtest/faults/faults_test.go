@@ -40,7 +40,7 @@ func TestEveryKindOfFaultOnce(t *testing.T) {
 func TestPlantedBugsAreCaught(t *testing.T) {
 	for _, c := range []struct{ plant, fault, symptom string }{
 		{"no-dedup", "lose-replies", `one key made|was refused made|is missing`},
-		{"double-free", "kill-follower", `not linearizable|exited`},
+		{"double-free", "lose-replies", `not linearizable`},
 		{"early-index", "kill-follower", `is missing|not linearizable|stale read|agree|exited`},
 		{"stale-strong-read", "isolate-leader", `not linearizable`},
 	} {

@@ -199,8 +199,9 @@ func (n *Node) LogTail() string {
 	return strings.Join(all[max(0, len(all)-lines):], "\n")
 }
 
+// explain does not wrap err, or the node's exit status would become the launcher's.
 func (n *Node) explain(err error) error {
-	return fmt.Errorf("%s: %w; its log ends:\n%s", n.ID, err, n.LogTail())
+	return fmt.Errorf("%s: %v; its log ends:\n%s", n.ID, err, n.LogTail())
 }
 
 // Until polls check until it returns nil, for a minute at most.
