@@ -19,6 +19,9 @@ func IfMatch(version uint64) Option {
 // DryRun checks a write and changes nothing.
 func DryRun() Option { return func(r *call) { r.query.text("dry_run", "true") } }
 
+// ByVenue makes a cancellation the venue's, not the guest's.
+func ByVenue() Option { return func(r *call) { r.query.text("by", "venue") } }
+
 // Strong makes a read see every write that anyone had been told of when it began.
 func Strong() Option {
 	return func(r *call) {

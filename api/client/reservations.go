@@ -34,6 +34,10 @@ type ReservationFilter struct {
 	HotelID      string
 	Date         string
 	Status       string
+	// View is arrivals, departures or in_house, and needs HotelID and Date.
+	View string
+	// Q is text to find in a guest's details.
+	Q string
 }
 
 // Reservations yields the reservations that the token may see. An error ends the sequence.
@@ -43,6 +47,8 @@ func (c *Client) Reservations(ctx context.Context, filter ReservationFilter, opt
 	r.query.text("hotel_id", filter.HotelID)
 	r.query.text("date", filter.Date)
 	r.query.text("status", filter.Status)
+	r.query.text("view", filter.View)
+	r.query.text("q", filter.Q)
 	return list[wire.Reservation](ctx, c, r, options)
 }
 

@@ -1,0 +1,77 @@
+package client
+
+import (
+	"context"
+	"iter"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/maitred/maitred/api/wire"
+)
+
+// act posts an action on a reservation. The body may be nil.
+func (c *Client) act(ctx context.Context, id, action string, body any, options []Option) (wire.Reservation, error) {
+	return fetch[wire.Reservation](ctx, c, call{method: fasthttp.MethodPost, path: pathTo(reservationsPath, id) + "/" + action, in: body}, options)
+}
+
+// Change edits a reservation in one step. A refusal leaves it as it was.
+func (c *Client) Change(ctx context.Context, id string, change wire.Change, options ...Option) (wire.Reservation, error) {
+	return fetch[wire.Reservation](ctx, c, call{method: fasthttp.MethodPatch, path: pathTo(reservationsPath, id), in: &change}, options)
+}
+
+// BookHold turns a held table, or the waitlist's offer, into a booking.
+func (c *Client) BookHold(ctx context.Context, id string, details wire.Details, options ...Option) (wire.Reservation, error) {
+	return c.act(ctx, id, "book", &details, options)
+}
+
+// Confirm records the guest's yes.
+func (c *Client) Confirm(ctx context.Context, id string, options ...Option) (wire.Reservation, error) {
+	return c.act(ctx, id, "confirm", nil, options)
+}
+
+// Arrive seats a party, or checks a guest in.
+func (c *Client) Arrive(ctx context.Context, id string, seating wire.Seating, options ...Option) (wire.Reservation, error) {
+	return c.act(ctx, id, "arrive", &seating, options)
+}
+
+// Complete ends a meal or a stay, and frees what is left of it.
+func (c *Client) Complete(ctx context.Context, id string, options ...Option) (wire.Reservation, error) {
+	return c.act(ctx, id, "complete", nil, options)
+}
+
+// MarkNoShow frees the reservation of a guest who did not come.
+func (c *Client) MarkNoShow(ctx context.Context, id string, options ...Option) (wire.Reservation, error) {
+	return c.act(ctx, id, "no-show", nil, options)
+}
+
+// UndoNoShow brings a no-show back, if there is still room.
+func (c *Client) UndoNoShow(ctx context.Context, id string, seating wire.Seating, options ...Option) (wire.Reservation, error) {
+	return c.act(ctx, id, "undo-no-show", &seating, options)
+}
+
+// ReportPayment passes on a payment service's notice.
+func (c *Client) ReportPayment(ctx context.Context, id string, notice wire.Notice, options ...Option) (wire.Reservation, error) {
+	return c.act(ctx, id, "payment", &notice, options)
+}
+
+// JoinWaitlist makes a reservation that waits, and becomes a hold when a table frees.
+func (c *Client) JoinWaitlist(ctx context.Context, booking wire.Booking, options ...Option) (wire.Reservation, error) {
+	return fetch[wire.Reservation](ctx, c, call{method: fasthttp.MethodPost, path: "/v1/waitlist", in: &booking}, options)
+}
+
+// History yields what has happened to a reservation. An error ends the sequence.
+func (c *Client) History(ctx context.Context, id string, options ...Option) iter.Seq2[wire.HistoryEntry, error] {
+	return list[wire.HistoryEntry](ctx, c, call{method: fasthttp.MethodGet, path: pathTo(reservationsPath, id) + "/history", atLeader: true}, options)
+}
+
+// Sheet returns a restaurant's service day, for its host.
+func (c *Client) Sheet(ctx context.Context, id, date string, options ...Option) (wire.Sheet, error) {
+	r := call{method: fasthttp.MethodGet, path: pathTo(restaurantsPath, id) + "/sheet", atLeader: true}
+	r.query.text("date", date)
+	return fetch[wire.Sheet](ctx, c, r, options)
+}
+
+// RestaurantConflicts yields the bookings that no longer fit the restaurant's tables or hours.
+func (c *Client) RestaurantConflicts(ctx context.Context, id string, options ...Option) iter.Seq2[wire.Reservation, error] {
+	return list[wire.Reservation](ctx, c, call{method: fasthttp.MethodGet, path: pathTo(restaurantsPath, id) + "/conflicts", atLeader: true}, options)
+}
