@@ -12,6 +12,7 @@ import (
 	"io"
 	"log/slog"
 	"net"
+	"strings"
 	"time"
 
 	"github.com/fasthttp/router"
@@ -56,7 +57,7 @@ func New(config Config) *Server {
 	s.http = &fasthttp.Server{
 		Handler:                      s.router(false).Handler,
 		ErrorHandler:                 s.unreadable,
-		Logger:                       slog.NewLogLogger(s.log.Handler(), slog.LevelDebug),
+		Logger:                       slog.NewLogLogger(slog.DiscardHandler, slog.LevelDebug), // Its lines quote requests.
 		Concurrency:                  maxConnections,
 		MaxRequestBodySize:           maxBodyBytes,
 		ReadBufferSize:               maxHeaderBytes,
@@ -83,12 +84,19 @@ func (s *Server) router(forwarded bool) *router.Router {
 	r := router.New()
 	r.RedirectTrailingSlash, r.RedirectFixedPath, r.HandleOPTIONS = false, false, false
 	for _, route := range s.routes() {
-		r.Handle(route.method, route.path, s.handler(route, forwarded))
+		handler := s.handler(route, forwarded)
+		r.Handle(route.method, route.path, handler)
+		if route.kind == probe && route.method == fasthttp.MethodGet {
+			r.HEAD(route.path, handler) // Some load balancers probe that way.
+		}
 	}
 	r.NotFound = func(ctx *fasthttp.RequestCtx) {
 		s.refuseEarly(ctx, booking.Refuse(booking.NotFound, "there is no such route; GET /openapi.yaml lists them"))
 	}
 	r.MethodNotAllowed = func(ctx *fasthttp.RequestCtx) {
+		// The router lists OPTIONS even when it does not handle it.
+		allowed := string(ctx.Response.Header.Peek(fasthttp.HeaderAllow))
+		ctx.Response.Header.Set(fasthttp.HeaderAllow, strings.Replace(allowed, ", OPTIONS", "", 1))
 		s.refuseEarly(ctx, booking.Refuse(methodNotAllowed, "this route does not take that method; the Allow header lists those it does"))
 	}
 	return r

@@ -101,7 +101,7 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return errors.Join(err, node.Close())
 	}
-	svc := service.New(service.Config{Node: node, Cache: cache, AdminToken: token, Clock: config.Clock})
+	svc := service.New(service.Config{Node: node, Cache: cache, AdminToken: token})
 	log.Info("serving", "http", c.HTTP, "raft", c.Raft, "release", config.Release, "index", node.State().Applied())
 	return runNode(ctx, node, api.New(api.Config{Service: svc, Node: node, Logger: log, Metrics: registry}), listener, log)
 }
@@ -111,7 +111,6 @@ func (c *serveCommand) nodeConfig() raftnode.Config {
 		ID: c.ID, Dir: c.Dir, Address: c.Raft, Listen: c.RaftListen, Peers: c.Peers, Join: c.Join, Replica: c.Replica,
 		BackupDir: c.BackupDir, BackupEvery: c.BackupEvery, BackupKeep: c.BackupKeep, VerifyEvery: c.VerifyEvery,
 		MinFreeBytes: uint64(c.MinFreeDisk) << 20, SnapshotThreshold: c.SnapshotThreshold, TrailingLogs: c.TrailingLogs,
-		Clock: time.Now,
 	}
 	if build, ok := debug.ReadBuildInfo(); ok {
 		config.Release = build.Main.Version

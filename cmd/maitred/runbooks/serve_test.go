@@ -71,6 +71,17 @@ func TestRenewACertificate(t *testing.T) {
 	s.until("the new certificate", func() error { return renewed.Ready(t.Context()) })
 }
 
+func TestProbesAnswerHEAD(t *testing.T) {
+	s := open(t, localcluster.Config{Nodes: 1})
+	for _, path := range []string{"/healthz", "/readyz"} {
+		response, err := http.Head(s.Nodes[0].URL + path)
+		s.check(err)
+		if response.Body.Close(); response.StatusCode != http.StatusOK {
+			t.Errorf("%s answered %s", path, response.Status)
+		}
+	}
+}
+
 func TestProfilesNeedTheToken(t *testing.T) {
 	s := open(t, localcluster.Config{Nodes: 1})
 	for _, path := range []string{"/v1/cluster/profiles/goroutine", "/v1/cluster/profiles/cpu?seconds=1", "/v1/cluster/backup", "/v1/cluster"} {
