@@ -87,6 +87,35 @@ func TestATakenIDIsNotMistakenForTheVenue(t *testing.T) {
 	expect(t, c, "id,name,lat,lng\n1,Other,9,9\n2,B,2,2\n3,Renamed,3,3", Options{}, 1, 1, map[int]string{2: `belongs to "A"`, 3: "deleted"})
 }
 
+func TestHotels(t *testing.T) {
+	_, c := start(t)
+	expect(t, c, "id,name,lat,lng\nluigis,Luigi's,1,1", Options{}, 1, 0, nil)
+	const file = "id,Hotel,lat,lon,City,Currency,Prepay,Hold seconds\n" +
+		"a,Astoria,48.87,2.33,Paris,jpy,TRUE,60.0\n" +
+		"b,Bristol,48.2,16.37,,,,\n" +
+		"c,Crown,1,1,,,maybe,\n" +
+		"luigis,Luigi's,1,1,,,,\n"
+	for _, existing := range []int{0, 2} {
+		report, err := Hotels(t.Context(), c, strings.NewReader(file), HotelDefaults{TimeZone: "Europe/Paris", Currency: "EUR"}, Options{})
+		rejected := []Rejection{
+			{Location{Line: 4}, `prepay "maybe" is neither yes nor no`},
+			{Location{Line: 5}, "the ID luigis belongs to a venue that was deleted or is not a hotel: give this row another"},
+		}
+		if err != nil || report.Imported != 2 || report.Existing != existing || !slices.Equal(report.Rejected, rejected) {
+			t.Fatalf("got %v, %v", report, err)
+		}
+	}
+	for id, want := range map[string]string{"a": "Astoria|Paris|JPY|true|60", "b": "Bristol||EUR|false|300"} {
+		h, err := c.Hotel(t.Context(), id)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprintf("%s|%s|%s|%t|%d", h.Name, h.City, h.Currency, h.Prepay, *h.HoldSeconds); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestAnInterruptedImportCanBeRepeated(t *testing.T) {
 	_, c := start(t)
 	const rows = 4 * inFlight

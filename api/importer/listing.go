@@ -56,9 +56,9 @@ func venueSchema(kind string, own map[field][]string) schema {
 
 // listing is what restaurants and hotels have in common.
 type listing struct {
-	id, name, address, timeZone string
-	lat, lng                    float64
-	horizonDays                 *int
+	id, name, address, city, timeZone string
+	lat, lng                          float64
+	horizonDays                       *int
 }
 
 func (r row) listing(kind, timeZone string) (l listing, err error) {
@@ -81,7 +81,7 @@ func (r row) listing(kind, timeZone string) (l listing, err error) {
 		digest := sha256.Sum256(fmt.Appendf(nil, "%s %s %.6f %.6f", kind, nameKey(l.name), l.lat, l.lng))
 		l.id = fmt.Sprintf("%c-%x", kind[0], digest[:10])
 	}
-	l.address = r.address()
+	l.address, l.city = r.address(), oneLine(r.cells[fieldCity])
 	l.horizonDays, err = r.whole(fieldHorizon)
 	return l, err
 }
@@ -152,17 +152,11 @@ func (r row) whole(f field) (*int, error) {
 	return &n, nil
 }
 
-// address joins the parts that the file has, as "Street 1, 12345 City".
+// address joins the parts that the file has, as "Street 1, 12345".
 func (r row) address() string {
 	address := cmp.Or(r.cells[fieldAddress], strings.TrimSpace(r.cells[fieldStreet]+" "+r.cells[fieldNumber]))
-	var town []string
-	for _, part := range []string{r.cells[fieldPostcode], r.cells[fieldCity]} {
-		if part != "" && !strings.Contains(r.cells[fieldAddress], part) {
-			town = append(town, part)
-		}
+	if postcode := r.cells[fieldPostcode]; !strings.Contains(r.cells[fieldAddress], postcode) {
+		address = strings.TrimPrefix(address+", "+postcode, ", ")
 	}
-	if address != "" && len(town) > 0 {
-		address += ", "
-	}
-	return oneLine(address + strings.Join(town, " "))
+	return oneLine(address)
 }

@@ -30,7 +30,7 @@ func readAll(file string, options Options) ([]string, error) {
 			continue
 		}
 		d := read.document
-		rows = append(rows, fmt.Sprintf("%d: %s|%s|%v|%v|%s|%s|%s", r.Line, d.ID, d.Name, *d.Lat, *d.Lng, d.Hours, d.Cuisine, d.Address))
+		rows = append(rows, fmt.Sprintf("%d: %s|%s|%v|%v|%s|%s|%s", r.Line, d.ID, d.Name, *d.Lat, *d.Lng, d.Hours, d.Cuisine, strings.TrimSuffix(d.Address+"/"+d.City, "/")))
 	}
 	return rows, nil
 }
@@ -83,7 +83,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"compass points": {file: "id|name|y|x\na|Zoë|４８．５° N|2.25 W", want: []string{"2: " + zoe}},
 		"OpenStreetMap's columns": {
 			file: "@id,name,@lat,@lon,opening_hours,cuisine,addr:street,addr:housenumber,addr:postcode,addr:city\nnode/7,A,1,2,24/7,thai; vegan,Main St,5,100,Oslo",
-			want: []string{"2: n7|A|1|2|24/7|[thai vegan]|Main St 5, 100 Oslo"},
+			want: []string{"2: n7|A|1|2|24/7|[thai vegan]|Main St 5, 100/Oslo"},
 		},
 		"derived IDs never change": {
 			file: "name,lat,lng\nChez Zoë,1.5,2\nCHEZ  ZOË,1.50,2.0",

@@ -51,6 +51,27 @@ func (r *importRestaurantsCommand) Run(ctx context.Context) error {
 	})
 }
 
+type importHotelsCommand struct {
+	Flags importFlags `embed:""`
+
+	TimeZone string `placeholder:"ZONE" help:"IANA time zone for rows that have none."`
+	Currency string `placeholder:"EUR" help:"Currency for rows that have none."`
+}
+
+func (importHotelsCommand) Help() string {
+	return `Good rows are imported and bad ones listed. Running it again changes nothing. Add rooms afterwards.
+
+Example:
+
+	maitred import hotels paris.geojson --time-zone Europe/Paris --currency EUR`
+}
+
+func (h *importHotelsCommand) Run(ctx context.Context) error {
+	return h.Flags.run(func(c *client.Client, options importer.Options) (*importer.Report, error) {
+		return importer.Hotels(ctx, c, h.Flags.File, importer.HotelDefaults{TimeZone: h.TimeZone, Currency: h.Currency}, options)
+	})
+}
+
 func (f *importFlags) run(load func(*client.Client, importer.Options) (*importer.Report, error)) error {
 	defer f.File.Close()
 	c, err := client.New(f.Remote.URL, f.Remote.Token)

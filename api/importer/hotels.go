@@ -1,0 +1,77 @@
+package importer
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/maitred/maitred/api/client"
+	"github.com/maitred/maitred/api/wire"
+)
+
+const (
+	fieldCurrency    field = "currency"
+	fieldDescription field = "description"
+	fieldImage       field = "image_url"
+	fieldPrepay      field = "prepay"
+	fieldHold        field = "hold_seconds"
+)
+
+// HotelDefaults fill the cells that a file leaves empty.
+type HotelDefaults struct {
+	TimeZone string
+	Currency string
+}
+
+// Hotels is Restaurants for hotels. It creates no rooms.
+func Hotels(ctx context.Context, c *client.Client, file io.Reader, defaults HotelDefaults, options Options) (*Report, error) {
+	return venueImport[wire.Hotel]{
+		Options: options,
+		kind:    "hotel",
+		columns: map[field][]string{
+			fieldCurrency:    {"currencycode"},
+			fieldDescription: nil,
+			fieldImage:       nil,
+			fieldPrepay:      nil,
+			fieldHold:        nil,
+		},
+		timeZone: defaults.TimeZone,
+		document: defaults.hotel,
+		create:   c.CreateHotel,
+		stored: func(ctx context.Context, id string) (listing, error) {
+			h, err := c.Hotel(ctx, id, client.Strong())
+			if err != nil {
+				return listing{}, err
+			}
+			return listing{name: h.Name, lat: *h.Lat, lng: *h.Lng}, nil
+		},
+	}.run(ctx, file)
+}
+
+func (d HotelDefaults) hotel(l listing, r row) (doc wire.Hotel, err error) {
+	doc = wire.Hotel{
+		ID: l.id, Name: l.name, Address: l.address, City: l.city, Lat: &l.lat, Lng: &l.lng, TimeZone: l.timeZone, HorizonDays: l.horizonDays,
+		Description: r.cells[fieldDescription], ImageURL: r.cells[fieldImage],
+	}
+	if doc.Currency, err = r.cellOr(fieldCurrency, d.Currency); err != nil {
+		return doc, err
+	}
+	doc.Currency = strings.ToUpper(doc.Currency)
+	if doc.Prepay, err = r.yes(fieldPrepay); err != nil {
+		return doc, err
+	}
+	doc.HoldSeconds, err = r.whole(fieldHold)
+	return doc, err
+}
+
+// yes reads a yes or a no. An empty cell is a no.
+func (r row) yes(f field) (bool, error) {
+	switch strings.ToLower(r.cells[f]) {
+	case "yes", "y", "true", "1":
+		return true, nil
+	case "no", "n", "false", "0", "":
+		return false, nil
+	}
+	return false, fmt.Errorf("%s %.40q is neither yes nor no", f, r.cells[f])
+}
