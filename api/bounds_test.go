@@ -71,16 +71,24 @@ func checkEdges(c caller, name string, edges []edge, try func(any) answer) {
 }
 
 func TestEveryBoundInABodyIsAsDescribed(t *testing.T) {
-	eachOperation(t, hasBody, func(c caller, route *routers.Route, s sample) {
-		schema := route.Operation.RequestBody.Value.Content.Get("application/json").Schema.Value
+	eachOperation(t, hasBody, func(c caller, route *routers.Route, fresh func() sample) {
+		s := fresh()
+		schema := s.schema(route)
 		eachField("", schema, s.body, func(body any) any { return body }, func(name string, edges []edge, rebuild func(any) any) {
-			checkEdges(c, name, edges, func(value any) answer { return c.call(route.Method, s.path, rebuild(value)) })
+			checkEdges(c, name, edges, func(value any) answer {
+				a := c.call(route.Method, s.path, rebuild(value))
+				if a.status < 300 && s.versioned != "" {
+					s.path = fresh().path // An action that has been done reads no more of a repeat.
+				}
+				return a
+			})
 		})
 	})
 }
 
 func TestEveryBoundOnAParameterIsAsDescribed(t *testing.T) {
-	eachOperation(t, anyOperation, func(c caller, route *routers.Route, s sample) {
+	eachOperation(t, anyOperation, func(c caller, route *routers.Route, fresh func() sample) {
+		s := fresh()
 		path, given, _ := strings.Cut(s.path, "?")
 		for _, p := range parameters(route, "query") {
 			try := func(value any) answer {

@@ -22,7 +22,8 @@ func takesHeader(name string) func(*routers.Route) bool {
 
 func TestEveryWriteHappensOnceForItsKey(t *testing.T) {
 	writes := func(route *routers.Route) bool { return !reads(route) }
-	eachOperation(t, writes, func(c caller, route *routers.Route, s sample) {
+	eachOperation(t, writes, func(c caller, route *routers.Route, fresh func() sample) {
+		s := fresh()
 		keyed := c.key(unique())
 		first := keyed.send(route, s).succeeded()
 		for node := range 3 {
@@ -33,14 +34,15 @@ func TestEveryWriteHappensOnceForItsKey(t *testing.T) {
 			return // The ID is its key.
 		}
 		c.equal("it is said to take a key", takesHeader("Idempotency-Key")(route), true)
-		other := samples()[route.Method+" "+route.Path](c)
+		other := fresh()
 		keyed.on(1).send(route, other).refused("idempotency_key_reused")
 		c.send(route, other).succeeded()
 	})
 }
 
 func TestEveryChangeHonoursIfMatch(t *testing.T) {
-	eachOperation(t, takesHeader("If-Match"), func(c caller, route *routers.Route, s sample) {
+	eachOperation(t, takesHeader("If-Match"), func(c caller, route *routers.Route, fresh func() sample) {
+		s := fresh()
 		path := cmp.Or(s.versioned, s.path)
 		before := c.read(path)
 		tag := before.headers.Get("ETag")
@@ -55,7 +57,8 @@ func TestEveryChangeHonoursIfMatch(t *testing.T) {
 }
 
 func TestEveryReadTakesItsFreshness(t *testing.T) {
-	eachOperation(t, reads, func(c caller, route *routers.Route, s sample) {
+	eachOperation(t, reads, func(c caller, route *routers.Route, fresh func() sample) {
+		s := fresh()
 		written, _ := strconv.Atoi(c.restaurant().created.index())
 		for node, query := range []string{"consistency=strong", "consistency=stale&min_index=" + strconv.Itoa(written), "max_stale=720h&min_index=" + strconv.Itoa(written)} {
 			a := c.on(node).get(withQuery(s.path, query)).is(200)
@@ -72,7 +75,8 @@ func TestEveryReadTakesItsFreshness(t *testing.T) {
 }
 
 func TestEveryOperationRefusesParametersThatItWouldIgnore(t *testing.T) {
-	eachOperation(t, anyOperation, func(c caller, route *routers.Route, s sample) {
+	eachOperation(t, anyOperation, func(c caller, route *routers.Route, fresh func() sample) {
+		s := fresh()
 		for _, query := range []string{"dryrun=true", "consistency=strong&consistency=stale"} {
 			c.send(route, sample{path: withQuery(s.path, query), body: s.body}).refused("invalid")
 		}
@@ -84,7 +88,8 @@ func TestEveryOperationSaysWhenItsSubjectIsUnknown(t *testing.T) {
 	named := func(route *routers.Route) bool {
 		return strings.Contains(route.Path, "{id}") && route.Operation.OperationID != "bookWithID"
 	}
-	eachOperation(t, named, func(c caller, route *routers.Route, s sample) {
+	eachOperation(t, named, func(c caller, route *routers.Route, fresh func() sample) {
+		s := fresh()
 		parts := strings.Split(s.path, "/")
 		_, query, _ := strings.Cut(parts[3], "?")
 		for _, id := range []string{unique(), "r1-1", "r0", "rzzzzzzzzzzzz-1", "caf%C3%A9", "%FF", strings.Repeat("x", 65)} {
@@ -95,8 +100,9 @@ func TestEveryOperationSaysWhenItsSubjectIsUnknown(t *testing.T) {
 }
 
 func TestEveryBodyIsReadStrictly(t *testing.T) {
-	eachOperation(t, hasBody, func(c caller, route *routers.Route, s sample) {
-		for _, text := range []string{`{"party":`, `{} {}`, `[]`, `"text"`, `{,}`, ``, "\ufeff{}", "{\"\xff\":1}", strings.Repeat("[", 100_000)} {
+	eachOperation(t, hasBody, func(c caller, route *routers.Route, fresh func() sample) {
+		s := fresh()
+		for _, text := range []string{`{"party":`, `{} {}`, `[]`, `"text"`, `{,}`, ` `, "\ufeff{}", "{\"\xff\":1}", strings.Repeat("[", 100_000)} {
 			c.call(route.Method, s.path, text).refused("bad_request")
 		}
 		c.call(route.Method, s.path, s.body.with(object{"partysize": 4})).refused("invalid", "partysize")
@@ -105,7 +111,7 @@ func TestEveryBodyIsReadStrictly(t *testing.T) {
 			c.call(route.Method, s.path, `{"`+name+`":null,"`+name+`":null}`).refused("bad_request")
 			c.call(route.Method, s.path, s.body.with(object{name: nil, strings.ToUpper(name): s.body[name]})).refused("invalid")
 		}
-		for _, name := range route.Operation.RequestBody.Value.Content.Get("application/json").Schema.Value.Required {
+		for _, name := range s.schema(route).Required {
 			c.call(route.Method, s.path, s.body.with(object{name: nil})).refused("invalid", name)
 		}
 		c.send(route, s).succeeded()

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/valyala/fasthttp"
 )
 
 func TestAFollowerPassesWritesOnAndReadsThemByIndex(t *testing.T) {
@@ -87,26 +89,27 @@ func TestClusterRoutes(t *testing.T) {
 }
 
 func TestAPanicFailsOnlyItsRequest(t *testing.T) {
-	c := private(t, 3)
-	r := c.restaurant(fourTops(1))
-	body := r.booking(friday+"T20:00", 4).with(object{"guest": ana()})
-	setFaulty := func(faulty bool) {
-		for _, m := range c.cluster.members {
-			m.faulty.Store(faulty)
+	c := private(t, 1)
+	c.roles()
+	for _, k := range []kind{write, read, publicRead, probe} {
+		for _, forwarded := range []bool{false, true} {
+			var ctx fasthttp.RequestCtx
+			ctx.Request.Header.Set("Authorization", "Bearer "+adminToken)
+			ctx.Request.SetBodyString("Muñoz")
+			c.cluster.members[0].server.handler(route{method: "POST", path: "/broken", kind: k, handle: func(r *request) error {
+				r.http.SetBodyString("half an answer")
+				panic("out of spoons")
+			}}, forwarded)(&ctx)
+			c.equal("status", ctx.Response.StatusCode(), 500)
+			if body := string(ctx.Response.Body()); !strings.Contains(body, `"code":"internal"`) || strings.Contains(body, "spoons") || strings.Contains(body, "half") {
+				t.Errorf("the caller is told %s", body)
+			}
 		}
 	}
-	setFaulty(true)
-	for node := range 3 {
-		c.on(node).get("/v1/search/restaurants?q=luigi").refused("internal")
-		if a := c.on(node).key("k").post("/v1/reservations", body).refused("internal"); strings.Contains(string(a.body), "clock") {
-			t.Errorf("%s\ntells the caller about the panic", a)
-		}
-	}
-	setFaulty(false)
-	c.key("k").post("/v1/reservations", body).is(201)
+	c.restaurant()
 	log := c.cluster.log.String()
-	c.equal("times logged", strings.Count(log, "panic: the clock is broken"), 6)
-	c.equal("the guest is logged", strings.Contains(log, "Muñoz"), false)
+	c.equal("times logged", strings.Count(log, "panic: out of spoons"), 8)
+	c.equal("the body is logged", strings.Contains(log, "Muñoz"), false)
 }
 
 // raw sends bytes that no HTTP client would, and returns the status.

@@ -68,8 +68,6 @@ type member struct {
 	node   *raftnode.Node
 	server *Server
 	stop   func() error
-	// faulty makes the service panic when it reads the clock.
-	faulty atomic.Bool
 }
 
 func startCluster(dir string, size int) (*cluster, error) {
@@ -112,13 +110,7 @@ func (c *cluster) start(config raftnode.Config) error {
 	if m.node, err = raftnode.Start(config); err != nil {
 		return errors.Join(err, listener.Close())
 	}
-	clock := func() time.Time {
-		if m.faulty.Load() {
-			panic("the clock is broken")
-		}
-		return c.now()
-	}
-	svc := service.New(service.Config{Node: m.node, Cache: cache, AdminToken: adminToken, Clock: clock})
+	svc := service.New(service.Config{Node: m.node, Cache: cache, AdminToken: adminToken})
 	m.server = New(Config{Service: svc, Node: m.node, Logger: log, Metrics: registry})
 	go m.server.Serve(listener)
 	m.stop = sync.OnceValue(func() error {
@@ -187,7 +179,7 @@ func (c caller) setClock(instant string) {
 	c.cluster.ahead.Store(int64(time.Until(then)))
 	c.until("the timers have fired", func() bool {
 		node := c.cluster.members[c.node].node
-		return node.CatchUp(time.Now().Add(time.Second)) == nil && node.Staleness() < time.Second && !node.State().TimersDue()
+		return node.CatchUp(time.Now().Add(time.Second)) == nil && !node.State().Now().Before(then) && !node.State().TimersDue()
 	})
 }
 

@@ -8,6 +8,7 @@ info:
     A body is one JSON object of at most 512 KiB, and the address and headers take at most 8 KiB.
     Unknown fields and parameters are refused, and a value past its bound is refused, never clamped.
     An empty parameter counts as missing. Text is trimmed, and may not contain control characters.
+    Only descriptions, addresses, hours and notes may have several lines. Money is in minor units.
     A token that is sent must be valid, even where none is needed.
 servers:
   - url: /
@@ -15,6 +16,7 @@ security:
   - token: []
 tags:
   - name: restaurants
+  - name: hotels
   - name: reservations
   - name: cluster
 
@@ -69,7 +71,8 @@ paths:
       summary: Replace a restaurant's whole document
       description: >-
         Never cancels a booking. Dropping a table size or changing the time zone under coming
-        bookings is refused with `has_reservations`.
+        bookings is refused with `has_reservations`. A dry run, refused or not, lists in `stranded` the
+        bookings that would not fit.
       parameters:
         - $ref: '#/components/parameters/IdempotencyKey'
         - $ref: '#/components/parameters/IfMatch'
@@ -126,6 +129,40 @@ paths:
         '200': {$ref: '#/components/responses/Plan'}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/restaurants/{id}/sheet:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    get:
+      operationId: getSheet
+      tags: [restaurants]
+      summary: Read the host's sheet for a service day
+      parameters:
+        - {name: date, in: query, description: By default the service day that is under way., schema: {$ref: '#/components/schemas/Date'}}
+        - $ref: '#/components/parameters/guestQ'
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/Sheet'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/restaurants/{id}/conflicts:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    get:
+      operationId: listRestaurantConflicts
+      tags: [restaurants]
+      summary: List the coming bookings that the hours or the tables do not allow
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/Reservations'}
+        default: {$ref: '#/components/responses/Problem'}
+
   /v1/search/restaurants:
     get:
       operationId: searchRestaurants
@@ -152,6 +189,221 @@ paths:
         '200': {$ref: '#/components/responses/RestaurantResults'}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/hotels:
+    post:
+      operationId: createHotel
+      tags: [hotels]
+      summary: Create a hotel
+      description: >-
+        Refused with `exists` if any venue has or had the ID.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/dry_run'
+      requestBody: {$ref: '#/components/requestBodies/Hotel'}
+      responses:
+        '200': {$ref: '#/components/responses/Hotel'}
+        '201': {$ref: '#/components/responses/Hotel'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      operationId: listHotels
+      tags: [hotels]
+      summary: List hotels in order of creation
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/Hotels'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/hotels/{id}:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    get:
+      operationId: getHotel
+      tags: [hotels]
+      summary: Read a hotel
+      security: [{}, {token: []}]
+      parameters:
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/Hotel'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: replaceHotel
+      tags: [hotels]
+      summary: Replace a hotel's whole document, and keep its rooms
+      description: >-
+        Changing the time zone under coming stays is refused with `has_reservations`.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      requestBody: {$ref: '#/components/requestBodies/Hotel'}
+      responses:
+        '200': {$ref: '#/components/responses/Hotel'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteHotel
+      tags: [hotels]
+      summary: Delete a hotel
+      description: >-
+        Refused with `has_reservations` under coming stays.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      responses:
+        '204': {$ref: '#/components/responses/Nothing'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/hotels/{id}/conflicts:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    get:
+      operationId: listHotelConflicts
+      tags: [hotels]
+      summary: List the coming stays for which there is no room
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/Reservations'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/hotels/{id}/rooms:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: createRoom
+      tags: [hotels]
+      summary: Add a room type, of at most 100
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody: {$ref: '#/components/requestBodies/Room'}
+      responses:
+        '201': {$ref: '#/components/responses/Room'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      operationId: listRooms
+      tags: [hotels]
+      summary: List room types in order of creation
+      security: [{}, {token: []}]
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/Rooms'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/hotels/{id}/rooms/{room}:
+    parameters:
+      - $ref: '#/components/parameters/id'
+      - $ref: '#/components/parameters/room'
+    get:
+      operationId: getRoom
+      tags: [hotels]
+      summary: Read a room type
+      security: [{}, {token: []}]
+      parameters:
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/Room'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: replaceRoom
+      tags: [hotels]
+      summary: Replace a room type's whole document, and keep its calendar and its stays
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      requestBody: {$ref: '#/components/requestBodies/Room'}
+      responses:
+        '200': {$ref: '#/components/responses/Room'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteRoom
+      tags: [hotels]
+      summary: Delete a room type
+      description: >-
+        Refused with `has_reservations` under coming stays.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      responses:
+        '204': {$ref: '#/components/responses/Nothing'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/hotels/{id}/rooms/{room}/calendar:
+    parameters:
+      - $ref: '#/components/parameters/id'
+      - $ref: '#/components/parameters/room'
+    get:
+      operationId: getCalendar
+      tags: [hotels]
+      summary: Read a room type's nights
+      parameters:
+        - {name: from, in: query, required: true, schema: {$ref: '#/components/schemas/Date'}}
+        - {name: to, in: query, required: true, description: 'Excluded, and 1 to 1,101 days after `from`.', schema: {$ref: '#/components/schemas/Date'}}
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/Calendar'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: editCalendar
+      tags: [hotels]
+      summary: Set rules on some nights
+      description: >-
+        Never cancels a stay. `If-Match` is compared with the room type's version.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      requestBody: {$ref: '#/components/requestBodies/CalendarEdit'}
+      responses:
+        '200': {$ref: '#/components/responses/Calendar'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/search/hotels:
+    get:
+      operationId: searchHotels
+      tags: [hotels]
+      summary: Find hotels
+      description: >-
+        Needs a position or `q`. With dates, it lists only the hotels and room types that can sell the whole
+        stay.
+      security: [{}, {token: []}]
+      parameters:
+        - $ref: '#/components/parameters/q'
+        - $ref: '#/components/parameters/lat'
+        - $ref: '#/components/parameters/lng'
+        - $ref: '#/components/parameters/radius_m'
+        - {name: start_date, in: query, schema: {$ref: '#/components/schemas/Date'}}
+        - {name: end_date, in: query, description: 1 to 180 days after `start_date`., schema: {$ref: '#/components/schemas/Date'}}
+        - {name: guests, in: query, description: In all the rooms together., schema: {type: integer, minimum: 1, maximum: 10000}}
+        - {name: qty, in: query, schema: {$ref: '#/components/schemas/Qty'}}
+        - {name: min_price, in: query, description: "Of one room's mean night, in each hotel's own currency.", schema: {$ref: '#/components/schemas/Price'}}
+        - {name: max_price, in: query, schema: {$ref: '#/components/schemas/Price'}}
+        - {name: sort, in: query, description: '`best` is by match or, without `q`, by distance. Prices sort within each currency.', schema: {type: string, enum: [best, distance, price, -price], default: best}}
+        - $ref: '#/components/parameters/searchLimit'
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/HotelResults'}
+        default: {$ref: '#/components/responses/Problem'}
+
   /v1/reservations:
     post:
       operationId: book
@@ -173,7 +425,13 @@ paths:
       description: A filtered page may be short or empty and still have a `next`.
       parameters:
         - {name: restaurant_id, in: query, schema: {$ref: '#/components/schemas/ID'}}
-        - {name: date, in: query, description: A table's service day., schema: {$ref: '#/components/schemas/Date'}}
+        - {name: hotel_id, in: query, description: Not with `restaurant_id`., schema: {$ref: '#/components/schemas/ID'}}
+        - {name: date, in: query, description: "A table's service day, or a night of a stay.", schema: {$ref: '#/components/schemas/Date'}}
+        - name: view
+          in: query
+          description: Needs `hotel_id` and `date`. Leaves out cancellations and no-shows, unless `status` asks for them.
+          schema: {type: string, enum: [arrivals, departures, in_house]}
+        - $ref: '#/components/parameters/guestQ'
         - {name: status, in: query, schema: {$ref: '#/components/schemas/Status'}}
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
@@ -207,6 +465,20 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Reservation'}
         default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: change
+      tags: [reservations]
+      summary: Change a reservation in one step
+      description: >-
+        What is left out stays as it is. It needs room only where it takes more than before, and a refusal
+        leaves the reservation as it was.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      requestBody: {$ref: '#/components/requestBodies/Change'}
+      responses:
+        '200': {$ref: '#/components/responses/Reservation'}
+        default: {$ref: '#/components/responses/Problem'}
     delete:
       operationId: cancel
       tags: [reservations]
@@ -218,6 +490,148 @@ paths:
         - {name: by, in: query, description: Becomes the `cancel_reason`., schema: {type: string, enum: [guest, venue], default: guest}}
       responses:
         '200': {$ref: '#/components/responses/Reservation'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/reservations/{id}/book:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: keep
+      tags: [reservations]
+      summary: Turn a table's hold, or the waitlist's offer, into a booking
+      description: >-
+        Needs `guest` if the hold has none.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      requestBody: {$ref: '#/components/requestBodies/Details'}
+      responses:
+        '200': {$ref: '#/components/responses/Reservation'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/reservations/{id}/confirm:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: confirm
+      tags: [reservations]
+      summary: Record the guest's yes in `guest_confirmed_at`
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      responses:
+        '200': {$ref: '#/components/responses/Reservation'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/reservations/{id}/arrive:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: arrive
+      tags: [reservations]
+      summary: Seat a party, or check a guest in
+      description: >-
+        A party that is up to 2 hours early takes its table from now.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      requestBody: {$ref: '#/components/requestBodies/Seating'}
+      responses:
+        '200': {$ref: '#/components/responses/Reservation'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/reservations/{id}/complete:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: complete
+      tags: [reservations]
+      summary: End a meal or a stay
+      description: >-
+        The slots that have not begun, or tonight and later nights, go back on sale. The total stays.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      responses:
+        '200': {$ref: '#/components/responses/Reservation'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/reservations/{id}/no-show:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: markNoShow
+      tags: [reservations]
+      summary: Record that the guest never came, and free what they had
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      responses:
+        '200': {$ref: '#/components/responses/Reservation'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/reservations/{id}/undo-no-show:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: undoNoShow
+      tags: [reservations]
+      summary: Take the table or the rooms again, if they are still free
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      requestBody: {$ref: '#/components/requestBodies/Seating'}
+      responses:
+        '200': {$ref: '#/components/responses/Reservation'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/reservations/{id}/payment:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: notePayment
+      tags: [reservations]
+      summary: Record a payment service's notice
+      description: >-
+        Notices may come late, twice and in any order. A reservation keeps at most 100 payments.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      requestBody: {$ref: '#/components/requestBodies/Notice'}
+      responses:
+        '200': {$ref: '#/components/responses/Reservation'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/reservations/{id}/history:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    get:
+      operationId: getHistory
+      tags: [reservations]
+      summary: List who did what to a reservation, oldest first
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/History'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/waitlist:
+    post:
+      operationId: wait
+      tags: [reservations]
+      summary: Join a restaurant's waitlist
+      description: >-
+        The reservation is `waiting` until a table fits it, which may be at once. It is then `reserved`
+        until `expires_at`. A restaurant has at most 2,000 waiting parties.
+      parameters:
+        - {name: Idempotency-Key, in: header, required: true, schema: {$ref: '#/components/schemas/Key'}}
+      requestBody: {$ref: '#/components/requestBodies/Wait'}
+      responses:
+        '201': {$ref: '#/components/responses/Reservation'}
         default: {$ref: '#/components/responses/Problem'}
 
   /v1/cluster:
@@ -328,6 +742,7 @@ components:
 
   parameters:
     id: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/ID'}}
+    room: {name: room, in: path, required: true, schema: {$ref: '#/components/schemas/ID'}}
     IdempotencyKey:
       name: Idempotency-Key
       in: header
@@ -374,9 +789,10 @@ components:
       name: q
       in: query
       description: >-
-        Words of a name or an address: at most 24, in 256 bytes. Ignores case and accents, completes
+        Words of a name, city or address: at most 24, in 256 bytes. Ignores case and accents, completes
         a prefix and forgives misspellings.
       schema: {type: string, maxLength: 256}
+    guestQ: {name: q, in: query, description: Part of a guest's name or number. Ignores case and accents., schema: {type: string, maxLength: 200}}
     lat: {name: lat, in: query, schema: {$ref: '#/components/schemas/Latitude'}}
     lng: {name: lng, in: query, schema: {$ref: '#/components/schemas/Longitude'}}
     radius_m: {name: radius_m, in: query, description: Needs a position., schema: {type: integer, minimum: 1, maximum: 500000, default: 10000}}
@@ -398,6 +814,14 @@ components:
   requestBodies:
     Restaurant: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Restaurant'}}}}
     Booking: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Booking'}}}}
+    Wait: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Wait'}}}}
+    Change: {content: {application/json: {schema: {$ref: '#/components/schemas/Change'}}}}
+    Details: {content: {application/json: {schema: {$ref: '#/components/schemas/Details'}}}}
+    Seating: {content: {application/json: {schema: {$ref: '#/components/schemas/Seating'}}}}
+    Notice: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Notice'}}}}
+    Hotel: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Hotel'}}}}
+    Room: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Room'}}}}
+    CalendarEdit: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/CalendarEdit'}}}}
 
   responses:
     Problem:
@@ -439,6 +863,38 @@ components:
       description: The restaurants found.
       headers: *read
       content: {application/json: {schema: {$ref: '#/components/schemas/RestaurantResults'}}}
+    Sheet:
+      description: The sheet.
+      headers: *read
+      content: {application/json: {schema: {$ref: '#/components/schemas/Sheet'}}}
+    Hotel:
+      description: The hotel.
+      headers: *versioned
+      content: {application/json: {schema: {$ref: '#/components/schemas/Hotel'}}}
+    Hotels:
+      description: A page of hotels.
+      headers: *read
+      content: {application/json: {schema: {$ref: '#/components/schemas/Hotels'}}}
+    Room:
+      description: The room type.
+      headers: *versioned
+      content: {application/json: {schema: {$ref: '#/components/schemas/Room'}}}
+    Rooms:
+      description: A page of room types.
+      headers: *read
+      content: {application/json: {schema: {$ref: '#/components/schemas/Rooms'}}}
+    Calendar:
+      description: Every night of the range.
+      headers: *read
+      content: {application/json: {schema: {$ref: '#/components/schemas/Calendar'}}}
+    HotelResults:
+      description: The hotels found.
+      headers: *read
+      content: {application/json: {schema: {$ref: '#/components/schemas/HotelResults'}}}
+    History:
+      description: A page of the history.
+      headers: *read
+      content: {application/json: {schema: {$ref: '#/components/schemas/History'}}}
     Reservation:
       description: The reservation as it stands now.
       headers: *versioned
@@ -485,6 +941,12 @@ components:
       example: '2027-01-08T20:00:00-05:00'
     Name: {type: string, minLength: 1, maxLength: 200}
     Address: {type: string, maxLength: 500}
+    City: {type: string, maxLength: 100}
+    ImageURL: {type: string, maxLength: 1000, description: 'An https or http address, which the server never fetches.'}
+    Currency: {type: string, pattern: '^[A-Z]{3}$', description: ISO 4217.}
+    Price: {type: integer, format: int64, minimum: 0, maximum: 100000000000}
+    Total: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991}
+    Qty: {type: integer, minimum: 1, maximum: 500, default: 1, description: Rooms of one type.}
     Latitude: {type: number, format: double, minimum: -90, maximum: 90}
     Longitude: {type: number, format: double, minimum: -180, maximum: 180}
     TimeZone: {type: string, description: An IANA name., example: America/New_York}
@@ -506,19 +968,22 @@ components:
           type: array
           maxItems: 5
           items: {$ref: '#/components/schemas/OpenTime'}
+        night: {type: string, format: date, description: The date whose rule or lack of rooms refused a stay.}
+        stranded: {$ref: '#/components/schemas/Stranded'}
       oneOf:
         - properties: {status: {enum: [400]}, code: {enum: [bad_request]}}
         - properties: {status: {enum: [401]}, code: {enum: [unauthorized]}}
         - properties: {status: {enum: [404]}, code: {enum: [not_found]}}
         - properties: {status: {enum: [405]}, code: {enum: [method_not_allowed]}}
-        - properties: {status: {enum: [409]}, code: {enum: [sold_out, exists, has_reservations, wrong_status, would_lose_quorum]}}
+        - properties: {status: {enum: [409]}, code: {enum: [sold_out, exists, has_reservations, wrong_status, price_changed, waitlist_full, would_lose_quorum]}}
         - properties: {status: {enum: [412]}, code: {enum: [version_mismatch]}}
         - properties: {status: {enum: [413]}, code: {enum: [too_large]}}
         - properties:
             status: {enum: [422]}
             code:
               enum: [invalid, closed, past, short_notice, online_paused, too_early, beyond_horizon, party_too_large,
-                skipped_time, repeated_time, idempotency_key_reused]
+                skipped_time, repeated_time, stop_sell, min_stay, max_stay, closed_to_arrival, closed_to_departure,
+                idempotency_key_reused]
         - properties: {status: {enum: [500]}, code: {enum: [internal]}}
         - properties: {status: {enum: [503]}, code: {enum: [unavailable, overloaded, too_stale, disk_full]}}
 
@@ -531,6 +996,7 @@ components:
         id: {$ref: '#/components/schemas/ID'}
         name: {$ref: '#/components/schemas/Name'}
         address: {$ref: '#/components/schemas/Address'}
+        city: {$ref: '#/components/schemas/City'}
         cuisine: {type: array, maxItems: 30, items: {type: string, minLength: 1, maxLength: 100}}
         lat: {$ref: '#/components/schemas/Latitude'}
         lng: {$ref: '#/components/schemas/Longitude'}
@@ -594,6 +1060,11 @@ components:
               end: {$ref: '#/components/schemas/Moment'}
               reason: {type: string, maxLength: 200}
         version: {$ref: '#/components/schemas/Version'}
+        stranded: {$ref: '#/components/schemas/Stranded'}
+    Stranded:
+      description: In a dry run's answer, up to 5,000 bookings that would not fit.
+      type: array
+      items: {$ref: '#/components/schemas/Reservation'}
     TableSize:
       type: object
       additionalProperties: false
@@ -665,9 +1136,160 @@ components:
               name: {$ref: '#/components/schemas/Name'}
               distance_m: {type: integer, minimum: 0, description: By great circle. Only with a position.}
               times: {type: array, items: {$ref: '#/components/schemas/OpenTime'}}
+    Sheet:
+      type: object
+      additionalProperties: false
+      required: [date, parties, waitlist, tables, covers]
+      properties:
+        date: {$ref: '#/components/schemas/Date'}
+        parties: {type: array, description: In order of start. Holds that expired are left out., items: {$ref: '#/components/schemas/Reservation'}}
+        waitlist: {type: array, description: First come first., items: {$ref: '#/components/schemas/Reservation'}}
+        tables:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, seats]
+            properties:
+              name: {type: string}
+              seats: {$ref: '#/components/schemas/Seats'}
+              reservation_id: {type: string, description: The party that sits there.}
+        covers: {type: integer, description: The guests who are expected or came.}
+        truncated: {type: boolean, description: 'The day has more than 5,000 parties. Page through `/v1/reservations` for them all.'}
 
-    Status: {type: string, enum: [reserved, booked, confirmed, arrived, completed, cancelled, no_show]}
+    Hotel:
+      description: With its rooms and their calendars, a hotel may take 256 KiB as stored.
+      type: object
+      additionalProperties: false
+      required: [name, lat, lng, time_zone, currency]
+      properties:
+        id: {$ref: '#/components/schemas/ID'}
+        name: {$ref: '#/components/schemas/Name'}
+        description: {type: string, maxLength: 5000}
+        address: {$ref: '#/components/schemas/Address'}
+        city: {$ref: '#/components/schemas/City'}
+        image_url: {$ref: '#/components/schemas/ImageURL'}
+        lat: {$ref: '#/components/schemas/Latitude'}
+        lng: {$ref: '#/components/schemas/Longitude'}
+        time_zone: {$ref: '#/components/schemas/TimeZone'}
+        currency: {$ref: '#/components/schemas/Currency'}
+        prepay: {type: boolean, default: false, description: A stay is only held until its payment is reported.}
+        hold_seconds: {type: integer, minimum: 1, maximum: 86400, default: 300}
+        horizon_days: {type: integer, minimum: 0, maximum: 1100, default: 500, description: The last night on sale is this many days after today.}
+        check_in: {type: string, default: '15:00'}
+        check_out: {type: string, default: '11:00'}
+        free_cancel_hours: {type: integer, minimum: 0, maximum: 26400, default: 24, description: How long before `check_in` free cancellation ends.}
+        version: {$ref: '#/components/schemas/Version'}
+    Hotels:
+      type: object
+      additionalProperties: false
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Hotel'}}
+        next: {$ref: '#/components/schemas/Next'}
+    Room:
+      description: A room type. A night costs the middle of the price range, unless the calendar prices it.
+      type: object
+      additionalProperties: false
+      required: [name, sleeps, quantity, price_min, price_max]
+      properties:
+        id: {$ref: '#/components/schemas/ID'}
+        name: {$ref: '#/components/schemas/Name'}
+        description: {type: string, maxLength: 2000}
+        image_url: {$ref: '#/components/schemas/ImageURL'}
+        sleeps: {type: integer, minimum: 1, maximum: 100}
+        quantity: {type: integer, minimum: 0, maximum: 10000}
+        is_active: {type: boolean, default: true}
+        price_min: {$ref: '#/components/schemas/Price'}
+        price_max: {$ref: '#/components/schemas/Price'}
+        version: {$ref: '#/components/schemas/Version'}
+    Rooms:
+      type: object
+      additionalProperties: false
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Room'}}
+        next: {$ref: '#/components/schemas/Next'}
+    Calendar:
+      type: object
+      additionalProperties: false
+      required: [nights]
+      properties:
+        nights:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [date, total_qty, total_reserved, left, price]
+            properties:
+              date: {$ref: '#/components/schemas/Date'}
+              total_qty: {type: integer}
+              total_reserved: {type: integer, minimum: 0}
+              left: {type: integer, minimum: 0, description: What can still be sold.}
+              price: {$ref: '#/components/schemas/Price'}
+              price_set: {type: boolean, description: The price is the manager's own.}
+              stop_sell: {type: boolean}
+              min_stay: {type: integer}
+              max_stay: {type: integer}
+              closed_to_arrival: {type: boolean}
+              closed_to_departure: {type: boolean}
+              out_of_order: {type: integer}
+              overbooking: {type: integer}
+    CalendarEdit:
+      description: >-
+        Covers the nights from `from` up to, not including, `to`, between 180 days ago and 1,101 days
+        ahead. What is left out stays as it is. 0 or false lifts a rule, but a `price` of 0 is free.
+      type: object
+      additionalProperties: false
+      required: [from, to]
+      properties:
+        from: {$ref: '#/components/schemas/Date'}
+        to: {$ref: '#/components/schemas/Date'}
+        weekdays: {type: array, maxItems: 7, description: Only these nights., items: {type: string, enum: [Mo, Tu, We, Th, Fr, Sa, Su]}}
+        price: {$ref: '#/components/schemas/Price'}
+        clear_price: {type: boolean, description: Go back to the middle of the range. Not with `price`.}
+        stop_sell: {type: boolean}
+        min_stay: {type: integer, minimum: 0, maximum: 180, description: For stays that begin on the night.}
+        max_stay: {type: integer, minimum: 0, maximum: 180, description: For stays that begin on the night.}
+        closed_to_arrival: {type: boolean}
+        closed_to_departure: {type: boolean}
+        out_of_order: {type: integer, minimum: 0, maximum: 10000, description: Rooms that cannot be slept in.}
+        overbooking: {type: integer, minimum: 0, maximum: 10000, description: Rooms to sell beyond those that there are.}
+    HotelResults:
+      type: object
+      additionalProperties: false
+      required: [results]
+      properties:
+        results:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [id, name, currency, rooms]
+            properties:
+              id: {$ref: '#/components/schemas/ID'}
+              name: {$ref: '#/components/schemas/Name'}
+              currency: {$ref: '#/components/schemas/Currency'}
+              distance_m: {type: integer, minimum: 0, description: By great circle. Only with a position.}
+              rooms: {type: array, description: Empty without dates., items: {$ref: '#/components/schemas/RoomOffer'}}
+    RoomOffer:
+      description: A room type that can sell the whole stay. `total` is for all the rooms asked for.
+      type: object
+      additionalProperties: false
+      required: [id, left, total]
+      properties:
+        id: {$ref: '#/components/schemas/ID'}
+        left: {type: integer, minimum: 1, description: On the fullest night.}
+        total: {$ref: '#/components/schemas/Total'}
+
+    Status: {type: string, enum: [waiting, reserved, booked, confirmed, arrived, completed, cancelled, no_show]}
     Source: {type: string, enum: [online, phone, walk_in], default: online}
+    Notes: {type: string, maxLength: 1000, example: Allergic to nuts}
+    Occasion: {type: string, maxLength: 100}
+    Tables: {type: array, maxItems: 20, description: Tables by name., items: {type: string}}
+    Override: {type: boolean, default: false, description: 'Records what really happened, past any limit or closing time. It shows in the history and as a conflict.'}
+    Guests: {type: integer, minimum: 0, maximum: 10000, description: 'Who sleeps in the rooms, or 0 if unknown.'}
+    Test: {type: boolean, default: false, description: Marks a load test's booking. It takes inventory like any other.}
     Guest:
       type: object
       additionalProperties: false
@@ -675,37 +1297,167 @@ components:
       properties:
         name: {$ref: '#/components/schemas/Name'}
         phone: {type: string, maxLength: 40, description: At least 4 digits., example: '+12025550143'}
-        email: {type: string, maxLength: 254, example: ana@example.com}
+        email: {type: string, maxLength: 254, example: 'ana@example.com'}
     Booking:
-      description: A table starts on the quarter hour. A walk-in has no `start`, and is seated now.
+      oneOf: [{$ref: '#/components/schemas/TableBooking'}, {$ref: '#/components/schemas/StayBooking'}]
+    TableBooking:
+      description: Needs `guest`, and a `start` on the quarter hour. A walk-in has no `start`, and is seated now.
       type: object
       additionalProperties: false
-      required: [guest]
+      required: [restaurant_id, party]
       properties:
         restaurant_id: {$ref: '#/components/schemas/ID'}
         start: {$ref: '#/components/schemas/Moment'}
         party: {$ref: '#/components/schemas/Party'}
         source: {$ref: '#/components/schemas/Source'}
+        hold: {type: boolean, default: false, description: Keeps the table `reserved` until `/book`. It needs no `guest` yet.}
+        hold_seconds: {type: integer, minimum: 1, maximum: 1800, default: 300, description: Needs `hold`.}
+        tables: {$ref: '#/components/schemas/Tables'}
+        override: {$ref: '#/components/schemas/Override'}
         guest: {$ref: '#/components/schemas/Guest'}
-        test: {type: boolean, default: false, description: Marks a load test's booking. It takes inventory like any other.}
+        notes: {$ref: '#/components/schemas/Notes'}
+        occasion: {$ref: '#/components/schemas/Occasion'}
+        test: {$ref: '#/components/schemas/Test'}
+    StayBooking:
+      description: >-
+        Takes 1 to 180 nights, from `start_date` up to, not including, `end_date`. Above `max_total` it
+        is refused with `price_changed`. A walk-in starts today, and is checked in at once.
+      type: object
+      additionalProperties: false
+      required: [hotel_id, room_id, start_date, end_date, guest]
+      properties:
+        hotel_id: {$ref: '#/components/schemas/ID'}
+        room_id: {$ref: '#/components/schemas/ID'}
+        start_date: {$ref: '#/components/schemas/Date'}
+        end_date: {$ref: '#/components/schemas/Date'}
+        qty: {$ref: '#/components/schemas/Qty'}
+        party: {$ref: '#/components/schemas/Guests'}
+        max_total: {$ref: '#/components/schemas/Total'}
+        source: {$ref: '#/components/schemas/Source'}
+        guest: {$ref: '#/components/schemas/Guest'}
+        notes: {$ref: '#/components/schemas/Notes'}
+        occasion: {$ref: '#/components/schemas/Occasion'}
+        test: {$ref: '#/components/schemas/Test'}
+    Wait:
+      description: >-
+        Waits for a start from `start` to `latest`, which is at most 4 hours later and by default the
+        same. A walk-in has no `start`, and by default waits at the door for 4 hours.
+      type: object
+      additionalProperties: false
+      required: [restaurant_id, party, guest]
+      properties:
+        restaurant_id: {$ref: '#/components/schemas/ID'}
+        start: {$ref: '#/components/schemas/Moment'}
+        latest: {$ref: '#/components/schemas/Moment'}
+        party: {$ref: '#/components/schemas/Party'}
+        source: {$ref: '#/components/schemas/Source'}
+        hold_seconds: {type: integer, minimum: 1, maximum: 1800, default: 600, description: How long an offer lasts.}
+        guest: {$ref: '#/components/schemas/Guest'}
+        notes: {$ref: '#/components/schemas/Notes'}
+        occasion: {$ref: '#/components/schemas/Occasion'}
+        test: {$ref: '#/components/schemas/Test'}
+    Change:
+      anyOf: [{$ref: '#/components/schemas/TableChange'}, {$ref: '#/components/schemas/StayChange'}]
+    TableChange:
+      description: A new `start` brings a whole turn and drops the named tables. `end` is at most 24 hours after the start.
+      type: object
+      additionalProperties: false
+      properties:
+        start: {$ref: '#/components/schemas/Moment'}
+        end: {$ref: '#/components/schemas/Moment'}
+        party: {$ref: '#/components/schemas/Party'}
+        tables: {$ref: '#/components/schemas/Tables'}
+        override: {$ref: '#/components/schemas/Override'}
+        source: {type: string, enum: [phone], description: Judges the change as a phone booking.}
+        guest: {$ref: '#/components/schemas/Guest'}
+        notes: {$ref: '#/components/schemas/Notes'}
+        occasion: {$ref: '#/components/schemas/Occasion'}
+    StayChange:
+      description: The nights already booked in a room type keep their price.
+      type: object
+      additionalProperties: false
+      properties:
+        room_id: {$ref: '#/components/schemas/ID'}
+        start_date: {$ref: '#/components/schemas/Date'}
+        end_date: {$ref: '#/components/schemas/Date'}
+        qty: {type: integer, minimum: 1, maximum: 500}
+        party: {$ref: '#/components/schemas/Guests'}
+        max_total: {$ref: '#/components/schemas/Total'}
+        guest: {$ref: '#/components/schemas/Guest'}
+        notes: {$ref: '#/components/schemas/Notes'}
+        occasion: {$ref: '#/components/schemas/Occasion'}
+    Details:
+      type: object
+      additionalProperties: false
+      properties:
+        guest: {$ref: '#/components/schemas/Guest'}
+        notes: {$ref: '#/components/schemas/Notes'}
+        occasion: {$ref: '#/components/schemas/Occasion'}
+    Seating:
+      description: For a table. A stay takes no fields.
+      type: object
+      additionalProperties: false
+      properties:
+        tables: {$ref: '#/components/schemas/Tables'}
+        party: {$ref: '#/components/schemas/Party'}
+        override: {$ref: '#/components/schemas/Override'}
+    Notice:
+      type: object
+      additionalProperties: false
+      required: [outcome, reference]
+      properties:
+        outcome: {type: string, enum: [succeeded, failed, refunded]}
+        reference: {type: string, minLength: 1, maxLength: 200, description: The payment service's name for the payment.}
     Reservation:
       type: object
       additionalProperties: false
-      required: [id, status, source, guest, created_at, version]
+      required: [id, status, source, created_at, version]
       properties:
         id: {$ref: '#/components/schemas/ID'}
+        status: {$ref: '#/components/schemas/Status'}
+        cancel_reason: {type: string, enum: [guest, venue, expired, payment_failed]}
+        source: {$ref: '#/components/schemas/Source'}
+        party: {type: integer}
+        guest: {$ref: '#/components/schemas/Guest'}
+        notes: {$ref: '#/components/schemas/Notes'}
+        occasion: {$ref: '#/components/schemas/Occasion'}
+        test: {type: boolean}
+        created_at: {$ref: '#/components/schemas/Instant'}
+        expires_at: {$ref: '#/components/schemas/Instant'}
+        free_cancel_until: {$ref: '#/components/schemas/Instant'}
+        guest_confirmed_at: {$ref: '#/components/schemas/Instant'}
+        payment: {$ref: '#/components/schemas/Payments'}
+        conflict: {type: string, description: 'Why it does not fit. On a sheet, in a list of conflicts and in a dry run.'}
+        version: {$ref: '#/components/schemas/Version'}
+        # A table
         restaurant_id: {$ref: '#/components/schemas/ID'}
         start: {$ref: '#/components/schemas/Instant'}
         end: {$ref: '#/components/schemas/Instant'}
-        party: {$ref: '#/components/schemas/Party'}
-        source: {$ref: '#/components/schemas/Source'}
-        guest: {$ref: '#/components/schemas/Guest'}
-        test: {type: boolean}
-        status: {$ref: '#/components/schemas/Status'}
-        cancel_reason: {type: string, enum: [guest, venue, expired, payment_failed]}
-        free_cancel_until: {$ref: '#/components/schemas/Instant'}
-        created_at: {$ref: '#/components/schemas/Instant'}
-        version: {$ref: '#/components/schemas/Version'}
+        tables: {$ref: '#/components/schemas/Tables'}
+        override: {type: boolean}
+        suggested_tables: {type: array, description: 'On a sheet, free tables for a party that has none.', items: {type: string}}
+        # On the waitlist
+        latest: {$ref: '#/components/schemas/Instant'}
+        quoted_minutes: {type: integer, minimum: 0, description: 'At the door, the wait to expect if a table will come. On joining and on a sheet.'}
+        # A stay
+        hotel_id: {$ref: '#/components/schemas/ID'}
+        room_id: {$ref: '#/components/schemas/ID'}
+        start_date: {$ref: '#/components/schemas/Date'}
+        end_date: {$ref: '#/components/schemas/Date'}
+        qty: {type: integer}
+        total: {$ref: '#/components/schemas/Total'}
+        currency: {$ref: '#/components/schemas/Currency'}
+        prices:
+          description: Each night as it was sold. They add up to `total`, even if the guest left early.
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [date, price, qty]
+            properties:
+              date: {$ref: '#/components/schemas/Date'}
+              price: {$ref: '#/components/schemas/Price'}
+              qty: {type: integer}
     Reservations:
       type: object
       additionalProperties: false
@@ -713,6 +1465,55 @@ components:
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Reservation'}}
         next: {$ref: '#/components/schemas/Next'}
+    PaymentStatus: {type: string, enum: [pending, failed, refunded, paid, refund_due]}
+    Payments:
+      description: '`status` is that of the payment which comes last in PaymentStatus.'
+      type: object
+      additionalProperties: false
+      required: [status, items]
+      properties:
+        status: {$ref: '#/components/schemas/PaymentStatus'}
+        items:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [reference, status, amount]
+            properties:
+              reference: {type: string}
+              status: {$ref: '#/components/schemas/PaymentStatus'}
+              amount: {$ref: '#/components/schemas/Total'}
+    History:
+      type: object
+      additionalProperties: false
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/HistoryEntry'}}
+        next: {$ref: '#/components/schemas/Next'}
+    HistoryEntry:
+      type: object
+      additionalProperties: false
+      required: [version, at, action, status]
+      properties:
+        version: {type: integer}
+        at: {$ref: '#/components/schemas/Instant'}
+        by: {type: string, description: The caller. A timer or the waitlist has none.}
+        action:
+          type: string
+          enum: [create, change, book, confirm, arrive, complete, no_show, undo_no_show, cancel, payment, offer, expire, end_free_cancellation]
+        status: {$ref: '#/components/schemas/Status'}
+        override: {type: boolean}
+        changes:
+          description: A change of guest, notes or occasion is the field `details`, without its values.
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [field]
+            properties:
+              field: {type: string}
+              from: {type: string}
+              to: {type: string}
 
     Cluster:
       type: object

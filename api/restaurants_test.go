@@ -1,7 +1,6 @@
 package api
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -124,11 +123,7 @@ func TestADocumentComesBackAsItWasGiven(t *testing.T) {
 	c := shared(t)
 	r := c.restaurant(everyRule())
 	stored := c.read(r.path)
-	want, err := json.Marshal(everyRule().with(object{"id": r.id, "version": 1}))
-	c.check(err)
-	got, err := json.Marshal(stored.value)
-	c.check(err)
-	c.equal("the document", string(got), string(want))
+	c.sameJSON("the document", stored.value, everyRule().with(object{"id": r.id, "version": 1}))
 	c.put(r.path, stored.value).is(200)
 	c.public().read(r.path).has(object{"blocks": "", "hours": r.doc["hours"]})
 }

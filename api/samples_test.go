@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/routers"
 )
 
@@ -30,8 +31,22 @@ func samples() map[string]func(caller) sample {
 		}
 	}
 	fixed := func(path string) func(caller) sample { return func(caller) sample { return sample{path: path} } }
+	ofHotel := func(rest string, body object) func(caller) sample {
+		return func(c caller) sample {
+			h := c.hotel(1)
+			return sample{h.path + rest, body, h.path + strings.TrimSuffix(rest, "/calendar")}
+		}
+	}
+	ofHeldStay := func(rest string, body object) func(caller) sample {
+		return func(c caller) sample {
+			path := c.hotel(2, object{"prepay": true}).stay("04-15", "04-18").is(201).path()
+			return sample{path + rest, body, path}
+		}
+	}
+	details := object{"guest": ana(), "notes": "No nuts.\nA high chair.", "occasion": "Birthday"}
+	seating := object{"tables": []any{"4-1"}, "party": 3, "override": true}
 	table := func(c caller) object {
-		return c.restaurant().booking(friday+"T20:00", 4).with(object{"source": "phone", "test": true, "guest": ana()})
+		return c.restaurant().booking(friday+"T20:00", 4).with(details, object{"source": "phone", "test": true})
 	}
 	return map[string]func(caller) sample{
 		"POST /v1/restaurants": func(caller) sample {
@@ -43,13 +58,63 @@ func samples() map[string]func(caller) sample {
 		"DELETE /v1/restaurants/{id}":           ofRestaurant("", nil),
 		"GET /v1/restaurants/{id}/availability": ofRestaurant("/availability?party=4&date="+friday, nil),
 		"GET /v1/restaurants/{id}/plan":         ofRestaurant("/plan?date="+friday, nil),
+		"GET /v1/restaurants/{id}/sheet":        ofRestaurant("/sheet", nil),
+		"GET /v1/restaurants/{id}/conflicts":    ofRestaurant("/conflicts", nil),
 		"GET /v1/search/restaurants":            fixed("/v1/search/restaurants?lat=40.7&lng=-74&party=4&limit=1&at=" + friday + "T20:00"),
 
-		"POST /v1/reservations":        func(c caller) sample { return sample{path: "/v1/reservations", body: table(c)} },
-		"POST /v1/reservations/{id}":   func(c caller) sample { return sample{path: "/v1/reservations/" + unique(), body: table(c)} },
-		"GET /v1/reservations":         fixed("/v1/reservations?limit=1"),
-		"GET /v1/reservations/{id}":    ofTable("", nil),
-		"DELETE /v1/reservations/{id}": ofTable("", nil),
+		"POST /v1/hotels": func(caller) sample {
+			return sample{path: "/v1/hotels", body: fullHotel().with(object{"id": unique()})}
+		},
+		"GET /v1/hotels":                            fixed("/v1/hotels?limit=1"),
+		"GET /v1/hotels/{id}":                       ofHotel("", nil),
+		"PUT /v1/hotels/{id}":                       ofHotel("", fullHotel()),
+		"DELETE /v1/hotels/{id}":                    ofHotel("", nil),
+		"GET /v1/hotels/{id}/conflicts":             ofHotel("/conflicts", nil),
+		"POST /v1/hotels/{id}/rooms":                ofHotel("/rooms", fullRoom()),
+		"GET /v1/hotels/{id}/rooms":                 ofHotel("/rooms", nil),
+		"GET /v1/hotels/{id}/rooms/{room}":          ofHotel("/rooms/double", nil),
+		"PUT /v1/hotels/{id}/rooms/{room}":          ofHotel("/rooms/double", fullRoom()),
+		"DELETE /v1/hotels/{id}/rooms/{room}":       ofHotel("/rooms/double", nil),
+		"GET /v1/hotels/{id}/rooms/{room}/calendar": ofHotel("/rooms/double/calendar?from=2027-04-01&to=2027-04-08", nil),
+		"PATCH /v1/hotels/{id}/rooms/{room}/calendar": ofHotel("/rooms/double/calendar", object{
+			"from": "2027-04-01", "to": "2027-04-08", "weekdays": []any{"Fr"}, "price": 9000, "clear_price": false, "stop_sell": true,
+			"min_stay": 2, "max_stay": 7, "closed_to_arrival": true, "closed_to_departure": true, "out_of_order": 1, "overbooking": 1,
+		}),
+		"GET /v1/search/hotels": fixed("/v1/search/hotels?lat=48.87&lng=2.33&limit=1&start_date=2027-04-15&end_date=2027-04-18"),
+
+		"POST /v1/reservations of a table": func(c caller) sample {
+			return sample{path: "/v1/reservations", body: table(c).with(seating, object{"hold": true, "hold_seconds": 600})}
+		},
+		"POST /v1/reservations of a stay": func(c caller) sample {
+			body := c.hotel(2).booking("04-15", "04-18").with(details, object{"qty": 2, "party": 3, "max_total": 72_000, "source": "phone", "test": true})
+			return sample{path: "/v1/reservations", body: body}
+		},
+		"POST /v1/waitlist": func(c caller) sample {
+			return sample{path: "/v1/waitlist", body: table(c).with(object{"latest": friday + "T21:00", "hold_seconds": 900})}
+		},
+		"POST /v1/reservations/{id}":             func(c caller) sample { return sample{path: "/v1/reservations/" + unique(), body: table(c)} },
+		"GET /v1/reservations":                   fixed("/v1/reservations?limit=1"),
+		"GET /v1/reservations/{id}":              ofTable("", nil),
+		"DELETE /v1/reservations/{id}":           ofTable("", nil),
+		"GET /v1/reservations/{id}/history":      ofTable("/history", nil),
+		"PATCH /v1/reservations/{id} of a table": ofTable("", details.with(seating, object{"start": friday + "T19:00", "end": friday + "T21:00", "source": "phone"})),
+		"PATCH /v1/reservations/{id} of a stay": ofHeldStay("", details.with(object{
+			"room_id": "double", "start_date": "2027-04-16", "end_date": "2027-04-19", "qty": 2, "party": 3, "max_total": 72_000,
+		})),
+		"POST /v1/reservations/{id}/payment":  ofHeldStay("/payment", object{"outcome": "succeeded", "reference": "pay-1"}),
+		"POST /v1/reservations/{id}/confirm":  ofTable("/confirm", nil),
+		"POST /v1/reservations/{id}/arrive":   ofTable("/arrive", seating),
+		"POST /v1/reservations/{id}/complete": ofTable("/complete", nil),
+		"POST /v1/reservations/{id}/no-show":  ofTable("/no-show", nil),
+		"POST /v1/reservations/{id}/undo-no-show": func(c caller) sample {
+			s := ofTable("/undo-no-show", seating)(c)
+			c.post(s.versioned+"/no-show", nil).is(200)
+			return s
+		},
+		"POST /v1/reservations/{id}/book": func(c caller) sample {
+			path := c.restaurant().book(friday+"T20:00", 4, object{"hold": true}).is(201).path()
+			return sample{path + "/book", details, path}
+		},
 	}
 }
 
@@ -59,7 +124,7 @@ func ana() object {
 
 func everyRule() object {
 	return luigis().with(object{
-		"address": "1 Mulberry Street", "cuisine": []any{"italian"}, "holidays": []any{"2027-12-25"},
+		"address": "1 Mulberry Street", "city": "New York", "cuisine": []any{"italian"}, "holidays": []any{"2027-12-25"},
 		"turn_minutes": 105, "horizon_days": 60, "larger_sizes": 1, "covers_per_slot": 20,
 		"last_seating_minutes": 60, "min_notice_minutes": 30, "online_paused": true,
 		"tables":       []any{object{"seats": 2, "count": 1, "walk_in": 1, "names": []any{"Window"}}, object{"seats": 4, "count": 8}},
@@ -71,20 +136,33 @@ func everyRule() object {
 }
 
 // eachOperation runs a subtest for each wanted operation.
-func eachOperation(t *testing.T, wanted func(*routers.Route) bool, test func(caller, *routers.Route, sample)) {
+func eachOperation(t *testing.T, wanted func(*routers.Route) bool, test func(c caller, route *routers.Route, fresh func() sample)) {
 	t.Parallel()
 	all := samples()
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		method, pattern, _ := strings.Cut(name, " ")
-		if route, _ := describedRoute(method, pattern); wanted(route) {
-			t.Run(route.Operation.OperationID, func(t *testing.T) {
+		words := strings.Fields(name)
+		if route, _ := describedRoute(words[0], words[1]); wanted(route) {
+			t.Run(strings.Join(append([]string{route.Operation.OperationID}, words[2:]...), " "), func(t *testing.T) {
 				c := shared(t)
-				s := all[name](c)
-				c.on(0).read("/v1/restaurants?limit=1") // So that stale reads here find what the sample made.
-				test(c, route, s)
+				test(c, route, func() sample {
+					s := all[name](c)
+					c.read("/v1/restaurants?limit=1") // So that stale reads here find what the sample made.
+					return s
+				})
 			})
 		}
 	}
+}
+
+// schema returns the description of the sample's body: of several, the one that has all its fields.
+func (s sample) schema(route *routers.Route) *openapi3.Schema {
+	whole := route.Operation.RequestBody.Value.Content.Get("application/json").Schema.Value
+	for _, kind := range slices.Concat(whole.OneOf, whole.AnyOf) {
+		if !slices.ContainsFunc(slices.Collect(maps.Keys(s.body)), func(name string) bool { return kind.Value.Properties[name] == nil }) {
+			return kind.Value
+		}
+	}
+	return whole
 }
 
 func (c caller) send(route *routers.Route, s sample) answer {
@@ -104,8 +182,13 @@ func (a answer) succeeded() answer {
 }
 
 func TestEveryOperationOnTheBookHasASample(t *testing.T) {
+	sampled := map[string]bool{}
+	for name := range samples() {
+		operation, _, _ := strings.Cut(name, " of ")
+		sampled[operation] = true
+	}
 	for _, rt := range common.members[0].server.routes() {
-		if name := rt.method + " " + rt.path; rt.kind != local && rt.kind != probe && samples()[name] == nil {
+		if name := rt.method + " " + rt.path; rt.kind != local && rt.kind != probe && !sampled[name] {
 			t.Errorf("%s has no sample", name)
 		}
 	}
