@@ -33,7 +33,7 @@ func edges(schema *openapi3.Schema, value any) (found []edge) {
 		if schema.MinItems > 0 {
 			found = append(found, edge{list, list[:schema.MinItems-1]})
 		}
-		if schema.MaxItems != nil {
+		if schema.MaxItems != nil && !schema.UniqueItems {
 			found = append(found, edge{slices.Repeat(list[:1], int(*schema.MaxItems)), slices.Repeat(list[:1], int(*schema.MaxItems)+1)})
 		}
 	}

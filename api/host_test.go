@@ -1,6 +1,7 @@
 package api
 
 import (
+	"fmt"
 	"net/url"
 	"testing"
 )
@@ -127,6 +128,20 @@ func TestAnEveningAtTheHostStand(t *testing.T) {
 	c.post(late.path()+"/undo-no-show", nil).is(200)
 	c.post(late.path()+"/arrive", nil).is(200)
 	c.post(late.path()+"/no-show", nil).refused("wrong_status")
+}
+
+func TestAPartyMayHaveTwentyNamedTables(t *testing.T) {
+	c := shared(t)
+	r := c.restaurant(fourTops(21))
+	var names []string
+	for i := range 21 {
+		names = append(names, fmt.Sprint("4-", i+1))
+	}
+	r.book(friday+"T19:00", 80, at(names...)).refused("invalid", "20")
+	r.book(friday+"T19:00", 8, at("4-1", "4-1")).refused("invalid", "once")
+	r.book(friday+"T19:00", 9, at("4-1", "4-2")).refused("party_too_large", "8")
+	r.book(friday+"T19:00", 80, at(names[:20]...)).is(201)
+	c.equal("taken", r.taken(friday, 4), "19:00=20 20:30=0")
 }
 
 func TestAPartyThatComesAfterItsTurnNeedsAFreeTable(t *testing.T) {

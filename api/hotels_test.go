@@ -24,7 +24,7 @@ func fullHotel() object {
 }
 
 func fullRoom() object {
-	return double(5).with(object{"description": "On the yard.", "image_url": "https://example.com/b.jpg", "is_active": false})
+	return double(5).with(object{"description": "On the yard.", "image_url": "https://example.com/b.jpg", "is_active": false, "price_min": 0})
 }
 
 // testHotel is a hotel of doubles that one test has to itself. Its dates are in 2027, as 04-15.
@@ -120,7 +120,6 @@ func TestBadHotelDocuments(t *testing.T) {
 	h.edit("04-02", "04-02", object{"price": 1}).refused("invalid", "to")
 	h.edit("04-01", "04-02", object{"price": 1, "clear_price": true}).refused("invalid", "clear_price")
 	h.edit("04-01", "04-02", object{"min_stay": 3, "max_stay": 2}).refused("invalid", "2027-04-01")
-	h.edit("04-01", "04-08", object{"stop_sell": true, "weekdays": []string{}}).refused("invalid", "weekdays") // No box ticked is not every box.
 	c.get(h.room + "/calendar?from=2027-01-04&to=2030-01-09").is(200)
 	c.get(h.room+"/calendar?from=2027-01-04&to=2030-01-10").refused("invalid", "1101")
 	for range 99 {

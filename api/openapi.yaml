@@ -981,7 +981,7 @@ components:
         - properties:
             status: {enum: [422]}
             code:
-              enum: [invalid, closed, past, short_notice, online_paused, too_early, beyond_horizon, party_too_large,
+              enum: [invalid, closed, past, short_notice, online_paused, beyond_horizon, party_too_large,
                 skipped_time, repeated_time, stop_sell, min_stay, max_stay, closed_to_arrival, closed_to_departure,
                 idempotency_key_reused]
         - properties: {status: {enum: [500]}, code: {enum: [internal]}}
@@ -1245,7 +1245,7 @@ components:
       properties:
         from: {$ref: '#/components/schemas/Date'}
         to: {$ref: '#/components/schemas/Date'}
-        weekdays: {type: array, maxItems: 7, description: Only these nights., items: {type: string, enum: [Mo, Tu, We, Th, Fr, Sa, Su]}}
+        weekdays: {type: array, minItems: 1, maxItems: 7, description: Only these nights., items: {type: string, enum: [Mo, Tu, We, Th, Fr, Sa, Su]}}
         price: {$ref: '#/components/schemas/Price'}
         clear_price: {type: boolean, description: Go back to the middle of the range. Not with `price`.}
         stop_sell: {type: boolean}
@@ -1286,7 +1286,7 @@ components:
     Source: {type: string, enum: [online, phone, walk_in], default: online}
     Notes: {type: string, maxLength: 1000, example: Allergic to nuts}
     Occasion: {type: string, maxLength: 100}
-    Tables: {type: array, maxItems: 20, description: Tables by name., items: {type: string}}
+    Tables: {type: array, maxItems: 20, uniqueItems: true, description: Tables by name., items: {type: string}}
     Override: {type: boolean, default: false, description: 'Records what really happened, past any limit or closing time. It shows in the history and as a conflict.'}
     Guests: {type: integer, minimum: 0, maximum: 10000, description: 'Who sleeps in the rooms, or 0 if unknown.'}
     Test: {type: boolean, default: false, description: Marks a load test's booking. It takes inventory like any other.}

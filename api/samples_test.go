@@ -92,8 +92,10 @@ func samples() map[string]func(caller) sample {
 		"POST /v1/waitlist": func(c caller) sample {
 			return sample{path: "/v1/waitlist", body: table(c).with(object{"latest": friday + "T21:00", "hold_seconds": 900})}
 		},
-		"POST /v1/reservations/{id}":             func(c caller) sample { return sample{path: "/v1/reservations/" + unique(), body: table(c)} },
-		"GET /v1/reservations":                   fixed("/v1/reservations?limit=1"),
+		"POST /v1/reservations/{id}": func(c caller) sample { return sample{path: "/v1/reservations/" + unique(), body: table(c)} },
+		"GET /v1/reservations": func(c caller) sample {
+			return sample{path: "/v1/reservations?date=2027-04-15&hotel_id=" + c.hotel(1).id}
+		},
 		"GET /v1/reservations/{id}":              ofTable("", nil),
 		"DELETE /v1/reservations/{id}":           ofTable("", nil),
 		"GET /v1/reservations/{id}/history":      ofTable("/history", nil),

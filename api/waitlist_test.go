@@ -83,8 +83,9 @@ func TestNoOfferOnceOnlineBookingHasClosed(t *testing.T) {
 	waiting := r.wait(monday+"T20:00", monday+"T20:00", 4).is(201)
 	c.setClock(monday + "T19:40:00-05:00")
 	c.delete(booked.path()).is(200)
-	c.get(waiting.path() + "/history").has(object{"items.action": "create expire"})
 	c.equal("taken", r.taken(monday, 4), "")
+	c.setClock(monday + "T20:01:00-05:00")
+	c.get(waiting.path() + "/history").has(object{"items.action": "create expire"})
 }
 
 func TestTheQueueAtTheDoor(t *testing.T) {
@@ -105,6 +106,6 @@ func TestTheQueueAtTheDoor(t *testing.T) {
 	c.post(first.path()+"/arrive", at("4-1")).is(200).has(object{"status": "arrived"})
 	c.get(second.path()).has(object{"status": "waiting"})
 
-	c.setClock(monday + "T23:00:00-05:00")
+	c.setClock(monday + "T23:01:00-05:00")
 	r.sheet("").has(object{"waitlist": ""})
 }
