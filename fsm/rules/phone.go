@@ -1,0 +1,58 @@
+package rules
+
+import (
+	_ "embed"
+	"strconv"
+	"strings"
+
+	"github.com/nyaruka/phonenumbers"
+
+	"github.com/maitred/maitred/fsm/booking"
+)
+
+// countries has a line for each country: its code, then its time zones.
+//
+//go:embed countries.txt
+var countries string
+
+// countryOf returns the country that a time zone lies in, or "" for one such as UTC.
+func countryOf(timeZone string) string {
+	before, _, found := strings.Cut(countries, " "+timeZone+" ")
+	if !found || timeZone == "" {
+		return ""
+	}
+	return before[strings.LastIndexByte(before, '\n')+1:][:2]
+}
+
+// Phone returns a number in E.164 form. One without a country code is read as it
+// would be dialled in the time zone's country. What cannot be dialled whole, such as
+// a room's extension, comes back as it was given.
+func Phone(text, timeZone string) (number string, ok bool) {
+	if text == "" {
+		return "", false
+	}
+	if canonical(text) {
+		return text, true
+	}
+	parsed, err := phonenumbers.Parse(text, countryOf(timeZone))
+	if err != nil || parsed.GetExtension() != "" || phonenumbers.IsPossibleNumberWithReason(parsed) != phonenumbers.IS_POSSIBLE {
+		return text, false
+	}
+	return phonenumbers.Format(parsed, phonenumbers.E164), true
+}
+
+// canonical spares most bookings the parser, which costs more than the rest of their
+// planning: a number in E.164 form changes only if a trunk prefix follows its country code.
+func canonical(text string) bool {
+	if !booking.IsE164(text) {
+		return false
+	}
+	for end := 2; end <= 4; end++ {
+		code, _ := strconv.Atoi(text[1:end])
+		if country := phonenumbers.GetRegionCodeForCountryCode(code); country != phonenumbers.UNKNOWN_REGION {
+			trunk := phonenumbers.GetNddPrefixForRegion(country, false)
+			return trunk == "" || !strings.HasPrefix(text[end:], trunk)
+		}
+	}
+	return false
+}
