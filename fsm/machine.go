@@ -29,11 +29,12 @@ type Observer interface {
 	Update(now time.Time, changes []Change)
 }
 
-// Change says that a venue's counters changed from one unit up to another, or
-// else, if Replaced, that the venue itself did.
+// Change says that a class of a venue's counters changed from one unit up to
+// another, or else, if Replaced, that the venue itself did.
 type Change struct {
 	Ledger   *Ledger
 	Replaced bool
+	Class    inventory.Class
 	From, To inventory.Unit
 }
 

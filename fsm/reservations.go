@@ -129,9 +129,13 @@ func (s *State) save(old, r *booking.Reservation, event booking.Event) {
 		return
 	}
 	ledger := s.LedgerAt(r.Venue)
-	from, to := inventory.Span(held, r.Held())
-	s.changes = append(s.changes, Change{Ledger: ledger, From: from, To: to})
+	for _, claims := range [...][]inventory.Claim{held, r.Held()} {
+		for _, claim := range claims {
+			s.changes = append(s.changes, Change{Ledger: ledger, Class: claim.Class, From: claim.From, To: claim.To})
+		}
+	}
 	if len(held) > 0 {
+		from, to := inventory.Span(held)
 		s.serveWaitlist(ledger, from, to)
 	}
 }

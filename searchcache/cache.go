@@ -1,9 +1,9 @@
 // Package searchcache answers searches from memory, on any node.
 //
 // It is derived from the state, and kept current by the goroutine that applies
-// the log: open times are worked out when the book changes. Everything that a
-// reader sees is immutable and published through atomic pointers, so readers
-// take no lock that apply holds. The cache never decides a booking.
+// the log: open times are worked out when the book changes. Whatever a
+// reader sees is immutable or atomic, so readers take no lock that apply holds.
+// The cache never decides a booking.
 package searchcache
 
 import (
@@ -94,7 +94,7 @@ func (c *Cache) Reset(now time.Time, ledgers []*fsm.Ledger) {
 func (c *Cache) Update(now time.Time, changes []fsm.Change) {
 	x := c.index.Load()
 	for _, change := range changes {
-		if change.Replaced || !x.at(change.Ledger.Venue.Number).refresh(change.From, change.To, &c.workspace) {
+		if change.Replaced || !x.at(change.Ledger.Venue.Number).refresh(&change, &c.workspace) {
 			x.put(newPlace(change.Ledger, &c.Zones, now, &c.workspace))
 		}
 	}

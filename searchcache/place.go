@@ -1,7 +1,6 @@
 package searchcache
 
 import (
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -20,9 +19,9 @@ import (
 
 // Place is one version of a venue, with its rules and what it has left.
 type Place struct {
-	// days has a restaurant's open times for each UTC day from firstSlot on.
-	// Nobody has booked a day that is nil or lies outside.
-	days      []atomic.Pointer[restaurant.OpenDay]
+	// pages has a restaurant's open times from firstSlot on. Nobody has booked
+	// a day whose page is nil, or that lies past the last.
+	pages     []atomic.Pointer[restaurant.OpenTimes]
 	firstSlot inventory.Unit
 	// head begins the place's search result.
 	head string
@@ -42,10 +41,16 @@ type Place struct {
 	ledger   *fsm.Ledger
 }
 
-// Open times are kept for this many days ahead whether or not anyone has
-// booked. Beyond that an unbooked day is worked out when it is asked for, so
-// that a long horizon costs little memory.
-const keptDays = 64
+// A page covers the usual horizon. The first few are kept whether or not anyone
+// has booked. Beyond them an unbooked day is worked out when it is asked for,
+// so that a long horizon costs little memory.
+const (
+	// Yesterday, today, the zone's offset, and a late night or the wait for the sweep.
+	marginDays = 4
+	pageDays   = 30 + marginDays
+	pageSlots  = pageDays * restaurant.SlotsPerDay
+	keptPages  = 3
+)
 
 func newPlace(ledger *fsm.Ledger, zones *rules.Zones, now time.Time, w *restaurant.Workspace) *Place {
 	v := ledger.Venue
@@ -64,7 +69,7 @@ func newPlace(ledger *fsm.Ledger, zones *rules.Zones, now time.Time, w *restaura
 		for _, cuisine := range v.Restaurant.Cuisine {
 			p.cuisines = append(p.cuisines, foldCuisine(cuisine))
 		}
-		p.openDays(w)
+		p.openPages(w)
 	}
 	return p
 }
@@ -80,74 +85,71 @@ func firstSlotOf(now time.Time) inventory.Unit {
 	return inventory.Unit(now.Unix()/rules.DaySeconds-1) * restaurant.SlotsPerDay
 }
 
-func (p *Place) outdated(now time.Time) bool { return p.days != nil && p.firstSlot < firstSlotOf(now) }
+func (p *Place) outdated(now time.Time) bool { return p.pages != nil && p.firstSlot < firstSlotOf(now) }
 
-func (p *Place) openDays(w *restaurant.Workspace) {
-	// Yesterday, today, the zone's offset, a late night, and a day for the sweep to come round.
-	const margin = 5
+func (p *Place) openPages(w *restaurant.Workspace) {
 	counters := &p.ledger.Counters
-	booked := int(counters.End()-p.firstSlot)/restaurant.SlotsPerDay + 1
-	p.days = make([]atomic.Pointer[restaurant.OpenDay], max(p.Venue.HorizonDays+margin, booked))
-	var unbooked []*restaurant.OpenDay
-	for i := range p.days {
-		first := p.firstSlot + inventory.Unit(i)*restaurant.SlotsPerDay
-		touched := counters.Touched(first, first+restaurant.SlotsPerDay+p.Restaurant.Reach())
-		if !touched && i >= keptDays {
-			continue
+	slots := max((p.Venue.HorizonDays+marginDays)*restaurant.SlotsPerDay, int(counters.End()-p.firstSlot))
+	p.pages = make([]atomic.Pointer[restaurant.OpenTimes], (slots+pageSlots-1)/pageSlots)
+	for i := range p.pages {
+		if first := p.pageStart(i); i < keptPages || counters.Touched(first, first+pageSlots+p.Restaurant.Reach()) {
+			p.openPage(i, w)
 		}
-		day := p.Restaurant.OpenDay(counters, first, w)
-		if same := slices.IndexFunc(unbooked, day.Equal); same >= 0 {
-			day = unbooked[same]
-		} else if !touched {
-			unbooked = append(unbooked, day)
-		}
-		p.days[i].Store(day)
 	}
 }
 
+func (p *Place) pageStart(i int) inventory.Unit { return p.firstSlot + inventory.Unit(i)*pageSlots }
+
+func (p *Place) openPage(i int, w *restaurant.Workspace) {
+	p.pages[i].Store(p.Restaurant.OpenTimes(&p.ledger.Counters, p.pageStart(i), pageDays, w))
+}
+
 // refresh follows a change of counters, and reports whether the place had room for it.
-func (p *Place) refresh(from, to inventory.Unit, w *restaurant.Workspace) bool {
-	if !p.Listed() {
+func (p *Place) refresh(change *fsm.Change, w *restaurant.Workspace) bool {
+	switch {
+	case !p.Listed():
 		return true
-	}
-	if p.Hotel != nil {
+	case p.Hotel != nil:
 		p.counters.Store(p.ledger.Counters.Clone())
 		return true
+	case change.To > p.pageStart(len(p.pages)):
+		return false
 	}
-	first := max(from-p.Restaurant.Reach(), p.firstSlot)
-	for first -= first % restaurant.SlotsPerDay; first < to; first += restaurant.SlotsPerDay {
-		i := int(first-p.firstSlot) / restaurant.SlotsPerDay
-		if i >= len(p.days) {
-			return false
+	for i := int(max(change.From-p.Restaurant.Reach()-p.firstSlot, 0)) / pageSlots; p.pageStart(i) < change.To; i++ {
+		if page := p.pages[i].Load(); page != nil {
+			p.Restaurant.Refresh(page, &p.ledger.Counters, change.Class, restaurant.Slots{From: change.From, To: change.To}, w)
+		} else {
+			p.openPage(i, w)
 		}
-		p.days[i].Store(p.Restaurant.OpenDay(&p.ledger.Counters, first, w))
 	}
 	return true
 }
 
-// kept returns the open times of the UTC day that holds a slot, or nil.
-func (p *Place) kept(slot inventory.Unit) *restaurant.OpenDay {
-	if i := int(slot-p.firstSlot) / restaurant.SlotsPerDay; slot >= p.firstSlot && i < len(p.days) {
-		return p.days[i].Load()
+// kept returns the page that holds a slot, or nil.
+func (p *Place) kept(slot inventory.Unit) *restaurant.OpenTimes {
+	if i := int(slot-p.firstSlot) / pageSlots; slot >= p.firstSlot && i < len(p.pages) {
+		return p.pages[i].Load()
 	}
 	return nil
 }
 
-// reader gives a search one place's open days.
+// reader gives a search one place's open times.
 type reader struct {
 	place     *Place
 	workspace restaurant.Workspace
 }
 
-func (r *reader) OpenDay(first inventory.Unit) *restaurant.OpenDay {
-	p := r.place
-	if first < p.firstSlot {
-		return &restaurant.OpenDay{}
+func (r *reader) Page(slot inventory.Unit) *restaurant.OpenTimes {
+	if page := r.place.kept(slot); page != nil {
+		return page
 	}
-	if day := p.kept(first); day != nil {
-		return day
-	}
-	return p.Restaurant.OpenDay(&inventory.Counters{}, first, &r.workspace)
+	return r.place.Restaurant.OpenTimes(&inventory.Counters{}, slot-slot%restaurant.SlotsPerDay, 1, &r.workspace)
+}
+
+// times appends the place's open times. It has none before its first page: that time has passed.
+func (r *reader) times(times []restaurant.Time, within restaurant.Slots, ask restaurant.Ask) []restaurant.Time {
+	within.From = max(within.From, r.place.firstSlot)
+	return r.place.Restaurant.Times(times, r, within, ask)
 }
 
 // foldCuisine lets "Ice cream" match OpenStreetMap's ice_cream.

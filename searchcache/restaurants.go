@@ -61,7 +61,7 @@ func (f *tableFilter) passes(place *Place) bool {
 		return true
 	}
 	f.current, f.reader.place = f.window(place.Restaurant.Zone, f.query), place
-	f.times = place.Restaurant.Times(f.times[:0], &f.reader, f.current.slots, f.query.Ask)
+	f.times = f.reader.times(f.times[:0], f.current.slots, f.query.Ask)
 	return len(f.times) > 0
 }
 
@@ -73,14 +73,14 @@ func (f *tableFilter) fetch(found []match) {
 	for i := range found {
 		sum += int(found[i].place.head[0]) + found[i].place.Restaurant.LargestParty()
 	}
-	f.days = f.days[:0]
+	f.pages = f.pages[:0]
 	for i := range found {
-		if day := found[i].place.kept(slot); day != nil {
-			f.days = append(f.days, day)
+		if page := found[i].place.kept(slot); page != nil {
+			f.pages = append(f.pages, page)
 		}
 	}
-	for _, day := range f.days {
-		sum += day.Touch()
+	for _, page := range f.pages {
+		sum += page.Touch(slot)
 	}
 	f.fetched = sum
 }
@@ -117,7 +117,7 @@ func (c *Cache) Times(place *Place, ask restaurant.Ask, runs ...restaurant.Slots
 	defer c.searches.Put(s)
 	s.reader.place = place
 	for _, slots := range runs {
-		times = place.Restaurant.Times(times, &s.reader, slots, ask)
+		times = s.reader.times(times, slots, ask)
 	}
 	return times
 }

@@ -29,7 +29,7 @@ type search struct {
 	fetched int
 	reader  reader
 	windows []window
-	days    []*restaurant.OpenDay
+	pages   []*restaurant.OpenTimes
 	times   []restaurant.Time
 	rooms   []roomOffer
 	taken   [booking.MaxNights]int32

@@ -2,58 +2,21 @@ package restaurant
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 )
 
-// OpenDay is what is left at each start of one UTC day. It never changes, and
-// does not depend on the time of asking.
-type OpenDay struct {
-	// starts has a bit for each slot in which the hours let some band start.
-	starts slotSet
-	// left has, for each of those slots, the bookings that each band can still
-	// make and then, with pacing, the covers.
-	left []uint16
-}
-
-type slotSet [2]uint64
-
-func (s *slotSet) add(slot int)      { s[slot>>6&1] |= 1 << (slot & 63) }
-func (s *slotSet) has(slot int) bool { return s[slot>>6&1]>>(slot&63)&1 != 0 }
-
-// below counts the members before a slot.
-func (s *slotSet) below(slot int) int {
-	if slot < 64 {
-		return bits.OnesCount64(s[0] & (1<<slot - 1))
-	}
-	return bits.OnesCount64(s[0]) + bits.OnesCount64(s[1]&(1<<(slot-64)-1))
-}
-
-// Equal reports whether one day can stand for the other.
-func (d *OpenDay) Equal(other *OpenDay) bool {
-	return d.starts == other.starts && slices.Equal(d.left, other.left)
-}
-
-// Touch brings the day into the processor's cache. Its result means nothing.
-func (d *OpenDay) Touch() (sum int) {
-	const perCacheLine = 32
-	for i := 0; i < len(d.left); i += perCacheLine {
-		sum += int(d.left[i])
-	}
-	return sum
-}
-
-// LargestParty returns the most that any of the tables, or joins, seats.
-func (r *Rules) LargestParty() int { return r.bands[len(r.bands)-1].largestParty }
-
-func (r *Rules) width() int {
-	if r.paced {
-		return len(r.bands) + 1
-	}
-	return len(r.bands)
+// Workspace is memory for working out open times. The zero value is ready.
+type Workspace struct {
+	shifts []shift
+	starts []slotSet
+	// free has, for each class in use, what is left in each slot of a day and a turn more.
+	free  [MaxParty + 1][]int32
+	taken [SlotsPerDay + maxTurnMinutes*60/SlotSeconds]int32
+	// spare is what is left of each class through one turn.
+	spare [MaxParty + 1]int32
 }
 
 // Reach returns how many slots before a changed counter a start can depend on it.
@@ -64,76 +27,100 @@ func (r *Rules) Reach() (slots inventory.Unit) {
 	return slots
 }
 
-// Workspace is memory that OpenDay reuses. The zero value is ready.
-type Workspace struct {
-	shifts []shift
-	// free has, for each class in use, what is left in each slot of the day and a turn more.
-	free  [MaxParty + 1][]int32
-	taken [SlotsPerDay + maxTurnMinutes*60/SlotSeconds]int32
-	// spare is what is left of each class through one turn.
-	spare [MaxParty + 1]int32
-}
-
-// OpenDay works out the open times of the UTC day that begins at a slot.
-func (r *Rules) OpenDay(counters *inventory.Counters, first inventory.Unit, w *Workspace) *OpenDay {
-	day := &OpenDay{}
-	w.shifts = r.shifts(w.shifts[:0], StartOf(first), StartOf(first+SlotsPerDay))
-	startsIn := func(s shift, b *band) (from, to int) {
-		return max(int(SlotFrom(s.from)-first), 0), min(int(SlotOf(r.lastStart(s, b))+1-first), SlotsPerDay)
-	}
-	for _, s := range w.shifts {
-		for i := range r.bands {
-			for slot, end := startsIn(s, &r.bands[i]); slot < end; slot++ {
-				day.starts.add(slot)
-			}
-		}
-	}
-	width := r.width()
-	if day.left = make([]uint16, day.starts.below(SlotsPerDay)*width); len(day.left) == 0 {
-		return day
-	}
-	for _, size := range r.Venue.Restaurant.Tables {
-		r.readFree(counters, inventory.Class(size.Seats), first, w)
-	}
-	if r.paced {
-		r.readFree(counters, covers, first, w)
-	}
-	for _, s := range w.shifts {
-		for i := range r.bands {
-			slot, end := startsIn(s, &r.bands[i])
-			for at := day.starts.below(min(slot, SlotsPerDay)) * width; slot < end; slot, at = slot+1, at+width {
-				day.left[at+i] = w.bookings(&r.bands[i], slot)
-				if r.paced {
-					day.left[at+width-1] = uint16(max(w.free[covers][slot], 0))
+// OpenTimes works out what is left on some UTC days, the first of which begins at a slot.
+func (r *Rules) OpenTimes(counters *inventory.Counters, first inventory.Unit, days int, w *Workspace) *OpenTimes {
+	all := Slots{first, first + inventory.Unit(days)*SlotsPerDay}
+	w.shifts = r.shifts(w.shifts[:0], StartOf(all.From), StartOf(all.To))
+	// eachStart goes through the starts that the hours allow each band.
+	eachStart := func(visit func(band int, slot inventory.Unit)) {
+		for _, s := range w.shifts {
+			for i := range r.bands {
+				for slot, last := max(SlotFrom(s.from), all.From), min(SlotOf(r.lastStart(s, &r.bands[i])), all.To-1); slot <= last; slot++ {
+					visit(i, slot)
 				}
 			}
 		}
 	}
-	return day
+	w.starts = append(w.starts[:0], make([]slotSet, days)...)
+	eachStart(func(_ int, slot inventory.Unit) { w.starts[(slot-first)/SlotsPerDay].add(int(slot % SlotsPerDay)) })
+	rows, most := len(r.bands), r.Venue.Restaurant.CoversPerSlot
+	if r.paced {
+		rows++
+	}
+	tables := 0
+	for _, size := range r.Venue.Restaurant.Tables {
+		tables += size.Count
+	}
+	open := newOpenTimes(first, w.starts, rows, max(most, tables))
+	eachStart(open.allow)
+	for i := range r.bands {
+		r.refreshBand(open, counters, i, all, w)
+	}
+	r.Refresh(open, counters, covers, all, w)
+	return open
 }
 
-func (r *Rules) readFree(counters *inventory.Counters, class inventory.Class, first inventory.Unit, w *Workspace) {
+// Refresh follows a change in one class's counters. It is for one goroutine at a time.
+func (r *Rules) Refresh(open *OpenTimes, counters *inventory.Counters, class inventory.Class, changed Slots, w *Workspace) {
+	if class == covers && r.paced {
+		for day, run := range open.runs(changed) {
+			free := r.readFree(counters, covers, run, w)
+			for slot, cell := range day.cells(len(r.bands), run) {
+				day.set(cell, uint64(max(free[slot-run.From], 0)))
+			}
+		}
+	}
+	uses := func(s seating) bool {
+		return slices.ContainsFunc(s.parts, func(p part) bool { return p.class == class })
+	}
+	for i := 0; i < len(r.bands) && class != covers; i++ {
+		if b := &r.bands[i]; slices.ContainsFunc(b.seatings, uses) {
+			r.refreshBand(open, counters, i, Slots{changed.From - SlotFrom(b.turnSeconds) + 1, changed.To}, w)
+		}
+	}
+}
+
+func (r *Rules) refreshBand(open *OpenTimes, counters *inventory.Counters, band int, starts Slots, w *Workspace) {
+	b := &r.bands[band]
+	turn := SlotFrom(b.turnSeconds)
+	for day, run := range open.runs(starts) {
+		for _, s := range b.seatings {
+			for _, p := range s.parts {
+				r.readFree(counters, p.class, Slots{run.From, run.To + turn - 1}, w)
+			}
+		}
+		for slot, cell := range day.cells(band, run) {
+			if day.get(cell) != notOffered {
+				day.set(cell, 1+w.bookings(b, Slots{slot - run.From, slot - run.From + turn}))
+			}
+		}
+	}
+}
+
+func (r *Rules) readFree(counters *inventory.Counters, class inventory.Class, run Slots, w *Workspace) []int32 {
 	if w.free[class] == nil {
 		w.free[class] = make([]int32, len(w.taken))
 	}
-	taken := w.taken[:SlotsPerDay+r.Reach()]
-	free := w.free[class][:len(taken)]
-	r.limits(class, booking.Online, first, free)
-	counters.Read(class, first, taken)
+	taken, free := w.taken[:run.To-run.From], w.free[class][:run.To-run.From]
+	r.limits(class, booking.Online, run.From, free)
+	counters.Read(class, run.From, taken)
 	for i := range taken {
 		free[i] -= taken[i]
 	}
+	return free
 }
 
-// bookings counts how many times in a row a band could book a slot.
-func (w *Workspace) bookings(b *band, slot int) uint16 {
-	end := slot + int(SlotFrom(b.turnSeconds))
+// bookings counts how many times in a row a band could book one turn of w.free.
+func (w *Workspace) bookings(b *band, turn Slots) (total uint64) {
+	least := func(p part) int32 { return max(slices.Min(w.free[p.class][turn.From:turn.To]), 0) }
+	if only := b.seatings[0].parts; len(b.seatings) == 1 && len(only) == 1 && only[0].tables == 1 {
+		return uint64(least(only[0]))
+	}
 	for _, s := range b.seatings {
 		for _, p := range s.parts {
-			w.spare[p.class] = max(slices.Min(w.free[p.class][slot:end]), 0)
+			w.spare[p.class] = least(p)
 		}
 	}
-	var total int32
 	for _, s := range b.seatings {
 		times := int32(math.MaxInt32)
 		for _, p := range s.parts {
@@ -142,9 +129,9 @@ func (w *Workspace) bookings(b *band, slot int) uint16 {
 		for _, p := range s.parts {
 			w.spare[p.class] -= times * p.tables
 		}
-		total += times
+		total += uint64(times)
 	}
-	return uint16(total)
+	return total
 }
 
 // Time is a start that can be booked, and how many more times.
@@ -160,32 +147,30 @@ type Ask struct {
 	Now    int64
 }
 
-// OpenDays gives a restaurant's UTC day that begins at a slot.
-type OpenDays interface {
-	OpenDay(first inventory.Unit) *OpenDay
+// Pages gives the open times that cover a slot.
+type Pages interface {
+	Page(slot inventory.Unit) *OpenTimes
 }
 
+// LargestParty returns the most that any of the tables, or joins, seats.
+func (r *Rules) LargestParty() int { return r.bands[len(r.bands)-1].largestParty }
+
 // Times appends the open times within some slots, in order.
-func (r *Rules) Times(times []Time, days OpenDays, within Slots, ask Ask) []Time {
+func (r *Rules) Times(times []Time, pages Pages, within Slots, ask Ask) []Time {
 	band := r.band(ask.Party)
 	if band < 0 || r.paused && ask.Source == booking.Online {
 		return times
 	}
-	slot := max(within.From, SlotFrom(r.earliest(ask.Source, ask.Now)))
-	end := SlotOf(r.beforeHorizon(StartOf(within.To-1), ask.Now)) + 1
-	for width := r.width(); slot < end; {
-		first := slot - slot%SlotsPerDay
-		day := days.OpenDay(first)
-		at := day.starts.below(int(slot-first)) * width
-		for ; slot < min(end, first+SlotsPerDay); slot++ {
-			if !day.starts.has(int(slot - first)) {
-				continue
-			}
-			left := int32(day.left[at+band])
+	within.From = max(within.From, SlotFrom(r.earliest(ask.Source, ask.Now)))
+	within.To = SlotOf(r.beforeHorizon(StartOf(within.To-1), ask.Now)) + 1
+	for ; within.From < within.To; within.From += SlotsPerDay - within.From%SlotsPerDay {
+		day := pages.Page(within.From).day(within.From)
+		for slot, cell := range day.cells(band, within) {
+			left := int32(day.get(cell)) - 1
 			if r.paced {
-				left = min(left, int32(day.left[at+width-1])/int32(ask.Party))
+				left = min(left, int32(day.get(cell-band+len(r.bands)))/int32(ask.Party))
 			}
-			if at += width; left > 0 {
+			if left > 0 {
 				times = append(times, Time{slot, left})
 			}
 		}
