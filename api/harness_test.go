@@ -65,6 +65,7 @@ type cluster struct {
 
 type member struct {
 	url    string
+	config raftnode.Config
 	node   *raftnode.Node
 	server *Server
 	stop   func() error
@@ -82,7 +83,7 @@ func startCluster(dir string, size int) (*cluster, error) {
 		}
 		id := fmt.Sprintf("n%d", i+1)
 		peers[id] = listener.Addr().String()
-		configs = append(configs, raftnode.Config{ID: id, Dir: filepath.Join(dir, id), Address: peers[id], Listener: listener, Peers: peers})
+		configs = append(configs, raftnode.Config{ID: id, Dir: filepath.Join(dir, id), Address: peers[id], Listener: listener, Peers: peers, MinFreeBytes: 1})
 	}
 	for _, config := range configs {
 		if err := c.start(config); err != nil {
@@ -104,9 +105,9 @@ func (c *cluster) start(config raftnode.Config) error {
 	}
 	cache, registry := searchcache.New(), prometheus.NewRegistry()
 	log := slog.New(slog.NewTextHandler(&c.log, &slog.HandlerOptions{Level: slog.LevelDebug})).With("node", config.ID)
-	config.Secret, config.MinFreeBytes = strings.Repeat("s", raftnode.MinSecretLength), 1
+	config.Secret = strings.Repeat("s", raftnode.MinSecretLength)
 	config.Observer, config.Clock, config.Logger, config.Metrics = cache, c.now, log, registry
-	m := &member{url: "http://" + listener.Addr().String()}
+	m := &member{url: "http://" + listener.Addr().String(), config: config}
 	if m.node, err = raftnode.Start(config); err != nil {
 		return errors.Join(err, listener.Close())
 	}
@@ -205,6 +206,22 @@ func (c caller) stopNode() {
 	if err := c.cluster.members[c.node].stop(); err != nil {
 		c.Fatal(err)
 	}
+}
+
+// restart starts a cluster of one again from its disk. Its old port may be taken, so its address leads to a new one.
+func (c caller) restart(adjust func(*raftnode.Config)) {
+	c.Helper()
+	c.stopNode()
+	config := c.cluster.members[0].config
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	c.check(err)
+	config.Listener, c.cluster.members = listener, nil
+	config.Dial = func(ctx context.Context, network, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, network, listener.Addr().String())
+	}
+	adjust(&config)
+	c.check(c.cluster.start(config))
+	c.roles()
 }
 
 func (c caller) until(what string, done func() bool) {

@@ -1,0 +1,90 @@
+package api
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/maitred/maitred/api/service"
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/raftnode"
+)
+
+func TestAVenueHasALimitedSize(t *testing.T) {
+	c := shared(t)
+	var sizes []object
+	for seats := 1; seats <= 9; seats++ {
+		names := make([]string, 1000)
+		for i := range names {
+			names[i] = fmt.Sprintf("%d-%030d", seats, i)
+		}
+		sizes = append(sizes, object{"seats": seats, "count": len(names), "names": names})
+	}
+	c.post("/v1/restaurants", luigis().with(object{"tables": sizes})).refused("invalid", "256 KiB")
+}
+
+func TestAFullWaitlist(t *testing.T) {
+	c := private(t, 1)
+	r := c.restaurant(fourTops(1))
+	r.book(friday+"T19:00", 4).is(201)
+	// Straight to the service, since checking 2,000 answers is slow.
+	c.race(50, func(c caller) answer {
+		for range 40 {
+			call := service.Call{Key: unique(), Deadline: time.Now().Add(patience)}
+			_, err := c.cluster.members[0].server.service.Wait(&call, &wire.Booking{RestaurantID: r.id, Start: friday + "T19:00", Party: 4, Guest: wire.Guest{Name: "Ana"}})
+			c.equal("the error", err, nil)
+		}
+		return answer{}
+	})
+	r.wait(friday+"T19:00", friday+"T19:00", 4).refused("waitlist_full", "2000")
+
+	// A page looks at only so many reservations, and the next goes on from there.
+	last := r.book(friday+"T21:00", 4, object{"guest": object{"name": "Zed"}}).is(201)
+	list := "/v1/reservations?q=zed&restaurant_id=" + r.id
+	c.equal("the first page has a next", c.get(list).has(object{"items": ""}).at("next") != "", true)
+	c.equal("found", c.listed(list), last.id())
+
+	// Every party is planned again when the restaurant changes.
+	r.change(fourTops(3)).is(200)
+	c.equal("offers", len(strings.Fields(c.listed("/v1/reservations?status=reserved&restaurant_id="+r.id))), 2)
+}
+
+func TestAFullDiskTakesNothingNewAndLosesNothing(t *testing.T) {
+	c := private(t, 1)
+	h, r := c.hotel(1), c.restaurant()
+	body := r.booking(friday+"T19:00", 4)
+	booked := c.key("k").post("/v1/reservations", body).is(201)
+	c.restart(func(config *raftnode.Config) { config.MinFreeBytes = 1 << 62 })
+
+	for path, body := range map[string]object{"/v1/reservations": body, "/v1/waitlist": body, "/v1/restaurants": luigis(), h.path + "/rooms": double(1)} {
+		c.key(unique()).once("POST", path, body).refused("disk_full")
+	}
+	c.key("k").once("POST", "/v1/reservations", body).is(201).has(object{"id": booked.id()})
+	c.delete(booked.path()).is(200)
+}
+
+func TestEveryAnswerIsTheSameAfterARestart(t *testing.T) {
+	c := private(t, 1)
+	h, r := c.hotel(1, object{"prepay": true}), c.restaurant(everyRule(), object{"online_paused": false, "tables": fourTops(2)["tables"]})
+	h.edit("04-01", "05-01", object{"weekdays": []string{"Fr"}, "price": 9000, "min_stay": 2}).is(200)
+	stay := h.stay("04-15", "04-18", object{"guest": ana(), "notes": "Late"}).is(201)
+	c.pay(stay.path(), "succeeded", "a")
+	table := r.book(friday+"T20:00", 8, at("4-1", "4-2")).is(201)
+	waiting := r.wait(friday+"T20:00", friday+"T20:30", 4).is(201)
+	read := func() (bodies []string) {
+		for _, path := range []string{
+			"/v1/restaurants", "/v1/hotels", "/v1/reservations", stay.path() + "/history", h.room + "/calendar?from=2027-04-14&to=2027-04-24",
+			r.path + "/sheet?date=" + friday, r.path + "/availability?party=2&date=" + friday,
+			"/v1/search/restaurants?q=luigi&party=2&at=" + friday + "T22:00", "/v1/search/hotels?q=astoria&start_date=2027-04-22&end_date=2027-04-24",
+		} {
+			bodies = append(bodies, string(c.read(path).body))
+		}
+		return bodies
+	}
+	before := read()
+	c.restart(func(*raftnode.Config) {})
+	c.equal("the answers", read(), before)
+	c.delete(table.path()).is(200)
+	c.get(waiting.path()).has(object{"status": "reserved"})
+}
