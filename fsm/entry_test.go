@@ -76,16 +76,23 @@ func oddCommands(now time.Time) []*fsm.Command {
 	commands := []*fsm.Command{
 		book(booking.Booked, slot, slot+6), book(booking.Reserved, slot, slot+6), book(booking.Cancelled, slot, slot+6),
 		book(booking.Booked, slot, slot), book(booking.Booked, -5, 5), book(booking.Booked, inventory.Forever-5, inventory.Forever),
-		{}, {Upgrade: 1}, {Audit: 5}, {Request: keyed("k"), Basis: at, Refusal: booking.Refuse(booking.Closed, "closed")},
+		book(booking.Waiting, slot, slot+6), {}, {Upgrade: 1}, {Audit: 5}, {Request: keyed("k"), Basis: at, Refusal: booking.Refuse(booking.Closed, "closed")},
 	}
-	for action := booking.Create; action.Known(); action++ {
+	for _, offer := range []booking.Offer{{}, {Until: now.Unix() + 60, Terms: commands[0].Book.Options[0]}, {Terms: commands[4].Book.Options[0]}} {
+		wait := book(booking.Waiting, slot, slot+6)
+		wait.Book.Wait = &booking.Wait{Offers: []booking.Offer{offer}}
+		commands = append(commands, wait, &fsm.Command{Basis: at, Rewaits: []fsm.Rewait{{Reservation: 1, Offers: wait.Book.Wait.Offers}}})
+	}
+	for action := booking.CancelByGuest; action.Known(); action++ {
 		basis := fsm.Basis{VenueID: luigis, VenueVersion: 1, Reservation: 1, ReservationVersion: 1}
 		commands = append(commands, &fsm.Command{Basis: basis, Amend: &fsm.Amend{Action: action}},
-			&fsm.Command{Request: keyed("k"), Basis: basis, Amend: &fsm.Amend{Action: action, Options: commands[0].Book.Options}})
+			&fsm.Command{Request: keyed("k"), Basis: basis, Amend: &fsm.Amend{Action: action, Options: commands[0].Book.Options, Notice: &booking.Payment{Status: booking.Paid}}})
 	}
 	for _, change := range []func(*venue.Venue){
 		func(v *venue.Venue) { v.Deleted = true },
 		func(v *venue.Venue) { v.Restaurant = nil },
+		func(v *venue.Venue) { v.Restaurant, v.Hotel = nil, &venue.Hotel{} },
+		func(v *venue.Venue) { v.Restaurant.Joins = []venue.Join{{Seats: 6}} },
 		func(v *venue.Venue) { v.HorizonDays = 1 << 60 },
 		func(v *venue.Venue) { v.Restaurant.Tables = nil },
 		func(v *venue.Venue) { v.Restaurant.Tables[0].Seats = 1000 },

@@ -27,15 +27,19 @@ type entry struct {
 	status          booking.Status
 	reason          booking.CancelReason
 	terms           booking.Terms
-	lapses          time.Time
+	lapses          int64
 	guestConfirmed  bool
+	payments        map[string]booking.PaymentStatus
+	// wait is a copy, and counts only while the status is Waiting.
+	wait booking.Wait
 }
 
-// outcome is a refusal, a reservation, a venue or else stale.
+// outcome is a refusal, a reservation, a venue or else stale or done.
 type outcome struct {
 	code  booking.Code
 	entry *entry
 	venue string
+	stale bool
 }
 
 type keyUse struct {
@@ -49,12 +53,14 @@ func (m *model) tell(o outcome) string {
 	switch {
 	case o.code != "":
 		return string(o.code)
+	case o.stale:
+		return "stale"
 	case o.entry != nil:
-		return tellReservation(o.entry.number, o.entry.version, o.entry.status, o.entry.reason, o.entry.terms)
+		return o.entry.String()
 	case o.venue != "":
 		return fmt.Sprint(o.venue, " version ", m.versions[o.venue])
 	}
-	return "stale"
+	return "done"
 }
 
 // tell puts a result in the model's words.
@@ -65,16 +71,24 @@ func tell(result fsm.Result) string {
 	case result.Refusal != nil:
 		return string(result.Refusal.Code)
 	case r != nil:
-		return tellReservation(r.Number, r.Version, r.Status, r.CancelReason, r.Terms)
+		e := entry{number: r.Number, version: r.Version, status: r.Status, reason: r.CancelReason, terms: r.Terms, payments: map[string]booking.PaymentStatus{}}
+		for _, payment := range r.Payments {
+			e.payments[payment.Reference] = payment.Status
+		}
+		return e.String()
+	case result.Venue != nil:
+		return fmt.Sprint(result.Venue.ID, " version ", result.Venue.Version)
 	}
-	return fmt.Sprint(result.Venue.ID, " version ", result.Venue.Version)
+	return "done"
 }
 
-func tellReservation(number, version uint64, status booking.Status, reason booking.CancelReason, terms booking.Terms) string {
-	return fmt.Sprintf("#%d version %d %s %s day %d %v", number, version, status, reason, terms.Day, terms.Claims)
+func (e *entry) String() string {
+	return fmt.Sprintf("#%d version %d %s %s day %d %v %v", e.number, e.version, e.status, e.reason, e.terms.Day, e.terms.Claims, e.payments)
 }
 
 func (e *entry) is(statuses ...booking.Status) bool { return slices.Contains(statuses, e.status) }
+
+func (e *entry) holds() bool { return !e.is(booking.Cancelled, booking.NoShow, booking.Waiting) }
 
 func (e *entry) become(status booking.Status, reason booking.CancelReason) {
 	e.status, e.reason, e.version = status, reason, e.version+1
@@ -85,10 +99,14 @@ func (m *model) advance(to time.Time) {
 		m.now = to
 	}
 	now := m.now.Unix()
-	for _, e := range m.entries {
-		if e.is(booking.Reserved) && !m.now.Before(e.lapses) {
+	for e := m.nextToLapse(); e != nil; e = m.nextToLapse() {
+		e.wait.Offers = slices.DeleteFunc(slices.Clone(e.wait.Offers), func(o booking.Offer) bool { return o.Until <= now })
+		if e.is(booking.Reserved) || len(e.wait.Offers) == 0 && now > e.wait.Latest {
 			e.become(booking.Cancelled, booking.Expired)
+			m.serveWaitlist()
 		}
+	}
+	for _, e := range m.entries {
 		if e.is(booking.Booked) && now >= e.terms.FreeCancelUntil {
 			e.become(booking.Confirmed, 0)
 		}
@@ -111,7 +129,10 @@ func (m *model) apply(cmd *fsm.Command) outcome {
 	}
 	basis := cmd.Basis
 	if basis.VenueVersion != m.versions[basis.VenueID] || basis.Reservation != 0 && basis.ReservationVersion != m.entries[basis.Reservation-1].version {
-		return outcome{}
+		return outcome{stale: true}
+	}
+	if sells := cmd.Book != nil || cmd.Amend != nil && len(cmd.Amend.Options) > 0; sells && len(m.outdated(basis.VenueID)) > 0 {
+		return outcome{stale: true}
 	}
 	var o outcome
 	switch {
@@ -121,9 +142,14 @@ func (m *model) apply(cmd *fsm.Command) outcome {
 		o = m.putVenue(basis.VenueID, cmd.PutVenue)
 	case cmd.Book != nil:
 		o = m.book(basis.VenueID, cmd.Book)
+	case cmd.Rewaits != nil:
+		m.rewait(basis.VenueID, cmd.Rewaits)
+	case cmd.Amend.Notice != nil:
+		o = m.pay(m.entries[basis.Reservation-1], *cmd.Amend.Notice, cmd.Amend.Options)
 	default:
 		o = m.amend(m.entries[basis.Reservation-1], cmd.Amend)
 	}
+	m.serveWaitlist()
 	if cmd.Request.Key != (booking.Key{}) {
 		m.keys[cmd.Request.Key] = keyUse{cmd.Request.Digest, o, m.now, cmd.Book != nil && o.entry != nil}
 	}
@@ -133,7 +159,7 @@ func (m *model) apply(cmd *fsm.Command) outcome {
 func (m *model) putVenue(id string, put *fsm.PutVenue) outcome {
 	dropped := func(claim inventory.Claim) bool { return slices.Contains(put.Drops, claim.Class) }
 	for _, e := range m.entries {
-		coming := e.venue == id && e.is(booking.Reserved, booking.Booked, booking.Confirmed, booking.Arrived) && e.terms.End > m.now.Unix()
+		coming := e.venue == id && !e.is(booking.Completed, booking.Cancelled, booking.NoShow) && e.terms.End > m.now.Unix()
 		if coming && (put.NeedsIdle || slices.ContainsFunc(e.terms.Claims, dropped)) {
 			return outcome{code: booking.HasReservations}
 		}
@@ -146,11 +172,14 @@ func (m *model) book(venue string, book *fsm.Book) outcome {
 	if book.OwnID != "" && slices.ContainsFunc(m.entries, func(e *entry) bool { return e.ownID == book.OwnID }) {
 		return outcome{code: booking.Exists}
 	}
-	e := &entry{number: uint64(len(m.entries) + 1), version: 1, venue: venue, ownID: book.OwnID, status: book.Status}
+	e := &entry{number: uint64(len(m.entries) + 1), version: 1, venue: venue, ownID: book.OwnID, status: book.Status, payments: map[string]booking.PaymentStatus{}}
 	if !m.sell(e, book.Options) {
 		return outcome{code: booking.SoldOut}
 	}
-	e.lapses = m.now.Add(time.Duration(book.HoldSeconds)*time.Second + time.Second - 1).Truncate(time.Second)
+	if e.lapses = m.after(book.HoldSeconds); book.Wait != nil {
+		e.wait = *book.Wait
+		e.wait.VenueVersion = m.versions[venue]
+	}
 	m.entries = append(m.entries, e)
 	return outcome{entry: e}
 }
@@ -162,17 +191,19 @@ func (m *model) amend(e *entry, amend *fsm.Amend) outcome {
 	var reason booking.CancelReason
 	switch amend.Action {
 	case booking.CancelByGuest:
-		allowed, to, reason = expected || e.is(booking.Reserved), booking.Cancelled, booking.ByGuest
+		allowed, to, reason = expected || e.is(booking.Reserved, booking.Waiting), booking.Cancelled, booking.ByGuest
 	case booking.CancelByVenue:
-		allowed, to, reason = expected || e.is(booking.Reserved), booking.Cancelled, booking.ByVenue
+		allowed, to, reason = expected || e.is(booking.Reserved, booking.Waiting), booking.Cancelled, booking.ByVenue
 	case booking.Arrive:
-		allowed, to = expected, booking.Arrived
+		allowed, to = expected || e.is(booking.Reserved), booking.Arrived
 	case booking.Complete:
 		allowed, to = expected || e.is(booking.Arrived), booking.Completed
 	case booking.MarkNoShow:
 		allowed, to = expected, booking.NoShow
 	case booking.UndoNoShow:
-		allowed, to = e.is(booking.NoShow), booking.Booked
+		allowed, done, to = e.is(booking.NoShow), expected, booking.Booked
+	case booking.Keep:
+		allowed, done, to = e.is(booking.Reserved), expected, booking.Booked
 	case booking.Change:
 		allowed = expected || e.is(booking.Reserved, booking.Arrived)
 	case booking.Confirm:
@@ -186,7 +217,15 @@ func (m *model) amend(e *entry, amend *fsm.Amend) outcome {
 		return outcome{code: booking.SoldOut}
 	default:
 		e.guestConfirmed = e.guestConfirmed || amend.Action == booking.Confirm
-		e.become(cmp.Or(to, e.status), reason)
+		free := m.now.Unix() < e.terms.FreeCancelUntil
+		if e.become(cmp.Or(to, e.status), reason); e.is(booking.Confirmed) && free {
+			e.status = booking.Booked
+		}
+		for reference, status := range e.payments {
+			if status == booking.Paid && (reason == booking.ByVenue || reason == booking.ByGuest && free) {
+				e.payments[reference] = booking.RefundDue
+			}
+		}
 	}
 	return outcome{entry: e}
 }
@@ -208,7 +247,7 @@ func count(counts map[counter]int32, claims []inventory.Claim) map[counter]int32
 func (m *model) taken(venue string, except *entry) map[counter]int32 {
 	counts := map[counter]int32{}
 	for _, e := range m.entries {
-		if e != except && e.venue == venue && !e.is(booking.Cancelled, booking.NoShow) {
+		if e != except && e.venue == venue && e.holds() {
 			count(counts, e.terms.Claims)
 		}
 	}

@@ -63,12 +63,16 @@ func (tr *trial) step(t *rapid.T) {
 		commands[i] = tr.plan(t)
 		tr.sent = append(tr.sent, commands[i])
 	}
-	next := logged{index: tr.steady.Applied() + 1, entry: fsmtest.Entry(clock, commands...)}
+	next := logged{index: tr.steady.Applied() + 1}
 	feed(t, tr.single, logged{index: next.index, entry: fsmtest.Entry(clock)})
 	for _, command := range commands {
 		next.index, next.told = next.index+1, append(next.told, tr.tell(tr.apply(command)))
 		feed(t, tr.single, logged{next.index, fsmtest.Entry(clock, command), next.told[len(next.told)-1:]})
+		if tr.timersDue() {
+			break // They fire with the next entry, so the rest would depend on the batching.
+		}
 	}
+	next.entry = fsmtest.Entry(clock, commands[:len(next.told)]...)
 	feed(t, tr.steady, next)
 	feed(t, tr.shaken, next)
 	tr.log = append(tr.log, next)
@@ -117,12 +121,12 @@ func (tr *trial) plan(t *rapid.T) *fsm.Command {
 	cmd := &fsm.Command{Basis: fsm.Basis{VenueID: id, VenueVersion: tr.versions[id]}}
 	if key := rapid.IntRange(0, 9).Draw(t, "key"); key > 0 {
 		// Keys share a few fingerprints, and now and then one is used again.
-		cmd.Request = booking.Request{Principal: "ana", Key: booking.Key{0: byte(key % 3), 15: byte(len(tr.sent) + 1)}, Digest: uint64(key)}
+		cmd.Request = booking.Request{Principal: "ana", Key: booking.Key{0: byte(key % 3), 14: 1, 15: byte(len(tr.sent))}, Digest: uint64(key)}
 		if key == 5 && len(tr.sent) > 0 {
 			cmd.Request.Key = rapid.SampledFrom(tr.sent).Draw(t, "reused").Request.Key
 		}
 	}
-	switch kind := rapid.SampledFrom([]string{"book", "amend", "amend", "book", "retry", "amend", "refuse", "put"}).Draw(t, "kind"); {
+	switch kind := rapid.SampledFrom([]string{"book", "amend", "amend", "book", "wait", "retry", "amend", "pay", "refuse", "put"}).Draw(t, "kind"); {
 	case kind == "put" || tr.versions[id] == 0:
 		cmd.PutVenue = &fsm.PutVenue{Venue: venue.Venue{Name: fmt.Sprint(len(tr.sent))}, NeedsIdle: rapid.Bool().Draw(t, "needs idle")}
 		cmd.PutVenue.Drops = rapid.SliceOfN(rapid.SampledFrom([]inventory.Class{0, 1}), 0, 1).Draw(t, "drops")
@@ -130,8 +134,15 @@ func (tr *trial) plan(t *rapid.T) *fsm.Command {
 		return tr.replan(rapid.SampledFrom(tr.sent).Draw(t, "retried"))
 	case kind == "refuse":
 		cmd.Refusal = booking.Refuse(booking.Closed, "closed")
-	case kind == "amend" && len(tr.entries) > 0:
-		tr.planAmend(t, cmd)
+	case (kind == "amend" || kind == "pay") && len(tr.entries) > 0:
+		tr.planAmend(t, cmd, kind == "pay")
+	case len(tr.outdated(id)) > 0 && rapid.Bool().Draw(t, "rewait"):
+		for _, e := range tr.outdated(id)[:rapid.IntRange(1, len(tr.outdated(id))).Draw(t, "parties")] {
+			cmd.Rewaits = append(cmd.Rewaits, fsm.Rewait{Reservation: e.number, Offers: tr.offers(t)})
+		}
+	case kind == "wait":
+		wait := &booking.Wait{Latest: tr.now.Unix() + 3600, HoldSeconds: 60, Offers: tr.offers(t)}
+		cmd.Book = &fsm.Book{Status: booking.Waiting, Options: []booking.Terms{termsAt(wait.Latest)}, Wait: wait}
 	default:
 		cmd.Book = &fsm.Book{
 			OwnID:   rapid.SampledFrom([]string{"", "", "", "mine", "r1-0x"}).Draw(t, "own ID"),
@@ -150,30 +161,46 @@ func (tr *trial) replan(first *fsm.Command) *fsm.Command {
 	}
 }
 
-func (tr *trial) planAmend(t *rapid.T, cmd *fsm.Command) {
+func (tr *trial) planAmend(t *rapid.T, cmd *fsm.Command, pay bool) {
 	e := tr.entries[len(tr.entries)-1-rapid.IntRange(0, len(tr.entries)-1).Draw(t, "age")]
 	cmd.Basis = fsm.Basis{VenueID: e.venue, VenueVersion: tr.versions[e.venue], Reservation: e.number, ReservationVersion: e.version}
+	if pay {
+		cmd.Amend = &fsm.Amend{Action: booking.NotePayment, Notice: &booking.Payment{
+			Reference: rapid.SampledFrom([]string{"p1", "p2"}).Draw(t, "reference"),
+			Status:    rapid.SampledFrom([]booking.PaymentStatus{booking.Paid, booking.Failed, booking.Paid, booking.Refunded}).Draw(t, "outcome"),
+		}}
+		if e.reason == booking.Expired {
+			cmd.Amend.Options = []booking.Terms{e.terms}
+		}
+		return
+	}
 	cmd.Amend = &fsm.Amend{Action: rapid.SampledFrom([]booking.Action{
-		booking.Change, booking.MarkNoShow, booking.UndoNoShow, booking.CancelByGuest, booking.Arrive, booking.Confirm, booking.Complete, booking.CancelByVenue,
+		booking.Change, booking.CancelByGuest, booking.MarkNoShow, booking.UndoNoShow, booking.Keep,
+		booking.Arrive, booking.Confirm, booking.Complete, booking.CancelByVenue,
 	}).Draw(t, "action")}
 	if cmd.Amend.Action == booking.Change || cmd.Amend.Action == booking.UndoNoShow {
 		cmd.Amend.Options = tr.options(t)
 	}
 }
 
-// options never have a timer that is due at once, which fires with the next
-// entry and so would depend on the batching.
+func (tr *trial) offers(t *rapid.T) (offers []booking.Offer) {
+	for _, terms := range tr.options(t) {
+		offers = append(offers, booking.Offer{Until: terms.Start + 1, Terms: terms})
+	}
+	return offers
+}
+
 func (tr *trial) options(t *rapid.T) []booking.Terms {
 	claim := rapid.Custom(func(t *rapid.T) inventory.Claim {
 		from := rapid.IntRange(0, modelUnits-1).Draw(t, "from")
 		return inventory.Claim{
 			Class: inventory.Class(rapid.IntRange(0, modelClasses-1).Draw(t, "class")),
 			From:  inventory.Unit(from), To: inventory.Unit(rapid.IntRange(from+1, modelUnits).Draw(t, "to")),
-			Quantity: rapid.Int32Range(1, 2).Draw(t, "quantity"), Limit: rapid.SampledFrom([]int32{5, 3, 9, 1}).Draw(t, "limit"),
+			Quantity: rapid.Int32Range(1, 2).Draw(t, "quantity"), Limit: rapid.SampledFrom([]int32{3, 2, 5, 1}).Draw(t, "limit"),
 		}
 	})
 	return rapid.SliceOfN(rapid.Custom(func(t *rapid.T) booking.Terms {
-		start := tr.now.Unix() + rapid.SampledFrom([]int64{1, 60, 3600, 30 * 3600}).Draw(t, "lead")
+		start := tr.now.Unix() + rapid.SampledFrom([]int64{30 * 3600, 3600, 60, 0}).Draw(t, "lead")
 		return termsAt(start, rapid.SliceOfN(claim, 1, 2).Draw(t, "claims")...)
 	}), 1, 2).Draw(t, "options")
 }

@@ -1,10 +1,8 @@
 package searchcache_test
 
 import (
-	"context"
 	"fmt"
 	"slices"
-	"sync"
 	"testing"
 	"time"
 
@@ -183,20 +181,14 @@ func TestReadersNeverMissAVenueWhileTheCacheChanges(t *testing.T) {
 		q.Text = pick(w, "", "luigi")
 		queries = append(queries, q)
 	}
-	ctx, stop := context.WithCancel(t.Context())
-	var readers sync.WaitGroup
-	defer readers.Wait()
-	defer stop()
-	for range 2 {
-		readers.Go(func() {
-			for i := 0; ctx.Err() == nil; i = (i + 1) % len(queries) {
-				if got, err := searchRestaurants(w.cache, queries[i]); err != nil || i < 2 && !slices.Equal(got, []found{{"steady Steady []", 0}}) {
-					t.Errorf("%+v found %v, %v", queries[i], got, err)
-					return
-				}
-			}
-		})
-	}
+	defer keepReading(t, func(turn int) error {
+		i := turn % len(queries)
+		got, err := searchRestaurants(w.cache, queries[i])
+		if i < 2 && !slices.Equal(got, []found{{"steady Steady []", 0}}) {
+			return fmt.Errorf("%+v found %v", queries[i], got)
+		}
+		return err
+	})()
 	for round := range 10 {
 		w.churnRestaurants()
 		for range 20 {

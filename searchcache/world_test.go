@@ -2,10 +2,13 @@ package searchcache_test
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
+	"testing"
 	"time"
 	_ "time/tzdata" // The zones must be there on any machine.
 
@@ -90,15 +93,9 @@ func (w *world) book(id string, options []booking.Terms) {
 }
 
 func (w *world) cancelOne() {
-	if len(w.booked) == 0 {
-		return
+	if len(w.booked) > 0 {
+		w.Amend(pick(w, w.booked...), &fsm.Amend{Action: booking.CancelByGuest})
 	}
-	var basis fsm.Basis
-	w.Read(func(s *fsm.State) {
-		found := s.Describe(s.Reservation(pick(w, w.booked...)))
-		basis = fsm.Basis{VenueID: found.Venue.ID, VenueVersion: found.Venue.Version, Reservation: found.Reservation.Number, ReservationVersion: found.Reservation.Version}
-	})
-	w.Do(&fsm.Command{Basis: basis, Amend: &fsm.Amend{Action: booking.CancelByGuest}})
 }
 
 // passTime sometimes leaves the cache without a tick, and so on an earlier day.
@@ -161,5 +158,25 @@ func (w *world) checkNearest(query any, limit int, got, matching []found) {
 			w.t.Fatalf("result %d of %+v is %v, want %v", i, query, result, matching[i])
 		}
 		left = slices.Delete(left, at, at+1)
+	}
+}
+
+// keepReading calls read on two goroutines until it is stopped.
+func keepReading(t *testing.T, read func(turn int) error) (stop func()) {
+	ctx, cancel := context.WithCancel(t.Context())
+	var readers sync.WaitGroup
+	for range 2 {
+		readers.Go(func() {
+			for turn := 0; ctx.Err() == nil; turn++ {
+				if err := read(turn); err != nil {
+					t.Error(err)
+					return
+				}
+			}
+		})
+	}
+	return func() {
+		cancel()
+		readers.Wait()
 	}
 }

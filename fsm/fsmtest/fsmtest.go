@@ -6,9 +6,11 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/venue"
 )
 
@@ -121,6 +123,26 @@ func (r *Replica) Put(id string, v *venue.Venue) {
 		r.t.Helper()
 		r.t.Fatalf("putting %s: %+v", id, result)
 	}
+}
+
+// Reservation returns one that exists.
+func (r *Replica) Reservation(number uint64) (found *booking.Reservation) {
+	r.Read(func(s *fsm.State) { found = s.Reservation(number) })
+	return found
+}
+
+// Amend changes a reservation as it stands.
+func (r *Replica) Amend(number uint64, amend *fsm.Amend) fsm.Result {
+	var now fsm.Result
+	r.Read(func(s *fsm.State) { now = s.Describe(s.Reservation(number)) })
+	basis := fsm.Basis{VenueID: now.Venue.ID, VenueVersion: now.Venue.Version, Reservation: number, ReservationVersion: now.Reservation.Version}
+	return r.Do(&fsm.Command{Basis: basis, Amend: amend})
+}
+
+// Coming returns a venue's reservations that are active and have not ended.
+func (r *Replica) Coming(venueID string) (coming []*booking.Reservation) {
+	r.Read(func(s *fsm.State) { coming = slices.Collect(s.Coming(s.Ledger(venueID))) })
+	return coming
 }
 
 // Audit recounts every counter, in an entry of its own, and returns the state's hash.

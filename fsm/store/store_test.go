@@ -196,7 +196,7 @@ func TestAFlippedBitInAPageHeaderIsDetectedOrHarmless(t *testing.T) {
 		for bit := range headerBits {
 			damaged := bytes.Clone(sound)
 			damaged[page*os.Getpagesize()+bit/8] ^= 1 << (bit % 8)
-			must(t, os.WriteFile(path, damaged, 0o600))
+			must(t, errors.Join(os.Remove(path), os.WriteFile(path, damaged, 0o600)))
 			s, err := Open(path)
 			if err != nil {
 				continue

@@ -38,7 +38,48 @@ func (h *house) put(doc *wire.Restaurant) *booking.Refusal {
 	if h.place() != nil {
 		put.Drops = h.rules().Dropped(next)
 	}
-	return h.Do(&fsm.Command{Basis: h.Basis(houseID), PutVenue: put}).Refusal
+	result := h.Do(&fsm.Command{Basis: h.Basis(houseID), PutVenue: put})
+	if result.WaitsOutdated {
+		h.replanWaits()
+	}
+	return result.Refusal
+}
+
+func (h *house) replanWaits() {
+	command := &fsm.Command{Basis: h.Basis(houseID)}
+	h.Read(func(s *fsm.State) {
+		for _, r := range s.OutdatedWaits(houseID, 100) {
+			_, offers, _ := h.rules().Wait(restaurant.Request{Start: r.Start, Party: r.Party, Source: r.Source}, r.Wait.Latest, h.Clock.Unix())
+			command.Rewaits = append(command.Rewaits, fsm.Rewait{Reservation: r.Number, Offers: offers})
+		}
+	})
+	h.Do(command)
+}
+
+// wait joins the waitlist, whose holds last ten minutes.
+func (h *house) wait(request restaurant.Request, latest int64) fsm.Result {
+	terms, offers, refusal := h.rules().Wait(request, latest, h.Clock.Unix())
+	if refusal != nil {
+		return fsm.Result{Refusal: refusal}
+	}
+	return h.Do(&fsm.Command{Basis: h.Basis(houseID), Book: &fsm.Book{
+		Status: booking.Waiting, Source: request.Source, Options: []booking.Terms{terms},
+		Wait: &booking.Wait{Latest: latest, HoldSeconds: 600, Offers: offers},
+	}})
+}
+
+// replan carries out an action that needs new terms.
+func (h *house) replan(r *booking.Reservation, action booking.Action, change restaurant.Change) fsm.Result {
+	change.Arriving = action == booking.Arrive
+	options, refusal := h.rules().Replan(r, change, h.Clock.Unix())
+	if refusal != nil {
+		return fsm.Result{Refusal: refusal}
+	}
+	return h.Amend(r.Number, &fsm.Amend{Action: action, Options: options})
+}
+
+func (h *house) finish(r *booking.Reservation) fsm.Result {
+	return h.Amend(r.Number, &fsm.Amend{Action: booking.Complete, Options: []booking.Terms{restaurant.Finish(r.Terms, h.Clock.Unix())}})
 }
 
 // book makes a hold instead if it is given some seconds.
@@ -54,17 +95,6 @@ func (h *house) book(request restaurant.Request, holdSeconds int64) fsm.Result {
 		return fsm.Result{Refusal: refusal}
 	}
 	return h.Do(&fsm.Command{Basis: h.Basis(houseID), Book: book})
-}
-
-func (h *house) reservation(number uint64) (r *booking.Reservation) {
-	h.Read(func(s *fsm.State) { r = s.Reservation(number) })
-	return r
-}
-
-func (h *house) amend(number uint64, amend *fsm.Amend) fsm.Result {
-	basis := h.Basis(houseID)
-	basis.Reservation, basis.ReservationVersion = number, h.reservation(number).Version
-	return h.Do(&fsm.Command{Basis: basis, Amend: amend})
 }
 
 // wall is an instant on the restaurant's clock, such as 19:30.

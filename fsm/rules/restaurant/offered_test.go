@@ -111,7 +111,7 @@ func (h *house) trade(t *rapid.T, within restaurant.Slots) {
 				Source: oneOf(t, "source", booking.Phone, booking.Online, booking.Phone, booking.WalkIn), Override: rapid.IntRange(0, 9).Draw(t, "override") == 7,
 			}
 			if r := h.book(request, 0).Reservation; r != nil && rapid.IntRange(0, 5).Draw(t, "cancel") == 3 {
-				h.amend(r.Number, &fsm.Amend{Action: booking.CancelByGuest})
+				h.Amend(r.Number, &fsm.Amend{Action: booking.CancelByGuest})
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package restaurant_test
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -44,13 +45,13 @@ type scenario struct {
 	fsmtest.Step
 	t      *testing.T
 	doc    wire.Restaurant
-	guests map[string]uint64
+	guests []string // in order of their reservations' numbers
 }
 
 func (s *scenario) run() string {
 	switch s.Verb {
 	case "open":
-		s.house, s.guests, s.doc = newHouse(s.t), map[string]uint64{}, wire.Restaurant{}
+		s.house, s.guests, s.doc = newHouse(s.t), nil, wire.Restaurant{}
 		s.Clock = time.Date(2027, 1, 8, 14, 0, 0, 0, time.UTC)
 		return s.edit(usualDetails, cmp.Or(s.JSON, "{}"))
 	case "edit":
@@ -66,14 +67,19 @@ func (s *scenario) run() string {
 		return s.times()
 	case "taken":
 		return s.taken()
-	case "book":
-		return s.bookAs(s.Name, s.Number("hold", 0))
+	case "book", "wait":
+		return s.enter()
+	case "conflicts":
+		return s.conflicts()
+	case "quotes":
+		return s.quotes()
+	case "restart":
+		s.Restart()
+		return "ok"
 	case "rush":
 		return s.rush()
-	case "show":
-		return s.tell(fsm.Result{Reservation: s.reservation(s.guests[s.Name])})
 	}
-	return s.act()
+	return s.tell(s.act(s.Reservation(uint64(slices.Index(s.guests, s.Name) + 1))))
 }
 
 // edit lays fields over the restaurant's document.
@@ -104,8 +110,11 @@ func (s *scenario) instant(argument string) (int64, *booking.Refusal) {
 func (s *scenario) request() (request restaurant.Request, refusal *booking.Refusal) {
 	var c rules.Check
 	request = restaurant.Request{Party: s.Number("party", 4), Source: c.Source(s.Text("source", "online")), Override: s.Has("override")}
-	if s.Has("start") {
+	if request.Start = s.Clock.Unix(); s.Has("start") {
 		request.Start, refusal = s.instant("start")
+	}
+	if s.Has("tables") {
+		request.Tables = strings.Split(s.Text("tables", ""), ",")
 	}
 	return request, cmp.Or(c.Refusal, refusal)
 }
@@ -135,14 +144,20 @@ func (s *scenario) taken() string {
 	return s.tellTimes(times)
 }
 
-func (s *scenario) bookAs(guest string, holdSeconds int) string {
+func (s *scenario) enter() string {
 	request, refusal := s.request()
 	if refusal != nil {
 		return string(refusal.Code)
 	}
-	result := s.book(request, int64(holdSeconds))
+	var result fsm.Result
+	if s.Verb == "wait" {
+		latest, _ := s.instant("latest")
+		result = s.wait(request, latest)
+	} else {
+		result = s.book(request, int64(s.Number("hold", 0)))
+	}
 	if result.Reservation != nil {
-		s.guests[guest] = result.Reservation.Number
+		s.guests = append(s.guests, s.Name)
 	}
 	return s.tell(result)
 }
@@ -162,12 +177,58 @@ func (s *scenario) rush() string {
 	return strings.TrimPrefix(fmt.Sprint(outcomes), "map")
 }
 
-func (s *scenario) act() string {
-	switch s.Verb {
-	case "cancel":
-		return s.tell(s.amend(s.guests[s.Name], &fsm.Amend{Action: booking.CancelByGuest}))
+func (s *scenario) act(r *booking.Reservation) fsm.Result {
+	plain := map[string]booking.Action{"cancel": booking.CancelByGuest, "no-show": booking.MarkNoShow, "keep": booking.Keep}
+	planned := map[string]booking.Action{"change": booking.Change, "arrive": booking.Arrive, "undo-no-show": booking.UndoNoShow}
+	switch {
+	case s.Verb == "show":
+		return fsm.Result{Reservation: r}
+	case s.Verb == "finish":
+		return s.finish(r)
+	case plain[s.Verb] != 0:
+		return s.Amend(r.Number, &fsm.Amend{Action: plain[s.Verb]})
 	}
-	return "unknown step"
+	request, refusal := s.request()
+	change := restaurant.Change{Party: s.Number("party", 0), Tables: request.Tables, Source: max(r.Source, request.Source), Override: request.Override}
+	if s.Has("start") {
+		change.Start = request.Start
+	}
+	if s.Has("end") && refusal == nil {
+		change.End, refusal = s.instant("end")
+	}
+	if refusal != nil {
+		return fsm.Result{Refusal: refusal}
+	}
+	return s.replan(r, planned[s.Verb], change)
+}
+
+// conflicts names the guests whom the hours or the tables no longer allow.
+func (s *scenario) conflicts() string {
+	coming, now := s.Coming(houseID), s.Clock.Unix()
+	surplus := rules.Surplus(coming, restaurant.SlotOf(now), s.rules().Limit)
+	var told []string
+	for _, r := range coming {
+		if refusal := s.rules().Stranded(r, now); refusal != nil {
+			told = append(told, fmt.Sprint(s.guests[r.Number-1], " ", refusal.Code))
+		} else if slot, short := surplus[r.Number]; short {
+			told = append(told, fmt.Sprint(s.guests[r.Number-1], " from ", s.wall(restaurant.StartOf(slot))))
+		}
+	}
+	return cmp.Or(strings.Join(told, ", "), "none")
+}
+
+// quotes tells when each party at the door can expect its table.
+func (s *scenario) quotes() string {
+	var told []string
+	s.Read(func(state *fsm.State) {
+		counters := state.Ledger(houseID).Counters.Clone()
+		for number := range state.Ledger(houseID).Waiting() {
+			if at, ok := restaurant.Quote(state.Reservation(number).Wait, counters); ok {
+				told = append(told, s.guests[number-1]+" "+s.wall(at))
+			}
+		}
+	})
+	return strings.Join(told, ", ")
 }
 
 // tell gives a refusal's code, or a reservation's status, service day, times and tables.
@@ -183,13 +244,17 @@ func (s *scenario) tell(result fsm.Result) string {
 		told += time.Unix(r.Start, 0).UTC().Format(" (15:04Z)")
 	}
 	var tables []string
+	_, end := inventory.Span(r.Held())
 	for _, size := range s.doc.Tables {
-		for range inventory.Quantity(r.Held(), inventory.Class(size.Seats), restaurant.SlotOf(r.Start)) {
+		for range inventory.Quantity(r.Held(), inventory.Class(size.Seats), end-1) {
 			tables = append(tables, fmt.Sprint(size.Seats))
 		}
 	}
 	if tables != nil {
 		told += " at " + strings.Join(tables, "+")
+	}
+	if r.Tables != nil {
+		told += fmt.Sprint(" ", r.Tables)
 	}
 	return told
 }

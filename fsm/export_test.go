@@ -1,0 +1,7 @@
+package fsm
+
+// The stored records that have no other name outside the package.
+type (
+	Head    = head
+	Receipt = receipt
+)
