@@ -57,7 +57,10 @@ func fieldBytes(t *testing.T, roots ...codec.Message) string {
 	}
 	var lines []string
 	for i := 0; i < len(types); i++ {
-		for field := range types[i].Fields() {
+		for _, field := range reflect.VisibleFields(types[i]) {
+			if field.Anonymous {
+				continue // Its own fields follow.
+			}
 			set, read := reflect.New(types[i]), reflect.New(types[i])
 			inner := setToOne(set.Elem().FieldByIndex(field.Index))
 			if inner.Kind() == reflect.Struct && !slices.Contains(types, inner) {
