@@ -29,6 +29,10 @@ func TestNoEveningWithoutAnOverrideOverbooks(t *testing.T) {
 			}
 			h.checkFloor(t)
 		}
+		first := restaurant.SlotOf(h.Clock.Unix())
+		for _, party := range []int{2, 4, 7} {
+			h.checkOffers(t, restaurant.Slots{From: first, To: first + 60}, restaurant.Ask{Party: party, Source: booking.Phone, Now: h.Clock.Unix()})
+		}
 		h.Audit()
 	})
 }

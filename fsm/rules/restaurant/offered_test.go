@@ -1,6 +1,7 @@
 package restaurant_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"testing"
@@ -41,7 +42,7 @@ func drawRestaurant(t *rapid.T, zone string, around time.Time) *wire.Restaurant 
 	}
 	doc := &wire.Restaurant{
 		Name: "Luigi's", Lat: new(0.0), Lng: new(0.0), TimeZone: zone, Hours: someHours.Draw(t, "hours"),
-		TurnMinutes: new(oneOf(t, "turn", 90, 15, 50, 720)), HorizonDays: new(oneOf(t, "horizon", 30, 0, 1, 2, 1100)),
+		TurnMinutes: new(oneOf(t, "turn", 90, 15, 50, 720)), HorizonDays: new(oneOf(t, "horizon", 1100, 30, 1100, 0, 1, 2)),
 		LargerSizes: oneOf(t, "larger", 0, 1, 3), CoversPerSlot: oneOf(t, "covers", 0, 0, 5, 12),
 		LastSeatingMinutes: oneOf(t, "last seating", 0, 0, 1, 40, 720), MinNoticeMinutes: oneOf(t, "notice", 0, 0, 100, 1440),
 		OnlinePaused: rapid.IntRange(0, 9).Draw(t, "paused") == 7,
@@ -73,7 +74,7 @@ func TestATimeIsOfferedExactlyAsOftenAsItBooks(t *testing.T) {
 		around, err := time.Parse(time.DateOnly, change[1])
 		h := newHouse(t)
 		h.Must(err)
-		h.Clock = around.Add(-time.Duration(oneOf(t, "days before", 1, 2, 0, 30, 100)*24*3600+rapid.IntRange(0, 24*3600).Draw(t, "seconds before")) * time.Second)
+		h.Clock = around.Add(-time.Duration(oneOf(t, "days before", 1, 2, 0, 30, 32, 101, 134)*24*3600+rapid.IntRange(0, 24*3600).Draw(t, "seconds before")) * time.Second)
 		middle := restaurant.SlotOf(around.Unix())
 		days := restaurant.Slots{From: middle - 2*restaurant.SlotsPerDay, To: middle + 3*restaurant.SlotsPerDay}
 		for round := range 4 {
@@ -164,5 +165,30 @@ func (h *house) timesItFits(options []booking.Terms) (times int32) {
 			return times
 		}
 		counters.Swap(nil, options[first].Claims)
+	}
+}
+
+// Open times are packed into as few bits as the restaurant's size allows.
+func TestWhatIsLeftIsRightAtEverySize(t *testing.T) {
+	h := newHouse(t)
+	start := h.Clock.Unix() + 3600
+	for power := 4; power <= 16384; power *= 2 {
+		for _, size := range []int{power - 2, power - 1, power} {
+			doc := wire.Restaurant{Name: "Luigi's", Lat: new(0.0), Lng: new(0.0), TimeZone: "UTC", Hours: "24/7", LargerSizes: 20}
+			for left := size; left > 0; left -= 1000 {
+				doc.Tables = append(doc.Tables, wire.TableSize{Seats: len(doc.Tables) + 1, Count: min(left, 1000)})
+			}
+			for _, doc.CoversPerSlot = range []int{0, min(size, 10_000)} {
+				if refusal := h.put(&doc); refusal != nil {
+					t.Fatal(refusal)
+				}
+				all, slot := int32(cmp.Or(doc.CoversPerSlot, size)), restaurant.SlotOf(start)
+				h.Amend(h.book(restaurant.Request{Start: start, Party: 1}, 0).Reservation.Number, &fsm.Amend{Action: booking.CancelByGuest})
+				got := h.cache.Times(h.place(), restaurant.Ask{Party: 1, Now: h.Clock.Unix()}, restaurant.Slots{From: slot, To: slot + 1})
+				if !slices.Equal(got, []restaurant.Time{{Slot: slot, Left: all}}) {
+					t.Fatalf("%d tables with pacing of %d offer %v", size, doc.CoversPerSlot, got)
+				}
+			}
+		}
 	}
 }
