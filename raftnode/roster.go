@@ -142,6 +142,22 @@ func majority(members []raft.Server, counts func(raft.ServerID) bool) bool {
 	return margin > 0
 }
 
+// whileUp returns a context that ends once a member has missed three surveys.
+// It bounds the waits whose proper length nobody can tell.
+func (n *Node) whileUp(ctx context.Context, id raft.ServerID) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		defer cancel()
+		for missed := 0; missed < 3 && pause(ctx, surveyInterval); {
+			missed++
+			if _, up := n.roster.recent(id); up {
+				missed = 0
+			}
+		}
+	}()
+	return ctx, cancel
+}
+
 // hello swaps reports with a node.
 func (n *Node) hello(ctx context.Context, with raft.Server) (theirs report, err error) {
 	ctx, cancel := context.WithTimeout(ctx, helloTimeout)

@@ -189,10 +189,12 @@ func (s *snapshotSink) Close() error {
 	s.store.labelling.Lock()
 	defer s.store.labelling.Unlock()
 	newest := d.label.Load()
-	if s.label.Index < newest.Index || s.label.Index == newest.Index && !s.label.Received {
+	switch {
+	case s.label.Index < newest.Index:
 		return errors.New("a newer snapshot is already stored")
-	}
-	if !s.label.Received {
+	case s.label.Index == newest.Index && !s.label.Received:
+		return nil
+	case !s.label.Received:
 		failpoint.Crash("mid-snapshot")
 		return d.setLabel(s.label)
 	}

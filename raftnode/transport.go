@@ -45,7 +45,9 @@ func newTransport(n *Node) *transport {
 		MaxRPCsInFlight:         1, // Pipelining can deadlock while heartbeats go on.
 		MsgpackUseNewTimeFormat: true,
 	})
-	network.TimeoutScale = 4 << 20 // A snapshot has rpcTimeout for every 4 MiB.
+	// Loading a snapshot can take far longer than its size suggests, and one that
+	// times out is sent again. So this limit is remote, and Dial watches the follower.
+	network.TimeoutScale = 1 << 10
 	t := &transport{NetworkTransport: network, node: n, inbox: newInbox(n)}
 	network.SetHeartbeatHandler(t.inbox.heartbeat)
 	n.tasks.Go(func() { t.inbox.relay(network.Consumer()) })
@@ -174,7 +176,23 @@ func (s streamLayer) Dial(route raft.ServerAddress, timeout time.Duration) (net.
 	ctx, cancel := context.WithTimeout(s.node.running, timeout)
 	defer cancel()
 	parts := strings.SplitN(string(route), " ", 3)
-	return s.node.dial(ctx, peer.Protocol(parts[0]), raft.ServerID(parts[1]), parts[2])
+	protocol, id := peer.Protocol(parts[0]), raft.ServerID(parts[1])
+	conn, err := s.node.dial(ctx, protocol, id, parts[2])
+	if err != nil || protocol != peer.Snapshot {
+		return conn, err
+	}
+	up, release := s.node.whileUp(s.node.running, id)
+	return watched{peer.CloseWith(up, conn), release}, nil
+}
+
+type watched struct {
+	net.Conn
+	release context.CancelFunc
+}
+
+func (c watched) Close() error {
+	defer c.release()
+	return c.Conn.Close()
 }
 
 func (s streamLayer) Addr() net.Addr { return advertised(s.node.config.Address) }

@@ -2,6 +2,8 @@ package raftnode
 
 import (
 	"fmt"
+	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -42,14 +44,16 @@ func TestAnUncommittedTailThatCoversTheSnapshot(t *testing.T) {
 	c.write(40)
 	rest := c.others(deposed)
 	for _, m := range rest {
-		eventually(t, "compaction", func() bool { return m.disk.label.Load().Index > 40 })
-		// With no newer snapshot, the follower cannot get away by luck.
-		settings := m.raft.Load().ReloadableConfig()
-		settings.SnapshotThreshold = 1 << 20
-		check(t, m.raft.Load().ReloadConfig(settings))
+		eventually(t, "compaction", func() bool { return m.firstIndex() > 30 })
 	}
+	// No request from before the compaction, and no newer snapshot, may save the follower by luck.
+	c.stop(rest...)
+	for _, m := range c.nodes {
+		m.config.SnapshotThreshold, m.config.TrailingLogs = 1<<20, 1<<20
+	}
+	c.start(rest...)
+	c.write(1)
 
-	deposed.config.SnapshotThreshold, deposed.config.TrailingLogs = 1<<20, 1<<20
 	c.start(deposed)
 	c.holdAll(deposed)
 	l := deposed.disk.label.Load()
@@ -57,6 +61,34 @@ func TestAnUncommittedTailThatCoversTheSnapshot(t *testing.T) {
 		t.Errorf("the log starts at %d (%v) under the label %+v", first, err, l)
 	}
 	c.verified()
+}
+
+// slowCache takes as long to rebuild as the test says.
+type slowCache struct{ rebuild func() }
+
+func (c slowCache) Reset(_ time.Time, ledgers []*fsm.Ledger) {
+	if len(ledgers) > 0 {
+		c.rebuild()
+	}
+}
+
+func (slowCache) Update(time.Time, []fsm.Change) {}
+
+func TestASnapshotThatIsSlowToLoadIsSentOnce(t *testing.T) {
+	t.Parallel()
+	c := startCluster(t, 1)
+	c.write(1)
+	leader, joiner := c.nodes[0], c.joiner(c.nodes[0])
+	joiner.config.Observer = slowCache{sync.OnceFunc(func() {
+		state := leader.State()
+		for until := state.Now().Add(3 * rpcTimeout / 2); state.Now().Before(until) && state.Await(state.Applied()+1, time.Now().Add(patience)); {
+		}
+	})}
+	c.start(joiner)
+	c.votes(joiner)
+	if sent := strings.Count(c.log.String(), "sending a snapshot"); sent != 1 {
+		t.Errorf("%d snapshots were sent", sent)
+	}
 }
 
 func TestConfine(t *testing.T) {

@@ -83,16 +83,8 @@ func (n *Node) answerAudit(ctx context.Context, request auditRequest) (fsm.Audit
 
 // collectAudit waits for a member's audit for as long as that member is up.
 func (n *Node) collectAudit(ctx context.Context, member raft.Server, request auditRequest) (audit fsm.AuditReport, err error) {
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := n.whileUp(ctx, member.ID)
 	defer cancel()
-	go func() {
-		defer cancel()
-		for missed := 0; missed < 3 && pause(ctx, surveyInterval); missed++ {
-			if _, up := n.roster.recent(member.ID); up {
-				missed = -1
-			}
-		}
-	}()
 	err = n.call(ctx, member, callAudit, request, &audit)
 	return audit, err
 }
