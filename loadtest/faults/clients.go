@@ -27,7 +27,7 @@ func (t *trial) openVenues(ctx context.Context) error {
 	admin := t.clientOf(t.all())
 	defer admin.Close()
 	t.finished, t.venues = append(t.finished, t.venues...), nil
-	for _, open := range []func(context.Context, *client.Client, string) (*venue, error){openRestaurant, openRestaurant, openRestaurant} {
+	for _, open := range []func(context.Context, *client.Client, string) (*venue, error){openEvening, openEvening, openHotel, openDoor} {
 		v, err := open(ctx, admin, uuid.NewString())
 		if err != nil {
 			return err
@@ -121,6 +121,7 @@ func (t *trial) attempt(ctx context.Context, v *venue, r *request, at *member, p
 	if problem, ok := errors.AsType[*wire.Problem](err); ok && problem.Status < 500 {
 		a, err = answer{refusal: problem.Code}, nil
 	}
+	a.received = time.Now()
 	switch {
 	case err != nil:
 		return err

@@ -5,9 +5,12 @@ import (
 	"time"
 )
 
+const mostSkew = time.Second
+
 // skewClock is an error small enough to go unnoticed.
 func (t *trial) skewClock(ctx context.Context) error {
-	offset := time.Duration(50+t.rng.IntN(850)) * time.Millisecond
+	offset := mostSkew/20 + time.Duration(t.rng.Int64N(int64(mostSkew*19/20)))
+	t.roundSkew = max(t.roundSkew, offset)
 	if err := t.shiftClock(ctx, offset); err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/anishathalye/porcupine"
+	"github.com/google/uuid"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/maitred/maitred/api/client"
@@ -54,39 +55,54 @@ func (t *trial) judge(ctx context.Context) error {
 	return t.verify(ctx)
 }
 
-// settle resolves every unknown outcome by its key, repeats every key, and
-// reads the venue's last state from each node.
+// settle resolves every unknown outcome by its key, sees every hold to its
+// end, repeats every key, and reads the venue's last state from each node.
 func (t *trial) settle(ctx context.Context, v *venue) error {
-	members := t.all()
-	turn := 0
-	insist := func(r *request) error {
-		return localcluster.Until(ctx, "an answer to "+r.description, func() error {
+	members, turn := t.all(), 0
+	var err error
+	insist := func(r *request) {
+		if r == nil || err != nil {
+			return
+		}
+		if r.called == 0 {
+			r.name, r.called = "final check", t.now()
+		}
+		err = localcluster.Until(ctx, "an answer to "+r.description, func() error {
 			turn++
 			return t.attempt(ctx, v, r, members[turn%len(members)], 7*time.Second, false)
 		})
 	}
 	for _, r := range v.open {
-		if err := insist(r); err != nil {
-			return err
+		insist(r)
+	}
+	for _, b := range v.bookings {
+		if b.waitlisted && (b.latest.Status == waiting || b.latest.Status == reserved) {
+			cancel := cancellation().of(b)
+			cancel.key = uuid.NewString()
+			insist(cancel)
+		}
+		insist(b.repeat())
+	}
+	for _, b := range v.bookings {
+		for began := time.Now(); err == nil && b.latest.Status == reserved; sleep(ctx, 50*time.Millisecond) {
+			if time.Since(began) > 10*time.Second {
+				return v.violated("a hold did not expire: %s", b.request.description)
+			}
+			insist(b.lookUp())
+		}
+		if expiry, possible := b.expiry(t.began, t.roundSkew); possible {
+			v.history = append(v.history, expiry)
 		}
 	}
-	var last []*request
-	for _, b := range v.bookings {
-		last = append(last, b.repeat())
-	}
+	rng := rand.New(rand.NewPCG(t.seed, 0))
 	for _, op := range v.reads {
 		for range members {
-			last = append(last, op.draw(v, rand.New(rand.NewPCG(t.seed, uint64(len(last))))))
+			insist(op.draw(v, rng))
 		}
 	}
-	for _, r := range slices.DeleteFunc(last, func(r *request) bool { return r == nil }) {
-		r.name, r.called = "final check", t.now()
-		if err := insist(r); err != nil {
-			return err
-		}
+	if err == nil {
+		v.final, err = t.list(ctx, v)
 	}
-	var err error
-	v.final, err = t.list(ctx, v)
 	return err
 }
 
@@ -189,7 +205,11 @@ func (t *trial) checkNothingForgotten(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if !reflect.DeepEqual(now, v.final) {
+		// Only a run of many hours gives a timer the time to move one on.
+		kept := func(now, then wire.Reservation) bool {
+			return now.ID == then.ID && now.Version > then.Version && then.Status != cancelled || reflect.DeepEqual(now, then)
+		}
+		if !slices.EqualFunc(now, v.final, kept) {
 			return v.violated("reservations changed after their round had ended")
 		}
 	}
@@ -237,6 +257,6 @@ func (t *trial) awaitCaughtUp(ctx context.Context, m *member) error {
 func (t *trial) awaitWrite(ctx context.Context, members []*member) error {
 	c := t.clientOf(members)
 	defer c.Close()
-	_, err := c.CreateRestaurant(ctx, newRestaurant(""), client.Timeout(time.Second))
+	_, err := c.CreateRestaurant(ctx, anyRestaurant(), client.Timeout(time.Second))
 	return err
 }

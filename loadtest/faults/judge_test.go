@@ -14,8 +14,23 @@ type story struct{ *venue }
 
 var wanted = turn(0, 0)
 
-func (s story) book(from, to time.Duration, a answer) *booking {
-	r := s.newBooking(rand.New(rand.NewPCG(1, 1)), "book", wire.Booking{}, entry{wire.StatusBooked, wanted})
+func (s story) book(from, to time.Duration, a answer) *booking { return s.ask(booked, from, to, a) }
+
+func (s story) hold(from, to, expires time.Duration) {
+	a := granted("a", reserved)
+	a.reservation.ExpiresAt = time.Unix(0, int64(expires)).Format(time.RFC3339Nano)
+	s.ask(reserved, from, to, a)
+}
+
+func (s story) seeExpired(from, to time.Duration) {
+	s.do(s.bookings[0].lookUp(), from, to, answer{reservation: wire.Reservation{ID: "a", Status: cancelled, CancelReason: expired, Version: 2}})
+	if expiry, possible := s.bookings[0].expiry(time.Unix(0, 0), 0); possible {
+		s.history = append(s.history, expiry)
+	}
+}
+
+func (s story) ask(status string, from, to time.Duration, a answer) *booking {
+	r := s.newBooking(rand.New(rand.NewPCG(1, 1)), "book", wire.Booking{}, entry{status, wanted})
 	s.do(r, from, to, a)
 	return r.about
 }
@@ -26,7 +41,7 @@ func (s story) do(r *request, from, to time.Duration, a answer) {
 }
 
 func (s story) cancel(from, to time.Duration) {
-	s.do(drawCancel(s.venue, rand.New(rand.NewPCG(1, 1))), from, to, granted("a", wire.StatusCancelled))
+	s.do(cancellation().of(s.bookings[0]), from, to, granted("a", wire.StatusCancelled))
 }
 
 func granted(id, status string) answer {
@@ -60,6 +75,15 @@ func TestHistories(t *testing.T) {
 			s.cancel(5, 6)
 			s.do(no.repeat(), 7, 8, b)
 		}},
+		"a hold lapses":       {fine, func(s story) { s.hold(1, 2, 5); s.book(6, 7, b); s.seeExpired(8, 9) }},
+		"a hold lapses early": {illegal, func(s story) { s.hold(1, 2, 5); s.book(3, 4, b); s.seeExpired(8, 9) }},
+		"a queue is jumped": {illegal, func(s story) {
+			s.book(1, 2, a)
+			s.ask(waiting, 3, 4, b)
+			s.cancel(5, 6)
+			s.book(7, 8, granted("c", booked))
+		}},
+		"a queue is served":   {fine, func(s story) { s.book(1, 2, a); s.ask(waiting, 3, 4, b); s.cancel(5, 6); s.book(7, 8, soldOut) }},
 		"stale within bounds": {fine, func(s story) { s.book(2, 3, a); s.recordStale(drawPlan(s.venue, nil), taken(0), "n1", 1, 9) }},
 		"staler than stated":  {tooOld, func(s story) { s.book(2, 3, a); s.recordStale(drawPlan(s.venue, nil), taken(0), "n1", 4, 9) }},
 	} {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/anishathalye/porcupine"
 
@@ -26,25 +27,41 @@ type entry struct {
 	claim  claim
 }
 
-// statusExpired is a hold that lapsed. The API says cancelled, with the reason expired.
-const statusExpired = "expired"
+const (
+	waiting   = wire.StatusWaiting
+	reserved  = wire.StatusReserved
+	booked    = wire.StatusBooked
+	arrived   = wire.StatusArrived
+	completed = wire.StatusCompleted
+	noShow    = wire.StatusNoShow
+	cancelled = wire.StatusCancelled
+	// expired is a hold that lapsed. The API says cancelled, with this as the reason.
+	expired = "expired"
+
+	codeWrongStatus wire.Code = "wrong_status"
+)
 
 func statusOf(r wire.Reservation) string {
-	if r.Status == wire.StatusCancelled && r.CancelReason == statusExpired {
-		return statusExpired
+	if r.Status == cancelled && r.CancelReason == expired {
+		return expired
 	}
 	return r.Status
 }
 
 func (e entry) takesStock() bool {
-	return slices.Contains([]string{wire.StatusReserved, wire.StatusBooked, wire.StatusArrived}, e.status)
+	return e.claim.from < e.claim.to && slices.Contains([]string{reserved, booked, arrived, completed}, e.status)
 }
 
 // book is one venue's state. It is a value: a change returns a new one.
 type book struct {
-	limits  [classes]int8
-	taken   [classes][units]int8
-	entries []entry // by booking number
+	limits   [classes]int8
+	taken    [classes][units]int8
+	entries  []entry // by booking number
+	waitlist []int   // booking numbers, first come first
+}
+
+func (b book) equal(other book) bool {
+	return b.taken == other.taken && slices.Equal(b.entries, other.entries) && slices.Equal(b.waitlist, other.waitlist)
 }
 
 func (b book) entry(number int) entry {
@@ -54,18 +71,34 @@ func (b book) entry(number int) entry {
 	return entry{}
 }
 
-// with returns the book with one entry replaced, and whether that fits.
+// with returns the book with one entry replaced, and whether that fits. In the
+// same step, each waiting party that now fits gets a hold.
 func (b book) with(number int, e entry) (book, bool) {
 	b.count(b.entry(number), -1)
 	b.count(e, +1)
+	if e.takesStock() && b.left(e.claim) < 0 {
+		return b, false
+	}
 	entries := make([]entry, max(len(b.entries), number+1))
 	copy(entries, b.entries)
 	entries[number], b.entries = e, entries
-	return b, !e.takesStock() || b.left(e.claim) >= 0
-}
 
-func (b book) withStatus(number int, status string) (book, bool) {
-	return b.with(number, entry{status, b.entry(number).claim})
+	queue := b.waitlist
+	if e.status == waiting {
+		queue = append(slices.Clip(queue), number)
+	}
+	b.waitlist = nil
+	for _, n := range queue {
+		switch party := &entries[n]; {
+		case party.status != waiting:
+		case b.left(party.claim) > 0:
+			party.status = reserved
+			b.count(*party, +1)
+		default:
+			b.waitlist = append(b.waitlist, n)
+		}
+	}
+	return b, true
 }
 
 func (b *book) count(e entry, sign int8) {
@@ -91,7 +124,7 @@ func (b book) sell(number int, e entry, a answer) (book, bool) {
 func (b book) String() string {
 	var live []string
 	for number, e := range b.entries {
-		if e.takesStock() {
+		if e.takesStock() || e.status == waiting {
 			live = append(live, fmt.Sprintf("#%d %s", number, e.status))
 		}
 	}
@@ -103,6 +136,16 @@ type answer struct {
 	refusal     wire.Code
 	reservation wire.Reservation
 	numbers     [classes][units]int8
+	received    time.Time
+}
+
+// put enters a number. One for which the model has no place makes the answer match nothing.
+func (a *answer) put(class int8, unit, number int) {
+	if class < classes && unit >= 0 && unit < units {
+		a.numbers[class][unit] = int8(number)
+	} else if number != 0 {
+		a.refusal = "a number out of range"
+	}
 }
 
 func (a answer) String() string {
@@ -111,6 +154,8 @@ func (a answer) String() string {
 		return string(a.refusal)
 	case r.ID != "":
 		return statusOf(r) + " " + r.ID
+	case a.received.IsZero():
+		return "by itself"
 	}
 	return fmt.Sprint(a.numbers)
 }
@@ -133,7 +178,7 @@ func model(limits [classes]int8) porcupine.Model {
 			next, ok := e.rule(state.(book), e.answer)
 			return ok, next
 		},
-		Equal: func(a, b any) bool { return slices.Equal(a.(book).entries, b.(book).entries) },
+		Equal: func(a, b any) bool { return a.(book).equal(b.(book)) },
 		DescribeOperation: func(input, _ any) string {
 			return fmt.Sprintf("%s: %v", input.(event).description, input.(event).answer)
 		},

@@ -31,7 +31,7 @@ func (t *trial) killLeader(ctx context.Context) error {
 
 	died := time.Now()
 	leader.Kill()
-	_, err = writer.CreateRestaurant(ctx, newRestaurant(""))
+	_, err = writer.CreateRestaurant(ctx, anyRestaurant())
 	failover := time.Since(died)
 	stopSearching()
 	if err := errors.Join(err, searches.Wait()); err != nil {

@@ -19,37 +19,46 @@ const (
 
 func seatsOf(class int8) int { return 2 + 2*int(class) }
 
-// newRestaurant has so few tables that about half of all bookings are refused.
-func newRestaurant(id string) wire.Restaurant {
+func (v *venue) restaurant() wire.Restaurant {
 	return wire.Restaurant{
-		ID: id, Name: "The Last Table", Lat: new(0.0), Lng: new(0.0),
+		ID: v.id, Name: "The Last Table", Lat: new(0.0), Lng: new(0.0),
 		TimeZone: "UTC", Hours: "Mo-Su 17:00-21:00", TurnMinutes: new(turnSlots * 15),
-		Tables: []wire.TableSize{{Seats: seatsOf(0), Count: 1}, {Seats: seatsOf(1), Count: 3}},
+		Tables: []wire.TableSize{{Seats: seatsOf(0), Count: int(v.limits[0])}, {Seats: seatsOf(1), Count: int(v.limits[1])}},
 	}
 }
 
-func openRestaurant(ctx context.Context, admin *client.Client, id string) (*venue, error) {
-	document := newRestaurant(id)
+// anyRestaurant is something to write that no client is using.
+func anyRestaurant() wire.Restaurant { return (&venue{limits: [classes]int8{1, 1}}).restaurant() }
+
+// openEvening makes a restaurant with so few tables, on an evening next week,
+// that about half of all bookings are refused.
+func openEvening(ctx context.Context, admin *client.Client, id string) (*venue, error) {
 	v := &venue{
 		id:     id,
 		filter: client.ReservationFilter{RestaurantID: id},
+		limits: [classes]int8{2, 3},
 		origin: time.Now().UTC().Truncate(24*time.Hour).AddDate(0, 0, 7).Add(17 * time.Hour),
 		writes: []operation{
-			{"book a table", 10, drawTable},
-			{"cancel", 5, drawCancel},
-			{"repeat a key", 2, drawRepeat},
+			{"book a table", 12, drawTable(booked)},
+			{"hold a table", 3, drawTable(reserved)},
+			{"join the waitlist", 2, drawTable(waiting)},
+			transition{"book a hold", withBody((*client.Client).BookHold, wire.Details{}), booked, []string{reserved}}.weighing(2),
+			{"change a table", 4, onOne(drawTableChange, booked)},
+			transition{"arrive", withBody((*client.Client).Arrive, wire.Seating{}), arrived, []string{reserved, booked}}.weighing(2),
+			{"finish", 3, onOne(drawFinish, arrived)},
+			transition{"no-show", (*client.Client).MarkNoShow, noShow, []string{booked}}.weighing(2),
+			transition{"undo a no-show", withBody((*client.Client).UndoNoShow, wire.Seating{}), booked, []string{noShow}}.weighing(2),
+			cancellation().weighing(8),
+			{"repeat a key", 3, drawRepeat},
 		},
 		reads: []operation{
-			{"look up", 2, drawLookUp},
+			lookUps(3),
 			{"read the plan", 3, drawPlan},
 			{"read open times", 2, drawOpenTimes(false)},
 			{"read open times, stale", 3, drawOpenTimes(true)},
 		},
 	}
-	for class, size := range document.Tables {
-		v.limits[class] = int8(size.Count)
-	}
-	_, err := admin.CreateRestaurant(ctx, document)
+	_, err := admin.CreateRestaurant(ctx, v.restaurant())
 	return v, err
 }
 
@@ -59,25 +68,51 @@ func (v *venue) startOf(c claim) string {
 	return v.origin.Add(time.Duration(c.from) * slot).Format(time.RFC3339)
 }
 
-// slotOf is false for a time outside the evening.
-func (v *venue) slotOf(instant string) (int8, bool) {
-	at, err := time.Parse(time.RFC3339, instant)
-	unit := at.Sub(v.origin) / slot
-	return int8(unit), err == nil && unit >= 0 && unit < units
+// slotAt is the slot that an instant is in, and slotAfter the first that begins at it or later.
+func (v *venue) slotAt(at time.Time) int8 { return int8(min(max(at.Sub(v.origin)/slot, 0), units)) }
+
+func (v *venue) slotAfter(at time.Time) int8 { return v.slotAt(at.Add(slot - time.Second)) }
+
+// slotOf may be out of range.
+func (v *venue) slotOf(start string) int {
+	at, _ := time.Parse(time.RFC3339, start)
+	return int(at.Sub(v.origin) / slot)
 }
 
 func turn(class, from int8) claim { return claim{class, from, from + turnSlots, 1} }
 
 func anyTurn(rng *rand.Rand) claim { return turn(int8(rng.IntN(classes)), int8(rng.IntN(starts))) }
 
-func drawTable(v *venue, rng *rand.Rand) *request {
-	c := anyTurn(rng)
-	body := wire.Booking{RestaurantID: v.id, Start: v.startOf(c), Party: seatsOf(c.class)}
-	return v.newBooking(rng, fmt.Sprintf("book for %d at slot %d", body.Party, c.from), body, entry{wire.StatusBooked, c})
+// drawTable asks for a table that starts out booked, held for a second, or waiting.
+func drawTable(status string) func(*venue, *rand.Rand) *request {
+	return func(v *venue, rng *rand.Rand) *request {
+		c := anyTurn(rng)
+		body := wire.Booking{RestaurantID: v.id, Start: v.startOf(c), Party: seatsOf(c.class)}
+		switch status {
+		case reserved:
+			body.Hold, body.HoldSeconds = true, new(1)
+		case waiting:
+			body.Latest, body.HoldSeconds = body.Start, new(1800)
+		}
+		return v.newBooking(rng, fmt.Sprintf("ask for %d at slot %d, as %s", body.Party, c.from, status), body, entry{status, c})
+	}
 }
 
-// strayNumber stands for a number at a place where the model has none, and matches nothing.
-const strayNumber = -99
+// drawTableChange changes either the time or the party.
+func drawTableChange(v *venue, b *booking, rng *rand.Rand) *request {
+	to := anyTurn(rng)
+	if rng.IntN(2) == 0 {
+		return b.change(fmt.Sprintf("move to slot %d", to.from), wire.Change{Start: v.startOf(to)}, func(e entry) (claim, bool) {
+			return turn(e.claim.class, to.from), e.status != arrived || to.from == e.claim.from
+		})
+	}
+	return b.change(fmt.Sprintf("make a party of %d", seatsOf(to.class)), wire.Change{Party: new(seatsOf(to.class))}, func(e entry) (claim, bool) {
+		if e.status == arrived { // A seated party that shrinks stays where it is.
+			return turn(max(to.class, e.claim.class), e.claim.from), true
+		}
+		return turn(to.class, e.claim.from), true
+	})
+}
 
 func drawPlan(v *venue, _ *rand.Rand) *request {
 	return &request{
@@ -86,20 +121,12 @@ func drawPlan(v *venue, _ *rand.Rand) *request {
 			plan, err := c.Plan(ctx, v.id, v.date(), options...)
 			for class, row := range plan.Tables {
 				for _, s := range row.Slots {
-					v.put(&a, int8(class), s.Start, s.Taken)
+					a.put(int8(class), v.slotOf(s.Start), s.Taken)
 				}
 			}
 			return a, err
 		},
 		rule: func(b book, a answer) (book, bool) { return b, a.refusal == "" && a.numbers == b.taken },
-	}
-}
-
-func (v *venue) put(a *answer, class int8, start string, number int) {
-	if unit, ok := v.slotOf(start); ok && class < classes {
-		a.numbers[class][unit] = int8(number)
-	} else {
-		a.numbers[classes-1][units-1] = strayNumber
 	}
 }
 
@@ -116,7 +143,7 @@ func drawOpenTimes(stale bool) func(*venue, *rand.Rand) *request {
 			send: func(ctx context.Context, c *client.Client, options ...client.Option) (a answer, err error) {
 				times, err := c.Availability(ctx, v.id, v.date(), seatsOf(class), append(options, consistency)...)
 				for _, open := range times {
-					v.put(&a, class, open.Start, open.Left)
+					a.put(class, v.slotOf(open.Start), open.Left)
 				}
 				return a, err
 			},

@@ -36,9 +36,10 @@ type trial struct {
 	losingReplies atomic.Bool
 	clockError    atomic.Int64 // nanoseconds by which two nodes' clocks may differ
 
-	venues   []*venue // this round's
-	finished []*venue
-	recent   []porcupine.Annotation // this round's faults
+	roundSkew time.Duration // by which this round's clock faults may have put replicated time ahead
+	venues    []*venue      // this round's
+	finished  []*venue
+	recent    []porcupine.Annotation // this round's faults
 }
 
 // member is a node and the fittings through which it is harmed.
@@ -153,7 +154,7 @@ func (d *deck) deal() (kind, *rand.Rand) {
 }
 
 func (t *trial) round(ctx context.Context, deck *deck, faults int) error {
-	t.recent = nil
+	t.recent, t.roundSkew = nil, 0
 	if err := t.openVenues(ctx); err != nil {
 		return fmt.Errorf("creating venues: %w", err)
 	}

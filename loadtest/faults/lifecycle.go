@@ -1,0 +1,194 @@
+package faults
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/anishathalye/porcupine"
+	"github.com/google/uuid"
+
+	"github.com/maitred/maitred/api/client"
+	"github.com/maitred/maitred/api/wire"
+)
+
+// This file has the operations that tables and stays share.
+
+// booking is one key's attempt at a reservation.
+type booking struct {
+	number  int
+	request *request
+	// first is its key's outcome, and latest the last that a client saw of the reservation.
+	first  answer
+	latest wire.Reservation
+	// waitlisted marks one whose hold, if it gets one, outlasts the round.
+	waitlisted bool
+	// released is when it was first seen not to be a hold.
+	released time.Duration
+}
+
+func (b *booking) guest() wire.Guest { return wire.Guest{Name: fmt.Sprintf("Guest %d", b.number)} }
+
+// newBooking is the request for a reservation that starts as e.
+func (v *venue) newBooking(rng *rand.Rand, what string, body wire.Booking, e entry) *request {
+	b := &booking{number: len(v.bookings), waitlisted: e.status == waiting}
+	v.bookings = append(v.bookings, b)
+	body.Guest = b.guest()
+	ownID, key := rng.IntN(4) == 0, uuid.NewString()
+	b.request = &request{
+		description: fmt.Sprintf("#%d %s", b.number, what),
+		about:       b,
+		key:         key,
+		send: func(ctx context.Context, c *client.Client, options ...client.Option) (answer, error) {
+			switch {
+			case b.waitlisted:
+				return shown(c.JoinWaitlist(ctx, body, options...))
+			case ownID:
+				return shown(c.BookWithID(ctx, key, body, options...))
+			}
+			return shown(c.Book(ctx, body, options...))
+		},
+		rule: func(book book, a answer) (book, bool) { return book.sell(b.number, e, a) },
+		again: func(book book, a answer) (book, bool) {
+			if b.first.refusal != "" {
+				return book, a.refusal == b.first.refusal
+			}
+			return b.isShown(book, a)
+		},
+	}
+	return b.request
+}
+
+func shown(r wire.Reservation, err error) (answer, error) { return answer{reservation: r}, err }
+
+// isShown is the rule that an answer is the booking's reservation as it stands.
+func (b *booking) isShown(book book, a answer) (book, bool) {
+	return book, a.reservation.ID == b.first.reservation.ID && statusOf(a.reservation) == book.entry(b.number).status
+}
+
+// drawRepeat sends a booking that has been answered again, under its key.
+func drawRepeat(v *venue, rng *rand.Rand) *request {
+	if len(v.bookings) == 0 {
+		return nil
+	}
+	return v.bookings[len(v.bookings)-1-rng.IntN(min(30, len(v.bookings)))].repeat()
+}
+
+func (b *booking) repeat() *request {
+	if !b.request.answered {
+		return nil
+	}
+	first := b.request
+	return &request{description: "repeat " + first.description, about: b, key: first.key, send: first.send, rule: first.again}
+}
+
+// sender is a call about one reservation.
+type sender func(c *client.Client, ctx context.Context, id string, options ...client.Option) (wire.Reservation, error)
+
+// withBody makes a sender of a call that also takes a body.
+func withBody[Body any](call func(*client.Client, context.Context, string, Body, ...client.Option) (wire.Reservation, error), body Body) sender {
+	return func(c *client.Client, ctx context.Context, id string, options ...client.Option) (wire.Reservation, error) {
+		return call(c, ctx, id, body, options...)
+	}
+}
+
+func (b *booking) act(what string, send sender, r rule) *request {
+	id := b.latest.ID
+	return &request{
+		description: fmt.Sprintf("%s #%d", what, b.number),
+		about:       b,
+		rule:        r,
+		send: func(ctx context.Context, c *client.Client, options ...client.Option) (answer, error) {
+			return shown(send(c, ctx, id, options...))
+		},
+	}
+}
+
+// onOne draws a request about a booking that was granted: usually one last
+// seen in one of these statuses, and otherwise any of the latest.
+func onOne(draw func(*venue, *booking, *rand.Rand) *request, statuses ...string) func(*venue, *rand.Rand) *request {
+	return func(v *venue, rng *rand.Rand) *request {
+		var granted, likely []*booking
+		for _, b := range v.bookings {
+			if b.latest.ID != "" {
+				granted = append(granted, b)
+			}
+			if slices.Contains(statuses, statusOf(b.latest)) {
+				likely = append(likely, b)
+			}
+		}
+		if rng.IntN(4) == 0 {
+			likely = granted[max(0, len(granted)-10):]
+		}
+		if len(likely) == 0 {
+			return nil
+		}
+		return draw(v, likely[rng.IntN(len(likely))], rng)
+	}
+}
+
+// transition is an action that moves a reservation from some statuses to
+// another. Where it has happened already, it changes nothing and is no error.
+type transition struct {
+	name string
+	send sender
+	to   string
+	from []string
+}
+
+func cancellation() transition {
+	return transition{"cancel", (*client.Client).Cancel, cancelled, []string{waiting, reserved, booked}}
+}
+
+func (t transition) weighing(weight int) operation {
+	return operation{t.name, weight, onOne(func(_ *venue, b *booking, _ *rand.Rand) *request { return t.of(b) }, t.from...)}
+}
+
+func (t transition) of(b *booking) *request {
+	return b.act(t.name, t.send, func(book book, a answer) (book, bool) {
+		switch e := book.entry(b.number); {
+		case slices.Contains(t.from, e.status):
+			return book.sell(b.number, entry{t.to, e.claim}, a)
+		case e.status == t.to, e.status == expired && t.to == cancelled:
+			return book, a.refusal == ""
+		}
+		return book, a.refusal == codeWrongStatus
+	})
+}
+
+// change moves a reservation to the claim that target gives for its present entry.
+func (b *booking) change(what string, body wire.Change, target func(entry) (claim, bool)) *request {
+	return b.act(what, withBody((*client.Client).Change, body), func(book book, a answer) (book, bool) {
+		e := book.entry(b.number)
+		c, allowed := target(e)
+		if !allowed || !slices.Contains([]string{reserved, booked, arrived}, e.status) {
+			return book, a.refusal == codeWrongStatus
+		}
+		return book.sell(b.number, entry{e.status, c}, a)
+	})
+}
+
+func (b *booking) lookUp() *request { return b.act("look up", (*client.Client).Reservation, b.isShown) }
+
+func lookUps(weight int) operation {
+	return operation{"look up", weight, onOne(func(_ *venue, b *booking, _ *rand.Rand) *request { return b.lookUp() }, reserved, waiting)}
+}
+
+// expiry is the cluster's own operation on a hold: it lapses at some moment
+// after its time, unless something else has happened to it first. There is
+// none for a hold that was seen to end before its time.
+func (b *booking) expiry(began time.Time, clockError time.Duration) (porcupine.Operation, bool) {
+	at, err := time.Parse(time.RFC3339, b.first.reservation.ExpiresAt)
+	due := max(at.Sub(began)-clockError, b.request.called)
+	lapse := func(book book, _ answer) (book, bool) {
+		e := book.entry(b.number)
+		if e.status == reserved {
+			return book.with(b.number, entry{expired, e.claim})
+		}
+		return book, e.status != ""
+	}
+	op := porcupine.Operation{Input: event{description: fmt.Sprintf("#%d is due to expire", b.number), rule: lapse}, Call: int64(due), Return: int64(b.released)}
+	return op, err == nil && !b.waitlisted && due <= b.released
+}
