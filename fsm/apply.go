@@ -15,6 +15,7 @@ func (s *State) apply(index uint64, nowMs int64, commands []Command) []Result {
 	s.changes = s.changes[:0]
 	s.fireTimers()
 	s.dropOldReceipts()
+	s.dropOldEntries()
 	results := make([]Result, len(commands))
 	for i := range commands {
 		results[i] = s.decide(&commands[i])
@@ -42,6 +43,9 @@ func (s *State) decide(cmd *Command) Result {
 	}
 	before := s.head.LastReservation
 	result := s.carryOut(cmd, ledger, reservation)
+	if cmd.Send != nil && result.Refusal == nil {
+		s.send(cmd.Send)
+	}
 	if cmd.Request.Key != (booking.Key{}) && s.head.LastReservation == before {
 		s.keepReceipt(cmd.Request, result)
 	}
@@ -76,6 +80,10 @@ func (s *State) carryOut(cmd *Command, ledger *Ledger, r *booking.Reservation) R
 		return s.amend(cmd.Request.Principal, cmd.Amend, r)
 	case cmd.Rewaits != nil && ledger != nil:
 		return s.rewait(ledger, cmd.Rewaits)
+	case cmd.Outbox != nil:
+		return s.runOutbox(cmd.Outbox)
+	case cmd.Send != nil:
+		return Result{}
 	case cmd.Upgrade != 0 || cmd.Audit != 0:
 		s.head.Version = max(s.head.Version, cmd.Upgrade)
 		return Result{}

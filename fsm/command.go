@@ -4,6 +4,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/fsm/venue"
 )
 
@@ -29,6 +30,9 @@ type Command struct {
 	Audit uint64
 	// Rewaits replace offers that were planned before the basis's venue changed.
 	Rewaits []Rewait
+	Outbox  *OutboxCommand
+	// Send may come beside any of the others, and is queued unless that is refused.
+	Send *outbox.Message
 }
 
 func (cmd *Command) Fields(c *codec.Codec) {
@@ -42,6 +46,8 @@ func (cmd *Command) Fields(c *codec.Codec) {
 	codec.Uint(c, 8, &cmd.Upgrade)
 	codec.Uint(c, 9, &cmd.Audit)
 	codec.List(c, 10, &cmd.Rewaits)
+	codec.Optional(c, 11, &cmd.Outbox)
+	codec.Optional(c, 12, &cmd.Send)
 }
 
 // Encode returns the command as EncodeEntry takes it.
@@ -93,6 +99,8 @@ type Book struct {
 	HoldSeconds int64
 	// Wait is set if the status is Waiting. The one option then has no claims.
 	Wait *booking.Wait
+	// Card, if any, must be saved before the table is booked.
+	Card *booking.Card
 }
 
 func (b *Book) Fields(c *codec.Codec) {
@@ -105,6 +113,7 @@ func (b *Book) Fields(c *codec.Codec) {
 	codec.List(c, 7, &b.Options)
 	codec.Int(c, 8, &b.HoldSeconds)
 	codec.Optional(c, 9, &b.Wait)
+	codec.Optional(c, 10, &b.Card)
 }
 
 // Amend carries out an action on the basis's reservation.
@@ -116,6 +125,8 @@ type Amend struct {
 	Contact *booking.Contact
 	// Notice is set if the action is NotePayment. Options then revive a hold that expired.
 	Notice *booking.Payment
+	// Card is set if the action is AskCard.
+	Card *booking.Card
 }
 
 func (a *Amend) Fields(c *codec.Codec) {
@@ -123,6 +134,7 @@ func (a *Amend) Fields(c *codec.Codec) {
 	codec.List(c, 2, &a.Options)
 	codec.Optional(c, 3, &a.Contact)
 	codec.Optional(c, 4, &a.Notice)
+	codec.Optional(c, 5, &a.Card)
 }
 
 // Rewait is a waiting party's offers, planned again.
@@ -150,4 +162,6 @@ type Result struct {
 	Venue       *venue.Venue
 	Reservation *booking.Reservation
 	Contact     *booking.Contact
+	// Jobs are the outbox entries that the command claimed.
+	Jobs []Job
 }

@@ -64,7 +64,7 @@ func decodeEntry(entry []byte) (nowMs int64, commands []Command, err error) {
 }
 
 func (cmd *Command) known() bool {
-	return cmd.Upgrade <= Version &&
+	return cmd.Upgrade <= Version && (cmd.Outbox == nil || cmd.Outbox.known()) &&
 		(cmd.Book == nil || cmd.Book.Status.Known() && cmd.Book.Source <= booking.WalkIn) &&
 		(cmd.Amend == nil || cmd.Amend.Action.Known() && (cmd.Amend.Notice == nil || cmd.Amend.Notice.Status <= booking.Paid))
 }

@@ -33,6 +33,7 @@ func (s *State) book(request booking.Request, book *Book, ledger *Ledger) Result
 	} else if r.Wait != nil {
 		r.Wait.VenueVersion = ledger.Venue.Version
 	}
+	s.askForCard(r, book.Card)
 	s.store.Put(store.Contacts, r.Number, &book.Contact)
 	s.save(nil, r, booking.Event{Action: booking.Create, Actor: request.Principal})
 	if r.Wait != nil {
@@ -57,7 +58,10 @@ func (s *State) amend(actor string, amend *Amend, old *booking.Reservation) Resu
 	}
 	ledger := s.LedgerAt(old.Venue)
 	r, event := *old, booking.Event{Action: amend.Action, Actor: actor}
-	r.Do(amend.Action, s.now())
+	if amend.Action == booking.AskCard && r.Card == nil && !s.askForCard(&r, amend.Card) {
+		event.Action = booking.Keep
+	}
+	r.Do(event.Action, s.now())
 	if len(amend.Options) > 0 {
 		terms, refusal := choose(ledger, old.Held(), amend.Options)
 		if refusal != nil {
@@ -112,8 +116,9 @@ func choose(ledger *Ledger, held []inventory.Claim, options []booking.Terms) (bo
 }
 
 // save is the one way in which a reservation changes: with its counters, its
-// timer, its event, and an offer of whatever it frees. It is new if old is nil.
+// timer, its event, its outbox entries, and an offer of whatever it frees. It is new if old is nil.
 func (s *State) save(old, r *booking.Reservation, event booking.Event) {
+	s.followUp(old, r, event.Action)
 	r.Version++
 	event.Venue, event.Reservation, event.Version = r.Venue, r.Number, r.Version
 	event.Status, event.Previous = r.Status, r.LastEvent
@@ -138,4 +143,10 @@ func (s *State) save(old, r *booking.Reservation, event booking.Event) {
 		from, to := inventory.Span(held)
 		s.serveWaitlist(ledger, from, to)
 	}
+}
+
+// rewrite stores a change that no caller sees, so it makes no event or version.
+func (s *State) rewrite(old, r *booking.Reservation) {
+	s.store.Put(store.Reservations, r.Number, r)
+	s.track(old, r)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/fsm/store"
 	"github.com/maitred/maitred/fsm/venue"
 )
@@ -24,6 +25,7 @@ type State struct {
 	holds, timers timerQueue
 	// receiptsDueAt is when the oldest receipt may go, or earlier.
 	receiptsDueAt int64
+	outbox        outboxIndex
 
 	// changes are those of the newest entry.
 	changes []Change
@@ -40,6 +42,11 @@ type head struct {
 	LastEvent       uint64
 	// Receipts up to DroppedReceipts have expired.
 	LastReceipt, DroppedReceipts uint64
+
+	// LastOutbox numbers outbox entries and opt-outs.
+	LastOutbox   uint64
+	Channels     outbox.Channels
+	OutboxPaused bool
 }
 
 const headNumber = 0
@@ -53,6 +60,9 @@ func (h *head) Fields(c *codec.Codec) {
 	codec.Uint(c, 6, &h.LastEvent)
 	codec.Uint(c, 7, &h.LastReceipt)
 	codec.Uint(c, 8, &h.DroppedReceipts)
+	codec.Uint(c, 9, &h.LastOutbox)
+	codec.Uint(c, 10, &h.Channels)
+	codec.Bool(c, 11, &h.OutboxPaused)
 }
 
 func loadState(path string) (*State, error) {
@@ -86,6 +96,7 @@ func (s *State) load() (err error) {
 	for range file.Scan(store.Reservations, &r) {
 		s.track(nil, &r)
 	}
+	s.loadOutbox(file)
 	var kept receipt
 	for number := range file.Scan(store.Receipts, &kept) {
 		s.receiptKeys.Add(kept.Request.Key.Fingerprint(), number)

@@ -72,9 +72,12 @@ func (s *State) fireTimers() {
 				break
 			}
 			r := s.Reservation(number)
-			if action, _ := r.Timer(); action == booking.Review {
+			switch action, _ := r.Timer(); action {
+			case booking.Review:
 				s.review(r)
-			} else {
+			case booking.Remind:
+				s.remind(r)
+			default:
 				s.carryOn(r, action)
 			}
 		}

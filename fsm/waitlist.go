@@ -6,7 +6,6 @@ import (
 
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
-	"github.com/maitred/maitred/fsm/store"
 )
 
 // maxWaiting bounds a venue's waitlist, and so the work that one freed table causes.
@@ -109,12 +108,10 @@ func (s *State) review(old *booking.Reservation) {
 	}
 }
 
-// setWait changes nothing that a caller sees, so it makes no event or version.
 func (s *State) setWait(old *booking.Reservation, wait *booking.Wait) {
 	r := *old
 	r.Wait = wait
-	s.store.Put(store.Reservations, r.Number, &r)
-	s.track(old, &r)
+	s.rewrite(old, &r)
 }
 
 // rewait takes the new offers of the first parties whose offers are outdated.

@@ -50,7 +50,7 @@ func (e *Event) Type() string {
 		return "venue.changed"
 	case e.Action == Confirm:
 		return "reservation.guest_confirmed"
-	case e.Action == NotePayment:
+	case e.Action == NotePayment, e.Action >= AskCard && e.Action <= ChargeFee:
 		return "reservation.payment"
 	case e.Action == Change:
 		return "reservation.changed"

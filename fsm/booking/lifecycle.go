@@ -72,18 +72,25 @@ const (
 	Change
 	Confirm
 	Keep
-	// The rest follow from payment notices and the waitlist, and are never asked for.
+	// These follow from payment notices and the waitlist, and are never asked for.
 	NotePayment
 	FailPayment
 	Revive
 	MakeOffer
 	Review
+	// AskCard is Keep for a table that needs a card first. AskPayment opens a new checkout.
+	AskCard
+	AskPayment
+	WaiveFee
+	// These two are timers'.
+	ChargeFee
+	Remind
 )
 
 func (a Action) String() string { return transitions[a].name }
 
 // Known reports whether a command can ask for the action.
-func (a Action) Known() bool { return a > Create && a <= NotePayment }
+func (a Action) Known() bool { return a > Create && a <= NotePayment || a >= AskCard && a <= WaiveFee }
 
 type transition struct {
 	name string
@@ -112,6 +119,11 @@ var transitions = [...]transition{
 	Revive:              {name: "payment", from: []Status{Cancelled}, to: Booked},
 	MakeOffer:           {name: "offer", from: []Status{Waiting}, to: Reserved},
 	Review:              {name: "review", from: []Status{Waiting}},
+	AskCard:             {name: "ask_card", from: []Status{Reserved}},
+	AskPayment:          {name: "ask_payment", from: []Status{Reserved, Booked, Confirmed, Arrived, Completed}},
+	WaiveFee:            {name: "waive_fee", from: []Status{Booked, Confirmed, NoShow}},
+	ChargeFee:           {name: "charge_fee", from: []Status{NoShow}},
+	Remind:              {name: "remind", from: []Status{Booked}},
 }
 
 // Done reports whether the action has had its effect already, so that
@@ -120,7 +132,11 @@ func (r *Reservation) Done(action Action) bool {
 	switch action {
 	case Confirm:
 		return r.GuestConfirmedAt != 0 && r.Status.Active()
-	case Keep, UndoNoShow:
+	case WaiveFee:
+		return r.FeeStatus() == FeeWaived
+	case AskPayment:
+		return r.Checkout != nil && !r.Checkout.Closed
+	case Keep, AskCard, UndoNoShow:
 		return r.Status == Booked || r.Status == Confirmed
 	}
 	return transitions[action].to == r.Status
@@ -142,6 +158,7 @@ func (r *Reservation) Do(action Action, now int64) {
 	if action == CancelByVenue || action == CancelByGuest && now < r.FreeCancelUntil {
 		r.oweRefunds()
 	}
+	r.moveFee(action, now)
 	if t := &transitions[action]; t.to != 0 {
 		r.Status, r.CancelReason, r.Wait = t.to, t.reason, nil
 	}
@@ -152,6 +169,7 @@ func (r *Reservation) SetTerms(terms Terms, now int64) {
 	if r.Terms = terms; r.Status == Confirmed && r.FreeCancelUntil > now {
 		r.Status = Booked
 	}
+	r.oweExcess()
 }
 
 // Held returns the claims that count against the inventory. A completed
@@ -172,7 +190,14 @@ func (r *Reservation) Timer() (Action, int64) {
 	case Waiting:
 		return Review, r.Wait.reviewAt()
 	case Booked:
+		if r.ReminderDue != 0 && r.ReminderDue < r.FreeCancelUntil {
+			return Remind, r.ReminderDue
+		}
 		return EndFreeCancellation, r.FreeCancelUntil
+	case NoShow:
+		if r.FeeStatus() == FeeDue {
+			return ChargeFee, r.Card.ChargeAt
+		}
 	case Confirmed, Arrived:
 		return Complete, r.CloseAt
 	}

@@ -1,6 +1,7 @@
 package booking
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/maitred/maitred/fsm/codec"
@@ -65,14 +66,22 @@ func (s PaymentStatus) String() string {
 type Payment struct {
 	Reference string
 	Status    PaymentStatus
-	// Amount is the reservation's total when the payment was reported.
+	// Amount is what Stripe took, or else what there was to pay when the payment was reported.
 	Amount int64
+	// Due is the part that is to be refunded, and Returned the part that has been.
+	Due, Returned int64
+	// ByStripe means that the outbox refunds it. Refunding means that it is doing so.
+	ByStripe, Refunding bool
 }
 
 func (p *Payment) Fields(c *codec.Codec) {
 	codec.String(c, 1, &p.Reference)
 	codec.Uint(c, 2, &p.Status)
 	codec.Int(c, 3, &p.Amount)
+	codec.Int(c, 4, &p.Due)
+	codec.Int(c, 5, &p.Returned)
+	codec.Bool(c, 6, &p.ByStripe)
+	codec.Bool(c, 7, &p.Refunding)
 }
 
 // MaxPayments bounds a reservation's record. Failures may fill only half of it.
@@ -90,45 +99,45 @@ func (r *Reservation) PaymentStatus() (status PaymentStatus) {
 // returns the action that follows, or zero if the notice is no news. Notices
 // may come late, twice and in any order.
 func (r *Reservation) Notice(notice Payment, canRevive bool) (Action, *Refusal) {
-	i := slices.IndexFunc(r.Payments, func(p Payment) bool { return p.Reference == notice.Reference })
-	notice.Amount = r.Total()
+	i := r.paymentIndex(notice.Reference)
+	if !notice.ByStripe {
+		notice.Amount = cmp.Or(r.Balance(), r.Total())
+	}
 	switch {
 	case i < 0 && notice.Status == Failed && len(r.Payments) >= MaxPayments/2:
 		return 0, nil
-	case i < 0 && len(r.Payments) >= MaxPayments:
+	case i < 0 && len(r.Payments) >= MaxPayments && !notice.ByStripe:
 		return 0, Refuse(Invalid, "a reservation keeps at most %d payments", MaxPayments)
 	case i < 0:
-	case notice.Status == Refunded && r.Payments[i].Status != Refunded:
-		notice.Amount = r.Payments[i].Amount
+	case notice.Status == Refunded && r.Payments[i].awaitsRefund():
+		r.putPayment(i, r.Payments[i].refunded())
+		return NotePayment, nil
 	case notice.Status != Paid || r.Payments[i].Status != Failed:
 		return 0, nil
 	}
 	action := NotePayment
-	paid := slices.ContainsFunc(r.Payments, func(p Payment) bool { return p.Status == Paid })
+	paid := slices.ContainsFunc(r.Payments, func(p Payment) bool { return p.Status == Paid || p.kept() > 0 })
 	switch {
 	case notice.Status == Failed && r.Status == Reserved:
 		action = FailPayment
 	case notice.Status != Paid:
-	case r.Status == Reserved:
+	case r.Status == Reserved && r.Card == nil:
 		action = Keep
 	case r.Status == Cancelled && r.CancelReason == Expired && canRevive:
 		action = Revive
-	case paid || r.Held() == nil:
-		notice.Status = RefundDue
+	case paid && r.Balance() == 0 || r.Held() == nil:
+		notice.owe(notice.Amount)
 	}
-	if r.Payments = slices.Clone(r.Payments); i < 0 {
-		r.Payments = append(r.Payments, notice)
-	} else {
-		r.Payments[i] = notice
-	}
+	r.putPayment(i, notice)
+	r.oweExcess()
 	return action, nil
 }
 
-func (r *Reservation) oweRefunds() {
-	r.Payments = slices.Clone(r.Payments)
-	for i := range r.Payments {
-		if r.Payments[i].Status == Paid {
-			r.Payments[i].Status = RefundDue
-		}
+// putPayment replaces a payment, or adds one if i is negative.
+func (r *Reservation) putPayment(i int, p Payment) {
+	if r.Payments = slices.Clone(r.Payments); i < 0 {
+		r.Payments = append(r.Payments, p)
+	} else {
+		r.Payments[i] = p
 	}
 }

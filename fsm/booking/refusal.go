@@ -41,6 +41,7 @@ const (
 	HasReservations Code = "has_reservations"
 	WrongStatus     Code = "wrong_status"
 	PriceChanged    Code = "price_changed"
+	CardRequired    Code = "card_required"
 	WaitlistFull    Code = "waitlist_full"
 	VersionMismatch Code = "version_mismatch"
 	LosesQuorum     Code = "would_lose_quorum"

@@ -34,7 +34,12 @@ type Reservation struct {
 	GuestConfirmedAt int64
 	Payments         []Payment
 	// Wait is set while the status is Waiting.
-	Wait *Wait
+	Wait     *Wait
+	Card     *Card
+	Checkout *Checkout
+	// ReminderDue is set while a reminder is planned. RemindedFor is the day that the last one was for.
+	ReminderDue int64
+	RemindedFor venue.Day
 }
 
 func (r *Reservation) Fields(c *codec.Codec) {
@@ -55,6 +60,10 @@ func (r *Reservation) Fields(c *codec.Codec) {
 	codec.Int(c, 15, &r.GuestConfirmedAt)
 	codec.List(c, 16, &r.Payments)
 	codec.Optional(c, 17, &r.Wait)
+	codec.Optional(c, 18, &r.Card)
+	codec.Optional(c, 19, &r.Checkout)
+	codec.Int(c, 20, &r.ReminderDue)
+	codec.Int(c, 21, &r.RemindedFor)
 }
 
 // MaxNights bounds a stay, and so the days that one reservation is listed under.
@@ -79,6 +88,8 @@ type Terms struct {
 	Tables []string
 	// Stay is set for a room.
 	Stay *Stay
+	// RemindAt is, for a table, when the daytime of the day before begins.
+	RemindAt int64
 }
 
 func (t *Terms) Fields(c *codec.Codec) {
@@ -93,6 +104,7 @@ func (t *Terms) Fields(c *codec.Codec) {
 	codec.Bool(c, 9, &t.Override)
 	codec.Strings(c, 10, &t.Tables)
 	codec.Optional(c, 11, &t.Stay)
+	codec.Int(c, 12, &t.RemindAt)
 }
 
 // Departure returns the day on which a stay ends.

@@ -32,11 +32,13 @@ const (
 	Contacts
 	Events
 	Receipts
+	Outbox
+	OptOuts
 	tableCount
 )
 
 func (t Table) String() string {
-	return [...]string{"head", "venues", "reservations", "contacts", "events", "receipts"}[t]
+	return [...]string{"head", "venues", "reservations", "contacts", "events", "receipts", "outbox", "opt-outs"}[t]
 }
 
 func (t Table) bucket(tx *bolt.Tx) *bolt.Bucket {

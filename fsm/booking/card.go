@@ -1,0 +1,150 @@
+package booking
+
+import "github.com/maitred/maitred/fsm/codec"
+
+// FeeStatus is where a table's card, and its no-show fee, stand. It only ever
+// passes FeeCharging once, so a fee is charged once.
+type FeeStatus uint8
+
+const (
+	CardAwaited FeeStatus = iota
+	CardSaved
+	// FeeDue is the grace period after a no-show.
+	FeeDue
+	FeeCharging
+	FeeCharged
+	FeeDeclined
+	FeeWaived
+)
+
+func (s FeeStatus) String() string {
+	return [...]string{"awaited", "saved", "fee_due", "charging", "charged", "declined", "waived"}[s]
+}
+
+// Card is what a diner agreed to, frozen when the card was asked for, and the
+// provider's names for that card. Reservations share it, so a change replaces it.
+type Card struct {
+	FeePerGuest               int64
+	Currency                  string
+	Party                     int
+	HoldSeconds, GraceSeconds int64
+
+	Status           FeeStatus
+	Customer, Method string
+	ChargeAt         int64
+	// Decline is the provider's code for why the fee was declined.
+	Decline string
+}
+
+func (k *Card) Fields(c *codec.Codec) {
+	codec.Int(c, 1, &k.FeePerGuest)
+	codec.String(c, 2, &k.Currency)
+	codec.Int(c, 3, &k.Party)
+	codec.Int(c, 4, &k.HoldSeconds)
+	codec.Int(c, 5, &k.GraceSeconds)
+	codec.Uint(c, 6, &k.Status)
+	codec.String(c, 7, &k.Customer)
+	codec.String(c, 8, &k.Method)
+	codec.Int(c, 9, &k.ChargeAt)
+	codec.String(c, 10, &k.Decline)
+}
+
+// FeeStatus is CardAwaited for a reservation without a card too.
+func (r *Reservation) FeeStatus() FeeStatus {
+	if r.Card == nil {
+		return CardAwaited
+	}
+	return r.Card.Status
+}
+
+// Fee returns what a no-show costs. A party that shrinks pays less, and one that grows no more than it agreed to.
+func (r *Reservation) Fee() int64 { return r.Card.FeePerGuest * int64(min(r.Party, r.Card.Party)) }
+
+// setFeeStatus returns the reservation's own copy of its card.
+func (r *Reservation) setFeeStatus(status FeeStatus) *Card {
+	r.Card = new(*r.Card)
+	r.Card.Status = status
+	return r.Card
+}
+
+// SaveCard records that the provider has the card.
+func (r *Reservation) SaveCard(customer, method string) {
+	card := r.setFeeStatus(CardSaved)
+	card.Customer, card.Method = customer, method
+}
+
+// moveFee is an action's effect on the fee.
+func (r *Reservation) moveFee(action Action, now int64) {
+	switch status := r.FeeStatus(); {
+	case status == CardAwaited:
+	case action == MarkNoShow && status == CardSaved:
+		// Nobody has failed to come before the table's time.
+		r.setFeeStatus(FeeDue).ChargeAt = max(now, r.Start) + r.Card.GraceSeconds
+	case action == UndoNoShow && status == FeeDue:
+		r.setFeeStatus(CardSaved)
+	case action == ChargeFee:
+		r.setFeeStatus(FeeCharging)
+	case action == WaiveFee, action == UndoNoShow:
+		r.setFeeStatus(FeeWaived)
+		r.oweRefunds()
+	}
+}
+
+// NoteFee records the fee's payment. One that was waived meanwhile goes back.
+func (r *Reservation) NoteFee(reference string, amount int64) {
+	r.putPayment(-1, Payment{Reference: reference, Status: Paid, Amount: amount, ByStripe: true})
+	if r.FeeStatus() == FeeWaived {
+		r.oweRefunds()
+	} else {
+		r.setFeeStatus(FeeCharged)
+	}
+}
+
+// NoteDecline records that the bank refused the fee.
+func (r *Reservation) NoteDecline(code string) { r.setFeeStatus(FeeDeclined).Decline = code }
+
+// Checkout is the provider's newest page for paying, or for saving a card if Amount is zero.
+type Checkout struct {
+	// Entry is the number of the outbox entry that follows it.
+	Entry  uint64
+	Amount int64
+	// Session and URL are empty until the provider has opened it.
+	Session, URL string
+	Closed       bool
+}
+
+func (k *Checkout) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &k.Entry)
+	codec.Int(c, 2, &k.Amount)
+	codec.String(c, 3, &k.Session)
+	codec.String(c, 4, &k.URL)
+	codec.Bool(c, 5, &k.Closed)
+}
+
+// ToCollect returns whether the guest has something to pay or a card to give, and the amount.
+func (r *Reservation) ToCollect() (amount int64, needed bool) {
+	if r.Card != nil {
+		return 0, r.Status == Reserved
+	}
+	amount = r.Balance()
+	return amount, amount > 0
+}
+
+// AwaitsCheckout reports whether an outbox entry's checkout is the one that the guest should use.
+func (r *Reservation) AwaitsCheckout(entry uint64) bool {
+	return r.Checkout != nil && r.Checkout.Entry == entry && !r.Checkout.Closed
+}
+
+// CheckoutURL returns where the guest should go now, if anywhere.
+func (r *Reservation) CheckoutURL() string {
+	if r.Checkout == nil {
+		return ""
+	}
+	return r.Checkout.URL
+}
+
+// CloseCheckout keeps the session, by which a guest who comes back from it is known.
+func (r *Reservation) CloseCheckout() {
+	r.Checkout = new(*r.Checkout)
+	r.Checkout.URL, r.Checkout.Closed = "", true
+}

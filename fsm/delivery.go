@@ -1,0 +1,104 @@
+package fsm
+
+import (
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/outbox"
+	"github.com/maitred/maitred/fsm/venue"
+)
+
+// Job is a claimed entry, with its reservation as it stood at the claim. Claims
+// go through the log, so only a leader gets jobs, and only for committed causes.
+type Job struct {
+	Entry *outbox.Entry
+	// To is a message's address.
+	To  string
+	Now int64
+
+	Venue       *venue.Venue
+	Reservation *booking.Reservation
+	Contact     *booking.Contact
+}
+
+// NextDue returns the entry of a channel that a claim would look at first.
+func (s *State) NextDue(channel outbox.Channel) (number uint64, due bool) {
+	if s.head.OutboxPaused || !s.head.Channels.Has(channel) {
+		return 0, false
+	}
+	if number, due = s.outbox.prompt[channel].next(s.now()); due {
+		return number, true
+	}
+	return s.outbox.reminders[channel].next(s.now())
+}
+
+func (s *State) claim(channel outbox.Channel, most int) (jobs []Job) {
+	for range min(most, timersPerEntry) {
+		number, due := s.NextDue(channel)
+		if !due {
+			break
+		}
+		switch job := s.jobFor(s.OutboxEntry(number)); {
+		case job.Entry.Status == outbox.Sending && channel == outbox.Text:
+			// Twilio cannot tell a repeat from a new text.
+			s.update(job.Entry, func(e *outbox.Entry) { e.Fail("unknown: the leader changed or stalled while sending it") })
+		case s.pointless(&job):
+			s.forget(job.Entry)
+		case job.Entry.Until != 0 && job.Entry.Until <= s.now():
+			s.update(job.Entry, func(e *outbox.Entry) { e.Fail("it is too late to send it") })
+		default:
+			job.Entry = s.update(job.Entry, func(e *outbox.Entry) {
+				e.Status, e.DueAt, e.Woken = outbox.Sending, s.after(outbox.LeaseSeconds), false
+				e.Claims++
+			})
+			jobs = append(jobs, job)
+		}
+	}
+	return jobs
+}
+
+func (s *State) jobFor(e *outbox.Entry) Job {
+	job := Job{Entry: e, Now: s.now()}
+	if e.Message != nil {
+		job.To = e.Message.To
+	} else if e.Reservation != 0 {
+		found := s.Describe(s.Reservation(e.Reservation))
+		job.Venue, job.Reservation, job.Contact = found.Venue, found.Reservation, found.Contact
+		job.To = addressOf(job.Contact, e.Channel)
+	}
+	return job
+}
+
+// pointless reports whether what has happened since an entry was written leaves nothing to do.
+func (s *State) pointless(job *Job) bool {
+	if job.Entry.Channel == outbox.Stripe {
+		return paymentOvertaken(job.Entry, job.Reservation)
+	}
+	return !s.reaches(job.Entry.Channel, job.To) || messageOvertaken(job.Entry, job.Reservation)
+}
+
+// settle ends a claim. The outcome of one that has been superseded counts for nothing.
+func (s *State) settle(outcome *outbox.Outcome) {
+	e := s.OutboxEntry(outcome.Number)
+	if e == nil || e.Status != outbox.Sending || e.Claims != outcome.Claims {
+		return
+	}
+	switch outcome.Verdict {
+	case outbox.Later:
+		s.update(e, func(e *outbox.Entry) {
+			if e.LookAgain(s.now()); e.Kind == outbox.Checkout && e.Reference == "" {
+				e.Reference = outcome.Reference
+			}
+		})
+	case outbox.Retry:
+		s.update(e, func(e *outbox.Entry) { e.BackOff(outcome.Cause, s.now()) })
+	case outbox.Rejected, outbox.Unknown:
+		s.update(e, func(e *outbox.Entry) { e.Fail(outcome.Verdict.String() + ": " + outcome.Cause) })
+	case outbox.OptedOut:
+		s.setOptOut(PhoneKey(s.jobFor(e).To), true)
+		s.forget(e)
+	default:
+		s.forget(e)
+	}
+	if e.Channel == outbox.Stripe {
+		s.notePaymentOutcome(e, outcome)
+	}
+}

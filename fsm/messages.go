@@ -1,0 +1,113 @@
+package fsm
+
+import (
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/outbox"
+	"github.com/maitred/maitred/fsm/store"
+)
+
+// optOut is a phone that wants no texts. It holds a hash, so it can outlast a guest's erasure.
+type optOut struct{ Phone booking.Key }
+
+func (o *optOut) Fields(c *codec.Codec) { codec.Hash(c, 1, &o.Phone) }
+
+// PhoneKey stands for a number in E.164 form.
+func PhoneKey(phone string) booking.Key { return booking.NewKey("phone", phone) }
+
+func (s *State) setOptOut(phone booking.Key, out bool) {
+	number, isOut := s.outbox.optOuts[phone]
+	switch {
+	case phone == booking.Key{} || out == isOut:
+	case out:
+		s.head.LastOutbox++
+		s.outbox.optOuts[phone] = s.head.LastOutbox
+		s.store.Put(store.OptOuts, s.head.LastOutbox, &optOut{phone})
+	default:
+		delete(s.outbox.optOuts, phone)
+		s.store.Delete(store.OptOuts, number)
+	}
+}
+
+func addressOf(contact *booking.Contact, channel outbox.Channel) string {
+	if channel == outbox.Text {
+		return contact.Number()
+	}
+	return contact.Email
+}
+
+func (s *State) reaches(channel outbox.Channel, address string) bool {
+	if channel != outbox.Text {
+		return channel == outbox.Mail && s.head.Channels.Has(channel) && address != ""
+	}
+	return s.head.Channels.Has(channel) && address != "" && s.outbox.optOuts[PhoneKey(address)] == 0
+}
+
+func (s *State) messaging() bool {
+	return s.head.Channels.Has(outbox.Text) || s.head.Channels.Has(outbox.Mail)
+}
+
+// tell queues a message about a reservation on each channel that reaches its
+// guest, or a reminder on the first.
+func (s *State) tell(r *booking.Reservation, e outbox.Entry) {
+	contact := s.Describe(r).Contact
+	for _, channel := range [...]outbox.Channel{outbox.Text, outbox.Mail} {
+		if s.reaches(channel, addressOf(contact, channel)) {
+			e.Channel, e.Reservation = channel, r.Number
+			if s.enqueue(e); e.Kind == outbox.Reminder {
+				return
+			}
+		}
+	}
+}
+
+// inform plans the reminder of a reservation that is being saved, and queues what its guest should hear.
+func (s *State) inform(old, r *booking.Reservation, action booking.Action) {
+	if r.Expected() && (!old.Expected() || old.Day != r.Day) {
+		r.PlanReminder(s.now())
+	}
+	news := outbox.Entry{Amount: r.Refunds() - old.Refunds()}
+	switch {
+	case r.Expected() && !old.Expected() && old.Status != booking.NoShow:
+		news.Kind = outbox.Confirmation
+	case r.Expected() && action == booking.Change && !r.SameVisit(&old.Terms):
+		news.Kind = outbox.Change
+	case r.Status == booking.Cancelled && old.Expected():
+		news.Kind = outbox.Cancellation
+	case action == booking.MakeOffer && r.Source == booking.WalkIn:
+		news.Kind = outbox.TableReady
+	case action == booking.MakeOffer:
+		news.Kind = outbox.Offer
+	case news.Amount > 0:
+		news.Kind = outbox.RefundNotice
+	case r.FeeStatus() == booking.FeeCharged && old.FeeStatus() != booking.FeeCharged:
+		news.Kind = outbox.Receipt
+	case r.Status != booking.Reserved && r.CheckoutURL() != "" && old.CheckoutURL() == "":
+		news.Kind = outbox.BalanceDue
+	default:
+		return
+	}
+	s.tell(r, news)
+}
+
+func (s *State) remind(old *booking.Reservation) {
+	r := *old
+	r.ReminderDue, r.RemindedFor = 0, r.Day
+	s.rewrite(old, &r)
+	s.tell(&r, outbox.Entry{Kind: outbox.Reminder, Until: r.RemindUntil()})
+}
+
+// messageOvertaken reports whether a message would no longer be true.
+func messageOvertaken(e *outbox.Entry, r *booking.Reservation) bool {
+	switch e.Kind {
+	case outbox.Confirmation, outbox.Change:
+		return !r.Expected()
+	case outbox.Reminder:
+		return !r.Expected() || e.Until != r.RemindUntil()
+	case outbox.Offer, outbox.TableReady:
+		return r.Status != booking.Reserved
+	case outbox.BalanceDue:
+		return r.CheckoutURL() == ""
+	}
+	return false
+}

@@ -1,0 +1,175 @@
+// Package outbox holds what waits to leave the cluster, as it is stored: data only.
+//
+// An entry is written in the same step as its cause. One that is about a
+// reservation holds only its number, and is worded when it is sent.
+package outbox
+
+import "github.com/maitred/maitred/fsm/codec"
+
+// Channel is a provider through which entries leave.
+type Channel uint8
+
+const (
+	Text Channel = iota + 1
+	Mail
+	Stripe
+	EndOfChannels
+)
+
+func (c Channel) String() string { return [...]string{"", "text", "mail", "stripe"}[c] }
+
+// Channels is a set of channels.
+type Channels uint8
+
+// Set returns the set of this channel alone.
+func (c Channel) Set() Channels { return 1 << c }
+
+// Has reports whether a channel is in the set.
+func (s Channels) Has(c Channel) bool { return s&c.Set() != 0 }
+
+// Kind is what an entry is for.
+type Kind uint8
+
+const (
+	// Direct is a message that brings its own address and words, such as the answer to a text.
+	Direct Kind = iota + 1
+	SignInCode
+	Confirmation
+	Change
+	Cancellation
+	Offer
+	TableReady
+	Reminder
+	RefundNotice
+	BalanceDue
+	Receipt
+	// Checkout follows one Checkout session from its opening to its end.
+	Checkout
+	Fee
+	Refund
+)
+
+func (k Kind) String() string {
+	return [...]string{"", "direct", "sign_in_code", "confirmation", "change", "cancellation", "offer", "table_ready", "reminder",
+		"refund_notice", "balance_due", "receipt", "checkout", "fee", "refund"}[k]
+}
+
+// Status is where an entry stands. One that is done is deleted.
+type Status uint8
+
+const (
+	Waiting Status = iota
+	// Sending means that a leader has claimed the entry, until its DueAt.
+	Sending
+	Failed
+)
+
+func (s Status) String() string { return [...]string{"waiting", "sending", "failed"}[s] }
+
+// Entry is one thing to be done at a provider.
+type Entry struct {
+	Number  uint64
+	Channel Channel
+	Kind    Kind
+	Status  Status
+	// Reservation or SignIn is the number of the record that the entry is about.
+	Reservation, SignIn uint64
+	// Message is set for a Direct entry, until it fails.
+	Message *Message
+	// Amount is in the reservation's currency. A Refund's is all that its payment should have returned by then.
+	Amount int64
+	// Reference is a Checkout's session, once it is open, or the payment that a Refund is of.
+	Reference string
+
+	CreatedAt, DueAt int64
+	// Until, if set, is when it becomes too late to send.
+	Until int64
+	// Claims counts every attempt, and tells a late outcome from the current one's.
+	// Failures counts those in a row that went wrong.
+	Claims, Failures int
+	// Round counts the operator's retries. Each has new idempotency keys, since Stripe replays errors.
+	Round int
+	// Woken means that there was news during the attempt, so another follows at once.
+	Woken bool
+	// Cause says what last went wrong. It holds no guest's details.
+	Cause string
+}
+
+func (e *Entry) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &e.Number)
+	codec.Uint(c, 2, &e.Channel)
+	codec.Uint(c, 3, &e.Kind)
+	codec.Uint(c, 4, &e.Status)
+	codec.Uint(c, 5, &e.Reservation)
+	codec.Optional(c, 6, &e.Message)
+	codec.Int(c, 7, &e.Amount)
+	codec.String(c, 8, &e.Reference)
+	codec.Int(c, 9, &e.CreatedAt)
+	codec.Int(c, 10, &e.DueAt)
+	codec.Int(c, 11, &e.Until)
+	codec.Int(c, 12, &e.Claims)
+	codec.Int(c, 13, &e.Failures)
+	codec.Int(c, 14, &e.Round)
+	codec.Bool(c, 15, &e.Woken)
+	codec.String(c, 16, &e.Cause)
+	codec.Uint(c, 17, &e.SignIn)
+}
+
+// Message is a text or a mail in its final words.
+type Message struct {
+	Channel           Channel
+	To, Subject, Body string
+	// Seconds is how long it is worth sending, and so how long it is stored.
+	Seconds int64
+}
+
+func (m *Message) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &m.Channel)
+	codec.String(c, 2, &m.To)
+	codec.String(c, 3, &m.Subject)
+	codec.String(c, 4, &m.Body)
+	codec.Int(c, 5, &m.Seconds)
+}
+
+// Verdict is how an attempt ended.
+type Verdict uint8
+
+const (
+	Done Verdict = iota
+	// Later means that nothing went wrong, and that the provider must be asked again.
+	Later
+	// Retry is a failure that may pass, and Rejected one that will not.
+	Retry
+	Rejected
+	// Unknown means that the provider may have acted, and would act again if asked again.
+	Unknown
+	OptedOut
+	Declined
+)
+
+func (v Verdict) String() string {
+	return [...]string{"done", "later", "retry", "rejected", "unknown", "opted_out", "declined"}[v]
+}
+
+// Outcome is the end of one attempt.
+type Outcome struct {
+	Number  uint64
+	Claims  int
+	Verdict Verdict
+	Cause   string
+	// Reference is the session that was opened, at URL, or the payment that a fee made.
+	Reference, URL string
+	// Customer and Method stand for a card that the provider has saved.
+	Customer, Method string
+}
+
+func (o *Outcome) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &o.Number)
+	codec.Int(c, 2, &o.Claims)
+	codec.Uint(c, 3, &o.Verdict)
+	codec.String(c, 4, &o.Cause)
+	codec.String(c, 5, &o.Reference)
+	codec.String(c, 6, &o.URL)
+	codec.String(c, 7, &o.Customer)
+	codec.String(c, 8, &o.Method)
+}

@@ -1,0 +1,107 @@
+package fsm
+
+import (
+	"slices"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/outbox"
+)
+
+// followUp queues whatever must leave the cluster because a reservation is
+// being saved, and notes that in it. It is new if old is nil.
+func (s *State) followUp(old, r *booking.Reservation, action booking.Action) {
+	if r.Test || s.head.Channels == 0 && r.Checkout == nil {
+		return
+	}
+	if old == nil {
+		old = new(booking.Reservation)
+	}
+	s.collect(old, r, action)
+	if action == booking.ChargeFee {
+		s.enqueuePayment(r, outbox.Entry{Kind: outbox.Fee, Amount: r.Fee()})
+	}
+	for i, p := range r.Payments {
+		// One refund of a payment at a time, so that each knows what went before it.
+		if p.ByStripe && p.Due > 0 && !p.Refunding {
+			r.Payments = slices.Clone(r.Payments)
+			r.Payments[i].Refunding = true
+			s.enqueuePayment(r, outbox.Entry{Kind: outbox.Refund, Reference: p.Reference, Amount: p.Returned + p.Due})
+		}
+	}
+	if s.messaging() {
+		s.inform(old, r, action)
+	}
+}
+
+func (s *State) enqueuePayment(r *booking.Reservation, e outbox.Entry) uint64 {
+	e.Channel, e.Reservation = outbox.Stripe, r.Number
+	return s.enqueue(e)
+}
+
+// collect keeps at most one checkout open, for what the reservation needs now.
+func (s *State) collect(old, r *booking.Reservation, action booking.Action) {
+	amount, needed := r.ToCollect()
+	if c := r.Checkout; c != nil && !c.Closed && (!needed || c.Amount != amount) {
+		r.CloseCheckout()
+		if e := s.OutboxEntry(c.Entry); e != nil {
+			s.update(e, func(e *outbox.Entry) { e.Wake(s.now()) })
+		}
+	}
+	if !needed || !s.head.Channels.Has(outbox.Stripe) || r.Checkout != nil && !r.Checkout.Closed {
+		return
+	}
+	before, wasNeeded := old.ToCollect()
+	// A stay that was paid through another service pays its balance there too.
+	ours := r.Status == booking.Reserved || slices.ContainsFunc(r.Payments, func(p booking.Payment) bool { return p.ByStripe })
+	if action == booking.AskPayment || ours && (!wasNeeded || before != amount) {
+		r.Checkout = &booking.Checkout{Amount: amount, Entry: s.enqueuePayment(r, outbox.Entry{Kind: outbox.Checkout, Amount: amount})}
+	}
+}
+
+// askForCard keeps a table on hold until its card is saved, if cards can be taken.
+func (s *State) askForCard(r *booking.Reservation, card *booking.Card) bool {
+	if card == nil || r.Test || !s.head.Channels.Has(outbox.Stripe) {
+		return false
+	}
+	r.Card, r.Status, r.ExpiresAt = card, booking.Reserved, s.after(card.HoldSeconds)
+	return true
+}
+
+// paymentOvertaken reports whether an entry can be dropped with nothing left undone at Stripe.
+func paymentOvertaken(e *outbox.Entry, r *booking.Reservation) bool {
+	switch e.Kind {
+	case outbox.Checkout:
+		// Nobody was given the address of a session that was never recorded.
+		return !e.Watching() && !r.AwaitsCheckout(e.Number)
+	case outbox.Fee:
+		return e.Claims == 0 && r.FeeStatus() != booking.FeeCharging
+	}
+	return false
+}
+
+// notePaymentOutcome brings a reservation up to date with an attempt at Stripe.
+// A checkout that was paid has been reported already, as any payment is.
+func (s *State) notePaymentOutcome(e *outbox.Entry, outcome *outbox.Outcome) {
+	old := s.Reservation(e.Reservation)
+	r, action := *old, booking.NotePayment
+	checkout, done := e.Kind == outbox.Checkout && r.AwaitsCheckout(e.Number), outcome.Verdict == outbox.Done
+	switch {
+	case checkout && outcome.URL != "":
+		r.Checkout = &booking.Checkout{Entry: e.Number, Amount: e.Amount, Session: outcome.Reference, URL: outcome.URL}
+	case checkout && outcome.Method != "" && r.Card != nil:
+		action = booking.Keep
+		r.SaveCard(outcome.Customer, outcome.Method)
+		r.Do(action, s.now())
+	case checkout && (done || outcome.Verdict == outbox.Rejected && !e.Watching()):
+		r.CloseCheckout()
+	case e.Kind == outbox.Fee && done && outcome.Reference != "":
+		r.NoteFee(outcome.Reference, e.Amount)
+	case e.Kind == outbox.Fee && outcome.Verdict == outbox.Declined && r.FeeStatus() == booking.FeeCharging:
+		r.NoteDecline(outcome.Cause)
+	case e.Kind == outbox.Refund && done:
+		r.NoteRefund(e.Reference, e.Amount)
+	default:
+		return
+	}
+	s.save(old, &r, booking.Event{Action: action})
+}
