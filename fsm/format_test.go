@@ -15,6 +15,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/fsmtest"
+	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/fsm/venue"
 )
 
@@ -23,9 +24,10 @@ func TestStoredBytesKeepTheirFormat(t *testing.T) {
 	datadriven.RunTest(t, "testdata/format", func(t *testing.T, d *datadriven.TestData) string {
 		switch d.Cmd {
 		case "fields":
-			return fieldBytes(t, &fsm.Command{}, &fsm.Head{}, &fsm.Receipt{}, &venue.Venue{}, &booking.Reservation{}, &booking.Contact{}, &booking.Event{})
+			return fieldBytes(t, &fsm.Command{}, &fsm.Head{}, &fsm.Receipt{}, &venue.Venue{}, &booking.Reservation{}, &booking.Contact{}, &booking.Event{}, &outbox.Entry{})
 		case "numbers":
-			return fmt.Sprint(numbered(booking.Waiting), numbered(booking.PaymentFailed), numbered(booking.Review), numbered(booking.WalkIn), numbered(booking.RefundDue))
+			return fmt.Sprint(numbered(booking.Waiting), numbered(booking.PaymentFailed), numbered(booking.Remind), numbered(booking.WalkIn), numbered(booking.RefundDue),
+				numbered(booking.FeeWaived), numbered(outbox.Stripe), numbered(outbox.Refund), numbered(outbox.Failed), numbered(outbox.Declined))
 		case "tick":
 			return hex.EncodeToString(fsmtest.Entry(r.Clock))
 		case "key":
