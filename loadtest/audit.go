@@ -20,7 +20,9 @@ import (
 type venue interface {
 	filter() client.ReservationFilter
 	// claims are what a live reservation takes, worked out without the server's counters.
-	claims(ctx context.Context, c *client.Client, reservation wire.Reservation) ([]claim, error)
+	claims(reservation wire.Reservation) ([]claim, error)
+	// margin is how far past its limit the venue has chosen to sell some stock.
+	margin(ctx context.Context, c *client.Client, s stock) (int, error)
 }
 
 // stock is a kind of table or room at one time.
@@ -49,7 +51,7 @@ type unanswered struct {
 
 func fingerprint(r wire.Reservation) uint64 {
 	hash := fnv.New64a()
-	hash.Write([]byte(r.ID + " " + r.Start))
+	hash.Write([]byte(r.ID + " " + r.Start + r.RoomID + r.StartDate + r.EndDate))
 	return hash.Sum64() + uint64(r.Party)
 }
 
@@ -158,18 +160,20 @@ func auditVenue(ctx context.Context, c *client.Client, v venue, acknowledged []u
 			ours = append(ours, reservation.ID)
 		}
 		if slices.Contains([]string{wire.StatusReserved, wire.StatusBooked, wire.StatusConfirmed}, reservation.Status) {
-			claims, err := v.claims(ctx, c, reservation)
+			claims, err := v.claims(reservation)
 			if err != nil {
 				return Audit{}, err
 			}
 			count.add(claims, mine)
 		}
 	}
-	audit := Audit{Checked: len(acknowledged), Missing: len(acknowledged) - len(ours), Findings: count.oversold()}
-	audit.Oversold = len(audit.Findings)
+	oversold, err := count.oversold(ctx, c, v)
+	if err != nil {
+		return Audit{}, err
+	}
+	audit := Audit{Checked: len(acknowledged), Missing: len(acknowledged) - len(ours), Oversold: len(oversold), Findings: oversold}
 	if audit.Missing != 0 {
-		where := v.filter().RestaurantID + v.filter().HotelID
-		audit.Findings = append(audit.Findings, fmt.Sprintf("%s holds %d of the %d bookings that it acknowledged", where, len(ours), len(acknowledged)))
+		audit.Findings = append(audit.Findings, fmt.Sprintf("%s holds %d of the %d bookings that it acknowledged", idOf(v), len(ours), len(acknowledged)))
 	}
 	if !cancel {
 		return audit, nil
@@ -196,13 +200,22 @@ func (r recount) add(claims []claim, ours bool) {
 	}
 }
 
-func (r recount) oversold() []string {
-	var findings []string
+func (r recount) oversold(ctx context.Context, c *client.Client, v venue) (findings []string, err error) {
 	for s, limit := range r.limits {
-		if r.sold[s] > limit {
-			findings = append(findings, fmt.Sprintf("%s are oversold at %s: %d of %d", s.class, time.Unix(s.at, 0).UTC().Format(time.RFC3339), r.sold[s], limit))
+		if r.sold[s] <= limit {
+			continue
+		}
+		margin, err := v.margin(ctx, c, s)
+		if err != nil {
+			return nil, err
+		}
+		if r.sold[s] > limit+margin {
+			when := time.Unix(s.at, 0).UTC().Format(time.RFC3339)
+			findings = append(findings, fmt.Sprintf("%s has oversold %s at %s: %d of %d", idOf(v), s.class, when, r.sold[s], limit+margin))
 		}
 	}
 	slices.Sort(findings)
-	return findings
+	return findings, nil
 }
+
+func idOf(v venue) string { return v.filter().RestaurantID + v.filter().HotelID }

@@ -34,6 +34,14 @@ func (p Plan) Books() bool {
 	return slices.ContainsFunc(p.Scenarios, func(s Scenario) bool { return s.Workload.books })
 }
 
+// Uses says which kinds of venue the plan needs.
+func (p Plan) Uses() (restaurants, hotels bool) {
+	for _, s := range p.Scenarios {
+		restaurants, hotels = restaurants || !s.Workload.hotels, hotels || s.Workload.hotels
+	}
+	return restaurants, hotels
+}
+
 // Override replaces the plan's thresholds on the same metrics and statistics, and adds the others.
 func (p *Plan) Override(thresholds []Threshold) {
 	p.Thresholds = slices.DeleteFunc(p.Thresholds, func(old Threshold) bool {
@@ -69,6 +77,13 @@ func BuiltIn(name string, shape Shape) (Plan, error) {
 		},
 		"search":  {Scenarios: []Scenario{shape.looping("search", restaurantSearch())}},
 		"booking": {Scenarios: []Scenario{shape.looping("booking", tableBooking())}},
+
+		"hotel-search": {Scenarios: []Scenario{shape.looping("search", hotelSearchByPlace())}},
+		"hotel-text": {
+			Scenarios:  []Scenario{shape.arriving("search", hotelSearchByText(), 2000)},
+			Thresholds: mustThresholds("search_duration=p(99)<10", metricDropped+"=count==0"),
+		},
+		"stays": {Scenarios: []Scenario{shape.looping("booking", stayBooking())}},
 	}
 	plan, ok := plans[name]
 	if !ok {

@@ -22,8 +22,6 @@ const (
 	daysAhead = 30
 	// maxTimetables bounds the reads that come before a run.
 	maxTimetables = 500
-	// decodeOneIn searches is decoded and checked. Decoding costs more than serving.
-	decodeOneIn = 256
 )
 
 type restaurant struct {
@@ -172,16 +170,7 @@ func restaurantSearch() Workload {
 			r := &s.restaurants[rand.IntN(len(s.restaurants))]
 			search := client.RestaurantSearch{At: oneOf(evenings), Party: 1 + rand.IntN(6)}
 			search.Lat, search.Lng = near(r.lat, r.lng)
-			if rand.IntN(decodeOneIn) > 0 {
-				_, err := s.searchers.SearchRestaurants(ctx, search, client.Undecoded())
-				return err
-			}
-			results, err := s.searchers.SearchRestaurants(ctx, search)
-			if err != nil {
-				return err
-			}
-			s.samples.add(len(results))
-			return checkResults(results)
+			return sampled(ctx, s, s.searchers.SearchRestaurants, search, checkResults)
 		}, s.listRestaurants(ctx)
 	}}
 }
@@ -223,7 +212,7 @@ func (r *restaurant) filter() client.ReservationFilter {
 
 // claims are the quarter hours that a reservation takes, at the smallest size that seats it.
 // Where the size is the server's choice, all the tables count as one kind.
-func (r *restaurant) claims(_ context.Context, _ *client.Client, reservation wire.Reservation) ([]claim, error) {
+func (r *restaurant) claims(reservation wire.Reservation) ([]claim, error) {
 	const slot = 15 * time.Minute
 	start, startErr := time.Parse(time.RFC3339, reservation.Start)
 	end, endErr := time.Parse(time.RFC3339, reservation.End)
@@ -231,14 +220,14 @@ func (r *restaurant) claims(_ context.Context, _ *client.Client, reservation wir
 		return nil, err
 	}
 	size := slices.IndexFunc(r.tables, func(size wire.TableSize) bool { return size.Seats >= reservation.Party })
-	if size < 0 {
+	if size < 0 || reservation.Override {
 		return nil, nil
 	}
 	var claims []claim
-	class := fmt.Sprintf("the %d-seat tables of %s", r.tables[size].Seats, r.id)
+	class := fmt.Sprintf("tables for %d", r.tables[size].Seats)
 	limit := r.tables[size].Count
 	if r.flexible {
-		class, limit = "the tables of "+r.id, 0
+		class, limit = "tables", 0
 		for _, size := range r.tables {
 			limit += size.Count
 		}
@@ -248,3 +237,5 @@ func (r *restaurant) claims(_ context.Context, _ *client.Client, reservation wir
 	}
 	return claims, nil
 }
+
+func (r *restaurant) margin(context.Context, *client.Client, stock) (int, error) { return 0, nil }

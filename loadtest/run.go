@@ -17,7 +17,7 @@ import (
 type Target struct {
 	URLs  []string
 	Token string
-	// Bookings is how many tables to book before the plan begins.
+	// Bookings is how many to make before the plan begins: tables, or stays if it uses no restaurants.
 	Bookings int64
 	// Keep leaves the run's bookings in place. Otherwise they are cancelled at the end.
 	Keep bool
@@ -29,7 +29,8 @@ type Target struct {
 
 // Workload is what one iteration of a scenario does.
 type Workload struct {
-	books bool
+	// books says that it makes reservations, and hotels that it needs hotels in place of restaurants.
+	books, hotels bool
 	// prepare learns what it needs of the cluster, and returns the iteration.
 	prepare func(ctx context.Context, s *site) (func(ctx context.Context) error, error)
 }
@@ -40,6 +41,7 @@ type site struct {
 	// own, which does not wait for the bookers' writes.
 	searchers, bookers *client.Client
 	restaurants        []restaurant
+	hotels             []*hotel
 	timetables         map[string]*timetable
 	ledger             ledger
 	samples            samples
@@ -70,7 +72,7 @@ func Run(ctx context.Context, plan Plan, target Target) (*Summary, error) {
 		}
 	}
 	if target.Bookings > 0 {
-		note, err := s.fill(ctx, target, measured)
+		note, err := s.fill(ctx, plan, target, measured)
 		if err != nil {
 			return nil, err
 		}
@@ -95,9 +97,13 @@ func Run(ctx context.Context, plan Plan, target Target) (*Summary, error) {
 	return summary, nil
 }
 
-// fill books tables before the measured part. Its errors count as the run's.
-func (s *site) fill(ctx context.Context, target Target, measured *phase) (note string, err error) {
-	filling, err := s.prepare(ctx, []Scenario{{"fill", tableBooking(), SharedIterations{VUs: 256, Iterations: target.Bookings}}})
+// fill books before the measured part. Its errors count as the run's.
+func (s *site) fill(ctx context.Context, plan Plan, target Target, measured *phase) (note string, err error) {
+	workload := stayBooking()
+	if restaurants, _ := plan.Uses(); restaurants {
+		workload = tableBooking()
+	}
+	filling, err := s.prepare(ctx, []Scenario{{"fill", workload, SharedIterations{VUs: 256, Iterations: target.Bookings}}})
 	if err != nil {
 		return "", err
 	}
@@ -105,7 +111,7 @@ func (s *site) fill(ctx context.Context, target Target, measured *phase) (note s
 	fill.errors, fill.causes = measured.metrics.counter(metricErrors), &measured.causes
 	filling.run(ctx, target.Progress)
 	booked := fill.succeeded.Load()
-	return fmt.Sprintf("Before the run, %d tables were booked at %.0f a second, and %d refused.",
+	return fmt.Sprintf("Before the run, %d bookings were made at %.0f a second, and %d refused.",
 		booked, float64(booked)/filling.elapsed.Seconds(), fill.refusals.Load()), nil
 }
 

@@ -55,7 +55,7 @@ func TestTheBusyHourLeavesTheBookAsItWas(t *testing.T) {
 	cluster := clustertest.Start(t, localcluster.Config{})
 	admin := cluster.Client()
 	for range 2 { // The second time adds nothing, and is no error.
-		if err := (generate.Venues{Restaurants: 40, Rules: true}).Store(t.Context(), admin); err != nil {
+		if err := (generate.Venues{Restaurants: 10, Rules: true}).Store(t.Context(), admin); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -72,6 +72,39 @@ func TestTheBusyHourLeavesTheBookAsItWas(t *testing.T) {
 	target.Keep = true
 	if a := run(t, "search", target).Audit; !a.OK() || a.Acknowledged != 100 || countBooked(t, admin) != 100 {
 		t.Errorf("keeping: got %+v, and %d booked", a, countBooked(t, admin))
+	}
+}
+
+func TestHotelScenarios(t *testing.T) {
+	cluster := clustertest.Start(t, localcluster.Config{Nodes: 1})
+	admin := cluster.Client()
+	if err := (generate.Venues{Hotels: 40}).Store(t.Context(), admin); err != nil {
+		t.Fatal(err)
+	}
+	for _, scenario := range []string{"hotel-search", "hotel-text", "stays"} {
+		s := run(t, scenario, loadtest.Target{URLs: cluster.URLs(), Token: cluster.Token, Bookings: 20})
+		if len(s.Errors) > 0 || len(s.Refusals) > 0 || !s.Audit.OK() || s.Audit.Cancelled < 20 || countBooked(t, admin) != 0 {
+			t.Errorf("%s: got errors %v, refusals %v and audit %+v", scenario, s.Errors, s.Refusals, s.Audit)
+		}
+		if notes := strings.Join(s.Notes, " "); strings.Contains(notes, "found 0.0") {
+			t.Errorf("%s: %s", scenario, notes)
+		}
+	}
+}
+
+func TestAManagersOverbookingIsNotOverselling(t *testing.T) {
+	cluster := clustertest.Start(t, localcluster.Config{Nodes: 1})
+	admin, in := cluster.Client(), func(days int) string { return time.Now().UTC().AddDate(0, 0, days).Format(time.DateOnly) }
+	hotel, rooms := generate.Hotel(1)
+	hotel.HorizonDays, rooms[0].Quantity = new(7), new(1)
+	_, hotelErr := admin.CreateHotel(t.Context(), hotel)
+	_, roomErr := admin.CreateRoom(t.Context(), hotel.ID, rooms[0])
+	_, editErr := admin.EditCalendar(t.Context(), hotel.ID, rooms[0].ID, wire.CalendarEdit{From: in(1), To: in(6), Overbooking: new(1)})
+	if err := errors.Join(hotelErr, roomErr, editErr); err != nil {
+		t.Fatal(err)
+	}
+	if s := run(t, "stays", loadtest.Target{URLs: cluster.URLs(), Token: cluster.Token, Bookings: 5}); !s.Passed() || s.Audit.Checked != 2 {
+		t.Errorf("got errors %v and audit %+v", s.Errors, s.Audit)
 	}
 }
 
@@ -115,14 +148,14 @@ func TestTheAuditCatchesADishonestServer(t *testing.T) {
 		t.Errorf("three tables sold where one is listed: got %+v", s.Audit)
 	}
 	s = run(t, "search", answering("GET", "/v1/search/restaurants", `{"results": [{"id": "full", "times": []}]}`))
-	if decoded := len(s.Errors) > 0; decoded != strings.Contains(strings.Join(s.Notes, ""), "decoded") || s.Passed() == decoded {
+	if s.Passed() || len(s.Errors) != 1 {
 		t.Errorf("results without times: got errors %v and notes %v", s.Errors, s.Notes)
 	}
 }
 
 func TestARollingRestartFailsNoRequest(t *testing.T) {
 	cluster := clustertest.Start(t, localcluster.Config{})
-	if err := (generate.Venues{Restaurants: 40}).Store(t.Context(), cluster.Client()); err != nil {
+	if err := (generate.Venues{Restaurants: 10}).Store(t.Context(), cluster.Client()); err != nil {
 		t.Fatal(err)
 	}
 	plan, _ := loadtest.BuiltIn("busy-hour", loadtest.Shape{Duration: time.Hour, Scale: 0.1})

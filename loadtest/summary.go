@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"text/tabwriter"
 	"time"
 )
@@ -32,22 +31,6 @@ type Summary struct {
 // Passed reports whether every threshold held, and the audit found nothing.
 func (s *Summary) Passed() bool {
 	return !slices.ContainsFunc(s.Thresholds, func(v Verdict) bool { return !v.OK }) && (s.Audit == nil || s.Audit.OK())
-}
-
-// samples counts the searches that were decoded. A fast search that finds nothing proves little.
-type samples struct{ searches, results atomic.Int64 }
-
-func (s *samples) add(results int) {
-	s.searches.Add(1)
-	s.results.Add(int64(results))
-}
-
-func (s *samples) notes() []string {
-	searches := s.searches.Load()
-	if searches == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("%d searches were decoded and checked. They found %.1f results on average.", searches, float64(s.results.Load())/float64(searches))}
 }
 
 // progress returns a function that prints the rates since it was last called.

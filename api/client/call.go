@@ -49,6 +49,12 @@ func (e *UnansweredError) Error() string {
 
 func (e *UnansweredError) Unwrap() error { return e.Err }
 
+// Refused reports whether err is a refusal with that code.
+func Refused(err error, code wire.Code) bool {
+	problem, ok := errors.AsType[*wire.Problem](err)
+	return ok && problem.Code == code
+}
+
 // call is one request, through all its attempts.
 type call struct {
 	method string

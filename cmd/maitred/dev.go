@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"strings"
 	"sync"
@@ -26,6 +27,7 @@ type devCommand struct {
 	Empty       bool   `help:"Generate no venues."`
 	Restaurants int    `default:"5000" help:"How many restaurants to generate."`
 	Rules       bool   `help:"Give them every kind of manager's rule."`
+	Hotels      int    `default:"1000" help:"How many hotels to generate."`
 }
 
 func (devCommand) Help() string {
@@ -33,11 +35,11 @@ func (devCommand) Help() string {
 }
 
 func (d *devCommand) Validate() error {
-	return errors.Join(within("port", d.Port, 0, 65533), within("restaurants", d.Restaurants, 0, maxGenerated))
+	return errors.Join(within("port", d.Port, 0, 65533), within("restaurants", d.Restaurants, 0, maxGenerated), within("hotels", d.Hotels, 0, maxGenerated))
 }
 
 func (d *devCommand) Run(ctx context.Context) error {
-	venues := generate.Venues{Restaurants: d.Restaurants, Rules: d.Rules}
+	venues := generate.Venues{Restaurants: d.Restaurants, Hotels: d.Hotels, Rules: d.Rules}
 	if d.Empty {
 		venues = generate.Venues{}
 	}
@@ -90,6 +92,7 @@ func welcome(ctx context.Context, cluster *localcluster.Cluster) string {
 	}
 	fmt.Fprintf(&b, "\nFor maitred's other commands:\n\n  export MAITRED_URL=%s\n  export MAITRED_TOKEN=%s\n\n", strings.Join(cluster.URLs(), ","), cluster.Token)
 	b.WriteString(tableExamples(ctx, cluster))
+	b.WriteString(stayExamples(ctx, cluster))
 	b.WriteString("Kill a node's process to see the other two carry on. Ctrl-C stops all three.\n")
 	return b.String()
 }
@@ -99,7 +102,7 @@ func welcome(ctx context.Context, cluster *localcluster.Cluster) string {
 func tableExamples(ctx context.Context, cluster *localcluster.Cluster) string {
 	city, admin := generate.CityOf(0), cluster.Client()
 	defer admin.Close()
-	search := client.RestaurantSearch{Lat: city.Lat, Lng: city.Lng, At: time.Now().AddDate(0, 0, 7).Format(time.DateOnly) + "T20:00", Party: 4, Limit: 3}
+	search := client.RestaurantSearch{Lat: city.Lat, Lng: city.Lng, At: dateIn(7) + "T20:00", Party: 4, Limit: 3}
 	id, start, text := "luigis", search.At, ""
 	if found, err := admin.SearchRestaurants(ctx, search, client.Strong()); err == nil && len(found) > 0 {
 		id, start = found[0].ID, found[0].Times[len(found[0].Times)/2].Start
@@ -113,6 +116,24 @@ func tableExamples(ctx context.Context, cluster *localcluster.Cluster) string {
 	return text + "Book it. The same key books once, however often it is sent:\n\n" + curlPost(cluster, "/v1/reservations", uuid.NewString(),
 		fmt.Sprintf(`{"restaurant_id": %q, "start": %q, "party": 4, "guest": {"name": "Ana"}}`, id, start))
 }
+
+// stayExamples is empty if there is no hotel to find.
+func stayExamples(ctx context.Context, cluster *localcluster.Cluster) string {
+	city, admin := generate.CityOf(2), cluster.Client()
+	defer admin.Close()
+	search := client.HotelSearch{Q: city.Name, StartDate: dateIn(30), EndDate: dateIn(33), Guests: 2, Limit: 3}
+	found, err := admin.SearchHotels(ctx, search, client.Strong())
+	if err != nil || len(found) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Or find three nights in %s, and book them:\n\n  curl '%s/v1/search/hotels?q=%s&start_date=%s&end_date=%s&guests=2&limit=3'\n\n",
+		city.Name, cluster.Nodes[0].URL, url.QueryEscape(search.Q), search.StartDate, search.EndDate) +
+		curlPost(cluster, "/v1/reservations", uuid.NewString(), fmt.Sprintf(
+			`{"hotel_id": %q, "room_id": %q, "start_date": %q, "end_date": %q, "guest": {"name": "Ben"}}`,
+			found[0].ID, found[0].Rooms[0].ID, search.StartDate, search.EndDate))
+}
+
+func dateIn(days int) string { return time.Now().AddDate(0, 0, days).Format(time.DateOnly) }
 
 func curlPost(cluster *localcluster.Cluster, path, key, body string) string {
 	command := fmt.Sprintf("  curl %s%s \\\n    -H 'Authorization: Bearer %s' \\\n", cluster.Nodes[0].URL, path, cluster.Token)

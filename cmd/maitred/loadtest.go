@@ -15,7 +15,7 @@ import (
 )
 
 type loadtestCommand struct {
-	Scenario string `arg:"" optional:"" default:"busy-hour" help:"busy-hour (the default), search or booking."`
+	Scenario string `arg:"" optional:"" default:"busy-hour" help:"busy-hour (the default), search, booking, hotel-search, hotel-text or stays."`
 	Remote   remote `embed:""`
 
 	Write         bool                 `help:"Allow test bookings on the cluster at --url."`
@@ -27,7 +27,8 @@ type loadtestCommand struct {
 
 	Restaurants int   `default:"50000" help:"Restaurants in the throwaway cluster."`
 	Rules       bool  `help:"Give them every kind of manager's rule."`
-	Bookings    int64 `help:"Book this many tables before measuring."`
+	Hotels      int   `default:"50000" help:"Hotels in the throwaway cluster, if the scenario uses hotels."`
+	Bookings    int64 `help:"Make this many bookings before measuring."`
 	Keep        bool  `help:"Leave the test bookings on the cluster at --url."`
 	AuditLimit  int   `placeholder:"N" help:"Audit only N venues. Bookings that are to be cancelled are all audited."`
 }
@@ -47,6 +48,7 @@ func (l *loadtestCommand) Validate() error {
 		within("scale", l.Scale, 0.001, 100),
 		within("vus", l.VUs, 1, 1024),
 		within("restaurants", l.Restaurants, 0, maxGenerated),
+		within("hotels", l.Hotels, 0, maxGenerated),
 		within("bookings", l.Bookings, 0, 100_000_000),
 		within("audit-limit", l.AuditLimit, 0, maxGenerated),
 	)
@@ -72,7 +74,7 @@ func (l *loadtestCommand) Run(ctx context.Context) error {
 		return errors.New("this run makes test bookings on the cluster at --url or MAITRED_URL: add --write to allow that, or run `maitred loadtest search`")
 	}
 	if len(target.URLs) == 0 {
-		cluster, stop, err := startLocal(ctx, "", 0, generate.Venues{Restaurants: l.Restaurants, Rules: l.Rules})
+		cluster, stop, err := startLocal(ctx, "", 0, l.venuesFor(plan))
 		if err != nil {
 			return err
 		}
@@ -85,6 +87,18 @@ func (l *loadtestCommand) Run(ctx context.Context) error {
 		return err
 	}
 	return l.report(summary)
+}
+
+func (l *loadtestCommand) venuesFor(plan loadtest.Plan) generate.Venues {
+	venues := generate.Venues{Rules: l.Rules}
+	restaurants, hotels := plan.Uses()
+	if restaurants {
+		venues.Restaurants = l.Restaurants
+	}
+	if hotels {
+		venues.Hotels = l.Hotels
+	}
+	return venues
 }
 
 func (l *loadtestCommand) report(summary *loadtest.Summary) error {

@@ -54,8 +54,8 @@ func startLocal(ctx context.Context, dir string, port int, venues generate.Venue
 			return os.RemoveAll(dir)
 		}
 	}
-	if venues.Restaurants > 0 {
-		fmt.Fprintf(os.Stderr, "Storing %d generated restaurants...\n", venues.Restaurants)
+	if count := venues.Restaurants + venues.Hotels; count > 0 {
+		fmt.Fprintf(os.Stderr, "Storing %d generated venues...\n", count)
 	}
 	admin := cluster.Client()
 	defer admin.Close()

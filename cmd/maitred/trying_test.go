@@ -69,17 +69,20 @@ func awaitNodesGone(t *testing.T, printed string) {
 
 func TestDevExamplesWorkAndItsDirKeepsData(t *testing.T) {
 	dir := t.TempDir()
-	dev, printed := startDev(t, "--dir", dir, "--restaurants", "100")
+	dev, printed := startDev(t, "--dir", dir, "--restaurants", "100", "--hotels", "20")
 	answers := pasteExamples(t, printed)
 	var booked wire.Reservation
 	if err := json.Unmarshal([]byte(answers[1]), &booked); err != nil || booked.Status != wire.StatusBooked || !strings.Contains(answers[0], booked.RestaurantID) {
 		t.Fatalf("got %q", answers)
 	}
+	if len(answers) != 4 || !strings.Contains(answers[2], `"rooms"`) || !strings.Contains(answers[3], `"booked"`) {
+		t.Fatalf("for a stay, got %q", answers[2:])
+	}
 	if err := errors.Join(dev.Process.Signal(os.Interrupt), dev.Wait()); err != nil {
 		t.Fatal(err)
 	}
 
-	_, printed = startDev(t, "--dir", dir, "--restaurants", "100")
+	_, printed = startDev(t, "--dir", dir, "--restaurants", "100", "--hotels", "20")
 	exports := strings.Join(regexp.MustCompile(`export .*`).FindAllString(printed, -1), "\n")
 	found, err := exec.Command("sh", "-c", exports+`
 		curl --noproxy '*' -H "Authorization: Bearer $MAITRED_TOKEN" ${MAITRED_URL##*,}/v1/reservations/`+booked.ID).Output()

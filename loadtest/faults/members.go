@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/loadtest/localcluster"
 )
@@ -64,7 +65,7 @@ func (t *trial) remove(ctx context.Context, m *member) error {
 	admin := t.clientOf(t.others(m))
 	defer admin.Close()
 	err := localcluster.Until(ctx, "the removal of "+m.ID, func() error {
-		if err := admin.RemoveNode(ctx, m.ID); !hasCode(err, wire.CodeNotFound) {
+		if err := admin.RemoveNode(ctx, m.ID); !client.Refused(err, wire.CodeNotFound) {
 			return err
 		}
 		return nil // An earlier attempt removed it.

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/maitred/maitred/api/client"
-	"github.com/maitred/maitred/api/wire"
 )
 
 // killLeader also times the failover, and requires the followers to answer searches all through it.
@@ -147,9 +146,4 @@ func (p failpoint) reach(t *trial, ctx context.Context) (*member, error) {
 		return nil, fmt.Errorf("%s exited before its failpoint: %v; its log ends:\n%s", victim.ID, victim.Wait(), victim.LogTail())
 	}
 	return nil, cmp.Or(victim.Start(), errMissed)
-}
-
-func hasCode(err error, code wire.Code) bool {
-	problem, ok := errors.AsType[*wire.Problem](err)
-	return ok && problem.Code == code
 }

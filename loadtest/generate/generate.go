@@ -4,7 +4,6 @@ package generate
 
 import (
 	"context"
-	"errors"
 	"math"
 	"math/rand/v2"
 
@@ -20,29 +19,31 @@ type City struct {
 	Lat, Lng float64
 	Zone     string
 	Currency string
+	// perDollar is roughly how many of its minor units a dollar buys.
+	perDollar int64
 }
 
 var cities = [...]City{
-	{"New York", 40.7306, -73.9866, "America/New_York", "USD"},
-	{"London", 51.5072, -0.1276, "Europe/London", "GBP"},
-	{"Paris", 48.8566, 2.3522, "Europe/Paris", "EUR"},
-	{"Berlin", 52.5200, 13.4050, "Europe/Berlin", "EUR"},
-	{"Madrid", 40.4168, -3.7038, "Europe/Madrid", "EUR"},
-	{"Rome", 41.9028, 12.4964, "Europe/Rome", "EUR"},
-	{"Lisbon", 38.7223, -9.1393, "Europe/Lisbon", "EUR"},
-	{"Chicago", 41.8781, -87.6298, "America/Chicago", "USD"},
-	{"Los Angeles", 34.0522, -118.2437, "America/Los_Angeles", "USD"},
-	{"Toronto", 43.6532, -79.3832, "America/Toronto", "CAD"},
-	{"Mexico City", 19.4326, -99.1332, "America/Mexico_City", "MXN"},
-	{"São Paulo", -23.5505, -46.6333, "America/Sao_Paulo", "BRL"},
-	{"Cape Town", -33.9249, 18.4241, "Africa/Johannesburg", "ZAR"},
-	{"Istanbul", 41.0082, 28.9784, "Europe/Istanbul", "TRY"},
-	{"Mumbai", 19.0760, 72.8777, "Asia/Kolkata", "INR"},
-	{"Bangkok", 13.7563, 100.5018, "Asia/Bangkok", "THB"},
-	{"Singapore", 1.3521, 103.8198, "Asia/Singapore", "SGD"},
-	{"Tokyo", 35.6762, 139.6503, "Asia/Tokyo", "JPY"},
-	{"Sydney", -33.8688, 151.2093, "Australia/Sydney", "AUD"},
-	{"Auckland", -36.8509, 174.7645, "Pacific/Auckland", "NZD"},
+	{"New York", 40.7306, -73.9866, "America/New_York", "USD", 100},
+	{"London", 51.5072, -0.1276, "Europe/London", "GBP", 80},
+	{"Paris", 48.8566, 2.3522, "Europe/Paris", "EUR", 90},
+	{"Berlin", 52.5200, 13.4050, "Europe/Berlin", "EUR", 90},
+	{"Madrid", 40.4168, -3.7038, "Europe/Madrid", "EUR", 90},
+	{"Rome", 41.9028, 12.4964, "Europe/Rome", "EUR", 90},
+	{"Lisbon", 38.7223, -9.1393, "Europe/Lisbon", "EUR", 90},
+	{"Chicago", 41.8781, -87.6298, "America/Chicago", "USD", 100},
+	{"Los Angeles", 34.0522, -118.2437, "America/Los_Angeles", "USD", 100},
+	{"Toronto", 43.6532, -79.3832, "America/Toronto", "CAD", 140},
+	{"Mexico City", 19.4326, -99.1332, "America/Mexico_City", "MXN", 1800},
+	{"São Paulo", -23.5505, -46.6333, "America/Sao_Paulo", "BRL", 550},
+	{"Cape Town", -33.9249, 18.4241, "Africa/Johannesburg", "ZAR", 1800},
+	{"Istanbul", 41.0082, 28.9784, "Europe/Istanbul", "TRY", 4000},
+	{"Mumbai", 19.0760, 72.8777, "Asia/Kolkata", "INR", 8500},
+	{"Bangkok", 13.7563, 100.5018, "Asia/Bangkok", "THB", 3300},
+	{"Singapore", 1.3521, 103.8198, "Asia/Singapore", "SGD", 130},
+	{"Tokyo", 35.6762, 139.6503, "Asia/Tokyo", "JPY", 150},
+	{"Sydney", -33.8688, 151.2093, "Australia/Sydney", "AUD", 150},
+	{"Auckland", -36.8509, 174.7645, "Pacific/Auckland", "NZD", 170},
 }
 
 // CityOf is the city of the venue with that number.
@@ -66,14 +67,19 @@ func oneOf[T any](rng *rand.Rand, choices []T) T { return choices[rng.IntN(len(c
 
 // Venues says how many to generate.
 type Venues struct {
-	Restaurants int
+	Restaurants, Hotels int
 	// Rules gives each restaurant every kind of manager's rule.
 	Rules bool
 }
 
 // Store creates the venues, except those that exist.
 func (v Venues) Store(ctx context.Context, c *client.Client) error {
-	return storeAll(ctx, v.Restaurants, func(ctx context.Context, number int) error { return storeRestaurant(ctx, c, number, v.Rules) })
+	return storeAll(ctx, v.Restaurants+v.Hotels, func(ctx context.Context, number int) error {
+		if number < v.Restaurants {
+			return storeRestaurant(ctx, c, number, v.Rules)
+		}
+		return storeHotel(ctx, c, number-v.Restaurants)
+	})
 }
 
 // storeAll calls store for each number below count, enough at a time to fill Raft's batches.
@@ -91,7 +97,7 @@ func storeAll(ctx context.Context, count int, store func(ctx context.Context, nu
 
 // unlessExists lets a second run leave what the first one stored, changed or not.
 func unlessExists(err error) error {
-	if problem, ok := errors.AsType[*wire.Problem](err); ok && problem.Code == wire.CodeExists {
+	if client.Refused(err, wire.CodeExists) {
 		return nil
 	}
 	return err
