@@ -98,8 +98,14 @@ func (s *Store) Commit(batch *Batch) (err error) {
 	})
 }
 
-func writeRows(tx *bolt.Tx, table Table, rows map[uint64][]byte, seal *seal) (err error) {
-	bucket := table.bucket(tx)
+func writeRows(tx *bolt.Tx, table Table, rows map[uint64][]byte, seal *seal) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	bucket, err := tx.CreateBucketIfNotExists([]byte(table.String()))
+	if err != nil {
+		return err
+	}
 	bucket.FillPercent = 0.95 // Keys ascend, and a changed record grows little.
 	numbers := slices.AppendSeq(make([]uint64, 0, len(rows)), maps.Keys(rows))
 	slices.Sort(numbers)

@@ -44,16 +44,7 @@ func (s seal) write(tx *bolt.Tx) error {
 }
 
 func create(path string) error {
-	return build(path, func(db *bolt.DB) error {
-		return db.Update(func(tx *bolt.Tx) error {
-			for table := range tableCount {
-				if _, err := tx.CreateBucket([]byte(table.String())); err != nil {
-					return err
-				}
-			}
-			return seal{}.write(tx)
-		})
-	})
+	return build(path, func(db *bolt.DB) error { return db.Update(seal{}.write) })
 }
 
 // build fills a file under a temporary name, since a power cut while bbolt

@@ -61,15 +61,22 @@ func (s *Snapshot) WriteTo(w io.Writer) (int64, error) { return s.tx.WriteTo(w) 
 
 // Get reads a record, and reports whether there is one.
 func (s *Snapshot) Get(table Table, number uint64, record codec.Message) bool {
-	key := blockKey(number)
-	b, _ := decodeBlock(table, key, table.bucket(s.tx).Get(key))
+	bucket, key := table.bucket(s.tx), blockKey(number)
+	if bucket == nil {
+		return false
+	}
+	b, _ := decodeBlock(table, key, bucket.Get(key))
 	return decodeRow(table, number, b[number%blockRows], record)
 }
 
 // Scan reads each of a table's records into record in turn, and yields its number.
 func (s *Snapshot) Scan(table Table, record codec.Message) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
-		cursor := table.bucket(s.tx).Cursor()
+		bucket := table.bucket(s.tx)
+		if bucket == nil {
+			return
+		}
+		cursor := bucket.Cursor()
 		for key, value := cursor.First(); key != nil; key, value = cursor.Next() {
 			b, _ := decodeBlock(table, key, value)
 			for i, row := range b {
@@ -115,6 +122,9 @@ func (s *Snapshot) verify(ctx context.Context, digest hash.Hash) (err error) {
 
 func (s *Snapshot) verifyTable(ctx context.Context, table Table, digest hash.Hash) (total uint64, err error) {
 	bucket := table.bucket(s.tx)
+	if bucket == nil {
+		return 0, nil
+	}
 	cursor := bucket.Cursor()
 	for key, value := cursor.First(); key != nil; key, value = cursor.Next() {
 		if ctx.Err() != nil {

@@ -41,13 +41,9 @@ func (t Table) String() string {
 	return [...]string{"head", "venues", "reservations", "contacts", "events", "receipts", "outbox", "opt-outs"}[t]
 }
 
-func (t Table) bucket(tx *bolt.Tx) *bolt.Bucket {
-	bucket := tx.Bucket([]byte(t.String()))
-	if bucket == nil {
-		panic(fmt.Errorf("the table %s is missing", t))
-	}
-	return bucket
-}
+// bucket is nil for a table that was never written, so a later release can add
+// tables without a migration. The seal exposes one that was lost.
+func (t Table) bucket(tx *bolt.Tx) *bolt.Bucket { return tx.Bucket([]byte(t.String())) }
 
 // Store is the file and the writes that have not reached it.
 //
@@ -70,14 +66,14 @@ type Batch struct {
 // waits for every reader, such as a snapshot that is being sent.
 const mapSize = 64 << 30
 
-func openFile(path string, readOnly bool) (_ *bolt.DB, err error) {
-	defer Recover(&err)
+func openFile(path string, readOnly bool) (*bolt.DB, error) {
 	db, err := bolt.Open(path, 0o600, &bolt.Options{
 		Timeout:         time.Second,
 		ReadOnly:        readOnly,
 		NoFreelistSync:  true,
 		FreelistType:    bolt.FreelistMapType,
 		InitialMmapSize: mapSize,
+		MmapFlags:       mapFlags,
 		NoStatistics:    true,
 	})
 	if err != nil {
@@ -94,7 +90,13 @@ func Open(path string) (*Store, error) {
 		}
 	}
 	// Opening for writing walks the pages, and damage there would panic out of reach.
-	if err := Inspect(path, (*Snapshot).Verify); err != nil {
+	check := func(file *Snapshot) error {
+		if err := file.Verify(); err != nil {
+			return err
+		}
+		return file.checkPages()
+	}
+	if err := Inspect(path, check); err != nil {
 		return nil, err
 	}
 	db, err := openFile(path, false)

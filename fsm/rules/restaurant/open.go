@@ -11,7 +11,8 @@ import (
 // Workspace is memory for working out open times. The zero value is ready.
 type Workspace struct {
 	shifts []shift
-	starts []slotSet
+	// starts has each day's starts, and offered each band's on each day.
+	starts, offered []slotSet
 	// free has, for each class in use, what is left in each slot of a day and a turn more.
 	free  [MaxParty + 1][]int32
 	taken [SlotsPerDay + maxTurnMinutes*60/SlotSeconds]int32
@@ -31,18 +32,17 @@ func (r *Rules) Reach() (slots inventory.Unit) {
 func (r *Rules) OpenTimes(counters *inventory.Counters, first inventory.Unit, days int, w *Workspace) *OpenTimes {
 	all := Slots{first, first + inventory.Unit(days)*SlotsPerDay}
 	w.shifts = r.shifts(w.shifts[:0], StartOf(all.From), StartOf(all.To))
-	// eachStart goes through the starts that the hours allow each band.
-	eachStart := func(visit func(band int, slot inventory.Unit)) {
-		for _, s := range w.shifts {
-			for i := range r.bands {
-				for slot, last := max(SlotFrom(s.from), all.From), min(SlotOf(r.lastStart(s, &r.bands[i])), all.To-1); slot <= last; slot++ {
-					visit(i, slot)
-				}
+	w.starts = append(w.starts[:0], make([]slotSet, days)...)
+	w.offered = append(w.offered[:0], make([]slotSet, days*len(r.bands))...)
+	for _, s := range w.shifts {
+		for i := range r.bands {
+			from, to := int(SlotFrom(s.from)-first), int(SlotOf(r.lastStart(s, &r.bands[i]))+1-first)
+			for day := max(from, 0) / SlotsPerDay; day < days && day*SlotsPerDay < to; day++ {
+				w.starts[day].add(from-day*SlotsPerDay, to-day*SlotsPerDay)
+				w.offered[i*days+day].add(from-day*SlotsPerDay, to-day*SlotsPerDay)
 			}
 		}
 	}
-	w.starts = append(w.starts[:0], make([]slotSet, days)...)
-	eachStart(func(_ int, slot inventory.Unit) { w.starts[(slot-first)/SlotsPerDay].add(int(slot % SlotsPerDay)) })
 	rows, most := len(r.bands), r.Venue.Restaurant.CoversPerSlot
 	if r.paced {
 		rows++
@@ -52,11 +52,13 @@ func (r *Rules) OpenTimes(counters *inventory.Counters, first inventory.Unit, da
 		tables += size.Count
 	}
 	open := newOpenTimes(first, w.starts, rows, max(most, tables))
-	eachStart(open.allow)
 	for i := range r.bands {
-		r.refreshBand(open, counters, i, all, w)
+		for day, run := range open.runs(all) {
+			r.fill(&day, run, i, &w.offered[i*days+int(day.first-first)/SlotsPerDay], counters, w)
+		}
 	}
 	r.Refresh(open, counters, covers, all, w)
+	open.shared = true
 	return open
 }
 
@@ -75,24 +77,26 @@ func (r *Rules) Refresh(open *OpenTimes, counters *inventory.Counters, class inv
 	}
 	for i := 0; i < len(r.bands) && class != covers; i++ {
 		if b := &r.bands[i]; slices.ContainsFunc(b.seatings, uses) {
-			r.refreshBand(open, counters, i, Slots{changed.From - SlotFrom(b.turnSeconds) + 1, changed.To}, w)
+			for day, run := range open.runs(Slots{changed.From - SlotFrom(b.turnSeconds) + 1, changed.To}) {
+				r.fill(&day, run, i, nil, counters, w)
+			}
 		}
 	}
 }
 
-func (r *Rules) refreshBand(open *OpenTimes, counters *inventory.Counters, band int, starts Slots, w *Workspace) {
+// fill sets a band's cells in a run of one day's slots: those that are offered
+// or, if that is nil, those that were.
+func (r *Rules) fill(day *openDay, run Slots, band int, offered *slotSet, counters *inventory.Counters, w *Workspace) {
 	b := &r.bands[band]
 	turn := SlotFrom(b.turnSeconds)
-	for day, run := range open.runs(starts) {
-		for _, s := range b.seatings {
-			for _, p := range s.parts {
-				r.readFree(counters, p.class, Slots{run.From, run.To + turn - 1}, w)
-			}
+	for _, s := range b.seatings {
+		for _, p := range s.parts {
+			r.readFree(counters, p.class, Slots{run.From, run.To + turn - 1}, w)
 		}
-		for slot, cell := range day.cells(band, run) {
-			if day.get(cell) != notOffered {
-				day.set(cell, 1+w.bookings(b, Slots{slot - run.From, slot - run.From + turn}))
-			}
+	}
+	for slot, cell := range day.cells(band, run) {
+		if offered == nil && day.get(cell) != notOffered || offered != nil && offered.has(int(slot-day.first)) {
+			day.set(cell, 1+w.bookings(b, Slots{slot - run.From, slot - run.From + turn}))
 		}
 	}
 }

@@ -19,19 +19,30 @@ type OpenTimes struct {
 	// Each day has dayWords: the set of its starts, then rows cells for each start.
 	// A band's cell is notOffered, or one more than the bookings left. With
 	// pacing, the last cell is the covers left.
-	words    []atomic.Uint64
+	words    []uint64
 	slots    Slots
 	dayWords int
 	rows     int
 	// A cell has 1<<cellShift bits.
 	cellShift uint8
+	// Once it is shared, words are written atomically, which is far slower.
+	shared bool
 }
 
 const notOffered = 0
 
 type slotSet [2]uint64
 
-func (s *slotSet) add(slot int)      { s[slot>>6&1] |= 1 << (slot & 63) }
+// add takes in the slots from one up to another, so far as they are within a day.
+func (s *slotSet) add(from, to int) {
+	for i := range s {
+		first, end := max(from-64*i, 0), min(min(to, SlotsPerDay)-64*i, 64)
+		if first < end {
+			s[i] |= math.MaxUint64 >> (64 - end + first) << first
+		}
+	}
+}
+
 func (s *slotSet) has(slot int) bool { return s[slot>>6&1]>>(slot&63)&1 != 0 }
 
 // below counts the members before a slot.
@@ -51,10 +62,9 @@ func newOpenTimes(first inventory.Unit, days []slotSet, rows, most int) *OpenTim
 	for _, starts := range days {
 		o.dayWords = max(o.dayWords, len(starts)+(starts.below(SlotsPerDay)*rows<<o.cellShift+63)/64)
 	}
-	o.words = make([]atomic.Uint64, len(days)*o.dayWords)
+	o.words = make([]uint64, len(days)*o.dayWords)
 	for i, starts := range days {
-		o.words[i*o.dayWords].Store(starts[0])
-		o.words[i*o.dayWords+1].Store(starts[1])
+		copy(o.words[i*o.dayWords:], starts[:])
 	}
 	return o
 }
@@ -64,45 +74,55 @@ type openDay struct {
 	starts    slotSet
 	first     inventory.Unit
 	cellShift uint8
+	shared    bool
 	rows      int
-	words     []atomic.Uint64
+	words     []uint64
 }
 
-func (o *OpenTimes) wordsOf(slot inventory.Unit) []atomic.Uint64 {
+func (o *OpenTimes) wordsOf(slot inventory.Unit) []uint64 {
 	return o.words[int(slot-o.slots.From)/SlotsPerDay*o.dayWords:][:o.dayWords]
 }
 
 func (o *OpenTimes) day(slot inventory.Unit) openDay {
 	words := o.wordsOf(slot)
-	return openDay{slotSet{words[0].Load(), words[1].Load()}, slot - slot%SlotsPerDay, o.cellShift, o.rows, words[2:]}
+	return openDay{slotSet(words), slot - slot%SlotsPerDay, o.cellShift, o.shared, o.rows, words[2:]}
 }
 
 // Touch brings a slot's day into the processor's cache. Its result means nothing.
 func (o *OpenTimes) Touch(slot inventory.Unit) int {
 	words := o.wordsOf(slot)
-	return int(words[0].Load() + words[len(words)/2].Load() + words[len(words)-1].Load())
+	return int(words[0] + atomic.LoadUint64(&words[len(words)/2]) + atomic.LoadUint64(&words[len(words)-1]))
 }
 
-// allow lets a band start in one of the starts.
-func (o *OpenTimes) allow(band int, slot inventory.Unit) {
-	day := o.day(slot)
-	day.set(day.starts.below(int(slot-day.first))*day.rows+band, notOffered+1)
+// firstRun returns the first unbroken run of members of a set that has some.
+func firstRun(low, high uint64) (from, to int) {
+	if low == 0 {
+		from, to = firstRun(high, 0)
+		return from + 64, to + 64
+	}
+	from = bits.TrailingZeros64(low)
+	if to = from + bits.TrailingZeros64(^(low >> from)); to == 64 {
+		to += bits.TrailingZeros64(^high)
+	}
+	return from, to
 }
 
-// runs yields each day that has starts within some slots, with the slots from its first such start to its last.
+// runs yields each unbroken run of starts within some slots, with its day.
 func (o *OpenTimes) runs(within Slots) iter.Seq2[openDay, Slots] {
 	return func(yield func(openDay, Slots) bool) {
 		for slot := max(within.From, o.slots.From); slot < min(within.To, o.slots.To); slot += SlotsPerDay - slot%SlotsPerDay {
 			day := o.day(slot)
 			run := Slots{slot, min(within.To, day.first+SlotsPerDay)}
-			for run.From < run.To && !day.starts.has(int(run.From-day.first)) {
-				run.From++
-			}
-			for run.From < run.To && !day.starts.has(int(run.To-1-day.first)) {
-				run.To--
-			}
-			if run.From < run.To && !yield(day, run) {
-				return
+			var wanted slotSet
+			wanted.add(int(run.From-day.first), int(run.To-day.first))
+			for low, high := wanted[0]&day.starts[0], wanted[1]&day.starts[1]; low|high != 0; {
+				from, to := firstRun(low, high)
+				var done slotSet
+				done.add(from, to)
+				low, high = low&^done[0], high&^done[1]
+				if !yield(day, Slots{day.first + inventory.Unit(from), day.first + inventory.Unit(to)}) {
+					return
+				}
 			}
 		}
 	}
@@ -125,11 +145,14 @@ func (d *openDay) cells(row int, within Slots) iter.Seq2[inventory.Unit, int] {
 
 func (d *openDay) get(cell int) uint64 {
 	bit := cell << d.cellShift
-	return d.words[bit>>6].Load() >> (bit & 63) & (1<<(1<<d.cellShift) - 1)
+	return atomic.LoadUint64(&d.words[bit>>6]) >> (bit & 63) & (1<<(1<<d.cellShift) - 1)
 }
 
 func (d *openDay) set(cell int, value uint64) {
-	if bit, flip := cell<<d.cellShift, d.get(cell)^value; flip != 0 {
-		d.words[bit>>6].Store(d.words[bit>>6].Load() ^ flip<<(bit&63))
+	bit := cell << d.cellShift
+	if word, flip := &d.words[bit>>6], (d.get(cell)^value)<<(bit&63); !d.shared {
+		*word ^= flip
+	} else if flip != 0 {
+		atomic.StoreUint64(word, *word^flip)
 	}
 }

@@ -1,0 +1,7 @@
+package store
+
+import "syscall"
+
+// Opening reads the whole file. bbolt turns read-ahead off, so on a cold cache
+// that would be one disk request for each page.
+const mapFlags = syscall.MAP_POPULATE
