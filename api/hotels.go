@@ -15,6 +15,7 @@ func (s *Server) hotelRoutes() []route {
 		{"GET", "/v1/hotels/{id}", publicRead, nil, s.getHotel},
 		{"PUT", "/v1/hotels/{id}", write, nil, s.replaceHotel},
 		{"DELETE", "/v1/hotels/{id}", write, nil, s.deleteHotel},
+		{"GET", "/v1/hotels/{id}/availability", publicRead, []string{"start_date", "end_date", "guests", "qty"}, s.roomsLeft},
 		{"GET", "/v1/hotels/{id}/conflicts", read, []string{"limit", "cursor"}, pageOf(s.service.HotelConflicts)},
 		{"POST", "/v1/hotels/{id}/rooms", write, nil, s.createRoom},
 		{"GET", "/v1/hotels/{id}/rooms", publicRead, []string{"limit", "cursor"}, pageOf(s.service.Rooms)},
@@ -90,6 +91,15 @@ func (s *Server) replaceRoom(r *request) error {
 
 func (s *Server) deleteRoom(r *request) error {
 	return r.answerNothing(s.service.DeleteRoom(&r.call, r.room()))
+}
+
+func (s *Server) roomsLeft(r *request) error {
+	stay := r.stay(true)
+	if r.Refusal != nil {
+		return r.Refusal
+	}
+	left, err := s.service.RoomsLeft(r.segment("id"), stay)
+	return r.answer(fasthttp.StatusOK, &left, err)
 }
 
 func (s *Server) calendar(r *request) error {

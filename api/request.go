@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/service"
@@ -134,7 +135,7 @@ func (r *request) decode(into any) error {
 	}
 	mismatch, ok := errors.AsType[*json.SemanticError](err)
 	switch {
-	case !ok:
+	case !ok || !jsontext.Value(r.http.PostBody()).IsValid():
 		return booking.Refuse(booking.BadRequest, "the body must be one JSON object in UTF-8, with no field given twice")
 	case errors.Is(err, json.ErrUnknownName):
 		return booking.Refuse(booking.Invalid, "unknown field %.80q", mismatch.JSONPointer)

@@ -22,12 +22,7 @@ func (s *Server) searchRoutes() []route {
 }
 
 func (s *Server) searchHotels(r *request) error {
-	query := searchcache.HotelQuery{Where: r.where()}
-	if r.has("start_date") || r.has("end_date") {
-		query.From, query.To = r.Day("start_date", r.param("start_date")), r.Day("end_date", r.param("end_date"))
-		r.Note(query.Nights.Check())
-	}
-	query.Guests, query.Qty = r.optionalInteger("guests", 0, 1, service.MaxGuests), r.optionalInteger("qty", 1, 1, hotel.MaxQty)
+	query := searchcache.HotelQuery{Where: r.where(), Request: r.stay(r.has("start_date") || r.has("end_date"))}
 	query.MinPrice = int64(r.optionalInteger("min_price", 0, 0, hotel.MaxPrice))
 	query.MaxPrice = int64(r.optionalInteger("max_price", hotel.MaxPrice, int(query.MinPrice), hotel.MaxPrice))
 	switch sort := r.param("sort"); {
@@ -55,6 +50,16 @@ func (s *Server) searchRestaurants(r *request) error {
 		return r.Refusal
 	}
 	return r.answerAppended(func(out []byte) []byte { return s.service.SearchRestaurants(out, &query) })
+}
+
+// stay reads what a guest wants of a hotel.
+func (r *request) stay(dated bool) (stay hotel.Request) {
+	if dated {
+		stay.From, stay.To = r.Day("start_date", r.param("start_date")), r.Day("end_date", r.param("end_date"))
+		r.Note(stay.Nights.Check())
+	}
+	stay.Guests, stay.Qty = r.optionalInteger("guests", 0, 1, service.MaxGuests), r.optionalInteger("qty", 1, 1, hotel.MaxQty)
+	return stay
 }
 
 // where reads the parameters that every search has.

@@ -127,6 +127,8 @@ type Amend struct {
 	Notice *booking.Payment
 	// Card is set if the action is AskCard.
 	Card *booking.Card
+	// Override is for the history: staff asked for this step whatever the limits.
+	Override bool
 }
 
 func (a *Amend) Fields(c *codec.Codec) {
@@ -135,6 +137,7 @@ func (a *Amend) Fields(c *codec.Codec) {
 	codec.Optional(c, 3, &a.Contact)
 	codec.Optional(c, 4, &a.Notice)
 	codec.Optional(c, 5, &a.Card)
+	codec.Bool(c, 6, &a.Override)
 }
 
 // Rewait is a waiting party's offers, planned again.

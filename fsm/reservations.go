@@ -35,7 +35,7 @@ func (s *State) book(request booking.Request, book *Book, ledger *Ledger) Result
 	}
 	s.askForCard(r, book.Card)
 	s.store.Put(store.Contacts, r.Number, &book.Contact)
-	s.save(nil, r, booking.Event{Action: booking.Create, Actor: request.Principal})
+	s.save(nil, r, booking.Event{Action: booking.Create, Actor: request.Principal, Override: terms.Override})
 	if r.Wait != nil {
 		s.offer(ledger, r)
 		r = s.Reservation(r.Number)
@@ -57,12 +57,14 @@ func (s *State) amend(actor string, amend *Amend, old *booking.Reservation) Resu
 		return Result{Refusal: refusal}
 	}
 	ledger := s.LedgerAt(old.Venue)
-	r, event := *old, booking.Event{Action: amend.Action, Actor: actor}
+	r, event := *old, booking.Event{Action: amend.Action, Actor: actor, Override: amend.Override}
 	if amend.Action == booking.AskCard && r.Card == nil && !s.askForCard(&r, amend.Card) {
 		event.Action = booking.Keep
 	}
 	r.Do(event.Action, s.now())
-	if len(amend.Options) > 0 {
+	if len(amend.Options) > 0 && r.Status == booking.Waiting {
+		return refused(booking.WrongStatus, "a party on the waitlist has no terms to replace")
+	} else if len(amend.Options) > 0 {
 		terms, refusal := choose(ledger, old.Held(), amend.Options)
 		if refusal != nil {
 			return Result{Refusal: refusal, Venue: ledger.Venue}

@@ -15,6 +15,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/rules"
 	"github.com/maitred/maitred/fsm/rules/restaurant"
+	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/searchcache/names"
 )
 
@@ -127,11 +128,20 @@ func (x *index) put(place *Place) {
 	old := places[number].Swap(place)
 	x.byID.Store(place.Venue.ID, place)
 	x.last = max(x.last, number)
-	if place.Venue.Hotel != nil {
-		x.hotels.replace(old, place)
-	} else {
-		x.restaurants.replace(old, place)
+	among := x.catalogueOf(place)
+	if old != nil && x.catalogueOf(old) != among {
+		// The API never changes a venue's kind, but no logged command may stop a node.
+		x.catalogueOf(old).replace(old, &Place{Venue: &venue.Venue{Number: number, Deleted: true}})
+		old = nil
 	}
+	among.replace(old, place)
+}
+
+func (x *index) catalogueOf(place *Place) *catalogue {
+	if place.Venue.Hotel != nil {
+		return &x.hotels
+	}
+	return &x.restaurants
 }
 
 func (c *catalogue) replace(old, place *Place) {

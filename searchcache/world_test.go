@@ -67,7 +67,9 @@ func (w *world) where() searchcache.Where {
 }
 
 // daysAhead lies on both sides of each horizon, of a page's end, and of the pages that are always kept.
-func (w *world) daysAhead() int { return pick(w, 0, 1, 1, 2, 3, 3, 30, 31, 32, 33, 100, 101, 400, 1099) }
+func (w *world) daysAhead() int {
+	return pick(w, 0, 1, 1, 2, 3, 3, 30, 31, 32, 33, 100, 101, 400, 1099)
+}
 
 // add stores a venue, sometimes in place of another.
 func (w *world) add(v *venue.Venue, replace bool) {

@@ -39,7 +39,8 @@ func (s *Service) amend(call *Call, id string, action booking.Action, body any, 
 		command.Basis.Reservation, command.Basis.ReservationVersion = r.Number, r.Version
 		command.Amend = &fsm.Amend{Action: action}
 		refusal := cmp.Or(broken(r.place), call.matches(r.Version))
-		if refusal != nil || plan == nil || action != booking.NotePayment && r.Allows(action) != nil {
+		allowed := r.Allows(action) == nil || action == booking.NotePayment || action == booking.Arrive && r.Done(action)
+		if refusal != nil || plan == nil || !allowed {
 			return refusal
 		}
 		return plan(r, command.Amend)

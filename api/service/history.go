@@ -47,7 +47,7 @@ func (s *Service) History(id string, paging Paging) (page wire.Page[wire.History
 func historyEntry(event *booking.Event, after *booking.Terms, zone rules.Zone) wire.HistoryEntry {
 	entry := wire.HistoryEntry{
 		Version: event.Version, At: zone.Format(event.At), By: event.Actor, Action: event.Action.String(), Status: event.Status.String(),
-		Override: after.Override && (event.Before != nil || event.Action == booking.Create),
+		Override: event.Override,
 	}
 	if event.Before != nil {
 		before := termsAsText(event.Before, zone)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"strings"
+	"unicode"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
@@ -113,6 +114,9 @@ func matching(text string) func(*booking.Contact) bool {
 	words := strings.Fields(names.Fold(text))
 	// A trunk prefix is left out, so that 020 7946 finds +44 20 7946.
 	digits := cmp.Or(strings.TrimLeft(rules.Digits(text), "0"), rules.Digits(text))
+	if strings.ContainsFunc(text, unicode.IsLetter) {
+		digits = ""
+	}
 	return func(contact *booking.Contact) bool {
 		if digits != "" && strings.Contains(rules.Digits(contact.Phone), digits) {
 			return true

@@ -55,8 +55,9 @@ func (s *Service) explained(result fsm.Result, err error) error {
 	return &Explained{Refusal: refusal, Night: night}
 }
 
-// withAlternatives completes the refusal of a table that is sold out.
-func (s *Service) withAlternatives(result fsm.Result, err error, table restaurant.Request) error {
+// withAlternatives completes the refusal of a table that is sold out. A booking
+// that is being moved does not stand in its own way, so what it holds counts as free.
+func (s *Service) withAlternatives(result fsm.Result, err error, table restaurant.Request, held []inventory.Claim) error {
 	const most, reach = 5, 2 * restaurant.SlotsPerDay
 	if !hasCode(err, booking.SoldOut) || len(table.Tables) > 0 || table.Start == 0 {
 		return err
@@ -68,7 +69,19 @@ func (s *Service) withAlternatives(result fsm.Result, err error, table restauran
 	}
 	slot := restaurant.SlotOf(table.Start)
 	ask := restaurant.Ask{Party: table.Party, Source: table.Source, Now: s.now()}
-	times := s.cache.Times(place, ask, restaurant.Slots{From: slot - reach, To: slot + reach + 1})
+	within := restaurant.Slots{From: slot - reach, To: slot + reach + 1}
+	var times []restaurant.Time
+	if held == nil {
+		times = s.cache.Times(place, ask, within)
+	} else {
+		var counters *inventory.Counters
+		if err := s.node.State().View(func(state *fsm.State) { counters = state.Ledger(place.Venue.ID).Counters.Clone() }); err != nil {
+			return err
+		}
+		counters.Swap(held, nil)
+		open := place.Restaurant.OpenTimes(counters, within.From-within.From%restaurant.SlotsPerDay, 2*reach/restaurant.SlotsPerDay+1, new(restaurant.Workspace))
+		times = place.Restaurant.Times(nil, open, within, ask)
+	}
 	// Only those around the slot can be among the nearest.
 	next, _ := slices.BinarySearchFunc(times, slot, func(t restaurant.Time, slot inventory.Unit) int { return cmp.Compare(t.Slot, slot) })
 	times = times[max(next-most, 0):min(next+most+1, len(times))]

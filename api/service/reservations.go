@@ -2,10 +2,12 @@ package service
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/rules"
 	"github.com/maitred/maitred/fsm/rules/restaurant"
 )
@@ -64,6 +66,7 @@ func (s *Service) Change(call *Call, id string, given *wire.Change) (wire.Reserv
 	ofTable := given.Start != "" || given.End != "" || given.Tables != nil || given.Override || given.Source != ""
 	ofStay := given.RoomID != "" || given.StartDate != "" || given.EndDate != "" || given.Qty != nil || given.MaxTotal != nil
 	var moved restaurant.Request
+	var held []inventory.Claim
 	result, err := s.amend(call, id, booking.Change, given, func(r subject, amend *fsm.Amend) (refusal *booking.Refusal) {
 		switch {
 		case ofTable && r.Stay != nil:
@@ -71,6 +74,8 @@ func (s *Service) Change(call *Call, id string, given *wire.Change) (wire.Reserv
 		case ofStay && r.Stay == nil:
 			return rules.Invalid("room_id, start_date, end_date, qty and max_total are for a stay, and this is a table")
 		case !ofTable && !ofStay && given.Party == nil:
+		case r.Status == booking.Waiting:
+			return booking.Refuse(booking.WrongStatus, "a party on the waitlist has no table to change; cancel it and join again")
 		case !r.place.Listed():
 			return usable(nil, kindOf(r.place.Venue))
 		case r.Stay != nil:
@@ -82,12 +87,14 @@ func (s *Service) Change(call *Call, id string, given *wire.Change) (wire.Reserv
 				amend.Options, refusal = change.plan(r)
 			}
 			if r.Status != booking.Arrived && given.End == "" {
+				held = r.Held()
 				moved = restaurant.Request{Start: cmp.Or(change.Start, r.Start), Party: cmp.Or(change.Party, r.Party), Source: change.Source, Tables: change.Tables}
 			}
 		}
+		amend.Override = given.Override
 		return cmp.Or(refusal, editContact(r, given.Details, amend))
 	})
-	return s.reservationDocument(result, s.withAlternatives(result, err, moved))
+	return s.reservationDocument(result, s.withAlternatives(result, err, moved, held))
 }
 
 // Arrive seats a party, at named tables if the host gives any, or checks a guest in.
@@ -96,7 +103,15 @@ func (s *Service) Arrive(call *Call, id string, given *wire.Seating) (wire.Reser
 		if r.Stay != nil && r.Status == booking.Reserved {
 			return unpaid()
 		}
-		amend.Options, refusal = planSeating(r, given, true)
+		if r.Status == booking.Arrived {
+			// Seating a party again at the same table is a repeat, and at another a move.
+			if (given.Tables == nil || slices.Equal(given.Tables, r.Tables)) && (given.Party == nil || *given.Party == r.Party) {
+				return nil
+			}
+			amend.Action = booking.Change
+		}
+		amend.Override = given.Override
+		amend.Options, refusal = planSeating(r, given, r.Status != booking.Arrived)
 		return refusal
 	}))
 }
@@ -104,6 +119,7 @@ func (s *Service) Arrive(call *Call, id string, given *wire.Seating) (wire.Reser
 // UndoNoShow takes the table or the rooms again, if they are still free.
 func (s *Service) UndoNoShow(call *Call, id string, given *wire.Seating) (wire.Reservation, error) {
 	return s.reservationDocument(s.amend(call, id, booking.UndoNoShow, given, func(r subject, amend *fsm.Amend) (refusal *booking.Refusal) {
+		amend.Override = given.Override
 		if amend.Options, refusal = planSeating(r, given, false); refusal == nil && r.Stay != nil {
 			amend.Options = make([]booking.Terms, 1)
 			amend.Options[0], refusal = r.place.Hotel.Retake(r.Terms, r.now)

@@ -108,6 +108,22 @@ func (s *Service) Rooms(hotelID string, paging Paging) (page wire.Page[wire.Room
 	return page, nil
 }
 
+// RoomsLeft lists a hotel's room types that can sell a whole stay.
+func (s *Service) RoomsLeft(hotelID string, stay hotel.Request) (left wire.RoomsLeft, err error) {
+	place, err := s.place(hotels, hotelID)
+	if err != nil {
+		return left, err
+	}
+	left.Currency = place.Venue.Hotel.Currency
+	today, taken := place.Hotel.Zone.Day(s.now()), make([]int32, booking.MaxNights)
+	for _, room := range place.Venue.Hotel.Rooms {
+		if rooms, each := place.Hotel.Offer(&room, place.Counters(), stay, today, taken); rooms > 0 {
+			left.Rooms = append(left.Rooms, wire.RoomResult{ID: room.ID, Left: int(rooms), Total: each * int64(stay.Qty)})
+		}
+	}
+	return left, nil
+}
+
 // Calendar returns a room type's nights from one up to, not including, another.
 func (s *Service) Calendar(ref RoomRef, from, to venue.Day) (calendar wire.Calendar, err error) {
 	place, err := s.place(hotels, ref.HotelID)
@@ -118,7 +134,7 @@ func (s *Service) Calendar(ref RoomRef, from, to venue.Day) (calendar wire.Calen
 	if refusal != nil {
 		return calendar, refusal
 	}
-	return hotel.Calendar(room, place.Counters(), from, to), nil
+	return place.Hotel.Calendar(room, place.Counters(), from, to, s.now()), nil
 }
 
 // EditCalendar sets rules on some nights, and returns the whole range. It never cancels a stay.

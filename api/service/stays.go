@@ -29,6 +29,10 @@ func (s *Service) bookStay(o *order) (fsm.Result, error) {
 	}
 	o.Note(stay.Check())
 	return s.submit(o, hotels, asked.HotelID, func(place *searchcache.Place, now int64) (refusal *booking.Refusal) {
+		// Until check-out time, the front desk can still sell the night that is under way.
+		if zone := place.Hotel.Zone; o.book.Source != booking.Online && zone.Day(now) == stay.From+1 && now < zone.At(stay.From+1, place.Venue.Hotel.CheckOut) {
+			now = zone.At(stay.From+1, 0) - 1
+		}
 		switch h := place.Venue.Hotel; {
 		case o.book.Source == booking.WalkIn && stay.From != place.Hotel.Zone.Day(now):
 			return rules.Invalid("a walk-in's start_date is today")

@@ -61,7 +61,7 @@ func (s *Service) bookTable(o *order) (fsm.Result, error) {
 		}
 		return refusal
 	})
-	return result, s.withAlternatives(result, err, table)
+	return result, s.withAlternatives(result, err, table, nil)
 }
 
 // tableChange is a checked change to a table, whose times still need the venue's zone.

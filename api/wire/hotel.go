@@ -97,6 +97,12 @@ type HotelResult struct {
 	Rooms     []RoomResult `json:"rooms"`
 }
 
+// RoomsLeft is what one hotel can sell for a stay.
+type RoomsLeft struct {
+	Currency string       `json:"currency"`
+	Rooms    []RoomResult `json:"rooms"`
+}
+
 // RoomResult is a room type that can sell the whole stay.
 type RoomResult struct {
 	ID   string `json:"id"`

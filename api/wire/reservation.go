@@ -52,7 +52,7 @@ type Booking struct {
 	MaxTotal *int64 `json:"max_total,omitzero"`
 
 	Source   string `json:"source,omitzero"`
-	Guest    Guest  `json:"guest"`
+	Guest    Guest  `json:"guest,omitzero"`
 	Notes    string `json:"notes,omitzero"`
 	Occasion string `json:"occasion,omitzero"`
 	// Test marks a booking made by a load test. It takes inventory like any other.

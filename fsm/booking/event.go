@@ -23,6 +23,8 @@ type Event struct {
 	Before *Terms
 	// Edited means that the guest's details or notes changed.
 	Edited bool
+	// Override means that staff asked for the change whatever the limits.
+	Override bool
 }
 
 func (e *Event) Fields(c *codec.Codec) {
@@ -37,6 +39,7 @@ func (e *Event) Fields(c *codec.Codec) {
 	codec.Uint(c, 9, &e.Previous)
 	codec.Optional(c, 10, &e.Before)
 	codec.Bool(c, 11, &e.Edited)
+	codec.Bool(c, 12, &e.Override)
 }
 
 // Type names the event as the API does.

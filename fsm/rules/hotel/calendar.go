@@ -46,7 +46,8 @@ func ParseRange(c *rules.Check, fromText, toText string) (from, to venue.Day) {
 }
 
 // Calendar returns a room type's nights from one up to, not including, another.
-func Calendar(room *venue.Room, counters *inventory.Counters, from, to venue.Day) wire.Calendar {
+func (r *Rules) Calendar(room *venue.Room, counters *inventory.Counters, from, to venue.Day, now int64) wire.Calendar {
+	today := r.Zone.Day(now)
 	taken := make([]int32, to-from)
 	counters.Read(inventory.Class(room.Number), inventory.Unit(from), taken)
 	nights := make([]wire.Night, len(taken))
@@ -58,7 +59,7 @@ func Calendar(room *venue.Room, counters *inventory.Counters, from, to venue.Day
 			Price: price(room, n), PriceSet: n.Priced, StopSell: n.StopSell, MinStay: int(n.MinStay), MaxStay: int(n.MaxStay),
 			ClosedToArrival: n.NoArrival, ClosedToDeparture: n.NoDeparture, OutOfOrder: int(n.OutOfOrder), Overbooking: int(n.Overbook),
 		}
-		if room.Active && !n.StopSell {
+		if room.Active && !n.StopSell && day >= today && day <= today+venue.Day(r.Venue.HorizonDays) {
 			nights[i].Left = int(max(limit(room, n)-taken[i], 0))
 		}
 	}
@@ -77,7 +78,9 @@ func ParseEdit(given *wire.CalendarEdit) (Edit, *booking.Refusal) {
 	var c rules.Check
 	edit := Edit{given: given}
 	edit.From, edit.To = ParseRange(&c, given.From, given.To)
-	c.Count("weekdays", len(given.Weekdays), 7)
+	if given.Weekdays != nil {
+		c.Number("the number of weekdays", len(given.Weekdays), 1, 7)
+	}
 	for _, name := range given.Weekdays {
 		weekday := slices.IndexFunc([]string{"Th", "Fr", "Sa", "Su", "Mo", "Tu", "We"}, func(known string) bool { return strings.EqualFold(known, name) })
 		if edit.weekdays = append(edit.weekdays, weekday); weekday < 0 {

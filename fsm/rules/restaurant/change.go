@@ -59,7 +59,7 @@ func (r *Rules) Replan(old *booking.Reservation, change Change, now int64) ([]bo
 	if terms.End = cmp.Or(change.End, terms.End); refusal != nil {
 		return nil, refusal
 	}
-	if terms.End <= terms.Start || terms.End > terms.Start+rules.DaySeconds {
+	if change.End != 0 && (terms.End <= terms.Start || terms.End > terms.Start+rules.DaySeconds) {
 		return nil, rules.Invalid("end must be after start, by at most 24 hours")
 	}
 	if moves {
@@ -83,25 +83,64 @@ func (r *Rules) endForParty(old *booking.Reservation, request Request, b *band, 
 }
 
 // inPlace plans a booking that keeps its start. The slots that have passed stay as they were.
-func (r *Rules) inPlace(old *booking.Reservation, request Request, b *band, terms booking.Terms, arriving bool, now int64) []booking.Terms {
+func (r *Rules) inPlace(old *booking.Reservation, request Request, b *band, terms booking.Terms, arriving bool, now int64) (options []booking.Terms) {
 	held := tableClaims(old.Claims)
 	first, _ := inventory.Span(held)
-	from := max(min(first, SlotOf(old.Start)), SlotOf(now))
-	if arriving && now >= old.Start-earlySeconds {
-		from = SlotOf(now)
+	turns := []turn{{max(min(first, SlotOf(old.Start)), SlotOf(now)), terms.End}}
+	if arriving {
+		turns = turnsOnArrival(turns[0], old.Start, b, len(request.Tables) > 0, now)
 	}
-	terms.Claims = inventory.Before(tableClaims(old.Held()), min(from, SlotFrom(terms.End)))
-	seatings := b.seatings
-	if kept := lastSeating(held); len(request.Tables) == 0 && kept.parts != nil {
-		// A party keeps the tables that it has, unless it is new to them or has outgrown them.
-		switch {
-		case request.Party == old.Party, request.Source == booking.WalkIn && request.Party < old.Party:
-			seatings = slices.Concat([]seating{kept}, seatings)
-		case request.Source == booking.WalkIn && request.Override:
-			seatings = []seating{kept}
-		}
+	seatings, override := seatingsInPlace(old, request, b), request.Override
+	for i, t := range turns {
+		terms.End, terms.Claims = t.end, inventory.Before(tableClaims(old.Held()), min(t.from, SlotFrom(t.end)))
+		request.Override = override && i == len(turns)-1
+		options = append(options, r.options(request, seatings, terms, t.from)...)
 	}
-	return r.options(request, seatings, terms, from)
+	for i := range options {
+		// The mark stays, so that a conflict is never laid on the booking that was there first.
+		options[i].Override = override || old.Override
+	}
+	return options
+}
+
+// turn is the part of a meal that is still to come.
+type turn struct {
+	from inventory.Unit
+	end  int64
+}
+
+// turnsOnArrival returns, best first, the turns of a party that sits down now.
+// One that is early takes its table from now, and one that is late gets a whole
+// turn. Where the book has no room for that, it still has what it booked.
+func turnsOnArrival(booked turn, start int64, b *band, named bool, now int64) []turn {
+	early, late := turn{SlotOf(now), booked.end}, turn{SlotOf(now), max(booked.end, now+b.turnSeconds)}
+	switch {
+	case now >= booked.end:
+		return []turn{late}
+	case now >= start+SlotSeconds:
+		return []turn{late, booked}
+	case early.from == booked.from || now < start-earlySeconds:
+		return []turn{booked}
+	case named && early.from < booked.from-1:
+		return []turn{early} // It cannot sit at a table that another party has for a while yet.
+	}
+	return []turn{early, booked}
+}
+
+// seatingsInPlace lets a party keep the tables that it has, unless it has outgrown them.
+func seatingsInPlace(old *booking.Reservation, request Request, b *band) []seating {
+	kept, seated := []seating{lastSeating(old.Claims)}, request.Source == booking.WalkIn
+	switch {
+	case len(request.Tables) > 0 || kept[0].parts == nil:
+		return b.seatings
+	case request.Party == old.Party, request.Party < old.Party && seated:
+		return slices.Concat(kept, b.seatings)
+	case request.Party < old.Party:
+		return slices.Concat(b.seatings, kept)
+	case seated && request.Override:
+		return kept
+	}
+	return b.seatings
 }
 
 func tableClaims(claims []inventory.Claim) []inventory.Claim {
@@ -110,7 +149,7 @@ func tableClaims(claims []inventory.Claim) []inventory.Claim {
 
 // lastSeating returns the table sizes that claims take at their end.
 func lastSeating(claims []inventory.Claim) (s seating) {
-	_, end := inventory.Span(claims)
+	_, end := inventory.Span(tableClaims(claims))
 	for _, claim := range claims {
 		if claim.To == end && claim.Class != covers && claim.Class <= MaxParty {
 			s.parts = append(s.parts, part{claim.Class, claim.Quantity})

@@ -88,6 +88,9 @@ func (o *OpenTimes) day(slot inventory.Unit) openDay {
 	return openDay{slotSet(words), slot - slot%SlotsPerDay, o.cellShift, o.shared, o.rows, words[2:]}
 }
 
+// Page lets the open times stand alone as Pages, for slots that they cover.
+func (o *OpenTimes) Page(inventory.Unit) *OpenTimes { return o }
+
 // Touch brings a slot's day into the processor's cache. Its result means nothing.
 func (o *OpenTimes) Touch(slot inventory.Unit) int {
 	words := o.wordsOf(slot)
