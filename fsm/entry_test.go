@@ -12,6 +12,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/fsmtest"
 	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/searchcache"
 )
@@ -71,13 +72,17 @@ func oddCommands(now time.Time) []*fsm.Command {
 	at := fsm.Basis{VenueID: luigis, VenueVersion: 1}
 	book := func(status booking.Status, from, to inventory.Unit) *fsm.Command {
 		terms := termsAt(now.Unix()+5*3600, inventory.Claim{Class: 2, From: from, To: to, Quantity: 1, Limit: 2})
-		return &fsm.Command{Basis: at, Book: &fsm.Book{Status: status, HoldSeconds: 60, Options: []booking.Terms{terms}}}
+		return &fsm.Command{Basis: at, Book: &fsm.Book{Status: status, HoldSeconds: 60, Contact: booking.Contact{Email: "ana@example.com"}, Options: []booking.Terms{terms}}}
 	}
 	commands := []*fsm.Command{
 		book(booking.Booked, slot, slot+6), book(booking.Reserved, slot, slot+6), book(booking.Cancelled, slot, slot+6),
 		book(booking.Booked, slot, slot), book(booking.Booked, -5, 5), book(booking.Booked, inventory.Forever-5, inventory.Forever),
 		book(booking.Waiting, slot, slot+6), {}, {Upgrade: 1}, {Audit: 5}, {Request: keyed("k"), Basis: at, Refusal: booking.Refuse(booking.Closed, "closed")},
 	}
+	for verdict := outbox.Done; verdict <= outbox.Declined; verdict++ {
+		commands = append(commands, &fsm.Command{Outbox: &fsm.OutboxCommand{Outcomes: []outbox.Outcome{{Number: 1, Claims: 1, Verdict: verdict}}}})
+	}
+	commands = append(commands, &fsm.Command{Outbox: &fsm.OutboxCommand{Wake: 1}}, &fsm.Command{Send: &outbox.Message{Channel: outbox.Mail, To: "ana@example.com"}})
 	for _, offer := range []booking.Offer{{}, {Until: now.Unix() + 60, Terms: commands[0].Book.Options[0]}, {Terms: commands[4].Book.Options[0]}} {
 		wait := book(booking.Waiting, slot, slot+6)
 		wait.Book.Wait = &booking.Wait{Offers: []booking.Offer{offer}}
@@ -115,7 +120,11 @@ func FuzzApply(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
 		r := fsmtest.Open(t, searchcache.New())
-		r.Batch(&fsm.Command{Basis: fsm.Basis{VenueID: luigis}, PutVenue: trattoria(func(*venue.Venue) {})}, commands[0])
+		r.Batch(
+			&fsm.Command{Outbox: &fsm.OutboxCommand{Enable: outbox.Mail.Set() | outbox.Stripe.Set()}},
+			&fsm.Command{Basis: fsm.Basis{VenueID: luigis}, PutVenue: trattoria(func(*venue.Venue) {})}, commands[0],
+			&fsm.Command{Outbox: &fsm.OutboxCommand{Claim: outbox.Mail, Most: 1}},
+		)
 		if _, err := r.Apply(2, sealed(body)); err != nil {
 			if strings.Contains(err.Error(), "damaged") {
 				t.Fatal(err)

@@ -36,13 +36,6 @@ func (m *model) nextToLapse() (next *entry) {
 	return next
 }
 
-// timersDue reports whether the next entry would fire one, even at the same time.
-func (m *model) timersDue() bool {
-	return m.nextToLapse() != nil || slices.ContainsFunc(m.entries, func(e *entry) bool {
-		return e.is(booking.Booked) && e.terms.FreeCancelUntil <= m.now.Unix() || e.is(booking.Confirmed, booking.Arrived) && e.terms.CloseAt <= m.now.Unix()
-	})
-}
-
 // serveWaitlist tries every party after every change, so no table that one could take stays free.
 func (m *model) serveWaitlist() {
 	for _, e := range m.entries {

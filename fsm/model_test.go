@@ -142,6 +142,7 @@ func (m *model) apply(cmd *fsm.Command) outcome {
 		o = m.putVenue(basis.VenueID, cmd.PutVenue)
 	case cmd.Book != nil:
 		o = m.book(basis.VenueID, cmd.Book)
+	case cmd.Outbox != nil: // Messages change no reservation, and only the hashes check them.
 	case cmd.Rewaits != nil:
 		m.rewait(basis.VenueID, cmd.Rewaits)
 	case cmd.Amend.Notice != nil:

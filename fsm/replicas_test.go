@@ -12,6 +12,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/fsmtest"
 	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/fsm/venue"
 )
 
@@ -68,7 +69,7 @@ func (tr *trial) step(t *rapid.T) {
 	for _, command := range commands {
 		next.index, next.told = next.index+1, append(next.told, tr.tell(tr.apply(command)))
 		feed(t, tr.single, logged{next.index, fsmtest.Entry(clock, command), next.told[len(next.told)-1:]})
-		if tr.timersDue() {
+		if tr.single.TimersDue() {
 			break // They fire with the next entry, so the rest would depend on the batching.
 		}
 	}
@@ -126,12 +127,14 @@ func (tr *trial) plan(t *rapid.T) *fsm.Command {
 			cmd.Request.Key = rapid.SampledFrom(tr.sent).Draw(t, "reused").Request.Key
 		}
 	}
-	switch kind := rapid.SampledFrom([]string{"book", "amend", "amend", "book", "wait", "retry", "amend", "pay", "refuse", "put"}).Draw(t, "kind"); {
+	switch kind := rapid.SampledFrom([]string{"book", "amend", "amend", "book", "wait", "retry", "amend", "pay", "deliver", "refuse", "put"}).Draw(t, "kind"); {
 	case kind == "put" || tr.versions[id] == 0:
 		cmd.PutVenue = &fsm.PutVenue{Venue: venue.Venue{Name: fmt.Sprint(len(tr.sent))}, NeedsIdle: rapid.Bool().Draw(t, "needs idle")}
 		cmd.PutVenue.Drops = rapid.SliceOfN(rapid.SampledFrom([]inventory.Class{0, 1}), 0, 1).Draw(t, "drops")
 	case kind == "retry":
 		return tr.replan(rapid.SampledFrom(tr.sent).Draw(t, "retried"))
+	case kind == "deliver":
+		cmd.Outbox = tr.planDelivery(t)
 	case kind == "refuse":
 		cmd.Refusal = booking.Refuse(booking.Closed, "closed")
 	case (kind == "amend" || kind == "pay") && len(tr.entries) > 0:
@@ -147,7 +150,7 @@ func (tr *trial) plan(t *rapid.T) *fsm.Command {
 		cmd.Book = &fsm.Book{
 			OwnID:   rapid.SampledFrom([]string{"", "", "", "mine", "r1-0x"}).Draw(t, "own ID"),
 			Status:  rapid.SampledFrom([]booking.Status{booking.Booked, booking.Reserved, booking.Arrived}).Draw(t, "status"),
-			Contact: booking.Contact{Name: "Ana"}, Options: tr.options(t), HoldSeconds: rapid.Int64Range(1, 120).Draw(t, "hold"),
+			Contact: booking.Contact{Name: "Ana", Phone: "+12025550143", Email: "ana@example.com"}, Options: tr.options(t), HoldSeconds: rapid.Int64Range(1, 120).Draw(t, "hold"),
 		}
 	}
 	return cmd
@@ -181,6 +184,19 @@ func (tr *trial) planAmend(t *rapid.T, cmd *fsm.Command, pay bool) {
 	if cmd.Amend.Action == booking.Change || cmd.Amend.Action == booking.UndoNoShow {
 		cmd.Amend.Options = tr.options(t)
 	}
+}
+
+// planDelivery turns messages on, ends the attempts that are under way, and claims more.
+func (tr *trial) planDelivery(t *rapid.T) *fsm.OutboxCommand {
+	channel := rapid.SampledFrom([]outbox.Channel{outbox.Mail, outbox.Text}).Draw(t, "channel")
+	cmd := &fsm.OutboxCommand{Enable: channel.Set(), Claim: channel, Most: 2}
+	var sending []*outbox.Entry
+	tr.steady.Read(func(s *fsm.State) { sending = slices.Collect(s.OutboxEntries(outbox.Sending, 0)) })
+	for _, e := range sending {
+		verdict := rapid.SampledFrom([]outbox.Verdict{outbox.Retry, outbox.Done, outbox.Rejected, outbox.OptedOut}).Draw(t, "verdict")
+		cmd.Outcomes = append(cmd.Outcomes, outbox.Outcome{Number: e.Number, Claims: e.Claims, Verdict: verdict})
+	}
+	return cmd
 }
 
 func (tr *trial) offers(t *rapid.T) (offers []booking.Offer) {

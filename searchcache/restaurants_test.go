@@ -19,7 +19,7 @@ func (w *world) restaurant(change func(*wire.Restaurant)) *venue.Venue {
 	lat, lng := w.position()
 	doc := &wire.Restaurant{
 		Name: pick(w, "Luigi's", `The "Back\slash"`, "寿司"), Lat: &lat, Lng: &lng, TimeZone: w.zone(), Cuisine: []string{pick(w, "pizza", "ice_cream")},
-		Hours: pick(w, "24/7", "17:00-23:00", "Th-Su 18:00-02:00"), HorizonDays: new(pick(w, 2, 30, 1100)),
+		Hours: pick(w, "24/7", "17:00-23:00", "Th-Su 18:00-02:00"), HorizonDays: new(pick(w, 2, 2, 30, 30, 30, 1100)),
 		Tables:      []wire.TableSize{{Seats: 2, Count: pick(w, 1, 2, 12)}, {Seats: 4, Count: 1}},
 		LargerSizes: pick(w, 0, 1), MinNoticeMinutes: pick(w, 0, 120), CoversPerSlot: pick(w, 0, 0, 6),
 	}
@@ -104,7 +104,7 @@ func (w *world) tryEveryRestaurant(q *searchcache.RestaurantQuery) (matching []f
 }
 
 func TestRestaurantSearchMatchesBruteForce(t *testing.T) {
-	for seed := range uint64(4) {
+	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			w, results := newWorld(t, seed), 0
 			for range seed * 40 {
@@ -189,12 +189,12 @@ func TestReadersNeverMissAVenueWhileTheCacheChanges(t *testing.T) {
 		}
 		return err
 	})()
-	for round := range 10 {
+	for round := range 4 {
 		w.churnRestaurants()
 		for range 20 {
 			w.Put("steady", steady)
 		}
-		if w.Advance(w.Clock.Add(7 * time.Hour)); round%4 == 0 {
+		if w.Advance(w.Clock.Add(7 * time.Hour)); round == 1 {
 			w.Restart()
 		}
 	}

@@ -218,13 +218,15 @@ func TestOpenRefusesAFileThatWasTamperedWith(t *testing.T) {
 		want   string
 	}{
 		"a lost block": {func(tx *bolt.Tx) error { return Events.bucket(tx).Delete(key) }, "seal"},
-		"a lost table": {func(tx *bolt.Tx) error { return tx.DeleteBucket([]byte(Venues.String())) }, "missing"},
+		"a lost table": {func(tx *bolt.Tx) error { return tx.DeleteBucket([]byte(Events.String())) }, "seal"},
 		"an outdated block": {func(tx *bolt.Tx) error {
 			value, _ := (&block{{present}}).encode(Events, key)
 			return Events.bucket(tx).Put(key, value)
 		}, "seal"},
 		"a block in the wrong table": {func(tx *bolt.Tx) error {
-			return errors.Join(Venues.bucket(tx).Put(key, bytes.Clone(Events.bucket(tx).Get(key))), Events.bucket(tx).Delete(key))
+			venues, err := tx.CreateBucketIfNotExists([]byte(Venues.String()))
+			must(t, err)
+			return errors.Join(venues.Put(key, bytes.Clone(Events.bucket(tx).Get(key))), Events.bucket(tx).Delete(key))
 		}, "checksum"},
 		"a newer format": {func(tx *bolt.Tx) error {
 			return tx.Bucket([]byte(sealName)).Put([]byte(sealName), []byte{7: Format + 1, 15: 0})
