@@ -153,6 +153,28 @@ func TestAPartyThatComesAfterItsTurnNeedsAFreeTable(t *testing.T) {
 	c.post(late.path()+"/arrive", at("4-1")).refused("sold_out")
 }
 
+func TestALatePartyGetsAWholeTurnIfThereIsRoom(t *testing.T) {
+	c := private(t, 1)
+	r := c.restaurant(fourTops(2))
+	one, other := r.book(monday+"T17:00", 4).is(201), r.book(monday+"T17:00", 4).is(201)
+	r.book(monday+"T18:30", 4).is(201)
+	c.setClock(monday + "T17:20:00-05:00")
+	c.equal("with room", clocks(c.post(one.path()+"/arrive", at("4-1")).is(200).at("end")), "18:50")
+	c.equal("without", clocks(c.post(other.path()+"/arrive", nil).is(200).at("end")), "18:30")
+	c.post(other.path()+"/arrive", at("4-1")).refused("sold_out")
+	moved := c.post(other.path()+"/arrive", at("4-2")).is(200).has(object{"tables": "4-2"})
+	c.post(other.path()+"/arrive", at("4-2")).is(200).has(object{"version": moved.at("version")})
+}
+
+func TestASmallerPartyKeepsItsTableIfNoSmallerIsFree(t *testing.T) {
+	c := shared(t)
+	r := c.restaurant(object{"tables": []object{{"seats": 2, "count": 1}, {"seats": 4, "count": 2}}})
+	for _, booked := range []answer{r.book(friday+"T19:00", 4).is(201), r.book(friday+"T19:00", 4).is(201)} {
+		c.patch(booked.path(), object{"party": 2}).is(200)
+	}
+	c.equal("tables for 2 and 4", r.taken(friday, 2)+", "+r.taken(friday, 4), "19:00=1 20:30=0, 19:00=1 20:30=0")
+}
+
 func TestAnOverrideRecordsWhatHappened(t *testing.T) {
 	c := private(t, 1)
 	r := c.restaurant(fourTops(1))

@@ -149,6 +149,8 @@ func TestTheCalendarsRulesRefuseByNightAndHideFromSearch(t *testing.T) {
 			try := func(days, found string) answer {
 				from, to := "04-"+days[:2], "04-"+days[3:]
 				c.read("/v1/search/hotels?lat=0&lng=" + pick(i, "") + "&start_date=2027-" + from + "&end_date=2027-" + to).has(object{"results.id": found})
+				left := c.public().read(h.path + "/availability?start_date=2027-" + from + "&end_date=2027-" + to)
+				c.equal("the hotel itself offers "+days, left.at("rooms.id") == "double", found != "")
 				return h.stay(from, to)
 			}
 			earlier := h.stay("04-05", "04-07").is(201)
@@ -243,6 +245,7 @@ func TestHotelSearch(t *testing.T) {
 		c.public().read("/v1/search/hotels?" + query).has(object{"results.id": strings.Join(ids, " ")})
 	}
 	c.read("/v1/search/hotels?qty=2&" + here + dates).has(object{"results.0.currency": "EUR", "results.0.rooms.left": 3, "results.0.rooms.total": 30_000, "results.1.rooms.id": "double"})
+	c.public().read(far.path + "/availability?guests=3" + dates).has(object{"currency": "EUR", "rooms.id": "family", "rooms.left": 1, "rooms.total": 36_000})
 	middle.stay("04-05", "04-08", object{"qty": 2, "max_total": 30_000}).is(201)
 
 	for query, field := range map[string]string{

@@ -259,6 +259,25 @@ paths:
         '204': {$ref: '#/components/responses/Nothing'}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/hotels/{id}/availability:
+    get:
+      operationId: getRoomsLeft
+      tags: [hotels]
+      summary: List the room types that can sell a whole stay
+      security: [{}, {token: []}]
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - {name: start_date, in: query, required: true, schema: {$ref: '#/components/schemas/Date'}}
+        - {name: end_date, in: query, required: true, description: 1 to 180 days after `start_date`., schema: {$ref: '#/components/schemas/Date'}}
+        - $ref: '#/components/parameters/guests'
+        - {name: qty, in: query, schema: {$ref: '#/components/schemas/Qty'}}
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/RoomsLeft'}
+        default: {$ref: '#/components/responses/Problem'}
+
   /v1/hotels/{id}/conflicts:
     parameters:
       - $ref: '#/components/parameters/id'
@@ -391,7 +410,7 @@ paths:
         - $ref: '#/components/parameters/radius_m'
         - {name: start_date, in: query, schema: {$ref: '#/components/schemas/Date'}}
         - {name: end_date, in: query, description: 1 to 180 days after `start_date`., schema: {$ref: '#/components/schemas/Date'}}
-        - {name: guests, in: query, description: In all the rooms together., schema: {type: integer, minimum: 1, maximum: 10000}}
+        - $ref: '#/components/parameters/guests'
         - {name: qty, in: query, schema: {$ref: '#/components/schemas/Qty'}}
         - {name: min_price, in: query, description: "Of one room's mean night, in each hotel's own currency.", schema: {$ref: '#/components/schemas/Price'}}
         - {name: max_price, in: query, schema: {$ref: '#/components/schemas/Price'}}
@@ -483,7 +502,7 @@ paths:
       operationId: cancel
       tags: [reservations]
       summary: Cancel
-      description: A repeat changes nothing. Refused with `wrong_status` once the guest has arrived.
+      description: A repeat changes nothing. Once the guest has arrived, only `by=venue` can cancel.
       parameters:
         - $ref: '#/components/parameters/IdempotencyKey'
         - $ref: '#/components/parameters/IfMatch'
@@ -531,7 +550,8 @@ paths:
       tags: [reservations]
       summary: Seat a party, or check a guest in
       description: >-
-        A party that is up to 2 hours early takes its table from now.
+        Where there is room, a party that is up to 2 hours early takes its table from now, and one that is
+        15 minutes late gets a whole turn. For a seated party, other `tables` or another `party` is a change.
       parameters:
         - $ref: '#/components/parameters/IdempotencyKey'
         - $ref: '#/components/parameters/IfMatch'
@@ -793,6 +813,7 @@ components:
         a prefix and forgives misspellings.
       schema: {type: string, maxLength: 256}
     guestQ: {name: q, in: query, description: Part of a guest's name or number. Ignores case and accents., schema: {type: string, maxLength: 200}}
+    guests: {name: guests, in: query, description: In all the rooms together., schema: {type: integer, minimum: 1, maximum: 10000}}
     lat: {name: lat, in: query, schema: {$ref: '#/components/schemas/Latitude'}}
     lng: {name: lng, in: query, schema: {$ref: '#/components/schemas/Longitude'}}
     radius_m: {name: radius_m, in: query, description: Needs a position., schema: {type: integer, minimum: 1, maximum: 500000, default: 10000}}
@@ -887,6 +908,10 @@ components:
       description: Every night of the range.
       headers: *read
       content: {application/json: {schema: {$ref: '#/components/schemas/Calendar'}}}
+    RoomsLeft:
+      description: What the hotel can sell.
+      headers: *read
+      content: {application/json: {schema: {$ref: '#/components/schemas/RoomsLeft'}}}
     HotelResults:
       description: The hotels found.
       headers: *read
@@ -1272,6 +1297,13 @@ components:
               currency: {$ref: '#/components/schemas/Currency'}
               distance_m: {type: integer, minimum: 0, description: By great circle. Only with a position.}
               rooms: {type: array, description: Empty without dates., items: {$ref: '#/components/schemas/RoomOffer'}}
+    RoomsLeft:
+      type: object
+      additionalProperties: false
+      required: [currency, rooms]
+      properties:
+        currency: {$ref: '#/components/schemas/Currency'}
+        rooms: {type: array, items: {$ref: '#/components/schemas/RoomOffer'}}
     RoomOffer:
       description: A room type that can sell the whole stay. `total` is for all the rooms asked for.
       type: object
@@ -1321,7 +1353,8 @@ components:
     StayBooking:
       description: >-
         Takes 1 to 180 nights, from `start_date` up to, not including, `end_date`. Above `max_total` it
-        is refused with `price_changed`. A walk-in starts today, and is checked in at once.
+        is refused with `price_changed`. A walk-in starts today, and is checked in at once. Until `check_out`,
+        a phone booking or a walk-in may start with last night.
       type: object
       additionalProperties: false
       required: [hotel_id, room_id, start_date, end_date, guest]

@@ -69,6 +69,7 @@ func samples() map[string]func(caller) sample {
 		"GET /v1/hotels/{id}":                       ofHotel("", nil),
 		"PUT /v1/hotels/{id}":                       ofHotel("", fullHotel()),
 		"DELETE /v1/hotels/{id}":                    ofHotel("", nil),
+		"GET /v1/hotels/{id}/availability":          ofHotel("/availability?start_date=2027-04-15&end_date=2027-04-18", nil),
 		"GET /v1/hotels/{id}/conflicts":             ofHotel("/conflicts", nil),
 		"POST /v1/hotels/{id}/rooms":                ofHotel("/rooms", fullRoom()),
 		"GET /v1/hotels/{id}/rooms":                 ofHotel("/rooms", nil),

@@ -32,6 +32,8 @@ func TestBadStays(t *testing.T) {
 	h.stay("04-15", "04-16", object{"start": friday + "T20:00"}).refused("invalid", "start")
 	h.stay("04-15", "04-16", object{"source": "walk_in"}).refused("invalid", "today")
 	c.restaurant().book(friday+"T20:00", 2, object{"qty": 1}).refused("invalid", "qty")
+	h.calendar("01-03", "01-05").has(object{"nights.left": "0 1"})
+	h.calendar("07-23", "07-25").has(object{"nights.left": "1 0"})
 	h.stay("07-23", "07-24").is(201)
 	h.stay("01-05", "07-04").is(201)
 	h.stay("01-04", "01-05", object{"source": "walk_in"}).is(201).has(object{"status": "arrived"})
@@ -96,6 +98,21 @@ func TestAStayFromBookingToCheckOut(t *testing.T) {
 	c.setClock("2027-05-06T05:00:00+02:00")
 	c.get(extended.path()).has(object{"status": "completed"})
 	c.equal("at the end", h.reserved("05-01", "05-07"), "2 2 1 1 0 0")
+}
+
+func TestTheDeskSellsLastNightUntilCheckOut(t *testing.T) {
+	c := private(t, 1)
+	h := c.hotel(1)
+	walkIn := object{"source": "walk_in"}
+	c.setClock("2027-01-05T01:00:00+01:00")
+	h.stay("01-04", "01-05").refused("past")
+	late := h.stay("01-04", "01-05", walkIn).is(201).has(object{"status": "arrived", "total": 12_000})
+	h.stay("01-04", "01-06", object{"source": "phone"}).refused("sold_out")
+	c.delete(late.path()).refused("wrong_status")
+	c.delete(late.path() + "?by=venue").is(200)
+	c.equal("reserved", h.reserved("01-04", "01-06"), "0 0")
+	c.setClock("2027-01-05T11:00:00+01:00")
+	h.stay("01-04", "01-05", object{"source": "phone"}).refused("past")
 }
 
 func TestAnOpenReservationOutlivesItsVenue(t *testing.T) {
