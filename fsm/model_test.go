@@ -194,7 +194,7 @@ func (m *model) amend(e *entry, amend *fsm.Amend) outcome {
 	case booking.CancelByGuest:
 		allowed, to, reason = expected || e.is(booking.Reserved, booking.Waiting), booking.Cancelled, booking.ByGuest
 	case booking.CancelByVenue:
-		allowed, to, reason = expected || e.is(booking.Reserved, booking.Waiting), booking.Cancelled, booking.ByVenue
+		allowed, to, reason = expected || e.is(booking.Reserved, booking.Waiting, booking.Arrived), booking.Cancelled, booking.ByVenue
 	case booking.Arrive:
 		allowed, to = expected || e.is(booking.Reserved), booking.Arrived
 	case booking.Complete:

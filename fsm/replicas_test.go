@@ -57,6 +57,9 @@ func TestReplicasMatchTheModelWhateverBefallsThem(t *testing.T) {
 func (tr *trial) step(t *rapid.T) {
 	pauses := []time.Duration{0, 300 * time.Millisecond, time.Second, time.Minute, -time.Hour, time.Hour, 0, 24 * time.Hour}
 	clock := tr.now.Add(rapid.SampledFrom(pauses).Draw(t, "pause"))
+	if len(tr.log) == 0 {
+		tr.now = clock // The first entry sets the time.
+	}
 	tr.advance(clock)
 	// All are planned before any is applied, so some go stale.
 	commands := make([]*fsm.Command, rapid.IntRange(0, 5).Draw(t, "commands"))

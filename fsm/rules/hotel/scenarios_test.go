@@ -74,7 +74,7 @@ func (s *scenario) run() string {
 	case "crash":
 		s.Must(s.Flush())
 		s.Crash()
-	case "left", "prices":
+	case "left", "taken", "prices":
 		return s.calendar()
 	case "conflicts":
 		return s.conflicts()
@@ -153,8 +153,8 @@ func (s *scenario) editCalendar() {
 func (s *scenario) calendar() string {
 	var figures []int64
 	place, nights := s.cache.Place(hotelID), s.nights()
-	for _, night := range hotel.Calendar(s.room(place.Venue), place.Counters(), nights.From, nights.To).Nights {
-		figures = append(figures, map[string]int64{"left": int64(night.Left), "prices": night.Price}[s.Verb])
+	for _, night := range s.rules().Calendar(s.room(place.Venue), place.Counters(), nights.From, nights.To, s.Clock.Unix()).Nights {
+		figures = append(figures, map[string]int64{"left": int64(night.Left), "taken": int64(night.TotalReserved), "prices": night.Price}[s.Verb])
 	}
 	return fmt.Sprint(figures)
 }
