@@ -36,7 +36,7 @@ func TestEveryKindOfFaultOnce(t *testing.T) {
 	}
 }
 
-// The fifth planted bug, unsynced-log, shows only in a power cut, which needs root.
+// The fifth planted bug, unsynced-log, shows only in a power cut, which needs root: see disks_test.go.
 func TestPlantedBugsAreCaught(t *testing.T) {
 	for _, c := range []struct{ plant, fault, symptom string }{
 		{"no-dedup", "lose-replies", `one key made|was refused made|is missing`},
