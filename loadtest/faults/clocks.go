@@ -38,6 +38,12 @@ func (t *trial) shiftClock(ctx context.Context, offset time.Duration) error {
 	if err := victim.setClock(offset); err != nil {
 		return err
 	}
+	if t.rng.IntN(2) == 0 { // Some node must then learn the others' clocks afresh.
+		t.wait(ctx, 0, 500)
+		if err := t.bounceAnyone(); err != nil {
+			return err
+		}
+	}
 	t.wait(ctx, 1000, longestFault)
 	if err := victim.setClock(0); err != nil {
 		return err

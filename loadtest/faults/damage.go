@@ -1,35 +1,40 @@
 package faults
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
+	"syscall"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
+	"github.com/maitred/maitred/api/client"
 )
 
-// flipping damages one of a stopped node's bbolt files.
+// flipping damages one of a node's bbolt files: while it is down, or under its feet.
 func flipping(file string) func(*trial, context.Context) error {
 	return func(t *trial, ctx context.Context) error {
 		victim, err := t.victim(ctx)
 		if err != nil {
 			return err
 		}
-		victim.Kill()
-		if err := flipStoredBit(filepath.Join(victim.Dir, file), t.rng); err != nil {
+		what := file + " of a running node"
+		if t.rng.IntN(2) == 0 {
+			victim.Signal(syscall.SIGSTOP)
+		} else {
+			victim.Kill()
+			what = file + " of a stopped node"
+		}
+		if err := flipLiveBit(filepath.Join(victim.Dir, file), t.rng); err != nil {
 			return err
 		}
-		if err := victim.Start(); err != nil {
-			return err
+		if victim.Signal(syscall.SIGCONT); !victim.Running() {
+			if err := victim.Start(); err != nil {
+				return err
+			}
 		}
-		return t.outliveDamage(ctx, victim, file)
+		return t.outliveDamage(ctx, victim, what)
 	}
 }
 
@@ -43,7 +48,7 @@ func (t *trial) flipSnapshot(ctx context.Context) error {
 	if len(paths) != 1 {
 		return fmt.Errorf("%s has %d received snapshots, not one", victim.ID, len(paths))
 	}
-	if err := flipStoredBit(paths[0], t.rng); err != nil {
+	if err := flipLiveBit(paths[0], t.rng); err != nil {
 		return err
 	}
 	if err := victim.Start(); err != nil {
@@ -57,23 +62,22 @@ func (t *trial) flipSnapshot(ctx context.Context) error {
 // hashes show if it did. In the end it is replaced, as an operator would.
 func (t *trial) outliveDamage(ctx context.Context, damaged *member, what string) error {
 	waitReadyOrExit(ctx, damaged)
-	if leader, _, err := t.roles(ctx); err != nil {
-		return err
-	} else if leader != damaged && damaged.Running() {
-		if err := leader.Restart(ctx); err != nil && damaged.Running() {
-			return err
-		}
-	}
 	joining, err := t.join(t.others(damaged)[0])
 	if err != nil {
 		return err
 	}
 	t.wait(ctx, 1000, 1500)
-	if damaged.Running() {
-		t.report.saw("damage to " + what + " that the node ran on with")
-	} else {
-		t.report.saw("damage to " + what + " that stopped the node")
+	for _, v := range t.finished[max(0, len(t.finished)-16):] {
+		// It may refuse to answer, but what it does answer must be right.
+		if now, err := list(ctx, damaged.reader, v, client.Stale(), client.Once()); err == nil && !v.stillHolds(now) {
+			return fmt.Errorf("%s served wrong reservations of %s after damage to %s", damaged.ID, v.id, what)
+		}
 	}
+	outcome := "stopped it"
+	if damaged.Running() {
+		outcome = "it did not meet"
+	}
+	t.report.saw("damage to " + what + " that " + outcome)
 	damaged.Kill()
 	if err := t.remove(ctx, damaged); err != nil {
 		return err
@@ -118,74 +122,4 @@ func (t *trial) flipBackup(ctx context.Context) error {
 		return fmt.Errorf("restore accepted %s, which has a flipped bit", path)
 	}
 	return os.RemoveAll(dir)
-}
-
-func flipAnyBit(path string, rng *rand.Rand) error {
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	if len(content) == 0 {
-		return errors.New(path + " is empty")
-	}
-	return flipAt(path, content, []int{rng.IntN(len(content))}, rng)
-}
-
-// flipStoredBit aims at a live value, since most of a bbolt file is free space.
-func flipStoredBit(path string, rng *rand.Rand) error {
-	values, err := storedValues(path)
-	if err != nil {
-		return err
-	}
-	if len(values) == 0 {
-		return errors.New(path + " holds nothing to damage")
-	}
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	// Old copies of the value lie in free pages, and there is no telling them apart.
-	value := values[rng.IntN(len(values))]
-	within := rng.IntN(len(value))
-	var offsets []int
-	for from := 0; ; {
-		at := bytes.Index(content[from:], value)
-		if at < 0 {
-			return flipAt(path, content, offsets, rng)
-		}
-		offsets, from = append(offsets, from+at+within), from+at+len(value)
-	}
-}
-
-// storedValues are those long enough not to turn up in the file by chance.
-func storedValues(path string) (values [][]byte, err error) {
-	db, err := bolt.Open(path, 0o600, &bolt.Options{ReadOnly: true, Timeout: 5 * time.Second})
-	if err != nil {
-		return nil, err
-	}
-	defer db.Close()
-	err = db.View(func(tx *bolt.Tx) error {
-		return tx.ForEach(func(_ []byte, bucket *bolt.Bucket) error {
-			return bucket.ForEach(func(_, value []byte) error {
-				if len(value) >= 16 {
-					values = append(values, slices.Clone(value))
-				}
-				return nil
-			})
-		})
-	})
-	return values, err
-}
-
-func flipAt(path string, content []byte, offsets []int, rng *rand.Rand) error {
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	bit := byte(1) << rng.IntN(8)
-	for _, offset := range offsets {
-		_, failed := file.WriteAt([]byte{content[offset] ^ bit}, int64(offset))
-		err = errors.Join(err, failed)
-	}
-	return errors.Join(err, file.Close())
 }

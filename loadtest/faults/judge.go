@@ -106,10 +106,14 @@ func (t *trial) settle(ctx context.Context, v *venue) error {
 	return err
 }
 
-func (t *trial) list(ctx context.Context, v *venue) (all []wire.Reservation, err error) {
+func (t *trial) list(ctx context.Context, v *venue) ([]wire.Reservation, error) {
 	admin := t.clientOf(t.all())
 	defer admin.Close()
-	for r, err := range admin.Reservations(ctx, v.filter) {
+	return list(ctx, admin, v)
+}
+
+func list(ctx context.Context, c *client.Client, v *venue, options ...client.Option) (all []wire.Reservation, err error) {
+	for r, err := range c.Reservations(ctx, v.filter, options...) {
 		if err != nil {
 			return nil, err
 		}
@@ -205,15 +209,19 @@ func (t *trial) checkNothingForgotten(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		// Only a run of many hours gives a timer the time to move one on.
-		kept := func(now, then wire.Reservation) bool {
-			return now.ID == then.ID && now.Version > then.Version && then.Status != cancelled || reflect.DeepEqual(now, then)
-		}
-		if !slices.EqualFunc(now, v.final, kept) {
+		if !v.stillHolds(now) {
 			return v.violated("reservations changed after their round had ended")
 		}
 	}
 	return nil
+}
+
+// stillHolds compares a finished venue's reservations with those at the end of
+// its round. Only a run of many hours gives a timer the time to move one on.
+func (v *venue) stillHolds(reservations []wire.Reservation) bool {
+	return slices.EqualFunc(reservations, v.final, func(now, then wire.Reservation) bool {
+		return then.Status == arrived && now.Status == completed && now.ID == then.ID || reflect.DeepEqual(now, then)
+	})
 }
 
 // writePage draws the history of the venue at fault, or of any if none is, under the round's faults.

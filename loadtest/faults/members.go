@@ -23,9 +23,7 @@ func (t *trial) replaceMember(ctx context.Context) error {
 	}
 	if t.rng.IntN(2) == 0 {
 		t.wait(ctx, 0, 500)
-		victim := t.all()[t.rng.IntN(len(t.all()))]
-		victim.Kill()
-		if err := victim.Start(); err != nil {
+		if err := t.bounceAnyone(); err != nil {
 			return err
 		}
 	}

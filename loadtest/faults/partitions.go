@@ -7,9 +7,17 @@ import (
 // Long enough for an election more often than not, and short enough for many faults.
 const shortestFault, longestFault = 300, 2000 // milliseconds
 
+// linger lets a fault last. One in ten outlasts the nodes' own 5 s deadlines.
+func (t *trial) linger(ctx context.Context) {
+	if t.rng.IntN(10) == 0 {
+		t.wait(ctx, 5000, 6000)
+	}
+	t.wait(ctx, shortestFault, longestFault)
+}
+
 // endure lets a partition last, and then heals it one way or the other.
 func (t *trial) endure(ctx context.Context) {
-	t.wait(ctx, shortestFault, longestFault)
+	t.linger(ctx)
 	t.network.heal(t.rng.IntN(2) == 0)
 }
 

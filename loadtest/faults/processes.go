@@ -67,6 +67,12 @@ func (t *trial) killFollower(ctx context.Context) error {
 	return followers[0].Start()
 }
 
+func (t *trial) bounceAnyone() error {
+	victim := t.all()[t.rng.IntN(len(t.all()))]
+	victim.Kill()
+	return victim.Start()
+}
+
 func (t *trial) killAll(ctx context.Context) error {
 	t.cluster.Close()
 	return t.startInAnyOrder(ctx, t.all())
@@ -97,7 +103,7 @@ func (t *trial) pause(ctx context.Context) error {
 		return err
 	}
 	victim.Signal(syscall.SIGSTOP)
-	t.wait(ctx, shortestFault, longestFault)
+	t.linger(ctx)
 	victim.Signal(syscall.SIGCONT)
 	return nil
 }
@@ -113,6 +119,11 @@ func (p failpoint) crash(t *trial, ctx context.Context) error {
 	victim, err := p.reach(t, ctx)
 	if err != nil {
 		return err
+	}
+	if victim.disk != nil { // Only this shows a missing sync around the failpoint.
+		if err := victim.disk.cutPower(); err != nil {
+			return err
+		}
 	}
 	return victim.Start()
 }

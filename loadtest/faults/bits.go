@@ -1,0 +1,96 @@
+package faults
+
+import (
+	"bytes"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"slices"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+func flipAnyBit(path string, rng *rand.Rand) error {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if len(content) == 0 {
+		return errors.New(path + " is empty")
+	}
+	return flipAt(path, content, []int{rng.IntN(len(content))}, rng)
+}
+
+// flipLiveBit aims, since most of a bbolt file is free space: at a key or its
+// value, or at the header and index of one of the tree's pages.
+func flipLiveBit(path string, rng *rand.Rand) error {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	// The file may be locked by a paused node.
+	readable := path + ".copy"
+	defer os.Remove(readable)
+	if err := os.WriteFile(readable, content, 0o600); err != nil {
+		return err
+	}
+	records, pageSize, err := storedRecords(readable)
+	if err != nil {
+		return err
+	}
+	if len(records) == 0 {
+		return errors.New(path + " holds nothing to damage")
+	}
+	// Old copies of a record lie in free pages, and there is no telling them apart.
+	record := records[rng.IntN(len(records))]
+	inRecord, inPage, hitPage := rng.IntN(len(record)), rng.IntN(48), rng.IntN(3) == 0
+	var offsets []int
+	for from := 0; ; {
+		at := bytes.Index(content[from:], record)
+		if at < 0 {
+			return flipAt(path, content, offsets, rng)
+		}
+		if at += from; hitPage {
+			offsets = append(offsets, at-at%pageSize+inPage)
+		} else {
+			offsets = append(offsets, at+inRecord)
+		}
+		from = at + len(record)
+	}
+}
+
+// storedRecords are keys with their values, as bbolt lays them out, that are too long to turn up by chance.
+func storedRecords(path string) (records [][]byte, pageSize int, err error) {
+	db, err := bolt.Open(path, 0o600, &bolt.Options{ReadOnly: true})
+	if err != nil {
+		return nil, 0, err
+	}
+	defer db.Close()
+	err = db.View(func(tx *bolt.Tx) error {
+		return tx.ForEach(func(_ []byte, bucket *bolt.Bucket) error {
+			return bucket.ForEach(func(key, value []byte) error {
+				if len(value) >= 16 {
+					records = append(records, slices.Concat(key, value))
+				}
+				return nil
+			})
+		})
+	})
+	return records, db.Info().PageSize, err
+}
+
+func flipAt(path string, content []byte, offsets []int, rng *rand.Rand) error {
+	if len(offsets) == 0 {
+		return errors.New("no record was found in " + path)
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	bit := byte(1) << rng.IntN(8)
+	for _, offset := range offsets {
+		_, failed := file.WriteAt([]byte{content[offset] ^ bit}, int64(offset))
+		err = errors.Join(err, failed)
+	}
+	return errors.Join(err, file.Close())
+}
