@@ -38,6 +38,8 @@ type caller struct {
 	node    int
 	token   string
 	headers [][2]string
+	// booker, if set, is the token with which it books.
+	booker string
 }
 
 func (c caller) on(node int) caller { c.node = node % len(c.cluster.members); return c }
@@ -119,6 +121,9 @@ func (c caller) once(method, path string, body any) answer {
 	request, err := http.NewRequest(method, c.cluster.members[c.node].url+path, strings.NewReader(text))
 	c.check(err)
 	request.Header.Set("Content-Type", "application/json")
+	if method == "POST" && path == "/v1/reservations" {
+		c.token = cmp.Or(c.booker, c.token)
+	}
 	if c.token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.token)
 	}

@@ -21,7 +21,11 @@ func takesHeader(name string) func(*routers.Route) bool {
 }
 
 func TestEveryWriteHappensOnceForItsKey(t *testing.T) {
-	writes := func(route *routers.Route) bool { return !reads(route) }
+	// A secret is shown once, an export is a read, and an erasure is the same however often it is done.
+	apart := []string{"issueToken", "exportGuest", "eraseGuest"}
+	writes := func(route *routers.Route) bool {
+		return !reads(route) && !slices.Contains(apart, route.Operation.OperationID)
+	}
 	eachOperation(t, writes, func(c caller, route *routers.Route, fresh func() sample) {
 		s := fresh()
 		keyed := c.key(unique())

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"strings"
@@ -112,7 +113,7 @@ func (c *cluster) start(config raftnode.Config) error {
 		return errors.Join(err, listener.Close())
 	}
 	svc := service.New(service.Config{Node: m.node, Cache: cache, AdminToken: adminToken})
-	m.server = New(Config{Service: svc, Node: m.node, Logger: log, Metrics: registry})
+	m.server = New(Config{Service: svc, Node: m.node, Logger: log, Metrics: registry, Proxies: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}, Origins: []Origin{namedOrigin}})
 	go m.server.Serve(listener)
 	m.stop = sync.OnceValue(func() error {
 		// A connection that the client opened and never used would hold up the shutdown.

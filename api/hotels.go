@@ -41,7 +41,7 @@ func (s *Server) listHotels(r *request) error {
 	if r.Refusal != nil {
 		return r.Refusal
 	}
-	return r.answer(fasthttp.StatusOK, s.service.Hotels(paging), nil)
+	return r.answer(fasthttp.StatusOK, s.service.Hotels(&r.call, paging), nil)
 }
 
 func (s *Server) getHotel(r *request) error {

@@ -31,7 +31,7 @@ func TestAFullWaitlist(t *testing.T) {
 	// Straight to the service, since checking 2,000 answers is slow.
 	c.race(50, func(c caller) answer {
 		for range 40 {
-			call := service.Call{Key: unique(), Deadline: time.Now().Add(patience)}
+			call := service.Call{Caller: service.Itself("test"), Key: unique(), Deadline: time.Now().Add(patience)}
 			_, err := c.cluster.members[0].server.service.Wait(&call, &wire.Booking{RestaurantID: r.id, Start: friday + "T19:00", Party: 4, Guest: wire.Guest{Name: "Ana"}})
 			c.equal("the error", err, nil)
 		}

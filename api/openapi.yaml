@@ -14,10 +14,13 @@ servers:
   - url: /
 security:
   - token: []
+  - session: []
 tags:
   - name: restaurants
   - name: hotels
   - name: reservations
+  - name: access
+  - name: guests
   - name: cluster
 
 paths:
@@ -56,7 +59,7 @@ paths:
       operationId: getRestaurant
       tags: [restaurants]
       summary: Read a restaurant
-      description: Without a token, `blocks` is left out.
+      description: Only its staff see `blocks`.
       security: [{}, {token: []}]
       parameters:
         - $ref: '#/components/parameters/consistency'
@@ -440,7 +443,7 @@ paths:
     get:
       operationId: listReservations
       tags: [reservations]
-      summary: List reservations, active or past, in order of creation
+      summary: List the reservations that the caller sees, active or past, in order of creation
       description: A filtered page may be short or empty and still have a `next`.
       parameters:
         - {name: restaurant_id, in: query, schema: {$ref: '#/components/schemas/ID'}}
@@ -452,6 +455,7 @@ paths:
           schema: {type: string, enum: [arrivals, departures, in_house]}
         - $ref: '#/components/parameters/guestQ'
         - {name: status, in: query, schema: {$ref: '#/components/schemas/Status'}}
+        - {name: active, in: query, description: 'Keeps those still to come or under way, or else those that are over.', schema: {type: boolean}}
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
         - $ref: '#/components/parameters/consistency'
@@ -654,6 +658,199 @@ paths:
         '201': {$ref: '#/components/responses/Reservation'}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/me:
+    get:
+      operationId: me
+      tags: [access]
+      summary: Say whom a token, session or link stands for
+      parameters:
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/Caller'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/tokens:
+    post:
+      operationId: issueToken
+      tags: [access]
+      summary: Issue a token
+      description: >-
+        The secret is shown once. A repeat of the key answers 200 without it: if the first answer was lost,
+        revoke that token and issue another. A manager issues only hosts' tokens, for the manager's own venues.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody: {$ref: '#/components/requestBodies/Grant'}
+      responses:
+        '200': {$ref: '#/components/responses/Token'}
+        '201': {$ref: '#/components/responses/Token'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      operationId: listTokens
+      tags: [access]
+      summary: List tokens, live or not, in order of issue
+      description: >-
+        A manager sees the hosts' tokens of the manager's own venues.
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/Tokens'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/tokens/{id}:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    delete:
+      operationId: revokeToken
+      tags: [access]
+      summary: Revoke a token
+      description: >-
+        Its principal keeps its reservations and keys.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      responses:
+        '204': {$ref: '#/components/responses/Nothing'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/sign-ins:
+    post:
+      operationId: sendCode
+      tags: [access]
+      summary: Send a guest a sign-in code
+      description: >-
+        While the code is good, a repeat of the key for the same address sends nothing more. Past a daily limit
+        it is refused with `rate_limited`.
+      security: [{}, {token: []}]
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody: {$ref: '#/components/requestBodies/GuestAddress'}
+      responses:
+        '201': {$ref: '#/components/responses/SignIn'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/session:
+    post:
+      operationId: signIn
+      tags: [access]
+      summary: Trade a code for a session
+      description: >-
+        A code allows 5 guesses in 10 minutes, and works once. A retry with the same key gets a session of its
+        own.
+      security: [{}, {token: []}]
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody: {$ref: '#/components/requestBodies/Proof'}
+      responses:
+        '201': {$ref: '#/components/responses/Session'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: signOut
+      tags: [access]
+      summary: End the guest's session
+      responses:
+        '204': {$ref: '#/components/responses/Nothing'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/reservations/{id}/link:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    get:
+      operationId: link
+      tags: [access]
+      summary: Read the secret that manages this reservation alone
+      description: >-
+        Send it as a bearer token. It stops working when the guest's phone or email changes.
+      parameters:
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/Link'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/venues/{id}/guests:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    get:
+      operationId: listGuests
+      tags: [guests]
+      summary: List a venue's guests in order of first booking
+      description: >-
+        A guest is known by phone, or else by email. A page may be short or empty and still have a `next`.
+      parameters:
+        - $ref: '#/components/parameters/guestQ'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/KnownGuests'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/venues/{id}/guests/{guest}:
+    parameters:
+      - $ref: '#/components/parameters/id'
+      - $ref: '#/components/parameters/guest'
+    get:
+      operationId: getGuest
+      tags: [guests]
+      summary: Read a guest's entry
+      parameters:
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/KnownGuest'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: noteGuest
+      tags: [guests]
+      summary: Replace the venue's notes on a guest
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      requestBody: {$ref: '#/components/requestBodies/GuestNotes'}
+      responses:
+        '200': {$ref: '#/components/responses/KnownGuest'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/guests/export:
+    post:
+      operationId: exportGuest
+      tags: [guests]
+      summary: Export what is stored about a guest
+      description: >-
+        A read: it is a POST to keep the address out of URLs. A venue's notes go only to its staff and to
+        admins.
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      requestBody: {$ref: '#/components/requestBodies/Person'}
+      responses:
+        '200': {$ref: '#/components/responses/Export'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/guests/erase:
+    post:
+      operationId: eraseGuest
+      tags: [guests]
+      summary: Erase a guest's details, and keep the reservations as anonymous history
+      description: >-
+        Refused with `has_reservations` while one is not over. It needs no key: a repeat finishes what was left.
+      requestBody: {$ref: '#/components/requestBodies/Person'}
+      responses:
+        '204': {$ref: '#/components/responses/Nothing'}
+        default: {$ref: '#/components/responses/Problem'}
+
   /v1/cluster:
     get:
       operationId: getCluster
@@ -758,11 +955,13 @@ paths:
 
 components:
   securitySchemes:
-    token: {type: http, scheme: bearer}
+    token: {type: http, scheme: bearer, description: "A token, a guest's session or a booking's link. docs/security.md says who may do what."}
+    session: {type: apiKey, in: cookie, name: __Host-maitred, description: "A guest's session in a browser. On loopback its name is `maitred`."}
 
   parameters:
     id: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/ID'}}
     room: {name: room, in: path, required: true, schema: {$ref: '#/components/schemas/ID'}}
+    guest: {name: guest, in: path, required: true, description: The ID of any of the guest's reservations at the venue., schema: {$ref: '#/components/schemas/ID'}}
     IdempotencyKey:
       name: Idempotency-Key
       in: header
@@ -833,6 +1032,11 @@ components:
       schema: {type: string, pattern: '^"[0-9]+"$'}
 
   requestBodies:
+    Grant: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Grant'}}}}
+    GuestAddress: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/GuestAddress'}}}}
+    Proof: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Proof'}}}}
+    GuestNotes: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/GuestNotes'}}}}
+    Person: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Person'}}}}
     Restaurant: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Restaurant'}}}}
     Booking: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Booking'}}}}
     Wait: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Wait'}}}}
@@ -850,7 +1054,7 @@ components:
       headers:
         Maitred-Index: {$ref: '#/components/headers/Index'}
         Maitred-Staleness-Ms: {$ref: '#/components/headers/Staleness'}
-        Retry-After: {description: 'With 503, the seconds to wait.', schema: {type: integer}}
+        Retry-After: {description: 'With 429 or 503, the seconds to wait.', schema: {type: integer}}
         WWW-Authenticate: {description: With 401., schema: {type: string}}
       content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
     Nothing:
@@ -928,6 +1132,42 @@ components:
       description: A page of reservations.
       headers: *read
       content: {application/json: {schema: {$ref: '#/components/schemas/Reservations'}}}
+    Caller:
+      description: The caller.
+      headers: *read
+      content: {application/json: {schema: {$ref: '#/components/schemas/Caller'}}}
+    Token:
+      description: The token.
+      headers: *written
+      content: {application/json: {schema: {$ref: '#/components/schemas/Token'}}}
+    Tokens:
+      description: A page of tokens.
+      headers: *read
+      content: {application/json: {schema: {$ref: '#/components/schemas/Tokens'}}}
+    SignIn:
+      description: The code is on its way.
+      headers: *written
+      content: {application/json: {schema: {$ref: '#/components/schemas/SignIn'}}}
+    Session:
+      description: The session.
+      headers: *written
+      content: {application/json: {schema: {$ref: '#/components/schemas/Session'}}}
+    Link:
+      description: The link.
+      headers: *read
+      content: {application/json: {schema: {$ref: '#/components/schemas/Link'}}}
+    KnownGuest:
+      description: The guest's entry.
+      headers: *versioned
+      content: {application/json: {schema: {$ref: '#/components/schemas/KnownGuest'}}}
+    KnownGuests:
+      description: A page of the guest book.
+      headers: *read
+      content: {application/json: {schema: {$ref: '#/components/schemas/KnownGuests'}}}
+    Export:
+      description: The guest's data, with a page of reservations.
+      headers: *read
+      content: {application/json: {schema: {$ref: '#/components/schemas/Export'}}}
     Cluster:
       description: The members.
       headers: *written
@@ -998,9 +1238,10 @@ components:
       oneOf:
         - properties: {status: {enum: [400]}, code: {enum: [bad_request]}}
         - properties: {status: {enum: [401]}, code: {enum: [unauthorized]}}
+        - properties: {status: {enum: [403]}, code: {enum: [forbidden]}}
         - properties: {status: {enum: [404]}, code: {enum: [not_found]}}
         - properties: {status: {enum: [405]}, code: {enum: [method_not_allowed]}}
-        - properties: {status: {enum: [409]}, code: {enum: [sold_out, exists, has_reservations, wrong_status, price_changed, waitlist_full, would_lose_quorum]}}
+        - properties: {status: {enum: [409]}, code: {enum: [sold_out, exists, has_reservations, wrong_status, price_changed, waitlist_full, guest_limit, would_lose_quorum]}}
         - properties: {status: {enum: [412]}, code: {enum: [version_mismatch]}}
         - properties: {status: {enum: [413]}, code: {enum: [too_large]}}
         - properties:
@@ -1008,7 +1249,8 @@ components:
             code:
               enum: [invalid, closed, past, short_notice, online_paused, beyond_horizon, party_too_large,
                 skipped_time, repeated_time, stop_sell, min_stay, max_stay, closed_to_arrival, closed_to_departure,
-                idempotency_key_reused]
+                wrong_code, code_spent, idempotency_key_reused]
+        - properties: {status: {enum: [429]}, code: {enum: [rate_limited]}}
         - properties: {status: {enum: [500]}, code: {enum: [internal]}}
         - properties: {status: {enum: [503]}, code: {enum: [unavailable, overloaded, too_stale, disk_full]}}
 
@@ -1328,7 +1570,7 @@ components:
       required: [name]
       properties:
         name: {$ref: '#/components/schemas/Name'}
-        phone: {type: string, maxLength: 40, description: At least 4 digits., example: '+12025550143'}
+        phone: {type: string, maxLength: 40, description: "At least 4 digits. It is stored in E.164 form if it can be dialled from the venue's country.", example: '+12025550143'}
         email: {type: string, maxLength: 254, example: 'ana@example.com'}
     Booking:
       oneOf: [{$ref: '#/components/schemas/TableBooking'}, {$ref: '#/components/schemas/StayBooking'}]
@@ -1530,10 +1772,10 @@ components:
       properties:
         version: {type: integer}
         at: {$ref: '#/components/schemas/Instant'}
-        by: {type: string, description: The caller. A timer or the waitlist has none.}
+        by: {type: string, description: 'The caller, shown only to staff. A timer or the waitlist has none.'}
         action:
           type: string
-          enum: [create, change, book, confirm, arrive, complete, no_show, undo_no_show, cancel, payment, offer, expire, end_free_cancellation]
+          enum: [create, change, book, confirm, arrive, complete, no_show, undo_no_show, cancel, payment, offer, erase, expire, end_free_cancellation]
         status: {$ref: '#/components/schemas/Status'}
         override: {type: boolean}
         changes:
@@ -1547,6 +1789,134 @@ components:
               field: {type: string}
               from: {type: string}
               to: {type: string}
+
+    Grant:
+      type: object
+      additionalProperties: false
+      required: [role]
+      properties:
+        role: {type: string, enum: [admin, operator, manager, host, partner, payments]}
+        venues: {type: array, maxItems: 100, description: 'For managers and hosts. A manager may create one that does not exist yet.', items: {$ref: '#/components/schemas/ID'}}
+        principal: {allOf: [{$ref: '#/components/schemas/ID'}], description: 'Whom the token stands for: a new one by default. Name an old one to replace a token. A principal keeps its role.'}
+        name: {type: string, maxLength: 100, example: Front door tablet}
+        expires_at: {type: string, format: date-time, description: Without it the token lasts until it is revoked.}
+    Token:
+      type: object
+      additionalProperties: false
+      required: [id, role, principal, issued_by, created_at]
+      properties:
+        id: {$ref: '#/components/schemas/ID'}
+        token: {type: string, description: The secret. Only the answer that issues it has it.}
+        role: {type: string, enum: [admin, operator, manager, host, partner, payments]}
+        venues: {type: array, items: {$ref: '#/components/schemas/ID'}}
+        principal: {type: string}
+        name: {type: string}
+        issued_by: {type: string}
+        created_at: {type: string, format: date-time}
+        expires_at: {type: string, format: date-time}
+        revoked_at: {type: string, format: date-time}
+    Tokens:
+      type: object
+      additionalProperties: false
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Token'}}
+        next: {type: string}
+    Caller:
+      type: object
+      additionalProperties: false
+      required: [role, principal]
+      properties:
+        role: {type: string, enum: [admin, operator, manager, host, partner, payments, guest, link]}
+        principal: {type: string}
+        venues: {type: array, items: {$ref: '#/components/schemas/ID'}}
+        phone: {type: string}
+        email: {type: string}
+    GuestAddress:
+      description: One of the two. A phone needs its country code.
+      type: object
+      additionalProperties: false
+      properties:
+        phone: {type: string, maxLength: 40, example: '+12025550143'}
+        email: {type: string, maxLength: 254, example: 'ana@example.com'}
+    SignIn:
+      type: object
+      additionalProperties: false
+      required: [id, expires_at]
+      properties:
+        id: {$ref: '#/components/schemas/ID'}
+        expires_at: {type: string, format: date-time}
+    Proof:
+      type: object
+      additionalProperties: false
+      required: [sign_in, code]
+      properties:
+        sign_in: {type: string, description: The sign-in's `id`.}
+        code: {type: string, example: '04821937'}
+        cookie: {type: boolean, default: false, description: "Sets an HttpOnly cookie in place of `token`. Only for this site's own pages."}
+    Session:
+      type: object
+      additionalProperties: false
+      required: [expires_at]
+      properties:
+        token: {type: string}
+        expires_at: {type: string, format: date-time}
+    Link:
+      type: object
+      additionalProperties: false
+      required: [token]
+      properties:
+        token: {type: string}
+    KnownGuest:
+      type: object
+      additionalProperties: false
+      required: [id, name, visits, no_shows, cancellations, coming, notes, version]
+      properties:
+        id: {type: string, description: The ID of the guest's first reservation here.}
+        name: {type: string}
+        phone: {type: string}
+        email: {type: string}
+        visits: {type: integer, description: Reservations that are arrived or completed.}
+        no_shows: {type: integer}
+        cancellations: {type: integer, description: Those by the guest.}
+        coming: {type: integer}
+        last_visit: {$ref: '#/components/schemas/Date'}
+        notes: {type: string}
+        version: {$ref: '#/components/schemas/Version'}
+    KnownGuests:
+      type: object
+      additionalProperties: false
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/KnownGuest'}}
+        next: {type: string}
+    GuestNotes:
+      type: object
+      additionalProperties: false
+      required: [notes]
+      properties:
+        notes: {type: string, maxLength: 2000}
+    Person:
+      description: A phone or an email. A manager must keep to one `venue_id`. A signed-in guest sends `{}`.
+      type: object
+      additionalProperties: false
+      properties:
+        phone: {type: string, maxLength: 40, example: '+12025550143'}
+        email: {type: string, maxLength: 254, example: 'ana@example.com'}
+        venue_id: {$ref: '#/components/schemas/ID'}
+    Export:
+      type: object
+      additionalProperties: false
+      required: [notes, items]
+      properties:
+        phone: {type: string}
+        email: {type: string}
+        account_created_at: {type: string, format: date-time}
+        notes:
+          type: array
+          items: {type: object, additionalProperties: false, required: [venue_id, notes], properties: {venue_id: {type: string}, notes: {type: string}}}
+        items: {type: array, items: {$ref: '#/components/schemas/Reservation'}}
+        next: {type: string}
 
     Cluster:
       type: object

@@ -130,7 +130,7 @@ func TestRoutesAreTheOnesDescribed(t *testing.T) {
 		}
 		slices.Sort(query)
 		c.equal(name+" has the parameters", parameterNames(described, "query"), query)
-		c.equal(name+" needs a token", needsToken(described.Operation), rt.kind != publicRead && rt.kind != probe)
+		c.equal(name+" needs a token", needsToken(described.Operation), rt.kind != publicRead && rt.kind != publicWrite && rt.kind != probe)
 	}
 	c.equal("described and not served", unserved, map[string]bool{})
 }

@@ -21,11 +21,11 @@ import (
 // handler puts a route's handler behind the steps that its kind needs.
 // Forwarded requests come from other nodes, which count them.
 func (s *Server) handler(rt route, forwarded bool) fasthttp.RequestHandler {
-	observe := s.metrics.observer(rt)
+	observe, operation := s.metrics.observer(rt), service.Operation(rt.method+" "+rt.path)
 	takes := slices.Concat(rt.query, []string{"consistency", "min_index", "max_stale"})
 	return func(ctx *fasthttp.RequestCtx) {
 		began := time.Now()
-		r := &request{http: ctx, call: service.Call{Deadline: began.Add(service.MaxWait)}}
+		r := &request{http: ctx, operation: operation, call: service.Call{Deadline: began.Add(service.MaxWait)}}
 		err := s.serve(r, &rt, takes, forwarded)
 		if forwarded && errors.Is(err, raftnode.ErrNotLeader) {
 			ctx.SetStatusCode(fasthttp.StatusMisdirectedRequest)
@@ -52,22 +52,46 @@ func (s *Server) serve(r *request, rt *route, takes []string, forwarded bool) (e
 	if rt.kind == probe {
 		return rt.handle(r)
 	}
-	// A token that is sent must be good, even where none is needed.
-	if token := r.bearerToken(); token != nil || rt.kind != publicRead {
-		if err := s.service.Authenticate(&r.call, token); err != nil {
-			return err
-		}
+	if err := s.present(r, rt.kind); err != nil {
+		return err
 	}
 	if err := r.checkQuery(takes); err != nil {
 		return err
 	}
 	switch rt.kind {
-	case write:
+	case write, publicWrite:
 		return s.serveWrite(r, rt, forwarded)
 	case read, publicRead:
 		if err := s.prepareRead(r, rt.kind == read); err != nil {
 			return err
 		}
+	}
+	return s.handle(r, rt)
+}
+
+// present hands the service what the caller showed. A token that is sent must
+// be good, even where none is needed. A cookie counts only where one is.
+func (s *Server) present(r *request, k kind) (err error) {
+	secret := r.bearerToken()
+	if secret == nil && (k == publicRead || k == publicWrite) {
+		return nil
+	}
+	if secret == nil {
+		if secret, err = r.sessionCookie(); err != nil {
+			return err
+		}
+	}
+	return s.service.Present(&r.call, secret)
+}
+
+// handle is the only way to a handler, but for a probe's.
+func (s *Server) handle(r *request, rt *route) error {
+	id, _ := r.http.UserValue("id").(string)
+	if err := s.service.Authorize(&r.call, r.operation, id); err != nil {
+		return err
+	}
+	if rt.kind != publicRead {
+		r.http.Response.Header.Set(fasthttp.HeaderCacheControl, "no-store")
 	}
 	return rt.handle(r)
 }
@@ -95,10 +119,13 @@ func (s *Server) serveWrite(r *request, rt *route, forwarded bool) error {
 	if err := r.readWriteHeaders(); err != nil {
 		return err
 	}
+	if rt.kind == publicWrite && !forwarded {
+		s.noteClient(r)
+	}
 	for {
 		err := raftnode.ErrNotLeader
 		if s.node.IsLeader() {
-			err = rt.handle(r)
+			err = s.handle(r, rt)
 		} else if !forwarded {
 			err = s.forward(r)
 		}

@@ -2,6 +2,7 @@ package api
 
 import (
 	"errors"
+	"strconv"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -25,12 +26,16 @@ func statusOf(refusal *booking.Refusal) int {
 		return fasthttp.StatusBadRequest
 	case booking.Unauthorized:
 		return fasthttp.StatusUnauthorized
+	case booking.Forbidden:
+		return fasthttp.StatusForbidden
+	case booking.RateLimited:
+		return fasthttp.StatusTooManyRequests
 	case booking.NotFound:
 		return fasthttp.StatusNotFound
 	case methodNotAllowed:
 		return fasthttp.StatusMethodNotAllowed
 	case booking.SoldOut, booking.Exists, booking.HasReservations, booking.WrongStatus,
-		booking.PriceChanged, booking.WaitlistFull, booking.LosesQuorum:
+		booking.PriceChanged, booking.WaitlistFull, booking.LosesQuorum, booking.GuestLimit:
 		return fasthttp.StatusConflict
 	case booking.VersionMismatch:
 		return fasthttp.StatusPreconditionFailed
@@ -62,6 +67,8 @@ func (s *Server) refuse(ctx *fasthttp.RequestCtx, pattern string, err error) {
 	switch status {
 	case fasthttp.StatusServiceUnavailable:
 		ctx.Response.Header.Set(fasthttp.HeaderRetryAfter, "1")
+	case fasthttp.StatusTooManyRequests:
+		ctx.Response.Header.Set(fasthttp.HeaderRetryAfter, strconv.FormatInt(refusal.RetrySeconds, 10))
 	case fasthttp.StatusUnauthorized:
 		ctx.Response.Header.Set(fasthttp.HeaderWWWAuthenticate, "Bearer")
 	}

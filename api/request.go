@@ -19,8 +19,9 @@ import (
 // request is one HTTP exchange. Its readers of parameters keep the first
 // refusal, so a handler reads them all and then asks for it once.
 type request struct {
-	http *fasthttp.RequestCtx
-	call service.Call
+	http      *fasthttp.RequestCtx
+	operation service.Operation
+	call      service.Call
 	rules.Check
 	// relayed means that the response is the leader's.
 	relayed bool

@@ -11,14 +11,14 @@ import (
 )
 
 func (s *Server) reservationRoutes() []route {
-	filters := []string{"restaurant_id", "hotel_id", "date", "view", "status", "q", "limit", "cursor"}
+	filters := []string{"restaurant_id", "hotel_id", "date", "view", "status", "active", "q", "limit", "cursor"}
 	return []route{
 		{"POST", "/v1/reservations", write, nil, func(r *request) error { return s.book(r, "") }},
 		{"POST", "/v1/reservations/{id}", write, nil, func(r *request) error { return s.book(r, r.segment("id")) }},
 		{"POST", "/v1/waitlist", write, nil, s.wait},
 		{"GET", "/v1/reservations", read, filters, s.listReservations},
 		{"GET", "/v1/reservations/{id}", read, nil, s.getReservation},
-		{"GET", "/v1/reservations/{id}/history", read, []string{"limit", "cursor"}, pageOf(s.service.History)},
+		{"GET", "/v1/reservations/{id}/history", read, []string{"limit", "cursor"}, s.history},
 		{"DELETE", "/v1/reservations/{id}", write, []string{"by"}, s.cancel},
 		{"PATCH", "/v1/reservations/{id}", write, nil, actionWith(s.service.Change)},
 		{"POST", "/v1/reservations/{id}/book", write, nil, actionWith(s.service.Keep)},
@@ -74,6 +74,12 @@ func (s *Server) getReservation(r *request) error {
 	return r.answerReservation(s.service.Reservation(r.segment("id")))
 }
 
+func (s *Server) history(r *request) error {
+	return pageOf(func(id string, paging service.Paging) (wire.Page[wire.HistoryEntry], error) {
+		return s.service.History(&r.call, id, paging)
+	})(r)
+}
+
 func (s *Server) cancel(r *request) error {
 	byVenue := r.choice("by", false, "venue", "guest")
 	if r.Refusal != nil {
@@ -96,6 +102,9 @@ func (s *Server) listReservations(r *request) error {
 			r.Fail("view is arrivals, departures or in_house, and needs hotel_id and date")
 		}
 	}
+	if r.has("active") {
+		filter.Active = new(r.flag("active"))
+	}
 	if r.has("status") {
 		var known bool
 		if filter.Status, known = booking.ParseStatus(r.param("status")); !known {
@@ -105,6 +114,6 @@ func (s *Server) listReservations(r *request) error {
 	if r.Refusal != nil {
 		return r.Refusal
 	}
-	page, err := s.service.Reservations(filter, paging)
+	page, err := s.service.Reservations(&r.call, filter, paging)
 	return r.answer(fasthttp.StatusOK, &page, err)
 }

@@ -36,7 +36,7 @@ func (s *Server) listRestaurants(r *request) error {
 	if r.Refusal != nil {
 		return r.Refusal
 	}
-	return r.answer(fasthttp.StatusOK, s.service.Restaurants(paging), nil)
+	return r.answer(fasthttp.StatusOK, s.service.Restaurants(&r.call, paging), nil)
 }
 
 func (s *Server) getRestaurant(r *request) error {

@@ -19,6 +19,8 @@ type kind int
 const (
 	// A write needs a token, and runs on the leader.
 	write kind = iota
+	// A publicWrite needs none, and runs on the leader.
+	publicWrite
 	// A read needs a token, and is linearizable by default.
 	read
 	// A publicRead needs none, and comes from this node's copy by default.
@@ -30,5 +32,5 @@ const (
 )
 
 func (s *Server) routes() []route {
-	return slices.Concat(s.searchRoutes(), s.restaurantRoutes(), s.hotelRoutes(), s.reservationRoutes(), s.clusterRoutes(), s.probeRoutes())
+	return slices.Concat(s.searchRoutes(), s.restaurantRoutes(), s.hotelRoutes(), s.reservationRoutes(), s.accessRoutes(), s.guestRoutes(), s.clusterRoutes(), s.probeRoutes())
 }

@@ -43,6 +43,17 @@ func samples() map[string]func(caller) sample {
 			return sample{path + rest, body, path}
 		}
 	}
+	ofGuest := func(body object) func(caller) sample {
+		return func(c caller) sample {
+			r := c.restaurant()
+			return sample{path: "/v1/venues/" + r.id + "/guests/" + r.book(friday+"T20:00", 4, object{"guest": ana()}).is(201).id(), body: body}
+		}
+	}
+	ofPerson := func(path string) func(caller) sample {
+		return func(c caller) sample {
+			return sample{path: path, body: object{"email": "ana@example.com", "venue_id": c.restaurant().id}}
+		}
+	}
 	details := object{"guest": ana(), "notes": "No nuts.\nA high chair.", "occasion": "Birthday"}
 	seating := object{"tables": []any{"4-1"}, "party": 3, "override": true}
 	table := func(c caller) object {
@@ -82,6 +93,20 @@ func samples() map[string]func(caller) sample {
 			"min_stay": 2, "max_stay": 7, "closed_to_arrival": true, "closed_to_departure": true, "out_of_order": 1, "overbooking": 1,
 		}),
 		"GET /v1/search/hotels": fixed("/v1/search/hotels?lat=48.87&lng=2.33&limit=1&start_date=2027-04-15&end_date=2027-04-18"),
+
+		"GET /v1/me":     fixed("/v1/me"),
+		"GET /v1/tokens": fixed("/v1/tokens?limit=1"),
+		"POST /v1/tokens": func(c caller) sample {
+			body := object{"role": "host", "venues": []any{c.restaurant().id}, "name": "Tablet", "expires_at": "2028-01-01T00:00:00Z"}
+			return sample{path: "/v1/tokens", body: body}
+		},
+		"DELETE /v1/tokens/{id}":               func(c caller) sample { return sample{path: "/v1/tokens/" + c.issue("host", c.restaurant().id).id()} },
+		"GET /v1/reservations/{id}/link":       ofTable("/link", nil),
+		"GET /v1/venues/{id}/guests":           func(c caller) sample { return sample{path: "/v1/venues/" + c.restaurant().id + "/guests"} },
+		"GET /v1/venues/{id}/guests/{guest}":   ofGuest(nil),
+		"PATCH /v1/venues/{id}/guests/{guest}": ofGuest(object{"notes": "Likes the window."}),
+		"POST /v1/guests/export":               ofPerson("/v1/guests/export"),
+		"POST /v1/guests/erase":                ofPerson("/v1/guests/erase"),
 
 		"POST /v1/reservations of a table": func(c caller) sample {
 			return sample{path: "/v1/reservations", body: table(c).with(seating, object{"hold": true, "hold_seconds": 600})}
@@ -185,7 +210,8 @@ func (a answer) succeeded() answer {
 }
 
 func TestEveryOperationOnTheBookHasASample(t *testing.T) {
-	sampled := map[string]bool{}
+	// Signing in and out spends a code or a session, so signin_test.go has them.
+	sampled := map[string]bool{"POST /v1/sign-ins": true, "POST /v1/session": true, "DELETE /v1/session": true}
 	for name := range samples() {
 		operation, _, _ := strings.Cut(name, " of ")
 		sampled[operation] = true

@@ -12,6 +12,7 @@ import (
 	"io"
 	"log/slog"
 	"net"
+	"net/netip"
 	"strings"
 	"time"
 
@@ -40,6 +41,9 @@ type Config struct {
 	Node    *raftnode.Node
 	Logger  *slog.Logger
 	Metrics *prometheus.Registry
+	// Proxies are those whose X-Forwarded-For is believed.
+	Proxies []netip.Prefix
+	Origins []Origin
 }
 
 // Server is one node's public port.
@@ -48,14 +52,15 @@ type Server struct {
 	node    *raftnode.Node
 	log     *slog.Logger
 	metrics *metrics
+	proxies []netip.Prefix
 	http    *fasthttp.Server
 }
 
 // New returns a server, which at once takes the writes that other nodes forward.
 func New(config Config) *Server {
-	s := &Server{service: config.Service, node: config.Node, log: config.Logger, metrics: newMetrics(config.Metrics)}
+	s := &Server{service: config.Service, node: config.Node, log: config.Logger, metrics: newMetrics(config.Metrics), proxies: config.Proxies}
 	s.http = &fasthttp.Server{
-		Handler:                      s.router(false).Handler,
+		Handler:                      withCORS(config.Origins, s.router(false).Handler),
 		ErrorHandler:                 s.unreadable,
 		Logger:                       slog.NewLogLogger(slog.DiscardHandler, slog.LevelDebug), // Its lines quote requests.
 		Concurrency:                  maxConnections,

@@ -15,6 +15,7 @@ func (s *State) apply(index uint64, nowMs int64, commands []Command) []Result {
 	s.changes = s.changes[:0]
 	s.fireTimers()
 	s.dropOldReceipts()
+	s.dropOldSignIns()
 	s.dropOldEntries()
 	results := make([]Result, len(commands))
 	for i := range commands {
@@ -24,9 +25,12 @@ func (s *State) apply(index uint64, nowMs int64, commands []Command) []Result {
 	return results
 }
 
-// decide checks the key before anything else: a retry of a booking that
+// decide checks the caller, and then the key before anything else: a retry of a booking that
 // succeeded must never hear "closed" or "past".
 func (s *State) decide(cmd *Command) Result {
+	if !s.honours(cmd.Credential) {
+		return refused(booking.Unauthorized, "this token or session has been revoked or has expired")
+	}
 	if result, seen := s.repeat(cmd.Request); seen {
 		return result
 	}
@@ -46,7 +50,7 @@ func (s *State) decide(cmd *Command) Result {
 	if cmd.Send != nil && result.Refusal == nil {
 		s.send(cmd.Send)
 	}
-	if cmd.Request.Key != (booking.Key{}) && s.head.LastReservation == before {
+	if cmd.Request.Key != (booking.Key{}) && s.head.LastReservation == before && !result.Stale {
 		s.keepReceipt(cmd.Request, result)
 	}
 	result.WaitsOutdated = ledger != nil && ledger.waitsOutdated()
@@ -84,6 +88,20 @@ func (s *State) carryOut(cmd *Command, ledger *Ledger, r *booking.Reservation) R
 		return s.runOutbox(cmd.Outbox)
 	case cmd.Send != nil:
 		return Result{}
+	case cmd.Issue != nil:
+		return s.issue(cmd.Request.Principal, cmd.Issue)
+	case cmd.Revoke != 0 && cmd.Revoke <= s.head.LastToken:
+		return s.revoke(s.tokens.get(cmd.Revoke))
+	case cmd.SendCode != nil:
+		return s.sendCode(cmd.SendCode)
+	case cmd.Guess != nil:
+		return s.guess(cmd.Guess)
+	case cmd.SignOut && cmd.Credential != nil && cmd.Credential.Token == 0:
+		return s.signOut(cmd.Credential)
+	case cmd.Note != nil && ledger != nil:
+		return s.putNote(ledger, cmd.Note)
+	case cmd.Erasure != nil && (ledger != nil || cmd.Basis.VenueID == ""):
+		return s.erase(cmd.Request.Principal, cmd.Erasure, ledger)
 	case cmd.Upgrade != 0 || cmd.Audit != 0:
 		s.head.Version = max(s.head.Version, cmd.Upgrade)
 		return Result{}

@@ -1,6 +1,7 @@
 package fsm
 
 import (
+	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/inventory"
@@ -14,7 +15,9 @@ const Version uint64 = 1
 // Command is one planned write. It sets one of the fields after Needs.
 type Command struct {
 	Request booking.Request
-	Basis   Basis
+	// Credential is nil for the admin token, a link, the public and the nodes themselves.
+	Credential *access.Credential
+	Basis      Basis
 	// Needs is the replicated version that the command depends on, if above 1.
 	Needs uint64
 
@@ -33,6 +36,17 @@ type Command struct {
 	Outbox  *OutboxCommand
 	// Send may come beside any of the others, and is queued unless that is refused.
 	Send *outbox.Message
+
+	Issue *access.Token
+	// Revoke is a token's number.
+	Revoke   uint64
+	SendCode *SendCode
+	Guess    *Guess
+	// SignOut ends the credential's session.
+	SignOut bool
+	// Note is for the basis's venue.
+	Note    *access.Note
+	Erasure *Erasure
 }
 
 func (cmd *Command) Fields(c *codec.Codec) {
@@ -48,6 +62,14 @@ func (cmd *Command) Fields(c *codec.Codec) {
 	codec.List(c, 10, &cmd.Rewaits)
 	codec.Optional(c, 11, &cmd.Outbox)
 	codec.Optional(c, 12, &cmd.Send)
+	codec.Optional(c, 15, &cmd.Credential)
+	codec.Optional(c, 16, &cmd.Issue)
+	codec.Uint(c, 17, &cmd.Revoke)
+	codec.Optional(c, 18, &cmd.SendCode)
+	codec.Optional(c, 19, &cmd.Guess)
+	codec.Bool(c, 20, &cmd.SignOut)
+	codec.Optional(c, 21, &cmd.Note)
+	codec.Optional(c, 22, &cmd.Erasure)
 }
 
 // Encode returns the command as EncodeEntry takes it.
@@ -167,4 +189,8 @@ type Result struct {
 	Contact     *booking.Contact
 	// Jobs are the outbox entries that the command claimed.
 	Jobs []Job
+
+	Token   *access.Token
+	SignIn  *access.SignIn
+	Account *access.Account
 }

@@ -1,6 +1,7 @@
 package fsm
 
 import (
+	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/fsm/venue"
@@ -17,6 +18,8 @@ type Job struct {
 	Venue       *venue.Venue
 	Reservation *booking.Reservation
 	Contact     *booking.Contact
+	// SignIn is set for a code, which a Signer derives from it.
+	SignIn *access.SignIn
 }
 
 // NextDue returns the entry of a channel that a claim would look at first.
@@ -59,6 +62,10 @@ func (s *State) jobFor(e *outbox.Entry) Job {
 	job := Job{Entry: e, Now: s.now()}
 	if e.Message != nil {
 		job.To = e.Message.To
+	} else if e.SignIn != 0 {
+		if in := s.SignIn(e.SignIn); in.Open(s.now()) {
+			job.SignIn, job.To = in, in.Address
+		}
 	} else if e.Reservation != 0 {
 		found := s.Describe(s.Reservation(e.Reservation))
 		job.Venue, job.Reservation, job.Contact = found.Venue, found.Reservation, found.Contact

@@ -57,14 +57,14 @@ func decodeEntry(entry []byte) (nowMs int64, commands []Command, err error) {
 			return 0, nil, fmt.Errorf("it needs a newer maitred: %w", err)
 		}
 		if !commands[i].known() {
-			return 0, nil, errors.New("it needs a newer maitred: unknown version, status, source or action")
+			return 0, nil, errors.New("it needs a newer maitred: unknown version, role, status, source or action")
 		}
 	}
 	return int64(binary.BigEndian.Uint64(entry[1:])), commands, nil
 }
 
 func (cmd *Command) known() bool {
-	return cmd.Upgrade <= Version && (cmd.Outbox == nil || cmd.Outbox.known()) &&
+	return cmd.Upgrade <= Version && (cmd.Issue == nil || cmd.Issue.Role.OfTokens()) && (cmd.Outbox == nil || cmd.Outbox.known()) &&
 		(cmd.Book == nil || cmd.Book.Status.Known() && cmd.Book.Source <= booking.WalkIn) &&
 		(cmd.Amend == nil || cmd.Amend.Action.Known() && (cmd.Amend.Notice == nil || cmd.Amend.Notice.Status <= booking.Paid))
 }

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/fsmtest"
@@ -24,10 +25,10 @@ func TestStoredBytesKeepTheirFormat(t *testing.T) {
 	datadriven.RunTest(t, "testdata/format", func(t *testing.T, d *datadriven.TestData) string {
 		switch d.Cmd {
 		case "fields":
-			return fieldBytes(t, &fsm.Command{}, &fsm.Head{}, &fsm.Receipt{}, &venue.Venue{}, &booking.Reservation{}, &booking.Contact{}, &booking.Event{}, &outbox.Entry{})
+			return fieldBytes(t, &fsm.Command{}, &fsm.Head{}, &fsm.Receipt{}, &venue.Venue{}, &booking.Reservation{}, &booking.Contact{}, &booking.Event{}, &outbox.Entry{}, &access.Account{})
 		case "numbers":
-			return fmt.Sprint(numbered(booking.Waiting), numbered(booking.PaymentFailed), numbered(booking.Remind), numbered(booking.WalkIn), numbered(booking.RefundDue),
-				numbered(booking.FeeWaived), numbered(outbox.Stripe), numbered(outbox.Refund), numbered(outbox.Failed), numbered(outbox.Declined))
+			return fmt.Sprint(numbered(booking.Waiting), numbered(booking.PaymentFailed), numbered(booking.Erase), numbered(booking.WalkIn), numbered(booking.RefundDue),
+				numbered(booking.FeeWaived), numbered(outbox.Stripe), numbered(outbox.Refund), numbered(outbox.Failed), numbered(outbox.Declined), numbered(access.Link))
 		case "tick":
 			return hex.EncodeToString(fsmtest.Entry(r.Clock))
 		case "key":

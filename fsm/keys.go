@@ -21,6 +21,7 @@ type receipt struct {
 	Refusal     *booking.Refusal
 	Venue       uint32
 	Reservation uint64
+	Token       uint64
 }
 
 func (r *receipt) Fields(c *codec.Codec) {
@@ -29,6 +30,7 @@ func (r *receipt) Fields(c *codec.Codec) {
 	codec.Optional(c, 3, &r.Refusal)
 	codec.Uint(c, 4, &r.Venue)
 	codec.Uint(c, 5, &r.Reservation)
+	codec.Uint(c, 6, &r.Token)
 }
 
 // repeat answers a request whose key has been seen.
@@ -44,6 +46,8 @@ func (s *State) repeat(request booking.Request) (result Result, seen bool) {
 		return refused(booking.KeyReused, "this key was used for a different request; use a new key"), true
 	case first.Reservation != 0:
 		return s.Describe(s.Reservation(first.Reservation)), true
+	case first.Token != 0:
+		result.Token = s.tokens.get(first.Token)
 	case first.Venue != 0:
 		result.Venue = s.LedgerAt(first.Venue).Venue
 	}
@@ -77,6 +81,9 @@ func (s *State) keepReceipt(request booking.Request, result Result) {
 	}
 	if result.Reservation != nil {
 		kept.Reservation = result.Reservation.Number
+	}
+	if result.Token != nil {
+		kept.Token = result.Token.Number
 	}
 	s.head.LastReceipt++
 	s.store.Put(store.Receipts, s.head.LastReceipt, &kept)

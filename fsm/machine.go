@@ -59,6 +59,7 @@ type Machine struct {
 // position is what the newest entry left, for readers that take no lock.
 type position struct {
 	head      head
+	tokens    *tokens
 	timersDue bool
 	reached   time.Time
 	// passed is closed when a newer position replaces this one.
@@ -178,7 +179,7 @@ func (m *Machine) fail(err error) error {
 func (m *Machine) Failed() <-chan error { return m.failed }
 
 func (m *Machine) publish() {
-	next := &position{head: m.state.head, timersDue: m.state.timersDue(), reached: time.Now(), passed: make(chan struct{})}
+	next := &position{head: m.state.head, tokens: m.state.tokens, timersDue: m.state.timersDue(), reached: time.Now(), passed: make(chan struct{})}
 	if old := m.position.Swap(next); old != nil {
 		close(old.passed)
 	}

@@ -22,9 +22,8 @@ func (s *State) book(request booking.Request, book *Book, ledger *Ledger) Result
 	if refusal != nil {
 		return Result{Refusal: refusal, Venue: ledger.Venue}
 	}
-	s.head.LastReservation++
 	r := &booking.Reservation{
-		Number: s.head.LastReservation, Nonce: book.Nonce, OwnID: book.OwnID, Venue: ledger.Venue.Number,
+		Number: s.head.LastReservation + 1, Nonce: book.Nonce, OwnID: book.OwnID, Venue: ledger.Venue.Number,
 		Request: request, Status: book.Status, Source: book.Source, Test: book.Test,
 		CreatedAt: s.now(), Terms: terms, Wait: book.Wait,
 	}
@@ -34,7 +33,12 @@ func (s *State) book(request booking.Request, book *Book, ledger *Ledger) Result
 		r.Wait.VenueVersion = ledger.Venue.Version
 	}
 	s.askForCard(r, book.Card)
+	if refusal := s.hoards(r); refusal != nil {
+		return Result{Refusal: refusal}
+	}
+	s.head.LastReservation++
 	s.store.Put(store.Contacts, r.Number, &book.Contact)
+	s.trackContact(r.Number, &book.Contact)
 	s.save(nil, r, booking.Event{Action: booking.Create, Actor: request.Principal, Override: terms.Override})
 	if r.Wait != nil {
 		s.offer(ledger, r)
@@ -74,9 +78,12 @@ func (s *State) amend(actor string, amend *Amend, old *booking.Reservation) Resu
 	} else if len(r.Held()) > len(old.Held()) {
 		return refused(booking.Invalid, "a reservation needs new terms to take inventory again")
 	}
+	if refusal := s.comesToHoard(actor, amend, &r); refusal != nil {
+		return Result{Refusal: refusal}
+	}
 	if amend.Contact != nil {
-		s.store.Put(store.Contacts, r.Number, amend.Contact)
-		event.Edited = true
+		s.replaceContact(r.Number, amend.Contact)
+		event.Edited, r.Erased = true, false
 	}
 	s.save(old, &r, event)
 	return s.Describe(&r)

@@ -1,6 +1,7 @@
 package fsm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -25,7 +26,8 @@ type State struct {
 	holds, timers timerQueue
 	// receiptsDueAt is when the oldest receipt may go, or earlier.
 	receiptsDueAt int64
-	outbox        outboxIndex
+	people
+	outbox outboxIndex
 
 	// changes are those of the newest entry.
 	changes []Change
@@ -47,6 +49,9 @@ type head struct {
 	LastOutbox   uint64
 	Channels     outbox.Channels
 	OutboxPaused bool
+
+	LastToken, LastAccount, LastNote uint64
+	LastSignIn, DroppedSignIns       uint64
 }
 
 const headNumber = 0
@@ -63,6 +68,11 @@ func (h *head) Fields(c *codec.Codec) {
 	codec.Uint(c, 9, &h.LastOutbox)
 	codec.Uint(c, 10, &h.Channels)
 	codec.Bool(c, 11, &h.OutboxPaused)
+	codec.Uint(c, 15, &h.LastToken)
+	codec.Uint(c, 16, &h.LastAccount)
+	codec.Uint(c, 17, &h.LastNote)
+	codec.Uint(c, 18, &h.LastSignIn)
+	codec.Uint(c, 19, &h.DroppedSignIns)
 }
 
 func loadState(path string) (*State, error) {
@@ -87,6 +97,10 @@ func (s *State) load() (err error) {
 	if file.Get(store.Head, headNumber, &s.head); s.head.Version > Version {
 		return fmt.Errorf("it is at version %d and this build knows version %d: run a newer maitred", s.head.Version, Version)
 	}
+	contactsLoaded := make(chan error, 1)
+	go func() { contactsLoaded <- s.loadContacts() }()
+	defer func() { err = cmp.Or(err, <-contactsLoaded) }()
+	s.loadPeople(file)
 	for number := range s.head.LastVenue {
 		v := new(venue.Venue)
 		s.mustGet(store.Venues, uint64(number+1), v)
@@ -115,6 +129,7 @@ func (s *State) addLedger(v *venue.Venue) *Ledger {
 func (s *State) track(old, r *booking.Reservation) {
 	ledger := s.LedgerAt(r.Venue)
 	ledger.track(old, r)
+	s.trackMaker(old, r)
 	if old == nil {
 		s.keys.Add(r.Request.Key.Fingerprint(), r.Number)
 		if r.OwnID != "" {
@@ -173,9 +188,7 @@ func (s *State) Find(id string) *booking.Reservation {
 
 // Describe returns a reservation with its venue and its personal details.
 func (s *State) Describe(r *booking.Reservation) Result {
-	contact := new(booking.Contact)
-	s.mustGet(store.Contacts, r.Number, contact)
-	return Result{Index: s.head.Applied, Venue: s.LedgerAt(r.Venue).Venue, Reservation: r, Contact: contact}
+	return Result{Index: s.head.Applied, Venue: s.LedgerAt(r.Venue).Venue, Reservation: r, Contact: s.Contact(r.Number)}
 }
 
 // Event returns the event with a sequence number, or nil.

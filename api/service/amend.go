@@ -19,13 +19,10 @@ type subject struct {
 // amend carries out an action on a reservation. Plan, unless nil, adds what the
 // action needs, and is called only if the reservation's status allows the action.
 func (s *Service) amend(call *Call, id string, action booking.Action, body any, plan func(subject, *fsm.Amend) *booking.Refusal) (fsm.Result, error) {
-	_, err := s.find(id)
-	if hasCode(err, booking.NotFound) {
-		// A node that no longer leads may not have it.
-		if _, err = s.Prepare(call, Freshness{Strong: true}); err == nil {
-			_, err = s.find(id)
-		}
-	}
+	err := s.caughtUpIfNeeded(call, booking.NotFound, func() error {
+		_, err := s.find(id)
+		return err
+	})
 	if err != nil {
 		return fsm.Result{}, err
 	}
@@ -37,6 +34,10 @@ func (s *Service) amend(call *Call, id string, action booking.Action, body any, 
 		}
 		r := subject{found.Reservation, found.Contact, s.basePlan(command, found.Venue.ID), s.now()}
 		command.Basis.Reservation, command.Basis.ReservationVersion = r.Number, r.Version
+		// The address that let a guest or a link in may have changed. From here on, the basis guards it.
+		if !s.sees(call, found) {
+			return noReservation()
+		}
 		command.Amend = &fsm.Amend{Action: action}
 		refusal := cmp.Or(broken(r.place), call.matches(r.Version))
 		allowed := r.Allows(action) == nil || action == booking.NotePayment || action == booking.Arrive && r.Done(action)
@@ -47,6 +48,10 @@ func (s *Service) amend(call *Call, id string, action booking.Action, body any, 
 	})
 }
 
+func noReservation() *booking.Refusal {
+	return booking.Refuse(booking.NotFound, "there is no reservation with this ID")
+}
+
 func (s *Service) find(id string) (found fsm.Result, err error) {
 	err = s.node.State().View(func(state *fsm.State) {
 		if r := state.Find(id); r != nil {
@@ -54,7 +59,7 @@ func (s *Service) find(id string) (found fsm.Result, err error) {
 		}
 	})
 	if err == nil && found.Reservation == nil {
-		err = booking.Refuse(booking.NotFound, "there is no reservation with this ID")
+		err = noReservation()
 	}
 	return found, err
 }

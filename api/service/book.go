@@ -53,16 +53,31 @@ func newOrder(call *Call, operation, ownID string, asked *wire.Booking) *order {
 	return o
 }
 
+func (o *order) permitted(venueID string) *booking.Refusal {
+	refusal := o.call.may(bookAtVenue, venueID)
+	if o.book.Source != booking.Online || len(o.asked.Tables) > 0 || o.asked.Override {
+		refusal = cmp.Or(refusal, o.call.may(actAsStaff, venueID))
+	}
+	if o.asked.Test {
+		refusal = cmp.Or(refusal, o.call.may(markAsTest, venueID))
+	}
+	return refusal
+}
+
 // submit has an order decided on the terms that plan sets, at a listed venue.
 func (s *Service) submit(o *order, k kind, venueID string, plan func(*searchcache.Place, int64) *booking.Refusal) (fsm.Result, error) {
 	if o.ID(string(k)+"_id", venueID); o.Refusal != nil {
 		return fsm.Result{}, o.Refusal
+	}
+	if refusal := o.permitted(venueID); refusal != nil {
+		return fsm.Result{}, refusal
 	}
 	return s.write(o.call, o.request, func(command *fsm.Command) *booking.Refusal {
 		place := s.basePlan(command, venueID)
 		if refusal := cmp.Or(usable(place, k), s.roomOnDisk(o.request)); refusal != nil {
 			return refusal
 		}
+		o.book.Contact.Phone, _ = rules.Phone(o.book.Contact.Phone, place.Venue.TimeZone)
 		command.Book = &o.book
 		return plan(place, s.now())
 	})

@@ -12,7 +12,7 @@ import (
 )
 
 // History lists who did what to a reservation, oldest first.
-func (s *Service) History(id string, paging Paging) (page wire.Page[wire.HistoryEntry], err error) {
+func (s *Service) History(call *Call, id string, paging Paging) (page wire.Page[wire.HistoryEntry], err error) {
 	found, err := s.find(id)
 	if err != nil {
 		return page, err
@@ -32,6 +32,9 @@ func (s *Service) History(id string, paging Paging) (page wire.Page[wire.History
 			break
 		}
 		if last := paging.After + uint64(paging.Limit); event.Version <= last {
+			if !call.can(seeAsStaff, found.Venue.ID) {
+				event.Actor = ""
+			}
 			page.Items = append(page.Items, historyEntry(event, terms, zone))
 		} else {
 			page.Next = cursor(last)

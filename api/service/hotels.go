@@ -53,8 +53,8 @@ func (s *Service) Hotel(id string) (wire.Hotel, error) {
 }
 
 // Hotels lists hotels in order of creation.
-func (s *Service) Hotels(paging Paging) wire.Page[wire.Hotel] {
-	return listVenues(s, hotels, paging, func(place *searchcache.Place) wire.Hotel { return hotel.Document(place.Venue) })
+func (s *Service) Hotels(call *Call, paging Paging) wire.Page[wire.Hotel] {
+	return listVenues(s, call, hotels, paging, func(place *searchcache.Place) wire.Hotel { return hotel.Document(place.Venue) })
 }
 
 // SearchHotels appends the JSON of a search's answer.

@@ -3,11 +3,13 @@ package service
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/rules"
 	"github.com/maitred/maitred/fsm/venue"
@@ -24,6 +26,11 @@ type ReservationFilter struct {
 	Status booking.Status
 	// Text is part of a guest's name or number.
 	Text string
+	// Active keeps the reservations that are still to come or under way, or else those that are over.
+	Active *bool
+
+	// venue is the number of the one that is named.
+	venue uint32
 }
 
 // View is one of the front desk's lists for a day.
@@ -39,14 +46,20 @@ const (
 // reservations. It may then be short, or empty, and still have a next.
 const maxLookedAt = 4 * wire.MaxPageSize
 
-// Reservations lists reservations in order of creation.
-func (s *Service) Reservations(filter ReservationFilter, paging Paging) (page wire.Page[wire.Reservation], err error) {
+// Reservations lists the reservations that the caller sees, in order of creation.
+func (s *Service) Reservations(call *Call, filter ReservationFilter, paging Paging) (wire.Page[wire.Reservation], error) {
+	return s.listReservations(&filter, paging, func(state *fsm.State) (iter.Seq[uint64], *booking.Refusal) {
+		return filter.candidates(state, call, paging.After)
+	})
+}
+
+func (s *Service) listReservations(filter *ReservationFilter, paging Paging, candidates func(*fsm.State) (iter.Seq[uint64], *booking.Refusal)) (page wire.Page[wire.Reservation], err error) {
 	var found []fsm.Result
 	var refusal *booking.Refusal
 	wanted := matching(filter.Text)
 	err = s.node.State().View(func(state *fsm.State) {
 		var numbers iter.Seq[uint64]
-		if numbers, refusal = filter.candidates(state, paging.After); refusal != nil {
+		if numbers, refusal = candidates(state); refusal != nil {
 			return
 		}
 		looked := 0
@@ -72,30 +85,80 @@ func (s *Service) Reservations(filter ReservationFilter, paging Paging) (page wi
 	return page, err
 }
 
-func (f *ReservationFilter) candidates(state *fsm.State, after uint64) (iter.Seq[uint64], *booking.Refusal) {
-	k, id := restaurants, f.RestaurantID
+// candidates yields only reservations that the caller sees, and reads no others.
+func (f *ReservationFilter) candidates(state *fsm.State, call *Call, after uint64) (iter.Seq[uint64], *booking.Refusal) {
+	k, id, venues := restaurants, f.RestaurantID, call.venues
 	if f.HotelID != "" {
 		k, id = hotels, f.HotelID
 	}
-	if id == "" {
-		return func(yield func(uint64) bool) {
-			for number := after + 1; number <= state.LastReservation() && yield(number); number++ {
-			}
-		}, nil
+	if id != "" {
+		if !call.reaches(id) {
+			return nil, call.may(seeAsStaff, id)
+		}
+		ledger := state.Ledger(id)
+		if ledger == nil || kindOf(ledger.Venue) != k {
+			return nil, usable(nil, k)
+		}
+		f.venue, venues = ledger.Venue.Number, []string{id}
 	}
-	ledger := state.Ledger(id)
-	if ledger == nil || kindOf(ledger.Venue) != k {
-		return nil, usable(nil, k)
+	var lists []iter.Seq[uint64]
+	switch {
+	case call.Role == access.Partner:
+		return state.ReservationsBy(call.Principal, after), nil
+	case call.Role == access.Guest:
+		return person{address: call.address}.reservations(state, after), nil
+	case call.Role == access.Link:
+		return between(max(after+1, call.secret.Number), call.secret.Number), nil
+	case call.Role == access.Admin && id == "":
+		return between(after+1, state.LastReservation()), nil
 	}
 	days := fsm.DaysFrom(0)
 	if f.Day != 0 {
 		days = fsm.Days{First: f.Day, Last: f.Day}
 	}
-	return ledger.Reservations(after, days), nil
+	for _, id := range venues {
+		if ledger := state.Ledger(id); ledger != nil && call.can(seeAsStaff, id) {
+			lists = append(lists, ledger.Reservations(after, days))
+		}
+	}
+	return merged(lists), nil
+}
+
+func between(first, last uint64) iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		for number := first; number <= last && yield(number); number++ {
+		}
+	}
+}
+
+// merged yields the start of ascending lists in order: as much as a page may look at, and one more.
+func merged(lists []iter.Seq[uint64]) iter.Seq[uint64] {
+	if len(lists) == 1 {
+		return lists[0]
+	}
+	var numbers []uint64
+	for _, list := range lists {
+		numbers = append(numbers, firstOf(list, maxLookedAt+1)...)
+		slices.Sort(numbers)
+		numbers = slices.Compact(numbers)
+		numbers = numbers[:min(len(numbers), maxLookedAt+1)]
+	}
+	return slices.Values(numbers)
+}
+
+func firstOf(list iter.Seq[uint64], most int) (numbers []uint64) {
+	for number := range list {
+		if numbers = append(numbers, number); len(numbers) == most {
+			break
+		}
+	}
+	return numbers
 }
 
 func (f *ReservationFilter) keeps(r *booking.Reservation) bool {
 	switch {
+	case f.venue != 0 && r.Venue != f.venue, f.Active != nil && r.Status.Active() != *f.Active:
+		return false
 	case f.Status != 0 && r.Status != f.Status, f.Status == 0 && f.View != "" && r.Held() == nil:
 		return false
 	case f.View == Arrivals:

@@ -21,9 +21,21 @@ func (s *Service) Reservation(id string) (wire.Reservation, error) {
 func (s *Service) Cancel(call *Call, id string, byVenue bool) (wire.Reservation, error) {
 	action := booking.CancelByGuest
 	if byVenue {
+		if refusal := s.mayAtVenueOf(call, actAsStaff, id); refusal != nil {
+			return wire.Reservation{}, refusal
+		}
 		action = booking.CancelByVenue
 	}
 	return s.reservationDocument(s.amend(call, id, action, byVenue, nil))
+}
+
+// mayAtVenueOf is may at a reservation's venue. Authorize has found the reservation, unless the caller is an admin.
+func (s *Service) mayAtVenueOf(call *Call, operation Operation, id string) *booking.Refusal {
+	var venueID string
+	if found, err := s.find(id); err == nil {
+		venueID = found.Venue.ID
+	}
+	return call.may(operation, venueID)
 }
 
 // Confirm records the guest's yes.
@@ -55,7 +67,8 @@ func unpaid() *booking.Refusal {
 
 func editContact(r subject, details wire.Details, amend *fsm.Amend) *booking.Refusal {
 	var c rules.Check
-	if contact := c.Contact(*r.contact, details); contact != *r.contact {
+	contact := c.Contact(*r.contact, details)
+	if contact.Phone, _ = rules.Phone(contact.Phone, r.place.Venue.TimeZone); contact != *r.contact {
 		amend.Contact = &contact
 	}
 	return c.Refusal
@@ -65,10 +78,17 @@ func editContact(r subject, details wire.Details, amend *fsm.Amend) *booking.Ref
 func (s *Service) Change(call *Call, id string, given *wire.Change) (wire.Reservation, error) {
 	ofTable := given.Start != "" || given.End != "" || given.Tables != nil || given.Override || given.Source != ""
 	ofStay := given.RoomID != "" || given.StartDate != "" || given.EndDate != "" || given.Qty != nil || given.MaxTotal != nil
+	if given.End != "" || given.Tables != nil || given.Override || given.Source != "" {
+		if refusal := s.mayAtVenueOf(call, actAsStaff, id); refusal != nil {
+			return wire.Reservation{}, refusal
+		}
+	}
 	var moved restaurant.Request
 	var held []inventory.Claim
 	result, err := s.amend(call, id, booking.Change, given, func(r subject, amend *fsm.Amend) (refusal *booking.Refusal) {
-		switch {
+		switch venueID := r.place.Venue.ID; {
+		case r.Status == booking.Arrived && !call.can(changeArrived, venueID):
+			return call.may(changeArrived, venueID)
 		case ofTable && r.Stay != nil:
 			return rules.Invalid("start, end, tables, override and source are for a table, and this is a stay")
 		case ofStay && r.Stay == nil:
@@ -83,6 +103,7 @@ func (s *Service) Change(call *Call, id string, given *wire.Change) (wire.Reserv
 		default:
 			var c rules.Check
 			change := checkTableChange(&c, given)
+			change.online = !call.can(actAsStaff, venueID)
 			if refusal = c.Refusal; refusal == nil {
 				amend.Options, refusal = change.plan(r)
 			}

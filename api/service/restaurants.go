@@ -53,18 +53,20 @@ func (s *Service) DeleteRestaurant(call *Call, id string) error {
 	return s.deleteVenue(call, restaurants, id)
 }
 
-// Restaurant returns a restaurant's document, or only its public details to the public.
+// Restaurant returns a restaurant's document, or only its public details to all but its staff.
 func (s *Service) Restaurant(call *Call, id string) (wire.Restaurant, error) {
 	place, err := s.place(restaurants, id)
 	if err != nil {
 		return wire.Restaurant{}, err
 	}
-	return place.Restaurant.Document(call.Principal == ""), nil
+	return place.Restaurant.Document(!call.can(seeAsStaff, id)), nil
 }
 
 // Restaurants lists restaurants in order of creation.
-func (s *Service) Restaurants(paging Paging) wire.Page[wire.Restaurant] {
-	return listVenues(s, restaurants, paging, func(place *searchcache.Place) wire.Restaurant { return place.Restaurant.Document(false) })
+func (s *Service) Restaurants(call *Call, paging Paging) wire.Page[wire.Restaurant] {
+	return listVenues(s, call, restaurants, paging, func(place *searchcache.Place) wire.Restaurant {
+		return place.Restaurant.Document(!call.can(seeAsStaff, place.Venue.ID))
+	})
 }
 
 // SearchRestaurants appends the JSON of a search's answer.
@@ -75,8 +77,8 @@ func (s *Service) SearchRestaurants(out []byte, query *searchcache.RestaurantQue
 
 // Availability returns the times at which a party can book on a service day.
 func (s *Service) Availability(call *Call, id string, day venue.Day, party int, source booking.Source) (wire.Availability, error) {
-	if source != booking.Online && call.Principal == "" {
-		return wire.Availability{}, booking.Refuse(booking.Unauthorized, "the times for phone bookings are for staff: send a token")
+	if source != booking.Online && !call.can(actAsStaff, id) {
+		return wire.Availability{}, call.may(actAsStaff, id)
 	}
 	place, err := s.place(restaurants, id)
 	if err != nil {

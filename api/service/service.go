@@ -7,10 +7,11 @@
 package service
 
 import (
+	"cmp"
 	"crypto/sha256"
-	"crypto/subtle"
 	"time"
 
+	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/raftnode"
 	"github.com/maitred/maitred/searchcache"
@@ -21,20 +22,29 @@ type Config struct {
 	Node       *raftnode.Node
 	Cache      *searchcache.Cache
 	AdminToken string
+	// SigningKey signs links and codes, and is the same on every node. It defaults to the admin token.
+	SigningKey string
+	// CodesPerDay defaults to DefaultCodesPerDay.
+	CodesPerDay int
 	// Clock is unused.
 	Clock func() time.Time
 }
 
 // Service is one node's use cases.
 type Service struct {
-	node      *raftnode.Node
-	cache     *searchcache.Cache
-	adminHash [sha256.Size]byte
+	node        *raftnode.Node
+	cache       *searchcache.Cache
+	adminHash   [sha256.Size]byte
+	signer      access.Signer
+	codesPerDay int
 }
 
 // New returns a node's service.
 func New(config Config) *Service {
-	return &Service{node: config.Node, cache: config.Cache, adminHash: sha256.Sum256([]byte(config.AdminToken))}
+	return &Service{
+		node: config.Node, cache: config.Cache, adminHash: sha256.Sum256([]byte(config.AdminToken)),
+		signer: access.NewSigner(cmp.Or(config.SigningKey, config.AdminToken)), codesPerDay: cmp.Or(config.CodesPerDay, DefaultCodesPerDay),
+	}
 }
 
 // MaxWait bounds a request's wait for a leader or an index.
@@ -42,8 +52,7 @@ const MaxWait = 4500 * time.Millisecond
 
 // Call is one request's passage through the service.
 type Call struct {
-	// Principal is who is calling. The public has none.
-	Principal string
+	Caller
 	// Key is the idempotency key, if any.
 	Key string
 	// IfMatch is the version that the caller expects to change, if any.
@@ -54,18 +63,8 @@ type Call struct {
 
 	// Index is set to the log index that the answer reflects.
 	Index uint64
-}
-
-const adminPrincipal = "admin"
-
-// Authenticate finds out whose a token is.
-func (s *Service) Authenticate(call *Call, token []byte) error {
-	hash := sha256.Sum256(token)
-	if len(token) == 0 || subtle.ConstantTimeCompare(hash[:], s.adminHash[:]) != 1 {
-		return booking.Refuse(booking.Unauthorized, "send a valid token as Authorization: Bearer TOKEN")
-	}
-	call.Principal = adminPrincipal
-	return nil
+	// caughtUp means that the state has everything that was committed when the call began.
+	caughtUp bool
 }
 
 // Freshness is how current a read must be.
@@ -85,6 +84,7 @@ func (s *Service) Prepare(call *Call, want Freshness) (staleness time.Duration, 
 		if err := s.node.CatchUp(call.Deadline); err != nil {
 			return 0, booking.Refuse(booking.Unavailable, "this node is not in touch with a leader; retry, or ask for consistency=stale")
 		}
+		call.caughtUp = true
 	}
 	if !s.node.State().Await(want.MinIndex, call.Deadline) {
 		return 0, booking.Refuse(booking.Unavailable, "this node has not reached index %d; retry, or ask another node", want.MinIndex)

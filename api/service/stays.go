@@ -100,10 +100,14 @@ func (s *Service) Pay(call *Call, id string, given *wire.Notice) (wire.Reservati
 	if c.Refusal != nil {
 		return wire.Reservation{}, c.Refusal
 	}
-	return s.reservationDocument(s.amend(call, id, booking.NotePayment, given, func(r subject, amend *fsm.Amend) *booking.Refusal {
+	doc, err := s.reservationDocument(s.amend(call, id, booking.NotePayment, given, func(r subject, amend *fsm.Amend) *booking.Refusal {
 		if amend.Notice = notice; r.CancelReason == booking.Expired && r.Stay != nil && r.place.Listed() {
 			amend.Options = r.place.Hotel.Revive(r.Terms, r.now)
 		}
 		return nil
 	}))
+	if !call.can(seeGuest, "") {
+		doc.Guest, doc.Notes, doc.Occasion = wire.Guest{}, "", ""
+	}
+	return doc, err
 }

@@ -69,6 +69,8 @@ type tableChange struct {
 	restaurant.Change
 	start, end *rules.Moment
 	byPhone    bool
+	// online holds a guest to the rules of online booking, even if staff made the reservation.
+	online bool
 }
 
 func checkTableChange(c *rules.Check, given *wire.Change) tableChange {
@@ -92,6 +94,8 @@ func (t *tableChange) plan(r subject) ([]booking.Terms, *booking.Refusal) {
 	}
 	if t.Source = r.Source; t.byPhone {
 		t.Source = max(r.Source, booking.Phone)
+	} else if t.online {
+		t.Source = booking.Online
 	}
 	return r.place.Restaurant.Replan(r.Reservation, t.Change, r.now)
 }

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 
@@ -75,7 +76,7 @@ func (s *Service) createVenue(call *Call, request booking.Request, id string, v 
 	if id == "" {
 		id = newID("v", request)
 	}
-	if err := checkID("id", id); err != nil {
+	if err := cmp.Or(checkID("id", id), refusalOrNil(call.may(createAnyID, id))); err != nil {
 		return nil, err
 	}
 	return s.putVenue(call, request, func(command *fsm.Command) *booking.Refusal {
@@ -170,14 +171,14 @@ type Paging struct {
 
 func cursor(after uint64) string { return strconv.FormatUint(after, 10) }
 
-func listVenues[T any](s *Service, k kind, paging Paging, document func(*searchcache.Place) T) wire.Page[T] {
+func listVenues[T any](s *Service, call *Call, k kind, paging Paging, document func(*searchcache.Place) T) wire.Page[T] {
 	var page wire.Page[T]
 	for number := paging.After + 1; number <= math.MaxUint32; number++ {
 		place := s.cache.At(uint32(number))
 		if place == nil {
 			break
 		}
-		if usable(place, k) != nil {
+		if !call.reaches(place.Venue.ID) || usable(place, k) != nil {
 			continue
 		}
 		if len(page.Items) == paging.Limit {

@@ -41,13 +41,13 @@ func (s *Service) write(call *Call, request booking.Request, plan func(*fsm.Comm
 		return fsm.Result{}, booking.Refuse(booking.Unavailable, "%v", err)
 	}
 	for time.Now().Before(call.Deadline) {
-		command := &fsm.Command{Request: request}
+		command := &fsm.Command{Request: request, Credential: call.credential}
 		if refusal := plan(command); refusal != nil {
 			if refusal.Passing() {
 				return fsm.Result{}, refusal
 			}
 			// Only the log can tell whether this node's state is current, and whether the key has booked.
-			command = &fsm.Command{Request: request, Basis: command.Basis, Refusal: refusal}
+			command = &fsm.Command{Request: request, Credential: call.credential, Basis: command.Basis, Refusal: refusal}
 		}
 		result, err := s.node.Propose(command)
 		if err != nil {

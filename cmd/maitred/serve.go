@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"net"
+	"net/netip"
 	"os"
 	"runtime/debug"
 	"time"
@@ -34,6 +35,10 @@ type serveCommand struct {
 	Join       string            `placeholder:"ADDRESS" help:"Enter a running cluster through the member at this Raft address."`
 	Replica    bool              `help:"With --join, stay a read replica and never vote."`
 
+	TrustedProxies []netip.Prefix `placeholder:"CIDR" help:"Believe X-Forwarded-For from proxies in these networks."`
+	CORSOrigins    []api.Origin   `name:"cors-origins" placeholder:"ORIGIN" help:"Let scripts on these sites call the API."`
+	CodesPerDay    uint32         `default:"2000" help:"Sign-in codes that the cluster may send in a day by text, and as many by mail."`
+
 	BackupDir   string        `type:"path" placeholder:"DIR" help:"Take backups into this directory."`
 	BackupEvery time.Duration `default:"6h" help:"Time between backups."`
 	BackupKeep  int           `default:"28" help:"Number of backups to keep."`
@@ -46,9 +51,17 @@ type serveCommand struct {
 	TrailingLogs      uint64 `hidden:"" help:"Log entries that a compaction keeps."`
 }
 
+func (c *serveCommand) Validate() error {
+	if c.CodesPerDay == 0 {
+		return errors.New("--codes-per-day must be at least 1")
+	}
+	return nil
+}
+
 func (*serveCommand) Help() string {
 	return "Set MAITRED_CLUSTER_SECRET and MAITRED_ADMIN_TOKEN, each of 32 characters or more and the same on every node. " +
-		"While you change the secret, MAITRED_OLD_CLUSTER_SECRET holds the former one."
+		"While you change the secret, MAITRED_OLD_CLUSTER_SECRET holds the former one. " +
+		"Guests' links and codes are signed with MAITRED_LINK_SECRET, or else the cluster's secret."
 }
 
 // expelledError has an exit status of its own, which tells a service manager
@@ -77,7 +90,11 @@ func (c *serveCommand) Run(ctx context.Context) error {
 func (c *serveCommand) serve(ctx context.Context, log *slog.Logger) error {
 	secret, secretErr := secretFrom("MAITRED_CLUSTER_SECRET")
 	token, tokenErr := secretFrom("MAITRED_ADMIN_TOKEN")
-	if err := errors.Join(secretErr, tokenErr); err != nil {
+	signingKey, keyErr := secret, error(nil)
+	if os.Getenv("MAITRED_LINK_SECRET") != "" {
+		signingKey, keyErr = secretFrom("MAITRED_LINK_SECRET")
+	}
+	if err := errors.Join(secretErr, tokenErr, keyErr); err != nil {
 		return err
 	}
 	public, err := c.prepare(log)
@@ -101,9 +118,9 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return errors.Join(err, node.Close())
 	}
-	svc := service.New(service.Config{Node: node, Cache: cache, AdminToken: token})
+	svc := service.New(service.Config{Node: node, Cache: cache, AdminToken: token, SigningKey: signingKey, CodesPerDay: int(c.CodesPerDay)})
 	log.Info("serving", "http", c.HTTP, "raft", c.Raft, "release", config.Release, "index", node.State().Applied())
-	return runNode(ctx, node, api.New(api.Config{Service: svc, Node: node, Logger: log, Metrics: registry}), listener, log)
+	return runNode(ctx, node, api.New(api.Config{Service: svc, Node: node, Logger: log, Metrics: registry, Proxies: c.TrustedProxies, Origins: c.CORSOrigins}), listener, log)
 }
 
 func (c *serveCommand) nodeConfig() raftnode.Config {

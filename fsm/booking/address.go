@@ -33,3 +33,17 @@ func (g *Contact) Address() string { return cmp.Or(g.Number(), g.Mailbox()) }
 func (g *Contact) Has(address string) bool {
 	return address != "" && (address == g.Number() || address == g.Mailbox())
 }
+
+// Forget removes what could tie the reservation to a person, once its contact is emptied.
+func (r *Reservation) Forget() {
+	if r.Erased = true; r.OwnID != "" {
+		r.Request.Digest = 0 // Its key is no secret, so a guess at the details could be checked against it.
+	}
+	if status := r.FeeStatus(); r.Card != nil {
+		if status == CardSaved {
+			status = FeeWaived // There is no card left to charge.
+		}
+		card := r.setFeeStatus(status)
+		card.Customer, card.Method = "", ""
+	}
+}

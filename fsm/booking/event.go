@@ -55,6 +55,8 @@ func (e *Event) Type() string {
 		return "reservation.guest_confirmed"
 	case e.Action == NotePayment, e.Action >= AskCard && e.Action <= ChargeFee:
 		return "reservation.payment"
+	case e.Action == Erase:
+		return "reservation.erased"
 	case e.Action == Change:
 		return "reservation.changed"
 	}

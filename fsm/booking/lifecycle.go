@@ -85,6 +85,7 @@ const (
 	// These two are timers'.
 	ChargeFee
 	Remind
+	Erase
 )
 
 func (a Action) String() string { return transitions[a].name }
@@ -124,6 +125,7 @@ var transitions = [...]transition{
 	WaiveFee:            {name: "waive_fee", from: []Status{Booked, Confirmed, NoShow}},
 	ChargeFee:           {name: "charge_fee", from: []Status{NoShow}},
 	Remind:              {name: "remind", from: []Status{Booked}},
+	Erase:               {name: "erase"},
 }
 
 // Done reports whether the action has had its effect already, so that

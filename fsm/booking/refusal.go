@@ -14,6 +14,8 @@ const (
 	// The request cannot be read, or is not the caller's to make.
 	BadRequest   Code = "bad_request"
 	Unauthorized Code = "unauthorized"
+	Forbidden    Code = "forbidden"
+	RateLimited  Code = "rate_limited"
 	NotFound     Code = "not_found"
 
 	// The request breaks a rule.
@@ -26,6 +28,8 @@ const (
 	PartyTooLarge Code = "party_too_large"
 	SkippedTime   Code = "skipped_time"
 	RepeatedTime  Code = "repeated_time"
+	WrongCode     Code = "wrong_code"
+	CodeSpent     Code = "code_spent"
 	KeyReused     Code = "idempotency_key_reused"
 
 	// A rule in a room's calendar refuses it.
@@ -43,6 +47,7 @@ const (
 	PriceChanged    Code = "price_changed"
 	CardRequired    Code = "card_required"
 	WaitlistFull    Code = "waitlist_full"
+	GuestLimit      Code = "guest_limit"
 	VersionMismatch Code = "version_mismatch"
 	LosesQuorum     Code = "would_lose_quorum"
 
@@ -60,12 +65,15 @@ type Refusal struct {
 	Detail string
 	// Unit is the slot or night that had no room, or whose rule refused.
 	Unit inventory.Unit
+	// RetrySeconds is how long a rate limit lasts.
+	RetrySeconds int64
 }
 
 func (r *Refusal) Fields(c *codec.Codec) {
 	codec.String(c, 1, &r.Code)
 	codec.String(c, 2, &r.Detail)
 	codec.Int(c, 3, &r.Unit)
+	codec.Int(c, 4, &r.RetrySeconds)
 }
 
 func (r *Refusal) Error() string { return string(r.Code) + ": " + r.Detail }

@@ -40,6 +40,8 @@ type Reservation struct {
 	// ReminderDue is set while a reminder is planned. RemindedFor is the day that the last one was for.
 	ReminderDue int64
 	RemindedFor venue.Day
+	// Erased means that its contact has been emptied.
+	Erased bool
 }
 
 func (r *Reservation) Fields(c *codec.Codec) {
@@ -64,6 +66,7 @@ func (r *Reservation) Fields(c *codec.Codec) {
 	codec.Optional(c, 19, &r.Checkout)
 	codec.Int(c, 20, &r.ReminderDue)
 	codec.Int(c, 21, &r.RemindedFor)
+	codec.Bool(c, 25, &r.Erased)
 }
 
 // MaxNights bounds a stay, and so the days that one reservation is listed under.

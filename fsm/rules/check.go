@@ -153,16 +153,20 @@ func (c *Check) Contact(contact booking.Contact, details wire.Details) booking.C
 	}
 	contact.Name = c.Name("guest.name", details.Guest.Name, 200)
 	contact.Phone = c.Text("guest.phone", details.Guest.Phone, 40)
-	contact.Email = c.Text("guest.email", details.Guest.Email, 254)
+	contact.Email = c.email("guest.email", details.Guest.Email)
 	if contact.Phone != "" && (len(Digits(contact.Phone)) < 4 || strings.Trim(contact.Phone, "0123456789+-()./ x#") != "") {
 		c.Fail("guest.phone must be a phone number, such as +12025550143")
 	}
-	if contact.Email != "" {
-		if address, err := mail.ParseAddress(contact.Email); err != nil || address.Address != contact.Email {
-			c.Fail("guest.email must be an address, such as ana@example.com")
+	return contact
+}
+
+func (c *Check) email(field, text string) string {
+	if text = c.Text(field, text, 254); text != "" {
+		if address, err := mail.ParseAddress(text); err != nil || address.Address != text {
+			c.Fail("%s must be an address, such as ana@example.com", field)
 		}
 	}
-	return contact
+	return text
 }
 
 // Digits returns a phone number without its punctuation.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/nyaruka/phonenumbers"
 
+	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
 )
 
@@ -55,4 +56,18 @@ func canonical(text string) bool {
 		}
 	}
 	return false
+}
+
+// Address returns the one address that a request gives. Its refusals never quote it.
+func (c *Check) Address(given wire.Address, timeZone string) string {
+	if (given.Phone == "") == (given.Email == "") {
+		c.Fail("give phone or email, and not both")
+	}
+	contact := booking.Contact{Email: c.email("email", given.Email)}
+	if given.Phone != "" {
+		if contact.Phone, _ = Phone(c.Text("phone", given.Phone, 40), timeZone); contact.Number() == "" {
+			c.Fail("phone must be a whole number with its country code, such as +12025550143")
+		}
+	}
+	return contact.Address()
 }

@@ -34,11 +34,15 @@ const (
 	Receipts
 	Outbox
 	OptOuts
+	Tokens
+	Accounts
+	SignIns
+	Notes
 	tableCount
 )
 
 func (t Table) String() string {
-	return [...]string{"head", "venues", "reservations", "contacts", "events", "receipts", "outbox", "opt-outs"}[t]
+	return [...]string{"head", "venues", "reservations", "contacts", "events", "receipts", "outbox", "opt-outs", "tokens", "accounts", "sign-ins", "notes"}[t]
 }
 
 // bucket is nil for a table that was never written, so a later release can add

@@ -1,0 +1,67 @@
+package client
+
+import (
+	"context"
+	"iter"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/maitred/maitred/api/wire"
+)
+
+// SendCode begins a guest's sign-in.
+func (c *Client) SendCode(ctx context.Context, to wire.Address, options ...Option) (wire.SignIn, error) {
+	return fetch[wire.SignIn](ctx, c, call{method: fasthttp.MethodPost, path: "/v1/sign-ins", in: &to}, options)
+}
+
+// SignIn trades a code for a session, whose token a new Client takes.
+func (c *Client) SignIn(ctx context.Context, signInID, code string, options ...Option) (wire.Session, error) {
+	r := call{method: fasthttp.MethodPost, path: "/v1/session", in: &wire.Proof{SignIn: signInID, Code: code}}
+	return fetch[wire.Session](ctx, c, r, options)
+}
+
+// SignOut ends the session that the client has as its token.
+func (c *Client) SignOut(ctx context.Context, options ...Option) error {
+	return c.do(ctx, call{method: fasthttp.MethodDelete, path: "/v1/session"}, options)
+}
+
+// Link returns the token that manages one reservation.
+func (c *Client) Link(ctx context.Context, id string, options ...Option) (wire.Link, error) {
+	return fetch[wire.Link](ctx, c, call{method: fasthttp.MethodGet, path: pathTo(reservationsPath, id) + "/link", atLeader: true}, options)
+}
+
+func guestsPath(venueID string) string { return pathTo("/v1/venues", venueID) + "/guests" }
+
+// Guests yields a venue's guests, or those with a text in their name or number. An error ends the sequence.
+func (c *Client) Guests(ctx context.Context, venueID, text string, options ...Option) iter.Seq2[wire.KnownGuest, error] {
+	r := call{method: fasthttp.MethodGet, path: guestsPath(venueID), atLeader: true}
+	r.query.text("q", text)
+	return list[wire.KnownGuest](ctx, c, r, options)
+}
+
+// NoteGuest replaces a venue's notes on the guest who has a reservation there.
+func (c *Client) NoteGuest(ctx context.Context, venueID, reservationID, notes string, options ...Option) (wire.KnownGuest, error) {
+	r := call{method: fasthttp.MethodPatch, path: pathTo(guestsPath(venueID), reservationID), in: &wire.GuestNotes{Notes: &notes}}
+	return fetch[wire.KnownGuest](ctx, c, r, options)
+}
+
+// Export returns what is stored about a guest, with all their reservations.
+func (c *Client) Export(ctx context.Context, person wire.Person, options ...Option) (whole wire.Export, err error) {
+	for {
+		r := call{method: fasthttp.MethodPost, path: "/v1/guests/export", in: &person}
+		r.query.text("cursor", whole.Next)
+		page, err := fetch[wire.Export](ctx, c, r, options)
+		if err != nil {
+			return wire.Export{}, err
+		}
+		page.Items = append(whole.Items, page.Items...)
+		if whole = page; whole.Next == "" {
+			return whole, nil
+		}
+	}
+}
+
+// Erase removes a guest's details.
+func (c *Client) Erase(ctx context.Context, person wire.Person, options ...Option) error {
+	return c.do(ctx, call{method: fasthttp.MethodPost, path: "/v1/guests/erase", in: &person}, options)
+}

@@ -1,0 +1,117 @@
+package wire
+
+// The roles that a token can have.
+const (
+	RoleAdmin    = "admin"
+	RoleOperator = "operator"
+	RoleManager  = "manager"
+	RoleHost     = "host"
+	RolePartner  = "partner"
+	RolePayments = "payments"
+)
+
+// Grant asks for a token.
+type Grant struct {
+	Role string `json:"role"`
+	// Venues is for managers and hosts.
+	Venues []string `json:"venues,omitempty"`
+	// Principal is who the token stands for. It defaults to a new one.
+	Principal string `json:"principal,omitzero"`
+	// Name is for people, such as "front door tablet".
+	Name string `json:"name,omitzero"`
+	// ExpiresAt is RFC 3339. Without it the token lasts until it is revoked.
+	ExpiresAt string `json:"expires_at,omitzero"`
+}
+
+// Token describes a token.
+type Token struct {
+	ID string `json:"id"`
+	// Token is the secret. Only the answer that issues it has it.
+	Token string `json:"token,omitzero"`
+	Grant
+	IssuedBy  string `json:"issued_by"`
+	CreatedAt string `json:"created_at"`
+	RevokedAt string `json:"revoked_at,omitzero"`
+}
+
+// Caller is whom a credential stands for.
+type Caller struct {
+	Role      string   `json:"role"`
+	Principal string   `json:"principal"`
+	Venues    []string `json:"venues,omitempty"`
+	// Address is a signed-in guest's.
+	Address
+}
+
+// Address is a guest's phone number or email address. A request gives one.
+type Address struct {
+	Phone string `json:"phone,omitzero"`
+	Email string `json:"email,omitzero"`
+}
+
+// SignIn is a code on its way to a guest.
+type SignIn struct {
+	ID        string `json:"id"`
+	ExpiresAt string `json:"expires_at"`
+}
+
+// Proof completes a sign-in.
+type Proof struct {
+	SignIn string `json:"sign_in"`
+	Code   string `json:"code"`
+	// Cookie asks for the session as a cookie, where scripts cannot read it.
+	Cookie bool `json:"cookie,omitzero"`
+}
+
+// Session is a guest's credential. It has no Token if that went into a cookie.
+type Session struct {
+	Token     string `json:"token,omitzero"`
+	ExpiresAt string `json:"expires_at"`
+}
+
+// Link is the credential that manages one reservation.
+type Link struct {
+	Token string `json:"token"`
+}
+
+// KnownGuest is an entry in a venue's guest book.
+type KnownGuest struct {
+	// ID is that of the guest's first reservation at the venue.
+	ID string `json:"id"`
+	// Guest is as on the newest one.
+	Guest
+	Visits        int    `json:"visits"`
+	NoShows       int    `json:"no_shows"`
+	Cancellations int    `json:"cancellations"`
+	Coming        int    `json:"coming"`
+	LastVisit     string `json:"last_visit,omitzero"`
+	Notes         string `json:"notes"`
+	// Version is that of the notes.
+	Version uint64 `json:"version"`
+}
+
+// GuestNotes replaces a venue's notes on a guest.
+type GuestNotes struct {
+	Notes *string `json:"notes"`
+}
+
+// Person says whose data to export or erase. A signed-in guest leaves it empty.
+type Person struct {
+	Address
+	// VenueID keeps to one venue's data. A manager must give it.
+	VenueID string `json:"venue_id,omitzero"`
+}
+
+// Export is what is stored about a guest, with one page of their reservations.
+type Export struct {
+	Address
+	AccountCreatedAt string      `json:"account_created_at,omitzero"`
+	Notes            []VenueNote `json:"notes"`
+	Page[Reservation]
+}
+
+// VenueNote is what one venue has written about a guest.
+type VenueNote struct {
+	VenueID string `json:"venue_id"`
+	Notes   string `json:"notes"`
+}

@@ -1,0 +1,77 @@
+package access
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base32"
+	"encoding/binary"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/maitred/maitred/fsm/booking"
+)
+
+// Kind tells secrets apart, for a node and for a scanner that looks for leaked ones.
+type Kind string
+
+const (
+	TokenSecret   Kind = "mtoken"
+	SessionSecret Kind = "msession"
+	LinkSecret    Kind = "m" // A text message has little room.
+)
+
+// Secret is what a caller shows. It carries the number of its token, account or
+// reservation, so finding that needs no index.
+type Secret struct {
+	Kind   Kind
+	Number uint64
+	Proof  string
+}
+
+// Text returns the secret as its holder sees it.
+func (s Secret) Text() string {
+	return string(s.Kind) + "_" + strconv.FormatUint(s.Number, 36) + "_" + s.Proof
+}
+
+// Hash returns the form in which a proof is stored. Proofs are random and long, so it need not be slow.
+func (s Secret) Hash() booking.Key { return booking.NewKey(s.Proof) }
+
+// ParseSecret is the reverse of Text.
+func ParseSecret(text string) (Secret, bool) {
+	kind, rest, _ := strings.Cut(text, "_")
+	digits, proof, _ := strings.Cut(rest, "_")
+	number, err := strconv.ParseUint(digits, 36, 64)
+	s := Secret{Kind(kind), number, proof}
+	return s, err == nil && number > 0 && proof != "" && (s.Kind == TokenSecret || s.Kind == SessionSecret || s.Kind == LinkSecret)
+}
+
+// Signer derives what must be sent to a guest more than once, or later, and so
+// cannot be stored as a hash. Every node has the same key.
+type Signer struct{ key []byte }
+
+// NewSigner returns the signer with a key.
+func NewSigner(key string) Signer { return Signer{[]byte(key)} }
+
+// Sign is a keyed hash of parts, none of which but the last contains a zero byte.
+func (s Signer) Sign(purpose string, parts ...string) booking.Key {
+	mac := hmac.New(sha256.New, s.key)
+	mac.Write([]byte("maitred " + purpose + "\x00" + strings.Join(parts, "\x00")))
+	return booking.Key(mac.Sum(nil))
+}
+
+// Code returns the eight digits that complete a sign-in.
+func (s Signer) Code(in *SignIn) string {
+	sum := s.Sign("code", strconv.FormatUint(in.Number, 10), strconv.FormatUint(in.Nonce, 10), in.Address)
+	return fmt.Sprintf("%08d", binary.BigEndian.Uint64(sum[:])%1e8)
+}
+
+// Link returns the secret that manages one reservation. It depends on the
+// addresses, so correcting a mistyped one shuts out whoever was sent the link.
+func (s Signer) Link(r *booking.Reservation, contact *booking.Contact) string {
+	if r.Erased {
+		return ""
+	}
+	sum := s.Sign("link", r.ID(), strconv.FormatInt(r.CreatedAt, 10), contact.Phone, contact.Mailbox())
+	return Secret{LinkSecret, r.Number, base32.StdEncoding.WithPadding(base32.NoPadding).EncodeToString(sum[:])}.Text()
+}

@@ -1,0 +1,163 @@
+package fsm
+
+import (
+	"iter"
+
+	"github.com/maitred/maitred/fsm/access"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/store"
+)
+
+// people is what memory holds to know callers, and to find one person's records without reading others'.
+type people struct {
+	tokens *tokens
+	codes  sentCodes
+	// signInsDueAt is when the oldest sign-in may go, or earlier.
+	signInsDueAt int64
+	// These three are by address.
+	contacts, accounts, notes store.Postings
+	// made has the reservations of partners and guests by principal, and active those of guests that are.
+	made, active store.Postings
+}
+
+// loadPeople comes before the reservations, which are tracked by their maker's role.
+func (s *State) loadPeople(file *store.Snapshot) {
+	s.tokens, s.codes = new(tokens), sentCodes{}
+	for number := range s.head.LastToken {
+		token := new(access.Token)
+		s.mustGet(store.Tokens, number+1, token)
+		s.tokens.add(token)
+	}
+	var in access.SignIn
+	for range file.Scan(store.SignIns, &in) {
+		s.codes.add(&in)
+	}
+	var account access.Account
+	for number := range file.Scan(store.Accounts, &account) {
+		s.accounts.Add(account.Address, number)
+	}
+	var note access.Note
+	for number := range file.Scan(store.Notes, &note) {
+		s.notes.Add(note.Address, number)
+	}
+}
+
+// loadContacts shares nothing with the rest of loading, and so runs beside it.
+func (s *State) loadContacts() (err error) {
+	file, err := s.store.Snapshot()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	defer store.Recover(&err)
+	var contact booking.Contact
+	for number := range file.Scan(store.Contacts, &contact) {
+		s.trackContact(number, &contact)
+	}
+	return nil
+}
+
+func (s *State) trackContact(number uint64, contact *booking.Contact) {
+	s.contacts.Add(contact.Number(), number)
+	s.contacts.Add(contact.Mailbox(), number)
+}
+
+func (s *State) replaceContact(number uint64, contact *booking.Contact) {
+	old := s.Contact(number)
+	s.contacts.Remove(old.Number(), number)
+	s.contacts.Remove(old.Mailbox(), number)
+	s.store.Put(store.Contacts, number, contact)
+	s.trackContact(number, contact)
+}
+
+func (s *State) trackMaker(old, r *booking.Reservation) {
+	maker := r.Request.Principal
+	role := s.roleOf(maker)
+	if old == nil && (role == access.Partner || role == access.Guest) {
+		s.made.Add(maker, r.Number)
+	}
+	if was := old != nil && old.Status.Active(); role != access.Guest || was == r.Status.Active() {
+		return
+	}
+	if r.Status.Active() {
+		s.active.Add(maker, r.Number)
+	} else {
+		s.active.Remove(maker, r.Number)
+	}
+}
+
+// Contact returns the personal details of a reservation that exists.
+func (s *State) Contact(number uint64) *booking.Contact {
+	contact := new(booking.Contact)
+	s.mustGet(store.Contacts, number, contact)
+	return contact
+}
+
+// ReservationsOf yields, in order, the numbers above after of the reservations that have an address.
+func (s *State) ReservationsOf(address string, after uint64) iter.Seq[uint64] {
+	return where(s.contacts.After(address, after), func(number uint64) bool { return s.Contact(number).Has(address) })
+}
+
+// ReservationsAt is ReservationsOf for one venue. It reads no other venue's records.
+func (s *State) ReservationsAt(ledger *Ledger, address string, after uint64) iter.Seq[uint64] {
+	return where(s.contacts.After(address, after), func(number uint64) bool { return ledger.lists(number) && s.Contact(number).Has(address) })
+}
+
+// ReservationsBy yields, in order, the numbers above after of the reservations that a partner or a guest made.
+func (s *State) ReservationsBy(principal string, after uint64) iter.Seq[uint64] {
+	return where(s.made.After(principal, after), func(number uint64) bool { return s.Reservation(number).Request.Principal == principal })
+}
+
+func (l *Ledger) lists(number uint64) bool {
+	i := l.position(number)
+	return i < len(l.listing) && l.listing[i].number() == number
+}
+
+func where(numbers iter.Seq[uint64], keep func(uint64) bool) iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		for number := range numbers {
+			if keep(number) && !yield(number) {
+				return
+			}
+		}
+	}
+}
+
+// Notes yields, by number, what venues have written about an address.
+func (s *State) Notes(address string) iter.Seq2[uint64, *access.Note] {
+	return func(yield func(uint64, *access.Note) bool) {
+		for number := range s.notes.After(address, 0) {
+			note := new(access.Note)
+			if s.mustGet(store.Notes, number, note); note.Address == address && !yield(number, note) {
+				return
+			}
+		}
+	}
+}
+
+// Note returns a venue's note on an address. One that was never written has the number zero.
+func (s *State) Note(ledger *Ledger, address string) (uint64, *access.Note) {
+	for number, note := range s.Notes(address) {
+		if note.Venue == ledger.Venue.Number {
+			return number, note
+		}
+	}
+	return 0, &access.Note{Venue: ledger.Venue.Number, Address: address}
+}
+
+// putNote takes a note whose Edits is still that of the one it was planned from.
+func (s *State) putNote(ledger *Ledger, planned *access.Note) Result {
+	number, note := s.Note(ledger, planned.Address)
+	if note.Edits != planned.Edits {
+		return Result{Stale: true}
+	}
+	if number == 0 {
+		s.head.LastNote++
+		number = s.head.LastNote
+		s.notes.Add(note.Address, number)
+	}
+	note.Text = planned.Text
+	note.Edits++
+	s.store.Put(store.Notes, number, note)
+	return Result{}
+}

@@ -1,0 +1,190 @@
+package fsm
+
+import (
+	"github.com/maitred/maitred/fsm/access"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/outbox"
+	"github.com/maitred/maitred/fsm/store"
+)
+
+// Replay depends on these: change them only behind a new Version.
+const (
+	daySeconds          = 24 * 60 * 60
+	codesPerAddress     = 5
+	codesPerClient      = 30
+	signInDropsPerEntry = 256
+)
+
+// SendCode begins a sign-in. The state machine sets its number and time.
+type SendCode struct {
+	SignIn access.SignIn
+	// PerDay is how many codes the cluster may send in a day by text, and how many by mail.
+	PerDay int
+}
+
+func (send *SendCode) Fields(c *codec.Codec) {
+	codec.Nested(c, 1, &send.SignIn)
+	codec.Int(c, 2, &send.PerDay)
+}
+
+// Guess spends one of a sign-in's guesses. The leader has compared the code, which is not in the log.
+type Guess struct {
+	SignIn uint64
+	// Request stands for the idempotency key, and is never zero.
+	Request booking.Key
+	// Session is the hash of the session to begin, or zero if the code was wrong.
+	Session booking.Key
+}
+
+func (g *Guess) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &g.SignIn)
+	codec.Hash(c, 2, &g.Request)
+	codec.Hash(c, 3, &g.Session)
+}
+
+// sentCodes lists the last day's sign-ins, oldest first, under each of their tallies.
+type sentCodes map[booking.Key][]sentCode
+
+type sentCode struct {
+	number uint64
+	at     int64
+}
+
+// talliesOf returns what a sign-in is counted under: its address, its client and its channel.
+func talliesOf(in *access.SignIn) [3]booking.Key {
+	return [...]booking.Key{in.To, in.Client, {byte(channelOf(in))}}
+}
+
+func channelOf(in *access.SignIn) outbox.Channel {
+	if in.ByText {
+		return outbox.Text
+	}
+	return outbox.Mail
+}
+
+func (sent sentCodes) add(in *access.SignIn) {
+	for _, tally := range talliesOf(in) {
+		sent[tally] = append(sent[tally], sentCode{in.Number, in.At})
+	}
+}
+
+// SignIn returns a sign-in of the last day, or nil.
+func (s *State) SignIn(number uint64) *access.SignIn {
+	in := new(access.SignIn)
+	if !s.store.Get(store.SignIns, number, in) {
+		return nil
+	}
+	return in
+}
+
+// TrySendCode returns the open sign-in that a command repeats, or else the limit that it
+// meets, if any. The leader asks first, so that a flood of requests never reaches the log.
+func (s *State) TrySendCode(send *SendCode) (repeated *access.SignIn, refusal *booking.Refusal) {
+	if channel := channelOf(&send.SignIn); !s.head.Channels.Has(channel) {
+		return nil, booking.Refuse(booking.Invalid, "this service is not set up to send codes by %s; try your other address", channel)
+	}
+	for _, sent := range s.codes[send.SignIn.To] {
+		if in := s.SignIn(sent.number); in.Nonce == send.SignIn.Nonce && in.Open(s.now()) {
+			return in, nil
+		}
+	}
+	limits := [...]int{codesPerAddress, codesPerClient, max(send.PerDay, 1)}
+	for i, tally := range talliesOf(&send.SignIn) {
+		if sent := s.codes[tally]; len(sent) >= limits[i] {
+			whose := [...]string{"to this address", "for your network address", "by this service"}[i]
+			refusal = booking.Refuse(booking.RateLimited, "too many codes have been sent %s today; use the link in your booking's message, or try later", whose)
+			refusal.RetrySeconds = max(sent[len(sent)-limits[i]].at+daySeconds-s.now(), 1)
+			break
+		}
+	}
+	return nil, refusal
+}
+
+func (s *State) sendCode(send *SendCode) Result {
+	if repeated, refusal := s.TrySendCode(send); repeated != nil || refusal != nil {
+		return Result{SignIn: repeated, Refusal: refusal}
+	}
+	in := &send.SignIn
+	s.head.LastSignIn++
+	in.Number, in.At = s.head.LastSignIn, s.now()
+	s.store.Put(store.SignIns, in.Number, in)
+	s.codes.add(in)
+	s.enqueue(outbox.Entry{Channel: channelOf(in), Kind: outbox.SignInCode, SignIn: in.Number, Until: in.At + access.CodeSeconds})
+	return Result{SignIn: in}
+}
+
+func (s *State) dropOldSignIns() {
+	for range signInDropsPerEntry {
+		if s.head.DroppedSignIns == s.head.LastSignIn || s.now() < s.signInsDueAt {
+			return
+		}
+		oldest := s.SignIn(s.head.DroppedSignIns + 1)
+		if s.signInsDueAt = oldest.At + daySeconds; s.now() < s.signInsDueAt {
+			return
+		}
+		for _, tally := range talliesOf(oldest) {
+			if s.codes[tally] = s.codes[tally][1:]; len(s.codes[tally]) == 0 {
+				delete(s.codes, tally)
+			}
+		}
+		s.store.Delete(store.SignIns, oldest.Number)
+		s.head.DroppedSignIns++
+	}
+}
+
+// SpentCode refuses a sign-in that is over, or never was.
+func SpentCode() *booking.Refusal {
+	return booking.Refuse(booking.CodeSpent, "this code has expired, been used, or been guessed at too often; ask for a new one")
+}
+
+func (s *State) guess(guess *Guess) Result {
+	in := s.SignIn(guess.SignIn)
+	if !in.OpenTo(guess.Request, s.now()) {
+		return Result{Refusal: SpentCode()}
+	}
+	right := guess.Session != booking.Key{}
+	if in.Guesses++; right {
+		in.UsedBy = guess.Request
+	}
+	s.store.Put(store.SignIns, in.Number, in)
+	if !right {
+		return refused(booking.WrongCode, "that is not the code; guesses left: %d", access.CodeGuesses-in.Guesses)
+	}
+	account := s.AccountAt(in.Address)
+	if account == nil {
+		s.head.LastAccount++
+		account = &access.Account{Number: s.head.LastAccount, Address: in.Address, CreatedAt: s.now()}
+		s.accounts.Add(account.Address, account.Number)
+	}
+	account.Begin(guess.Session, s.now())
+	s.store.Put(store.Accounts, account.Number, account)
+	return Result{Account: account}
+}
+
+// signOut ends a session that has been honoured.
+func (s *State) signOut(credential *access.Credential) Result {
+	account := s.Account(credential.Account)
+	account.End(credential.Session)
+	s.store.Put(store.Accounts, account.Number, account)
+	return Result{}
+}
+
+// Account returns the account with a number, or nil.
+func (s *State) Account(number uint64) *access.Account {
+	account := new(access.Account)
+	if !s.store.Get(store.Accounts, number, account) {
+		return nil
+	}
+	return account
+}
+
+// AccountAt returns the account with an address, or nil.
+func (s *State) AccountAt(address string) *access.Account {
+	for number := range s.accounts.After(address, 0) {
+		if account := s.Account(number); account.Address == address {
+			return account
+		}
+	}
+	return nil
+}

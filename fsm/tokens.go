@@ -1,0 +1,95 @@
+package fsm
+
+import (
+	"sync"
+
+	"github.com/maitred/maitred/fsm/access"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/store"
+)
+
+// maxIssuedByManager bounds the memory that a venue can take up. Replay depends on it.
+const maxIssuedByManager = 10_000
+
+// tokens is every token there has been. They are few, and searches check them
+// while an entry is applied, so memory holds them whole.
+type tokens struct {
+	byNumber    sync.Map // of uint64 to *access.Token
+	byPrincipal map[string][]uint64
+	issuedBy    map[string]int
+}
+
+func (t *tokens) add(token *access.Token) {
+	if t.byPrincipal == nil {
+		t.byPrincipal, t.issuedBy = map[string][]uint64{}, map[string]int{}
+	}
+	t.byNumber.Store(token.Number, token)
+	t.byPrincipal[token.Principal] = append(t.byPrincipal[token.Principal], token.Number)
+	t.issuedBy[token.IssuedBy]++
+}
+
+func (t *tokens) get(number uint64) *access.Token {
+	found, _ := t.byNumber.Load(number)
+	token, _ := found.(*access.Token)
+	return token
+}
+
+// Token returns the token with a number, live or not, or nil. It takes no lock that Apply holds.
+func (m *Machine) Token(number uint64) *access.Token { return m.position.Load().tokens.get(number) }
+
+// TokensOf returns every token that a principal has had.
+func (s *State) TokensOf(principal string) (found []*access.Token) {
+	for _, number := range s.tokens.byPrincipal[principal] {
+		found = append(found, s.tokens.get(number))
+	}
+	return found
+}
+
+// roleOf returns the one role that a principal has, or Public for a new one.
+func (s *State) roleOf(principal string) access.Role {
+	if principal == access.AdminPrincipal {
+		return access.Admin
+	}
+	if access.IsGuest(principal) {
+		return access.Guest
+	}
+	if numbers := s.tokens.byPrincipal[principal]; len(numbers) > 0 {
+		return s.tokens.get(numbers[0]).Role
+	}
+	return access.Public
+}
+
+// honours reports whether a command's credential, if it has one, is still good.
+func (s *State) honours(credential *access.Credential) bool {
+	switch {
+	case credential == nil:
+		return true
+	case credential.Token != 0:
+		return s.tokens.get(credential.Token).Live(s.now())
+	}
+	return s.Account(credential.Account).SignedIn(credential.Session, s.now())
+}
+
+func (s *State) issue(issuer string, token *access.Token) Result {
+	if role := s.roleOf(token.Principal); role != access.Public && role != token.Role {
+		return refused(booking.Exists, "this principal has the role %s, and a principal keeps its role; choose another", role)
+	}
+	if s.roleOf(issuer) != access.Admin && s.tokens.issuedBy[issuer] >= maxIssuedByManager {
+		return refused(booking.Forbidden, "a manager may issue %d tokens in all; ask an admin", maxIssuedByManager)
+	}
+	s.head.LastToken++
+	token.Number, token.IssuedBy, token.CreatedAt = s.head.LastToken, issuer, s.now()
+	s.store.Put(store.Tokens, token.Number, token)
+	s.tokens.add(token)
+	return Result{Token: token}
+}
+
+func (s *State) revoke(old *access.Token) Result {
+	token := *old
+	if token.RevokedAt == 0 {
+		token.RevokedAt = s.now()
+		s.store.Put(store.Tokens, token.Number, &token)
+		s.tokens.byNumber.Store(token.Number, &token)
+	}
+	return Result{Token: &token}
+}
