@@ -39,15 +39,15 @@ func drawWalkIn(v *venue, rng *rand.Rand) *request {
 	body := wire.Booking{RestaurantID: v.id, Party: seatsOf(class), Source: wire.SourceWalkIn}
 	r := v.newBooking(rng, fmt.Sprintf("walk in as %d", body.Party), body, entry{})
 	seatedAt := func(at time.Time) entry {
-		return entry{arrived, claim{class, v.slotAt(at), v.slotAfter(at.Add(turnSlots * slot)), 1}}
+		return entry{status: arrived, claim: claim{class, v.slotAt(at), v.slotAfter(at.Add(turnSlots * slot)), 1}}
 	}
 	r.rule = func(b book, a answer) (book, bool) {
 		if start, err := time.Parse(time.RFC3339, a.reservation.Start); err == nil {
-			return b.sell(r.about.number, seatedAt(start), a)
+			return b.sell(r.about.number, a, seatedAt(start))
 		}
 		// A refusal does not say in which quarter hour it was decided.
-		_, early := b.sell(r.about.number, seatedAt(asked.Add(-2*mostSkew)), a)
-		_, late := b.sell(r.about.number, seatedAt(a.received.Add(2*mostSkew)), a)
+		_, early := b.sell(r.about.number, a, seatedAt(asked.Add(-2*mostSkew)))
+		_, late := b.sell(r.about.number, a, seatedAt(a.received.Add(2*mostSkew)))
 		return b, a.refusal != "" && (early || late)
 	}
 	return r
@@ -60,7 +60,7 @@ func drawFinish(v *venue, b *booking, _ *rand.Rand) *request {
 		case booked, arrived:
 			end, _ := time.Parse(time.RFC3339, a.reservation.End)
 			e.claim.to = max(e.claim.from, min(e.claim.to, v.slotAfter(end)))
-			return book.sell(b.number, entry{completed, e.claim}, a)
+			return book.sell(b.number, a, e.as(completed))
 		case completed:
 			return book, a.refusal == ""
 		}

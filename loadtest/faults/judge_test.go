@@ -30,7 +30,7 @@ func (s story) seeExpired(from, to time.Duration) {
 }
 
 func (s story) ask(status string, from, to time.Duration, a answer) *booking {
-	r := s.newBooking(rand.New(rand.NewPCG(1, 1)), "book", wire.Booking{}, entry{status, wanted})
+	r := s.newBooking(rand.New(rand.NewPCG(1, 1)), "book", wire.Booking{}, entry{status: status, claim: wanted})
 	s.do(r, from, to, a)
 	return r.about
 }

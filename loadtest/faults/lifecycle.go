@@ -50,7 +50,7 @@ func (v *venue) newBooking(rng *rand.Rand, what string, body wire.Booking, e ent
 			}
 			return shown(c.Book(ctx, body, options...))
 		},
-		rule: func(book book, a answer) (book, bool) { return book.sell(b.number, e, a) },
+		rule: func(book book, a answer) (book, bool) { return book.sell(b.number, a, e) },
 		again: func(book book, a answer) (book, bool) {
 			if b.first.refusal != "" {
 				return book, a.refusal == b.first.refusal
@@ -150,7 +150,7 @@ func (t transition) of(b *booking) *request {
 	return b.act(t.name, t.send, func(book book, a answer) (book, bool) {
 		switch e := book.entry(b.number); {
 		case slices.Contains(t.from, e.status):
-			return book.sell(b.number, entry{t.to, e.claim}, a)
+			return book.sell(b.number, a, e.as(t.to).orOwnSize()...)
 		case e.status == t.to, e.status == expired && t.to == cancelled:
 			return book, a.refusal == ""
 		}
@@ -158,15 +158,14 @@ func (t transition) of(b *booking) *request {
 	})
 }
 
-// change moves a reservation to the claim that target gives for its present entry.
-func (b *booking) change(what string, body wire.Change, target func(entry) (claim, bool)) *request {
+// change moves a reservation to one of the choices that its present entry has. With none, its status rules the change out.
+func (b *booking) change(what string, body wire.Change, choices func(entry) []entry) *request {
 	return b.act(what, withBody((*client.Client).Change, body), func(book book, a answer) (book, bool) {
 		e := book.entry(b.number)
-		c, allowed := target(e)
-		if !allowed || !slices.Contains([]string{reserved, booked, arrived}, e.status) {
+		if !slices.Contains([]string{reserved, booked, arrived}, e.status) || choices(e) == nil {
 			return book, a.refusal == codeWrongStatus
 		}
-		return book.sell(b.number, entry{e.status, c}, a)
+		return book.sell(b.number, a, choices(e)...)
 	})
 }
 
@@ -185,7 +184,7 @@ func (b *booking) expiry(began time.Time, clockError time.Duration) (porcupine.O
 	lapse := func(book book, _ answer) (book, bool) {
 		e := book.entry(b.number)
 		if e.status == reserved {
-			return book.with(b.number, entry{expired, e.claim})
+			return book.with(b.number, e.as(expired))
 		}
 		return book, e.status != ""
 	}

@@ -25,6 +25,13 @@ type claim struct{ class, from, to, quantity int8 }
 type entry struct {
 	status string
 	claim  claim
+	// roomy marks a party of two that has kept its table for four.
+	roomy bool
+}
+
+func (e entry) as(status string) entry {
+	e.status = status
+	return e
 }
 
 const (
@@ -112,13 +119,14 @@ func (b book) left(c claim) int8 {
 	return b.limits[c.class] - slices.Max(b.taken[c.class][c.from:c.to])
 }
 
-// sell is the rule of every sale: it is granted if it fits, and sold out if not.
-func (b book) sell(number int, e entry, a answer) (book, bool) {
-	sold, fits := b.with(number, e)
-	if !fits {
-		return b, a.refusal == wire.CodeSoldOut
+// sell is the rule of every sale: the first choice that fits is granted, and if none does it is sold out.
+func (b book) sell(number int, a answer, choices ...entry) (book, bool) {
+	for _, e := range choices {
+		if sold, fits := b.with(number, e); fits {
+			return sold, a.refusal == ""
+		}
 	}
-	return sold, a.refusal == ""
+	return b, a.refusal == wire.CodeSoldOut
 }
 
 func (b book) String() string {

@@ -66,13 +66,13 @@ func describeStay(c claim) string {
 func drawStay(v *venue, rng *rand.Rand) *request {
 	c := anyStay(rng)
 	body := wire.Booking{HotelID: v.id, RoomID: roomOf(c.class), StartDate: v.night(c.from), EndDate: v.night(c.to), Qty: new(int(c.quantity))}
-	return v.newBooking(rng, "hold "+describeStay(c), body, entry{reserved, c})
+	return v.newBooking(rng, "hold "+describeStay(c), body, entry{status: reserved, claim: c})
 }
 
 func drawStayChange(v *venue, b *booking, rng *rand.Rand) *request {
 	c := anyStay(rng)
 	body := wire.Change{RoomID: roomOf(c.class), StartDate: v.night(c.from), EndDate: v.night(c.to), Qty: new(int(c.quantity))}
-	return b.change("change to "+describeStay(c), body, func(entry) (claim, bool) { return c, true })
+	return b.change("change to "+describeStay(c), body, func(e entry) []entry { return []entry{{status: e.status, claim: c}} })
 }
 
 // notice reports a payment. It is never refused: it moves a reservation as
@@ -82,7 +82,7 @@ func (b *booking) notice(outcome string, moves map[string]string) *request {
 	return b.act("payment "+outcome+" for", send, func(book book, a answer) (book, bool) {
 		e := book.entry(b.number)
 		if to, moved := moves[e.status]; moved {
-			if next, fits := book.with(b.number, entry{to, e.claim}); fits {
+			if next, fits := book.with(b.number, e.as(to)); fits {
 				book = next
 			}
 		}

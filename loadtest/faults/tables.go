@@ -43,7 +43,8 @@ func openEvening(ctx context.Context, admin *client.Client, id string) (*venue, 
 			{"hold a table", 3, drawTable(reserved)},
 			{"join the waitlist", 2, drawTable(waiting)},
 			transition{"book a hold", withBody((*client.Client).BookHold, wire.Details{}), booked, []string{reserved}}.weighing(2),
-			{"change a table", 4, onOne(drawTableChange, booked)},
+			{"move a table", 2, onOne(drawMove, booked)},
+			{"change a party", 2, onOne(drawNewParty, booked)},
 			transition{"arrive", withBody((*client.Client).Arrive, wire.Seating{}), arrived, []string{reserved, booked}}.weighing(2),
 			{"finish", 3, onOne(drawFinish, arrived)},
 			transition{"no-show", (*client.Client).MarkNoShow, noShow, []string{booked}}.weighing(2),
@@ -94,23 +95,55 @@ func drawTable(status string) func(*venue, *rand.Rand) *request {
 		case waiting:
 			body.Latest, body.HoldSeconds = body.Start, new(1800)
 		}
-		return v.newBooking(rng, fmt.Sprintf("ask for %d at slot %d, as %s", body.Party, c.from, status), body, entry{status, c})
+		return v.newBooking(rng, fmt.Sprintf("ask for %d at slot %d, as %s", body.Party, c.from, status), body, entry{status: status, claim: c})
 	}
 }
 
-// drawTableChange changes either the time or the party.
-func drawTableChange(v *venue, b *booking, rng *rand.Rand) *request {
-	to := anyTurn(rng)
-	if rng.IntN(2) == 0 {
-		return b.change(fmt.Sprintf("move to slot %d", to.from), wire.Change{Start: v.startOf(to)}, func(e entry) (claim, bool) {
-			return turn(e.claim.class, to.from), e.status != arrived || to.from == e.claim.from
-		})
+// partyClass is the smallest size that seats the party.
+func (e entry) partyClass() int8 {
+	if e.roomy {
+		return 0
 	}
-	return b.change(fmt.Sprintf("make a party of %d", seatsOf(to.class)), wire.Change{Party: new(seatsOf(to.class))}, func(e entry) (claim, bool) {
-		if e.status == arrived { // A seated party that shrinks stays where it is.
-			return turn(max(to.class, e.claim.class), e.claim.from), true
+	return e.claim.class
+}
+
+func (e entry) at(class, from int8) entry { return entry{status: e.status, claim: turn(class, from)} }
+
+// orOwnSize lets a party that cannot have its larger table back take one of its own size.
+func (e entry) orOwnSize() []entry {
+	if e.roomy {
+		return []entry{e, e.at(0, e.claim.from)}
+	}
+	return []entry{e}
+}
+
+func drawMove(v *venue, b *booking, rng *rand.Rand) *request {
+	to := anyTurn(rng)
+	return b.change(fmt.Sprintf("move to slot %d", to.from), wire.Change{Start: v.startOf(to)}, func(e entry) []entry {
+		switch {
+		case to.from == e.claim.from:
+			return []entry{e}
+		case e.status == arrived:
+			return nil
 		}
-		return turn(to.class, e.claim.from), true
+		return []entry{e.at(e.partyClass(), to.from)}
+	})
+}
+
+// drawNewParty lets a party that shrinks keep its table if it is seated, or if no smaller one is free.
+func drawNewParty(_ *venue, b *booking, rng *rand.Rand) *request {
+	class := int8(rng.IntN(classes))
+	return b.change(fmt.Sprintf("make a party of %d", seatsOf(class)), wire.Change{Party: new(seatsOf(class))}, func(e entry) []entry {
+		resized, kept := e.at(class, e.claim.from), entry{e.status, e.claim, true}
+		switch {
+		case class == e.partyClass():
+			return []entry{e}
+		case class > e.partyClass():
+			return []entry{resized}
+		case e.status == arrived:
+			return []entry{kept}
+		}
+		return []entry{resized, kept}
 	})
 }
 
