@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"os"
@@ -17,9 +18,15 @@ func (s *Snapshot) checkPages() error {
 	page := make([]byte, s.tx.DB().Info().PageSize)
 	used := make([]bool, s.tx.Size()/int64(len(page)))
 	queue := []uint64{uint64(s.tx.Cursor().Bucket().Root())}
-	for table := range tableCount {
-		if root := table.bucket(s.tx).Root(); root != 0 {
-			queue = append(queue, uint64(root))
+	var last []byte
+	tables := s.tx.Cursor()
+	for name, _ := tables.First(); name != nil; name, _ = tables.Next() {
+		bucket := s.tx.Bucket(name)
+		if bucket == nil || bytes.Compare(name, last) <= 0 {
+			return fmt.Errorf("%w: its list of tables is out of order", ErrDamaged)
+		}
+		if last = name; bucket.Root() != 0 {
+			queue = append(queue, uint64(bucket.Root()))
 		}
 	}
 	// A page begins with its number, flags, count and further pages. In a branch,
