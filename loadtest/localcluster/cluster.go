@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,6 +21,7 @@ import (
 	"sync"
 
 	"github.com/go-json-experiment/json"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/maitred/maitred/api/client"
 )
@@ -48,6 +50,7 @@ type Cluster struct {
 	Secret string
 
 	config Config
+	claims []net.PacketConn // closed by the garbage collector
 }
 
 // identity is what must stay the same for a directory's nodes to find each other again.
@@ -63,15 +66,16 @@ func New(config Config) (*Cluster, error) {
 	if err := os.MkdirAll(config.Dir, 0o700); err != nil {
 		return nil, err
 	}
-	known, err := loadIdentity(filepath.Join(config.Dir, "cluster.json"), config.Nodes)
+	c := &Cluster{config: config}
+	known, err := c.loadIdentity(filepath.Join(config.Dir, "cluster.json"))
 	if err != nil {
 		return nil, err
 	}
-	web, err := httpAddresses(config.Port, len(known.Raft), known.Raft)
+	web, err := c.httpAddresses(len(known.Raft))
 	if err != nil {
 		return nil, err
 	}
-	c := &Cluster{Token: known.Token, Secret: known.Secret, config: config}
+	c.Token, c.Secret = known.Token, known.Secret
 	var peers []string
 	for i, raft := range known.Raft {
 		n, err := c.newNode(web[i], raft)
@@ -104,12 +108,15 @@ func Start(ctx context.Context, config Config) (*Cluster, error) {
 	return c, nil
 }
 
-func loadIdentity(path string, nodes int) (identity, error) {
+func (c *Cluster) loadIdentity(path string) (identity, error) {
 	var known identity
 	stored, err := os.ReadFile(path)
 	if err == nil {
 		if err := json.Unmarshal(stored, &known); err != nil {
 			return known, fmt.Errorf("reading %s: %w", path, err)
+		}
+		for _, address := range known.Raft {
+			_ = c.claim(address) // Start reports a port that is really in use.
 		}
 		return known, nil
 	}
@@ -117,7 +124,7 @@ func loadIdentity(path string, nodes int) (identity, error) {
 		return known, err
 	}
 	known = identity{Token: rand.Text() + rand.Text(), Secret: rand.Text() + rand.Text()}
-	if known.Raft, err = FreeAddresses(nodes); err != nil {
+	if known.Raft, err = c.freeAddresses(c.config.Nodes); err != nil {
 		return known, err
 	}
 	if stored, err = json.Marshal(known); err != nil {
@@ -146,11 +153,7 @@ func (c *Cluster) newNode(http, raft string) (*Node, error) {
 
 // Add lays out a node that joins through another once it is started.
 func (c *Cluster) Add(through *Node) (*Node, error) {
-	var taken []string
-	for _, n := range c.Nodes {
-		taken = append(taken, n.HTTP, n.Raft)
-	}
-	free, err := FreeAddresses(2, taken...)
+	free, err := c.freeAddresses(2)
 	if err != nil {
 		return nil, err
 	}
@@ -171,12 +174,12 @@ func (c *Cluster) Start(ctx context.Context) error {
 			}
 		}
 	}
+	// Side by side, so that the error is that of a node which exits, not of one that waits for it.
+	waits, ctx := errgroup.WithContext(ctx)
 	for _, n := range c.Nodes {
-		if err := n.WaitReady(ctx); err != nil {
-			return err
-		}
+		waits.Go(func() error { return n.WaitReady(ctx) })
 	}
-	return nil
+	return waits.Wait()
 }
 
 // URLs are the nodes' HTTP addresses.
