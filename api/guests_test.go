@@ -1,6 +1,7 @@
 package api
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -56,6 +57,18 @@ func TestALinkManagesOneBookingAlone(t *testing.T) {
 	link.patch(first.path(), object{"start": friday + "T19:00"}).is(200)
 	c.patch(first.path(), named("Ana", newEmail())).is(200)
 	link.delete(first.path()).refused("unauthorized") // It went to the wrong address.
+}
+
+func TestALinkCannotSendMessagesWithoutEnd(t *testing.T) {
+	c := shared(t)
+	path := c.restaurant().book(friday+"T20:00", 2).is(201).path()
+	link := c.as(c.get(path + "/link").at("token"))
+	for i := range 10 {
+		link.patch(path, object{"start": fmt.Sprintf("%sT%d:00", friday, 18+i%2)}).is(200)
+	}
+	link.patch(path, object{"start": friday + "T20:00"}).refused("guest_limit", "10 times")
+	c.patch(path, object{"start": friday + "T20:00"}).is(200)
+	link.delete(path).is(200)
 }
 
 func TestAGuestCannotHoard(t *testing.T) {
@@ -159,6 +172,25 @@ func TestExportAndErasure(t *testing.T) {
 	c.equal("who is left", pick(c.all("/v1/reservations"), "guest.name"), "- - Ben -")
 	c.equal("after signing in again", c.guest(phone).listed("/v1/reservations"), "")
 	c.equal("the bystander", string(c.get(bystander.path()).body), string(bystander.body))
+}
+
+func TestAGuestWithMoreReservationsThanOneCommandTakes(t *testing.T) {
+	c, ctx := private(t, 1), t.Context()
+	r, admin, person := c.restaurant(fourTops(50)), c.client(), wire.Person{Address: wire.Address{Email: "ana@example.com"}}
+	c.race(50, func(c caller) answer {
+		for range 11 {
+			made, err := admin.Book(ctx, wire.Booking{RestaurantID: r.id, Start: friday + "T20:00", Party: 4, Guest: wire.Guest{Name: "Ana", Email: person.Email}})
+			_, cancelErr := admin.Cancel(ctx, made.ID)
+			c.equal("the errors", errors.Join(err, cancelErr), nil)
+		}
+		return answer{}
+	})
+	c.get("/v1/venues/" + r.id + "/guests").is(200).has(object{"items.cancellations": 550})
+	for _, want := range []int{550, 0} {
+		export, err := admin.Export(ctx, person)
+		c.check(errors.Join(err, admin.Erase(ctx, person)))
+		c.equal("exported", len(export.Items), want)
+	}
 }
 
 func TestTheClientServesAGuestFromSignInToErasure(t *testing.T) {

@@ -15,6 +15,8 @@ const (
 	guestActive      = 30
 	guestPerDay      = 20
 	guestRooms       = 9 // in one stay
+	// guestChanges is for one reservation, whoever made it. Each change sends a message.
+	guestChanges = 10
 )
 
 // hoards refuses a guest's reservation, as it would be, that takes more than a guest's share.
@@ -58,11 +60,22 @@ func (s *State) hoards(r *booking.Reservation) *booking.Refusal {
 // comesToHoard is hoards for a guest's own change. Staff may allow what they like.
 func (s *State) comesToHoard(actor string, amend *Amend, r *booking.Reservation) *booking.Refusal {
 	takes := amend.Action == booking.Keep || amend.Action == booking.AskCard || len(amend.Options) > 0
-	if !takes || !access.IsGuest(actor) && !access.IsLink(actor) {
+	if !takes || !isGuestOrLink(actor) {
 		return nil
+	}
+	changes := 0
+	for event := s.Event(r.LastEvent); event != nil; event = s.Event(event.Previous) {
+		if event.Action == booking.Change && event.Before != nil && isGuestOrLink(event.Actor) {
+			changes++
+		}
+	}
+	if amend.Action == booking.Change && changes >= guestChanges {
+		return booking.Refuse(booking.GuestLimit, "this booking has been changed %d times; ask the venue to change it again", changes)
 	}
 	return s.hoards(r)
 }
+
+func isGuestOrLink(actor string) bool { return access.IsGuest(actor) || access.IsLink(actor) }
 
 func provisional(r *booking.Reservation) bool {
 	return r.Status == booking.Reserved || r.Status == booking.Waiting
