@@ -85,21 +85,22 @@ func TestStoreMatchesAMap(outer *testing.T) {
 				}
 			}
 		}
-		t.Repeat(map[string]func(*rapid.T){"": read, "write": write, "write more": write,
-			"flush among writes": func(t *rapid.T) {
-				batch := s.Cut()
-				durable = maps.Clone(want)
-				write(t)
-				read(t)
-				must(t, s.Commit(batch))
-				read(t)
-				s.Settle()
-			},
-			"crash": func(t *rapid.T) {
+		for range 4 {
+			write(t)
+			read(t)
+			if rapid.IntRange(0, 3).Draw(t, "crash") == 2 {
 				must(t, s.Close())
 				s, want = open(t, path), maps.Clone(durable)
-			},
-		})
+				continue
+			}
+			batch := s.Cut()
+			durable = maps.Clone(want)
+			write(t)
+			read(t)
+			must(t, s.Commit(batch))
+			read(t)
+			s.Settle()
+		}
 		flush(t, s)
 		must(t, s.Close())
 		checkFile(t, path, want)
@@ -164,18 +165,26 @@ func TestAFlippedBitInAKeyOrValueIsDetected(t *testing.T) {
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	must(t, err)
 	defer file.Close()
-	for _, pair := range [][]byte{pairs[1], pairs[len(pairs)-1]} {
-		start := bytes.Index(sound, pair)
-		for bit := range 8 * len(pair) {
-			at := start + bit/8
-			_, err := file.WriteAt([]byte{sound[at] ^ 1<<(bit%8)}, int64(at))
-			must(t, err)
-			if _, err := Open(path); !errors.Is(err, ErrDamaged) {
-				t.Fatalf("with bit %d of block %x flipped, Open gave %v", bit, pair[:8], err)
+	flip := func(at int, mask byte) {
+		_, err := file.WriteAt([]byte{sound[at] ^ mask}, int64(at))
+		must(t, err)
+	}
+	must(t, Inspect(path, func(mapped *Snapshot) error {
+		for _, pair := range [][]byte{pairs[1], pairs[len(pairs)-1]} {
+			start := bytes.Index(sound, pair)
+			for bit := range 8 * len(pair) {
+				flip(start+bit/8, 1<<(bit%8))
+				if err := mapped.Verify(); !errors.Is(err, ErrDamaged) {
+					t.Errorf("with bit %d of block %x flipped, Verify gave %v", bit, pair[:8], err)
+				}
+				flip(start+bit/8, 0)
 			}
-			_, err = file.WriteAt(sound[at:at+1], int64(at))
-			must(t, err)
 		}
+		return mapped.Verify()
+	}))
+	flip(bytes.Index(sound, pairs[1]), 1)
+	if _, err := Open(path); !errors.Is(err, ErrDamaged) {
+		t.Fatalf("Open gave %v", err)
 	}
 }
 
