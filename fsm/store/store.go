@@ -71,15 +71,13 @@ type Batch struct {
 const mapSize = 64 << 30
 
 func openFile(path string, readOnly bool) (*bolt.DB, error) {
-	db, err := bolt.Open(path, 0o600, &bolt.Options{
-		Timeout:         time.Second,
-		ReadOnly:        readOnly,
-		NoFreelistSync:  true,
-		FreelistType:    bolt.FreelistMapType,
-		InitialMmapSize: mapSize,
-		MmapFlags:       mapFlags,
-		NoStatistics:    true,
-	})
+	options := bolt.Options{Timeout: time.Second, NoFreelistSync: true, FreelistType: bolt.FreelistMapType, NoStatistics: true}
+	if options.ReadOnly = readOnly; readOnly {
+		options.MmapFlags = mapFlags
+	} else {
+		options.InitialMmapSize = mapSize
+	}
+	db, err := bolt.Open(path, 0o600, &options)
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
