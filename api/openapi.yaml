@@ -21,6 +21,7 @@ tags:
   - name: reservations
   - name: access
   - name: guests
+  - name: outbox
   - name: cluster
 
 paths:
@@ -851,6 +852,171 @@ paths:
         '204': {$ref: '#/components/responses/Nothing'}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/reservations/{id}/checkout:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: openCheckout
+      tags: [reservations]
+      summary: Ask for a new page on which to pay or give a card
+      description: >-
+        Changes nothing while one is open. Read the reservation until `checkout.status` is `open`.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      responses:
+        '200': {$ref: '#/components/responses/Reservation'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/reservations/{id}/waive-fee:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: waiveFee
+      tags: [reservations]
+      summary: Let a diner off the no-show fee
+      description: >-
+        It is for good. A fee that has been charged is refunded.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      responses:
+        '200': {$ref: '#/components/responses/Reservation'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/outbox:
+    get:
+      operationId: getOutbox
+      tags: [outbox]
+      summary: Count what waits to leave the cluster
+      parameters:
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/Outbox'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/outbox/entries:
+    get:
+      operationId: listEntries
+      tags: [outbox]
+      summary: List the entries of a status, oldest first
+      parameters:
+        - {name: status, in: query, schema: {type: string, enum: [failed, waiting, sending], default: failed}}
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/OutboxEntries'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/outbox/entries/{id}:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    delete:
+      operationId: discardEntry
+      tags: [outbox]
+      summary: Forget an entry that has failed
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      responses:
+        '204': {$ref: '#/components/responses/Nothing'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/outbox/entries/{id}/retry:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: retryEntry
+      tags: [outbox]
+      summary: Try an entry now
+      description: >-
+        A text whose outcome is unknown may then arrive twice. Money never moves twice.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      responses:
+        '204': {$ref: '#/components/responses/Nothing'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/outbox/pause:
+    post:
+      operationId: pauseOutbox
+      tags: [outbox]
+      summary: Stop every delivery
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      responses:
+        '204': {$ref: '#/components/responses/Nothing'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/outbox/resume:
+    post:
+      operationId: resumeOutbox
+      tags: [outbox]
+      summary: Let a paused or restored cluster deliver again
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      responses:
+        '204': {$ref: '#/components/responses/Nothing'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/outbox/channels/{id}:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    delete:
+      operationId: switchOffChannel
+      tags: [outbox]
+      summary: Stop queueing for text, mail or stripe
+      description: >-
+        Refused while the leader is set up for that provider.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      responses:
+        '204': {$ref: '#/components/responses/Nothing'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/twilio/texts:
+    post:
+      operationId: receiveText
+      tags: [outbox]
+      summary: Take a guest's text from Twilio
+      description: >-
+        The body is Twilio's form, signed in `X-Twilio-Signature`. A `MessageSid` counts once.
+      security: [{}]
+      responses:
+        '200': {$ref: '#/components/responses/TwiML'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/stripe/events:
+    post:
+      operationId: receiveEvent
+      tags: [outbox]
+      summary: Take an event from Stripe
+      description: >-
+        The body is Stripe's event, signed in `Stripe-Signature`. Events may repeat and come in any order.
+      security: [{}]
+      responses:
+        '204': {$ref: '#/components/responses/Nothing'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/stripe/return:
+    get:
+      operationId: returnFromCheckout
+      tags: [outbox]
+      summary: Tell a guest who comes back from Checkout how things stand
+      description: >-
+        The cluster asks Stripe, so the visit itself proves nothing.
+      security: [{}]
+      parameters:
+        - {name: reservation, in: query, required: true, schema: {type: string}}
+        - {name: session, in: query, required: true, schema: {type: string}}
+      responses:
+        '200': {$ref: '#/components/responses/Sentence'}
+        default: {$ref: '#/components/responses/Problem'}
+
   /v1/cluster:
     get:
       operationId: getCluster
@@ -1180,6 +1346,22 @@ components:
       description: The file.
       headers: *written
       content: {application/octet-stream: {}}
+    Outbox:
+      description: The outbox.
+      headers: *read
+      content: {application/json: {schema: {$ref: '#/components/schemas/Outbox'}}}
+    OutboxEntries:
+      description: A page of entries.
+      headers: *read
+      content: {application/json: {schema: {$ref: '#/components/schemas/OutboxEntries'}}}
+    TwiML:
+      description: An empty answer. Whatever the guest hears back is sent as a text of its own.
+      headers: *written
+      content: {text/xml: {}}
+    Sentence:
+      description: A sentence for the guest.
+      headers: *written
+      content: {text/plain: {schema: {type: string}}}
     Health:
       description: All is well.
       content:
@@ -1241,7 +1423,7 @@ components:
         - properties: {status: {enum: [403]}, code: {enum: [forbidden]}}
         - properties: {status: {enum: [404]}, code: {enum: [not_found]}}
         - properties: {status: {enum: [405]}, code: {enum: [method_not_allowed]}}
-        - properties: {status: {enum: [409]}, code: {enum: [sold_out, exists, has_reservations, wrong_status, price_changed, waitlist_full, guest_limit, would_lose_quorum]}}
+        - properties: {status: {enum: [409]}, code: {enum: [sold_out, exists, has_reservations, wrong_status, price_changed, card_required, waitlist_full, guest_limit, would_lose_quorum]}}
         - properties: {status: {enum: [412]}, code: {enum: [version_mismatch]}}
         - properties: {status: {enum: [413]}, code: {enum: [too_large]}}
         - properties:
@@ -1300,6 +1482,7 @@ components:
         last_seating_minutes: {type: integer, minimum: 0, maximum: 720, default: 0, description: 'How long before closing the last booking starts. At 0, the whole turn must fit.'}
         min_notice_minutes: {type: integer, minimum: 0, maximum: 43200, default: 0, description: For online bookings.}
         online_paused: {type: boolean, default: false}
+        card: {$ref: '#/components/schemas/CardRule'}
         special_days:
           description: Other hours on a date, or on each from `date` through `through`. They may not overlap.
           type: array
@@ -1702,6 +1885,8 @@ components:
         free_cancel_until: {$ref: '#/components/schemas/Instant'}
         guest_confirmed_at: {$ref: '#/components/schemas/Instant'}
         payment: {$ref: '#/components/schemas/Payments'}
+        card: {$ref: '#/components/schemas/Card'}
+        checkout: {$ref: '#/components/schemas/Checkout'}
         conflict: {type: string, description: 'Why it does not fit. On a sheet, in a list of conflicts and in a dry run.'}
         version: {$ref: '#/components/schemas/Version'}
         # A table
@@ -1745,9 +1930,10 @@ components:
       description: '`status` is that of the payment which comes last in PaymentStatus.'
       type: object
       additionalProperties: false
-      required: [status, items]
+      required: [status, balance, items]
       properties:
         status: {$ref: '#/components/schemas/PaymentStatus'}
+        balance: {type: integer, format: int64, description: 'What is still to be paid in advance: a held stay''s price, or what a change added to a paid one.'}
         items:
           type: array
           items:
@@ -1758,6 +1944,85 @@ components:
               reference: {type: string}
               status: {$ref: '#/components/schemas/PaymentStatus'}
               amount: {$ref: '#/components/schemas/Total'}
+              refund_due: {$ref: '#/components/schemas/Total'}
+              refunded: {$ref: '#/components/schemas/Total'}
+    CardRule:
+      description: Asks online diners for a card if `from_party`, `weekdays` or `dates` applies. The cluster needs Stripe.
+      type: object
+      additionalProperties: false
+      required: [fee_per_guest, currency]
+      properties:
+        fee_per_guest: {type: integer, minimum: 1, maximum: 100000000}
+        currency: {$ref: '#/components/schemas/Currency'}
+        from_party: {type: integer, minimum: 0, maximum: 200}
+        weekdays: {type: array, maxItems: 7, items: {type: string, enum: [Mo, Tu, We, Th, Fr, Sa, Su]}}
+        dates: {type: array, maxItems: 500, items: {$ref: '#/components/schemas/Date'}}
+        hold_seconds: {type: integer, minimum: 1, maximum: 1800, default: 600, description: How long the table waits for the card.}
+        grace_seconds: {type: integer, minimum: 1, maximum: 604800, default: 7200, description: How long the fee waits after a no-show.}
+    Card:
+      type: object
+      additionalProperties: false
+      required: [status, fee, currency, fee_text]
+      properties:
+        status: {type: string, enum: [awaited, saved, fee_due, charging, charged, declined, waived]}
+        fee: {$ref: '#/components/schemas/Total'}
+        currency: {$ref: '#/components/schemas/Currency'}
+        fee_text: {type: string, example: 'JPY 3,000'}
+        terms: {type: string, description: The sentence that the diner agrees to.}
+        charge_at: {$ref: '#/components/schemas/Instant'}
+        decline: {type: string, description: Stripe's code., example: authentication_required}
+    Checkout:
+      description: Stripe's page, on which the guest pays or gives a card.
+      type: object
+      additionalProperties: false
+      required: [status]
+      properties:
+        status: {type: string, enum: [opening, open, closed]}
+        url: {type: string, description: While it is open.}
+    Channel: {type: string, enum: [text, mail, stripe]}
+    Outbox:
+      type: object
+      additionalProperties: false
+      required: [paused, channels]
+      properties:
+        paused: {type: boolean}
+        channels:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, 'on', set_up, waiting, sending, failed]
+            properties:
+              name: {$ref: '#/components/schemas/Channel'}
+              'on': {type: boolean, description: The cluster queues for it.}
+              set_up: {type: boolean, description: The node that answers has its settings.}
+              waiting: {type: integer}
+              sending: {type: integer}
+              failed: {type: integer}
+    OutboxEntries:
+      type: object
+      additionalProperties: false
+      required: [items]
+      properties:
+        next: {$ref: '#/components/schemas/Next'}
+        items:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [id, channel, kind, status, created_at, attempts]
+            properties:
+              id: {$ref: '#/components/schemas/ID'}
+              channel: {$ref: '#/components/schemas/Channel'}
+              kind:
+                type: string
+                enum: [direct, sign_in_code, confirmation, change, cancellation, offer, table_ready, reminder, refund_notice, balance_due, receipt, checkout, fee, refund]
+              status: {type: string, enum: [waiting, sending, failed]}
+              reservation_id: {$ref: '#/components/schemas/ID'}
+              created_at: {$ref: '#/components/schemas/Instant'}
+              due_at: {$ref: '#/components/schemas/Instant'}
+              attempts: {type: integer}
+              cause: {type: string, description: What last went wrong.}
     History:
       type: object
       additionalProperties: false
@@ -1775,7 +2040,7 @@ components:
         by: {type: string, description: 'The caller, shown only to staff. A timer or the waitlist has none.'}
         action:
           type: string
-          enum: [create, change, book, confirm, arrive, complete, no_show, undo_no_show, cancel, payment, offer, erase, expire, end_free_cancellation]
+          enum: [create, change, book, confirm, arrive, complete, no_show, undo_no_show, cancel, payment, ask_card, ask_payment, waive_fee, charge_fee, offer, erase, expire, end_free_cancellation]
         status: {$ref: '#/components/schemas/Status'}
         override: {type: boolean}
         changes:

@@ -35,7 +35,7 @@ func statusOf(refusal *booking.Refusal) int {
 	case methodNotAllowed:
 		return fasthttp.StatusMethodNotAllowed
 	case booking.SoldOut, booking.Exists, booking.HasReservations, booking.WrongStatus,
-		booking.PriceChanged, booking.WaitlistFull, booking.LosesQuorum, booking.GuestLimit:
+		booking.PriceChanged, booking.CardRequired, booking.WaitlistFull, booking.LosesQuorum, booking.GuestLimit:
 		return fasthttp.StatusConflict
 	case booking.VersionMismatch:
 		return fasthttp.StatusPreconditionFailed

@@ -25,20 +25,20 @@ func entitled() map[string]string {
 	who := map[string]string{}
 	for callers, operations := range map[string]string{
 		everybody: `searchRestaurants searchHotels getRestaurant getAvailability getHotel getRoomsLeft listRooms getRoom
-			getHealth getReadiness getDescription sendCode signIn`,
+			getHealth getReadiness getDescription sendCode signIn receiveText receiveEvent returnFromCheckout`,
 		strings.TrimPrefix(everybody, "public "):                                   "me",
 		holding + " other-manager other-host other-partner other-guest other-link": "listReservations",
 		listing: "listRestaurants listHotels",
 		bookers: "book bookWithID wait",
-		holding: "getReservation getHistory link cancel change keep confirm",
-		ownStaff: `getPlan getSheet listRestaurantConflicts listHotelConflicts getCalendar arrive complete markNoShow undoNoShow
+		holding: "getReservation getHistory link cancel change keep confirm openCheckout",
+		ownStaff: `getPlan getSheet listRestaurantConflicts listHotelConflicts getCalendar arrive complete markNoShow undoNoShow waiveFee
 			listGuests getGuest noteGuest`,
 		"manager": `createRestaurant replaceRestaurant deleteRestaurant createHotel replaceHotel deleteHotel
 			createRoom replaceRoom deleteRoom editCalendar issueToken revokeToken exportGuest eraseGuest`,
 		"manager other-manager": "listTokens",
 		"guest other-guest":     "signOut",
 		"payments":              "notePayment",
-		"operator":              "getCluster removeNode verifyCluster getProfile getMetrics",
+		"operator":              "getCluster removeNode verifyCluster getProfile getMetrics getOutbox listEntries retryEntry discardEntry pauseOutbox resumeOutbox switchOffChannel",
 		"":                      "getBackup",
 	} {
 		for _, operation := range strings.Fields(operations) {
@@ -127,6 +127,11 @@ func attempts(route *routers.Route) (found []func(caller) sample, sound bool) {
 	}
 	if found != nil {
 		return found, true
+	}
+	if action, ok := strings.CutPrefix(route.Path, "/v1/reservations/{id}"); ok {
+		return append(found, func(c caller) sample {
+			return sample{path: c.restaurant().book(friday+"T20:00", 4).is(201).path() + action}
+		}), false
 	}
 	path := strings.NewReplacer("{", "", "}", "").Replace(route.Path)
 	return append(found, func(caller) sample { return sample{path: path} }), false

@@ -212,6 +212,10 @@ func (a answer) succeeded() answer {
 func TestEveryOperationOnTheBookHasASample(t *testing.T) {
 	// Signing in and out spends a code or a session, so signin_test.go has them.
 	sampled := map[string]bool{"POST /v1/sign-ins": true, "POST /v1/session": true, "DELETE /v1/session": true}
+	// These need providers, so outbox_test.go, messages_test.go and stripe_test.go have them.
+	for _, rt := range common.members[0].server.outboxRoutes() {
+		sampled[rt.method+" "+rt.path] = true
+	}
 	for name := range samples() {
 		operation, _, _ := strings.Cut(name, " of ")
 		sampled[operation] = true

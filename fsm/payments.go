@@ -22,10 +22,9 @@ func (s *State) followUp(old, r *booking.Reservation, action booking.Action) {
 	}
 	for i, p := range r.Payments {
 		// One refund of a payment at a time, so that each knows what went before it.
-		if p.ByStripe && p.Due > 0 && !p.Refunding {
+		if p.ByStripe && p.Due > 0 && s.OutboxEntry(p.Refund) == nil {
 			r.Payments = slices.Clone(r.Payments)
-			r.Payments[i].Refunding = true
-			s.enqueuePayment(r, outbox.Entry{Kind: outbox.Refund, Reference: p.Reference, Amount: p.Returned + p.Due})
+			r.Payments[i].Refund = s.enqueuePayment(r, outbox.Entry{Kind: outbox.Refund, Reference: p.Reference, Amount: p.Returned + p.Due})
 		}
 	}
 	if s.messaging() {
@@ -74,7 +73,8 @@ func paymentOvertaken(e *outbox.Entry, r *booking.Reservation) bool {
 		// Nobody was given the address of a session that was never recorded.
 		return !e.Watching() && !r.AwaitsCheckout(e.Number)
 	case outbox.Fee:
-		return e.Claims == 0 && r.FeeStatus() != booking.FeeCharging
+		// Erasure waits for a fee that is being charged, and takes the customer with it.
+		return r.FeeStatus() != booking.FeeCharging && (e.Claims == 0 || r.Card.Customer == "")
 	}
 	return false
 }

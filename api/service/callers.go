@@ -26,9 +26,6 @@ type Caller struct {
 // Itself is the service acting on a provider's word, under a name that history shows.
 func Itself(name string) Caller { return Caller{Role: access.Admin, Principal: "service:" + name} }
 
-// Signer returns what derives links and codes, for the workers that send them.
-func (s *Service) Signer() access.Signer { return s.signer }
-
 func unauthorized() *booking.Refusal {
 	return booking.Refuse(booking.Unauthorized, "send a valid token as Authorization: Bearer TOKEN, or sign in again")
 }

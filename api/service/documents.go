@@ -47,12 +47,7 @@ func document(result fsm.Result, zone rules.Zone) wire.Reservation {
 	if r.Status == booking.Reserved || r.CancelReason == booking.Expired {
 		doc.ExpiresAt = instant(r.ExpiresAt)
 	}
-	if len(r.Payments) > 0 || r.Stay != nil && r.ExpiresAt != 0 {
-		doc.Payment = &wire.Payments{Status: r.PaymentStatus().String()}
-		for _, p := range r.Payments {
-			doc.Payment.Items = append(doc.Payment.Items, wire.Payment{Reference: p.Reference, Status: p.Status.String(), Amount: p.Amount})
-		}
-	}
+	describeMoney(&doc, r, zone)
 	switch {
 	case r.Stay != nil:
 		doc.HotelID, doc.RoomID, doc.Qty = result.Venue.ID, r.Stay.RoomID, new(r.Stay.Quantity)

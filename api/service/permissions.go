@@ -113,6 +113,20 @@ var permissions = map[Operation]permission{
 	"POST /v1/reservations/{id}/undo-no-show": {staff, ofReservation},
 	"POST /v1/reservations/{id}/payment":      {payments, ofReservation},
 
+	"POST /v1/reservations/{id}/checkout":  {holders, ofReservation},
+	"POST /v1/reservations/{id}/waive-fee": {staff, ofReservation},
+	"POST /v1/twilio/texts":                {anyone, ofNothing},
+	"POST /v1/stripe/events":               {anyone, ofNothing},
+	"GET /v1/stripe/return":                {anyone, ofNothing},
+
+	"GET /v1/outbox":                     {operators, ofNothing},
+	"GET /v1/outbox/entries":             {operators, ofNothing},
+	"POST /v1/outbox/entries/{id}/retry": {operators, ofNothing},
+	"DELETE /v1/outbox/entries/{id}":     {operators, ofNothing},
+	"POST /v1/outbox/pause":              {operators, ofNothing},
+	"POST /v1/outbox/resume":             {operators, ofNothing},
+	"DELETE /v1/outbox/channels/{id}":    {operators, ofNothing},
+
 	"GET /v1/me":             {known, ofNothing},
 	"POST /v1/tokens":        {managers, ofNothing},
 	"GET /v1/tokens":         {managers, ofNothing},

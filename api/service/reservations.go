@@ -48,7 +48,7 @@ func (s *Service) MarkNoShow(call *Call, id string) (wire.Reservation, error) {
 	return s.reservationDocument(s.amend(call, id, booking.MarkNoShow, nil, nil))
 }
 
-// Keep turns a table's hold, or the waitlist's offer, into a booking.
+// Keep turns a table's hold, or the waitlist's offer, into a booking. One that needs a card stays held for that.
 func (s *Service) Keep(call *Call, id string, details *wire.Details) (wire.Reservation, error) {
 	return s.reservationDocument(s.amend(call, id, booking.Keep, details, func(r subject, amend *fsm.Amend) *booking.Refusal {
 		if r.Stay != nil {
@@ -56,6 +56,12 @@ func (s *Service) Keep(call *Call, id string, details *wire.Details) (wire.Reser
 		}
 		if details.Guest == nil && r.contact.Name == "" {
 			return rules.Invalid("guest.name is required")
+		}
+		if r.place.Listed() {
+			amend.Card = r.place.Restaurant.Card(&r.Terms, r.Source)
+		}
+		if amend.Card != nil || r.Card != nil {
+			amend.Action = booking.AskCard
 		}
 		return editContact(r, *details, amend)
 	}))
@@ -106,6 +112,9 @@ func (s *Service) Change(call *Call, id string, given *wire.Change) (wire.Reserv
 			change.online = !call.can(actAsStaff, venueID)
 			if refusal = c.Refusal; refusal == nil {
 				amend.Options, refusal = change.plan(r)
+			}
+			if refusal == nil && !given.Override {
+				refusal = s.checkCardAfterChange(r, &amend.Options[0], change.Source)
 			}
 			if r.Status != booking.Arrived && given.End == "" {
 				held = r.Held()

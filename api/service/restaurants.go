@@ -14,7 +14,7 @@ import (
 
 // CreateRestaurant stores a new restaurant.
 func (s *Service) CreateRestaurant(call *Call, doc *wire.Restaurant) (wire.Restaurant, error) {
-	parsed, refusal := restaurant.Parse(doc, &s.cache.Zones)
+	parsed, refusal := s.parseRestaurant(doc)
 	if refusal != nil {
 		return wire.Restaurant{}, refusal
 	}
@@ -23,7 +23,7 @@ func (s *Service) CreateRestaurant(call *Call, doc *wire.Restaurant) (wire.Resta
 
 // ReplaceRestaurant stores a restaurant's whole document. It never cancels a booking.
 func (s *Service) ReplaceRestaurant(call *Call, id string, doc *wire.Restaurant) (wire.Restaurant, error) {
-	parsed, refusal := restaurant.Parse(doc, &s.cache.Zones)
+	parsed, refusal := s.parseRestaurant(doc)
 	if err := cmp.Or(refusalOrNil(refusal), sameID(doc.ID, id)); err != nil {
 		return wire.Restaurant{}, err
 	}
@@ -35,6 +35,15 @@ func (s *Service) ReplaceRestaurant(call *Call, id string, doc *wire.Restaurant)
 		return s.withStranded(id, parsed, stored, err)
 	}
 	return stored, err
+}
+
+// parseRestaurant refuses a rule about cards that would ask nobody for one.
+func (s *Service) parseRestaurant(doc *wire.Restaurant) (*restaurant.Rules, *booking.Refusal) {
+	parsed, refusal := restaurant.Parse(doc, &s.cache.Zones)
+	if refusal == nil && doc.Card != nil {
+		refusal = s.needStripe()
+	}
+	return parsed, refusal
 }
 
 func (s *Service) restaurantDocument(v *venue.Venue, err error) (wire.Restaurant, error) {

@@ -11,6 +11,7 @@ import (
 	"crypto/sha256"
 	"time"
 
+	"github.com/maitred/maitred/api/outbound"
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/raftnode"
@@ -26,6 +27,8 @@ type Config struct {
 	SigningKey string
 	// CodesPerDay defaults to DefaultCodesPerDay.
 	CodesPerDay int
+	// Providers are those that this node can deliver through.
+	Providers outbound.Providers
 	// Clock is unused.
 	Clock func() time.Time
 }
@@ -37,12 +40,13 @@ type Service struct {
 	adminHash   [sha256.Size]byte
 	signer      access.Signer
 	codesPerDay int
+	providers   outbound.Providers
 }
 
 // New returns a node's service.
 func New(config Config) *Service {
 	return &Service{
-		node: config.Node, cache: config.Cache, adminHash: sha256.Sum256([]byte(config.AdminToken)),
+		node: config.Node, cache: config.Cache, providers: config.Providers, adminHash: sha256.Sum256([]byte(config.AdminToken)),
 		signer: access.NewSigner(cmp.Or(config.SigningKey, config.AdminToken)), codesPerDay: cmp.Or(config.CodesPerDay, DefaultCodesPerDay),
 	}
 }

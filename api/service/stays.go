@@ -100,12 +100,7 @@ func (s *Service) Pay(call *Call, id string, given *wire.Notice) (wire.Reservati
 	if c.Refusal != nil {
 		return wire.Reservation{}, c.Refusal
 	}
-	doc, err := s.reservationDocument(s.amend(call, id, booking.NotePayment, given, func(r subject, amend *fsm.Amend) *booking.Refusal {
-		if amend.Notice = notice; r.CancelReason == booking.Expired && r.Stay != nil && r.place.Listed() {
-			amend.Options = r.place.Hotel.Revive(r.Terms, r.now)
-		}
-		return nil
-	}))
+	doc, err := s.reservationDocument(s.notePayment(call, id, given, notice))
 	if !call.can(seeGuest, "") {
 		doc.Guest, doc.Notes, doc.Occasion = wire.Guest{}, "", ""
 	}

@@ -59,6 +59,9 @@ func (s *Service) bookTable(o *order) (fsm.Result, error) {
 		if table.Start, refusal = instant(start, place.Restaurant.Zone, now); refusal == nil {
 			o.book.Options, refusal = place.Restaurant.Plan(table, now)
 		}
+		if refusal == nil && o.book.Status == booking.Booked {
+			o.book.Card = place.Restaurant.Card(&o.book.Options[0], table.Source)
+		}
 		return refusal
 	})
 	return result, s.withAlternatives(result, err, table, nil)

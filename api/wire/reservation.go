@@ -76,6 +76,8 @@ type Reservation struct {
 	Currency string       `json:"currency,omitzero"`
 	Prices   []NightPrice `json:"prices,omitzero"`
 	Payment  *Payments    `json:"payment,omitzero"`
+	Card     *Card        `json:"card,omitzero"`
+	Checkout *Checkout    `json:"checkout,omitzero"`
 
 	// Conflict says, on a sheet or in a list of conflicts, why the booking does not fit.
 	Conflict string `json:"conflict,omitzero"`
@@ -94,8 +96,10 @@ type NightPrice struct {
 
 // Payments is a reservation's payments, and the status that sums them up.
 type Payments struct {
-	Status string    `json:"status"`
-	Items  []Payment `json:"items"`
+	Status string `json:"status"`
+	// Balance is what is still to be paid in advance.
+	Balance int64     `json:"balance"`
+	Items   []Payment `json:"items"`
 }
 
 // Payment is one attempt to pay.
@@ -103,6 +107,8 @@ type Payment struct {
 	Reference string `json:"reference"`
 	Status    string `json:"status"`
 	Amount    int64  `json:"amount"`
+	RefundDue int64  `json:"refund_due,omitzero"`
+	Refunded  int64  `json:"refunded,omitzero"`
 }
 
 // Notice is a payment service's report. Its Outcome is succeeded, failed or refunded.

@@ -32,6 +32,7 @@ type Restaurant struct {
 	OnlinePaused       bool          `json:"online_paused,omitzero"`
 	SpecialDays        []SpecialDays `json:"special_days,omitempty"`
 	Blocks             []Block       `json:"blocks,omitempty"`
+	Card               *CardRule     `json:"card,omitzero"`
 
 	// Version is set in answers and ignored in requests.
 	Version uint64 `json:"version,omitzero"`

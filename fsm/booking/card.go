@@ -29,9 +29,9 @@ type Card struct {
 	Party                     int
 	HoldSeconds, GraceSeconds int64
 
-	Status           FeeStatus
-	Customer, Method string
-	ChargeAt         int64
+	Status             FeeStatus
+	Customer, Method   string
+	ChargeAt, WaivedAt int64
 	// Decline is the provider's code for why the fee was declined.
 	Decline string
 }
@@ -47,6 +47,7 @@ func (k *Card) Fields(c *codec.Codec) {
 	codec.String(c, 8, &k.Method)
 	codec.Int(c, 9, &k.ChargeAt)
 	codec.String(c, 10, &k.Decline)
+	codec.Int(c, 11, &k.WaivedAt)
 }
 
 // FeeStatus is CardAwaited for a reservation without a card too.
@@ -76,7 +77,7 @@ func (r *Reservation) SaveCard(customer, method string) {
 // moveFee is an action's effect on the fee.
 func (r *Reservation) moveFee(action Action, now int64) {
 	switch status := r.FeeStatus(); {
-	case status == CardAwaited:
+	case status == CardAwaited, status == FeeWaived:
 	case action == MarkNoShow && status == CardSaved:
 		// Nobody has failed to come before the table's time.
 		r.setFeeStatus(FeeDue).ChargeAt = max(now, r.Start) + r.Card.GraceSeconds
@@ -85,7 +86,7 @@ func (r *Reservation) moveFee(action Action, now int64) {
 	case action == ChargeFee:
 		r.setFeeStatus(FeeCharging)
 	case action == WaiveFee, action == UndoNoShow:
-		r.setFeeStatus(FeeWaived)
+		r.setFeeStatus(FeeWaived).WaivedAt = now
 		r.oweRefunds()
 	}
 }

@@ -70,8 +70,9 @@ type Payment struct {
 	Amount int64
 	// Due is the part that is to be refunded, and Returned the part that has been.
 	Due, Returned int64
-	// ByStripe means that the outbox refunds it. Refunding means that it is doing so.
-	ByStripe, Refunding bool
+	// ByStripe means that the outbox refunds it. Refund is the newest entry for that.
+	ByStripe bool
+	Refund   uint64
 }
 
 func (p *Payment) Fields(c *codec.Codec) {
@@ -81,7 +82,7 @@ func (p *Payment) Fields(c *codec.Codec) {
 	codec.Int(c, 4, &p.Due)
 	codec.Int(c, 5, &p.Returned)
 	codec.Bool(c, 6, &p.ByStripe)
-	codec.Bool(c, 7, &p.Refunding)
+	codec.Uint(c, 7, &p.Refund)
 }
 
 // MaxPayments bounds a reservation's record. Failures may fill only half of it.

@@ -106,7 +106,6 @@ func (r *Reservation) NoteRefund(reference string, total int64) {
 	i := r.paymentIndex(reference)
 	p := r.Payments[i]
 	p.noteReturned(total)
-	p.Refunding = false
 	r.putPayment(i, p)
 }
 

@@ -26,6 +26,7 @@ type Restaurant struct {
 	// SpecialDays is in order, and none overlap.
 	SpecialDays []SpecialDays
 	Blocks      []Block
+	Card        *CardRule
 }
 
 func (r *Restaurant) Fields(c *codec.Codec) {
@@ -43,6 +44,7 @@ func (r *Restaurant) Fields(c *codec.Codec) {
 	codec.Bool(c, 12, &r.OnlinePaused)
 	codec.List(c, 13, &r.SpecialDays)
 	codec.List(c, 14, &r.Blocks)
+	codec.Optional(c, 15, &r.Card)
 }
 
 // TableSize is all of a restaurant's tables that have one number of seats.

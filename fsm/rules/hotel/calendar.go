@@ -3,7 +3,6 @@ package hotel
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
@@ -81,12 +80,7 @@ func ParseEdit(given *wire.CalendarEdit) (Edit, *booking.Refusal) {
 	if given.Weekdays != nil {
 		c.Number("the number of weekdays", len(given.Weekdays), 1, 7)
 	}
-	for _, name := range given.Weekdays {
-		weekday := slices.IndexFunc([]string{"Th", "Fr", "Sa", "Su", "Mo", "Tu", "We"}, func(known string) bool { return strings.EqualFold(known, name) })
-		if edit.weekdays = append(edit.weekdays, weekday); weekday < 0 {
-			c.Fail("weekdays are Mo, Tu, We, Th, Fr, Sa and Su")
-		}
-	}
+	edit.weekdays = c.Weekdays("weekdays", given.Weekdays)
 	if given.Price != nil {
 		if c.Number("price", int(*given.Price), 0, MaxPrice); given.ClearPrice {
 			c.Fail("give price or clear_price, not both")

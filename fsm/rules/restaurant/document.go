@@ -40,6 +40,7 @@ func Parse(doc *wire.Restaurant, zones *rules.Zones) (*Rules, *booking.Refusal) 
 		MinNoticeMinutes:   c.Number("min_notice_minutes", doc.MinNoticeMinutes, 0, 30*24*60),
 		OnlinePaused:       doc.OnlinePaused,
 		SpecialDays:        parseSpecialDays(&c, doc.SpecialDays),
+		Card:               parseCardRule(&c, doc.Card),
 	}
 	r.Joins, r.Blocks = parseJoins(&c, doc.Joins, r.Tables), parseBlocks(&c, doc.Blocks, r.Tables, zone)
 	c.Count("cuisine", len(doc.Cuisine), 30)
@@ -177,7 +178,7 @@ func (r *Rules) Document(public bool) wire.Restaurant {
 		ID: v.ID, Name: v.Name, Address: v.Address, City: v.City, Cuisine: stored.Cuisine, Lat: new(v.Lat), Lng: new(v.Lng),
 		TimeZone: v.TimeZone, Hours: stored.Hours, TurnMinutes: new(stored.TurnMinutes), HorizonDays: new(v.HorizonDays),
 		LargerSizes: stored.LargerSizes, CoversPerSlot: stored.CoversPerSlot, LastSeatingMinutes: stored.LastSeatingMinutes,
-		MinNoticeMinutes: stored.MinNoticeMinutes, OnlinePaused: stored.OnlinePaused, Version: v.Version,
+		MinNoticeMinutes: stored.MinNoticeMinutes, OnlinePaused: stored.OnlinePaused, Card: cardRuleDocument(stored.Card), Version: v.Version,
 	}
 	for _, day := range stored.Holidays {
 		doc.Holidays = append(doc.Holidays, rules.FormatDay(day))

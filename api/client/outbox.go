@@ -1,0 +1,39 @@
+package client
+
+import (
+	"context"
+	"iter"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/maitred/maitred/api/wire"
+)
+
+const entriesPath = "/v1/outbox/entries"
+
+// Outbox counts what waits to leave the cluster.
+func (c *Client) Outbox(ctx context.Context, options ...Option) (wire.Outbox, error) {
+	return fetch[wire.Outbox](ctx, c, call{method: fasthttp.MethodGet, path: "/v1/outbox", atLeader: true}, options)
+}
+
+// OutboxEntries yields the entries that are waiting, sending or failed. An error ends the sequence.
+func (c *Client) OutboxEntries(ctx context.Context, status string, options ...Option) iter.Seq2[wire.OutboxEntry, error] {
+	r := call{method: fasthttp.MethodGet, path: entriesPath, atLeader: true}
+	r.query.text("status", status)
+	return list[wire.OutboxEntry](ctx, c, r, options)
+}
+
+// RetryEntry makes an entry due now, even one that has failed.
+func (c *Client) RetryEntry(ctx context.Context, id string, options ...Option) error {
+	return c.do(ctx, call{method: fasthttp.MethodPost, path: pathTo(entriesPath, id) + "/retry"}, options)
+}
+
+// ResumeOutbox lets a paused or restored cluster deliver again.
+func (c *Client) ResumeOutbox(ctx context.Context, options ...Option) error {
+	return c.do(ctx, call{method: fasthttp.MethodPost, path: "/v1/outbox/resume"}, options)
+}
+
+// WaiveFee lets a diner off the no-show fee.
+func (c *Client) WaiveFee(ctx context.Context, id string, options ...Option) (wire.Reservation, error) {
+	return fetch[wire.Reservation](ctx, c, call{method: fasthttp.MethodPost, path: pathTo(reservationsPath, id) + "/waive-fee"}, options)
+}

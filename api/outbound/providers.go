@@ -1,0 +1,118 @@
+// Package outbound delivers the outbox: texts, mail and Stripe's payments.
+//
+// The leader claims entries through the log, makes one attempt at each, and
+// proposes how it went. Each channel has its own worker, so a dead provider
+// holds up nothing else. No cause that is stored or logged quotes a provider's
+// own words, which may hold a guest's address.
+package outbound
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/maitred/maitred/fsm/outbox"
+)
+
+// attemptLimit is well within a claim's lease.
+const attemptLimit = outbox.LeaseSeconds * time.Second / 3
+
+// Paths at which providers, and guests who come back from one, reach the cluster.
+const (
+	TextsPath  = "/v1/twilio/texts"
+	EventsPath = "/v1/stripe/events"
+	ReturnPath = "/v1/stripe/return"
+)
+
+// Providers are the outside services that one node is set up for. The zero value has none.
+type Providers struct {
+	publicURL string
+	twilio    *twilioAccount
+	mail      *mailServer
+	stripe    *stripeAccount
+}
+
+// Configure reads the providers' settings from the environment. It connects to nothing.
+func Configure(getenv func(string) string) (Providers, error) {
+	s := &settings{getenv: getenv}
+	var p Providers
+	if s.group("MAITRED_TWILIO_ACCOUNT", "MAITRED_TWILIO_TOKEN", "MAITRED_TWILIO_FROM") {
+		p.twilio = newTwilio(s)
+	}
+	if s.group("MAITRED_SMTP_URL", "MAITRED_MAIL_FROM") {
+		p.mail = newMailServer(s)
+	}
+	if s.group("MAITRED_STRIPE_KEY", "MAITRED_STRIPE_WEBHOOK_SECRET") {
+		p.stripe = newStripe(s)
+	}
+	if p.Channels() != 0 {
+		p.publicURL = s.address("MAITRED_PUBLIC_URL", "").String()
+	}
+	return p, errors.Join(s.problems...)
+}
+
+// Channels returns the channels that the node can deliver.
+func (p Providers) Channels() (set outbox.Channels) {
+	for channel, present := range map[outbox.Channel]bool{outbox.Text: p.twilio != nil, outbox.Mail: p.mail != nil, outbox.Stripe: p.stripe != nil} {
+		if present {
+			set |= channel.Set()
+		}
+	}
+	return set
+}
+
+// settings collects what is wrong with the environment. It never quotes a value.
+type settings struct {
+	getenv   func(string) string
+	problems []error
+}
+
+func (s *settings) fail(format string, args ...any) {
+	s.problems = append(s.problems, fmt.Errorf(format, args...))
+}
+
+// group reports whether variables that belong together are all set.
+func (s *settings) group(names ...string) bool {
+	var missing []string
+	for _, name := range names {
+		if s.getenv(name) == "" {
+			missing = append(missing, name)
+		}
+	}
+	if len(missing) > 0 && len(missing) < len(names) {
+		s.fail("set %s too, or none of %s", strings.Join(missing, " and "), strings.Join(names, ", "))
+	}
+	return len(missing) == 0
+}
+
+func (s *settings) address(name, otherwise string) *url.URL {
+	text := s.getenv(name)
+	if text == "" {
+		text = otherwise
+	}
+	u, err := url.Parse(strings.TrimSuffix(text, "/"))
+	if err != nil || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Scheme != "https" && (u.Scheme != "http" || !onLoopback(u.Hostname())) {
+		s.fail("set %s to an address such as https://book.example.com; http is for loopback only", name)
+		return new(url.URL)
+	}
+	return u
+}
+
+func onLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
+
+// networkCause words a failure to get any answer.
+func networkCause(err error) string {
+	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
+		return "no answer in time"
+	}
+	if failure, ok := errors.AsType[*net.OpError](err); ok {
+		return failure.Error()
+	}
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		return failure.Err.Error()
+	}
+	return "no usable answer"
+}

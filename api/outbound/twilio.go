@@ -1,0 +1,125 @@
+package outbound
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"net/url"
+	"strings"
+	"sync/atomic"
+
+	twilio "github.com/twilio/twilio-go/client"
+	twilioapi "github.com/twilio/twilio-go/rest/api/v2010"
+
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/outbox"
+)
+
+// unsubscribed is Twilio's code for a number that has sent an opt-out word.
+const unsubscribed = 21610
+
+type twilioAccount struct {
+	api       *twilioapi.ApiService
+	validator twilio.RequestValidator
+	from      string
+}
+
+func newTwilio(s *settings) *twilioAccount {
+	account, token, from := s.getenv("MAITRED_TWILIO_ACCOUNT"), s.getenv("MAITRED_TWILIO_TOKEN"), s.getenv("MAITRED_TWILIO_FROM")
+	if !strings.HasPrefix(from, "+") && !strings.HasPrefix(from, "MG") {
+		s.fail("set MAITRED_TWILIO_FROM to a number such as +12025550100, or to a messaging service's SID")
+	}
+	pool := http.DefaultTransport.(*http.Transport).Clone()
+	// A connection that cannot be made fails before the whole attempt does, and so is known to have sent nothing.
+	pool.DialContext, pool.TLSHandshakeTimeout = (&net.Dialer{Timeout: attemptLimit / 3}).DialContext, attemptLimit/3
+	pool.MaxIdleConnsPerHost = textSlots
+	client := &twilio.Client{
+		Credentials: twilio.NewCredentials(account, token),
+		HTTPClient:  &http.Client{Timeout: attemptLimit, Transport: &twilioTransport{pool, s.address("MAITRED_TWILIO_URL", "https://api.twilio.com")}},
+	}
+	client.SetAccountSid(account)
+	return &twilioAccount{api: twilioapi.NewApiServiceWithClient(client), validator: twilio.NewRequestValidator(token), from: from}
+}
+
+// twilioTransport gives the library what it lacks: a choice of address, and
+// word of whether a request that failed had left.
+type twilioTransport struct {
+	pool    *http.Transport
+	address *url.URL
+}
+
+type unsentError struct{ error }
+
+func (t *twilioTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	var connected atomic.Bool
+	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
+	request = request.Clone(httptrace.WithClientTrace(request.Context(), trace))
+	request.URL.Scheme, request.URL.Host, request.Host = t.address.Scheme, t.address.Host, t.address.Host
+	response, err := t.pool.RoundTrip(request)
+	if err != nil && !connected.Load() {
+		err = unsentError{err}
+	}
+	return response, err
+}
+
+func (c *Config) sendText(_ context.Context, job *fsm.Job) outbox.Outcome {
+	words, err := c.word(job)
+	if err != nil {
+		return outbox.Outcome{Verdict: outbox.Retry, Cause: err.Error()}
+	}
+	params := new(twilioapi.CreateMessageParams).SetTo(job.To).SetBody(words.body)
+	if from := c.twilio.from; strings.HasPrefix(from, "+") {
+		params.SetFrom(from)
+	} else {
+		params.SetMessagingServiceSid(from)
+	}
+	if _, err := c.twilio.api.CreateMessage(params); err != nil {
+		return textFailure(err)
+	}
+	return outbox.Outcome{}
+}
+
+// textFailure asks for another attempt only if this one surely sent nothing.
+func textFailure(err error) outbox.Outcome {
+	if unsent, ok := errors.AsType[unsentError](err); ok {
+		return outbox.Outcome{Verdict: outbox.Retry, Cause: unsent.Error()}
+	}
+	answer, ok := errors.AsType[*twilio.TwilioRestError](err)
+	if !ok {
+		return outbox.Outcome{Verdict: outbox.Unknown, Cause: networkCause(err)}
+	}
+	outcome := outbox.Outcome{Verdict: outbox.Rejected, Cause: fmt.Sprintf("Twilio answered %d, code %d", answer.Status, answer.Code)}
+	switch {
+	case answer.Code == unsubscribed:
+		outcome.Verdict = outbox.OptedOut
+	case answer.Status == http.StatusTooManyRequests, answer.Status == http.StatusServiceUnavailable, answer.Status == http.StatusUnauthorized:
+		outcome.Verdict = outbox.Retry
+	case answer.Status >= http.StatusInternalServerError:
+		outcome.Verdict = outbox.Unknown
+	}
+	return outcome
+}
+
+// InboundText is a text that a guest sent.
+type InboundText struct{ ID, From, Body string }
+
+// ReadText checks that a webhook is Twilio's. The signature covers the public
+// address, whichever node took the request and through whatever proxy.
+func (p Providers) ReadText(signature string, body []byte) (InboundText, *booking.Refusal) {
+	if p.twilio == nil {
+		return InboundText{}, booking.Refuse(booking.NotFound, "the leader is not set up for Twilio")
+	}
+	form, err := url.ParseQuery(string(body))
+	if err != nil || !p.twilio.validator.ValidateBody(p.publicURL+TextsPath, body, signature) {
+		return InboundText{}, booking.Refuse(booking.Forbidden, "X-Twilio-Signature does not match; check MAITRED_TWILIO_TOKEN and MAITRED_PUBLIC_URL")
+	}
+	text := InboundText{ID: form.Get("MessageSid"), From: form.Get("From"), Body: form.Get("Body")}
+	if text.ID == "" || text.From == "" {
+		return text, booking.Refuse(booking.BadRequest, "a text needs MessageSid and From")
+	}
+	return text, nil
+}

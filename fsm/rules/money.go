@@ -1,0 +1,29 @@
+package rules
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/bojanz/currency"
+
+	"github.com/maitred/maitred/fsm/booking"
+)
+
+// FormatMoney writes minor units for people, as USD 30.00 or JPY 3,000.
+func FormatMoney(amount int64, code string) string {
+	money, err := currency.NewAmountFromInt64(amount, code)
+	if err != nil { // A later release may not know a currency that has been withdrawn.
+		return code + " " + strconv.FormatInt(amount, 10) + " minor units"
+	}
+	formatter := currency.NewFormatter(currency.NewLocale("en"))
+	formatter.CurrencyDisplay = currency.DisplayNone
+	return code + " " + strings.TrimSpace(formatter.Format(money))
+}
+
+// FeeTerms is what a diner agrees to by giving a card, or nothing if there is no fee.
+func FeeTerms(r *booking.Reservation) string {
+	if r.Card == nil || r.FeeStatus() == booking.FeeWaived {
+		return ""
+	}
+	return "If you neither come nor cancel, your card will be charged " + FormatMoney(r.Fee(), r.Currency()) + "."
+}
