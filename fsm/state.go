@@ -31,6 +31,9 @@ type State struct {
 
 	// changes are those of the newest entry.
 	changes []Change
+	// fetched keeps the compiler from dropping the reads of fetch.
+	fetching []*Ledger
+	fetched  int
 }
 
 // head is the state's one record of its own.

@@ -29,6 +29,9 @@ type Cache struct {
 	// The rest belongs to the applying goroutine.
 	workspace restaurant.Workspace
 	swept     uint32
+	// fetched keeps the compiler from dropping the reads of fetch.
+	fetching []*Place
+	fetched  int
 }
 
 type index struct {
@@ -94,12 +97,34 @@ func (c *Cache) Reset(now time.Time, ledgers []*fsm.Ledger) {
 // Update brings the cache up to date with one log entry.
 func (c *Cache) Update(now time.Time, changes []fsm.Change) {
 	x := c.index.Load()
+	c.fetch(x, changes)
 	for _, change := range changes {
 		if change.Replaced || !x.at(change.Ledger.Venue.Number).refresh(&change, &c.workspace) {
 			x.put(newPlace(change.Ledger, &c.Zones, now, &c.workspace))
 		}
 	}
 	c.sweep(x, now)
+}
+
+// fetch reads what refreshing some restaurants will, so that the waits for memory overlap.
+func (c *Cache) fetch(x *index, changes []fsm.Change) {
+	c.fetching = c.fetching[:0]
+	for i := range changes {
+		c.fetching = append(c.fetching, x.at(changes[i].Ledger.Venue.Number))
+	}
+	for _, place := range c.fetching {
+		if place != nil && place.Restaurant != nil {
+			c.fetched += place.Restaurant.Touch()
+		}
+	}
+	for i, place := range c.fetching {
+		if place == nil {
+			continue
+		}
+		if page := place.kept(changes[i].From); page != nil {
+			c.fetched += page.Touch(changes[i].From)
+		}
+	}
 }
 
 // sweep moves a few venues on to today's date, so that midnight costs no pause.

@@ -12,7 +12,7 @@ import (
 // small book too often and gives a large one far more memory than it needs.
 // GOGC, if set, has the last word.
 func tuneGC() {
-	const headroomBytes, leastPercent, mostPercent = 192 << 20, 20, 1000
+	const headroomBytes, leastPercent, mostPercent = 320 << 20, 20, 1000
 	if os.Getenv("GOGC") != "" {
 		return
 	}

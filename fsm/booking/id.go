@@ -33,7 +33,7 @@ type Key [16]byte
 
 // NewKey hashes parts, none of which but the last contains a zero byte.
 func NewKey(parts ...string) Key {
-	text := make([]byte, 0, 128)
+	text := make([]byte, 0, 512)
 	for _, part := range parts {
 		text = append(append(text, part...), 0)
 	}

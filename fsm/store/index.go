@@ -34,6 +34,9 @@ func (x *Index) Remove(fingerprint, number uint64) {
 	}
 }
 
+// Touch brings a fingerprint's place into the processor's cache. Its result means nothing.
+func (x *Index) Touch(fingerprint uint64) int { return int(x.first[fingerprint]) }
+
 // Find reports whether confirm accepts one of the numbers under a fingerprint.
 func (x *Index) Find(fingerprint uint64, confirm func(number uint64) bool) bool {
 	if number := x.first[fingerprint]; number != 0 && confirm(number) {

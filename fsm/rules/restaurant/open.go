@@ -28,6 +28,12 @@ func (r *Rules) Reach() (slots inventory.Unit) {
 	return slots
 }
 
+// Touch brings what Refresh reads into the processor's cache. Its result means nothing.
+func (r *Rules) Touch() int {
+	first, last := r.bands[0].seatings, r.bands[len(r.bands)-1].seatings
+	return int(first[0].parts[0].tables+last[0].parts[0].tables) + r.Venue.Restaurant.Tables[0].Count + len(r.Venue.Restaurant.Blocks)
+}
+
 // OpenTimes works out what is left on some UTC days, the first of which begins at a slot.
 func (r *Rules) OpenTimes(counters *inventory.Counters, first inventory.Unit, days int, w *Workspace) *OpenTimes {
 	all := Slots{first, first + inventory.Unit(days)*SlotsPerDay}
