@@ -61,7 +61,7 @@ func unpack(path, statePath string) (Contents, error) {
 		return Contents{}, err
 	}
 	stats := state.Stats()
-	return Contents{info, stats.Venues, stats.Reservations}, state.Close()
+	return Contents{info, stats.Venues, stats.Reservations}, errors.Join(state.PauseOutbox(), state.Close())
 }
 
 // Recovery describes what Recover did, or would do.

@@ -16,6 +16,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
 	"github.com/maitred/maitred/api"
+	"github.com/maitred/maitred/api/outbound"
 	"github.com/maitred/maitred/api/service"
 	"github.com/maitred/maitred/raftnode"
 	"github.com/maitred/maitred/searchcache"
@@ -101,6 +102,10 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
+	providers, err := outbound.Configure(os.Getenv)
+	if err != nil {
+		return err
+	}
 	registry := prometheus.NewRegistry()
 	prometheus.WrapRegistererWithPrefix("maitred_", registry).MustRegister(
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
@@ -118,9 +123,9 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return errors.Join(err, node.Close())
 	}
-	svc := service.New(service.Config{Node: node, Cache: cache, AdminToken: token, SigningKey: signingKey, CodesPerDay: int(c.CodesPerDay)})
+	svc := service.New(service.Config{Node: node, Cache: cache, Providers: providers, AdminToken: token, SigningKey: signingKey, CodesPerDay: int(c.CodesPerDay)})
 	log.Info("serving", "http", c.HTTP, "raft", c.Raft, "release", config.Release, "index", node.State().Applied())
-	return runNode(ctx, node, api.New(api.Config{Service: svc, Node: node, Logger: log, Metrics: registry, Proxies: c.TrustedProxies, Origins: c.CORSOrigins}), listener, log)
+	return runNode(ctx, node, api.New(api.Config{Service: svc, Node: node, Logger: log, Metrics: registry, Proxies: c.TrustedProxies, Origins: c.CORSOrigins}), svc.StartOutbox(log, registry), listener, log)
 }
 
 func (c *serveCommand) nodeConfig() raftnode.Config {
@@ -136,7 +141,7 @@ func (c *serveCommand) nodeConfig() raftnode.Config {
 }
 
 // runNode serves until ctx ends, and then stops in the order that fails no request.
-func runNode(ctx context.Context, node *raftnode.Node, server *api.Server, listener net.Listener, log *slog.Logger) error {
+func runNode(ctx context.Context, node *raftnode.Node, server *api.Server, stopOutbox func(), listener net.Listener, log *slog.Logger) error {
 	served := make(chan error, 1)
 	go func() { served <- server.Serve(listener) }()
 	var err error
@@ -147,6 +152,7 @@ func runNode(ctx context.Context, node *raftnode.Node, server *api.Server, liste
 	case <-ctx.Done():
 	}
 	log.Info("stopping")
+	stopOutbox()
 	node.Drain()
 	grace, cancel := context.WithTimeout(context.Background(), shutdownTimeout)
 	defer cancel()
