@@ -41,8 +41,8 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 	for _, c := range []struct{ plant, fault, symptom string }{
 		{"no-dedup", "lose-replies", `one key made|was refused made|is missing`},
 		{"double-free", "lose-replies", `not linearizable`},
-		{"early-index", "kill-follower", `is missing|not linearizable|stale read|agree|exited`},
-		{"stale-strong-read", "isolate-leader", `not linearizable`},
+		{"early-index", "kill-follower", `is missing|not linearizable|stale read|agree|exited|token`},
+		{"stale-strong-read", "isolate-leader", `not linearizable|token`},
 	} {
 		t.Run(c.plant, func(t *testing.T) {
 			t.Parallel()

@@ -158,8 +158,8 @@ func (t *trial) round(ctx context.Context, deck *deck, faults int) error {
 	if err := t.openVenues(ctx); err != nil {
 		return fmt.Errorf("creating venues: %w", err)
 	}
-	stopClients := t.startClients(ctx)
-	err := t.injectAll(ctx, deck, faults)
+	stopClients, stopTokens := t.startClients(ctx), t.watchTokens(ctx)
+	err := errors.Join(t.injectAll(ctx, deck, faults), stopTokens())
 	stopClients()
 	if err != nil {
 		return err
