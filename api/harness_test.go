@@ -19,6 +19,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/maitred/maitred/api/outbound"
 	"github.com/maitred/maitred/api/service"
 	"github.com/maitred/maitred/raftnode"
 	"github.com/maitred/maitred/searchcache"
@@ -62,6 +63,8 @@ type cluster struct {
 	members []*member
 	ahead   atomic.Int64 // of the real clock, in nanoseconds
 	log     logBuffer
+	// providers are those of the next node to start.
+	providers outbound.Providers
 }
 
 type member struct {
@@ -73,7 +76,11 @@ type member struct {
 }
 
 func startCluster(dir string, size int) (*cluster, error) {
-	c, peers := new(cluster), map[string]string{}
+	return startClusterWith(dir, size, outbound.Providers{})
+}
+
+func startClusterWith(dir string, size int, providers outbound.Providers) (*cluster, error) {
+	c, peers := &cluster{providers: providers}, map[string]string{}
 	start, _ := time.Parse(time.RFC3339, opening)
 	c.ahead.Store(int64(time.Until(start)))
 	var configs []raftnode.Config
@@ -112,10 +119,12 @@ func (c *cluster) start(config raftnode.Config) error {
 	if m.node, err = raftnode.Start(config); err != nil {
 		return errors.Join(err, listener.Close())
 	}
-	svc := service.New(service.Config{Node: m.node, Cache: cache, AdminToken: adminToken})
+	svc := service.New(service.Config{Node: m.node, Cache: cache, AdminToken: adminToken, Providers: c.providers})
+	stopOutbox := svc.StartOutbox(log, registry)
 	m.server = New(Config{Service: svc, Node: m.node, Logger: log, Metrics: registry, Proxies: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}, Origins: []Origin{namedOrigin}})
 	go m.server.Serve(listener)
 	m.stop = sync.OnceValue(func() error {
+		stopOutbox()
 		// A connection that the client opened and never used would hold up the shutdown.
 		httpClient.CloseIdleConnections()
 		return errors.Join(m.server.Shutdown(context.Background()), m.node.Close())
@@ -154,9 +163,11 @@ func shared(t *testing.T) caller {
 }
 
 // private returns a caller of a new cluster.
-func private(t *testing.T, size int) caller {
+func private(t *testing.T, size int) caller { return privateWith(t, size, outbound.Providers{}) }
+
+func privateWith(t *testing.T, size int, providers outbound.Providers) caller {
 	t.Parallel()
-	c, err := startCluster(t.TempDir(), size)
+	c, err := startClusterWith(t.TempDir(), size, providers)
 	if err != nil {
 		t.Fatal(err)
 	}

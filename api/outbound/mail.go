@@ -37,13 +37,15 @@ func newMailServer(s *settings) *mailServer {
 	}
 	// The library's default is to insist on STARTTLS.
 	server := &mailServer{host: u.Hostname(), from: from, options: []mail.Option{mail.WithPort(int(port)), mail.WithTimeout(attemptLimit)}}
+	auth := mail.SMTPAuthAutoDiscover
 	if u.Scheme == "smtps" {
 		server.options = append(server.options, mail.WithSSL())
 	} else if onLoopback(server.host) {
 		server.options = append(server.options, mail.WithTLSPolicy(mail.NoTLS))
+		auth = mail.SMTPAuthPlain // Discovery rules it out without TLS.
 	}
 	if password, ok := u.User.Password(); ok {
-		server.options = append(server.options, mail.WithSMTPAuth(mail.SMTPAuthAutoDiscover), mail.WithUsername(u.User.Username()), mail.WithPassword(password))
+		server.options = append(server.options, mail.WithSMTPAuth(auth), mail.WithUsername(u.User.Username()), mail.WithPassword(password))
 	}
 	return server
 }

@@ -52,7 +52,7 @@ func (s *Service) OutboxEntries(status outbox.Status, paging Paging) (page wire.
 }
 
 func entryDocument(state *fsm.State, e *outbox.Entry) wire.OutboxEntry {
-	utc := func(instant int64) string { return time.Unix(instant, 0).UTC().Format(time.RFC3339) }
+	utc := func(instant int64) string { return time.Unix(instant, 0).UTC().Format("2006-01-02T15:04:05-07:00") }
 	doc := wire.OutboxEntry{
 		ID: cursor(e.Number), Channel: e.Channel.String(), Kind: e.Kind.String(), Status: e.Status.String(),
 		CreatedAt: utc(e.CreatedAt), Attempts: e.Claims, Cause: e.Cause,

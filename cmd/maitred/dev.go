@@ -16,6 +16,7 @@ import (
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/loadtest/generate"
 	"github.com/maitred/maitred/loadtest/localcluster"
+	"github.com/maitred/maitred/loadtest/standin"
 )
 
 // reviveAfter leaves time to try the cluster with a node down.
@@ -43,7 +44,12 @@ func (d *devCommand) Run(ctx context.Context) error {
 	if d.Empty {
 		venues = generate.Venues{}
 	}
-	cluster, stop, err := startLocal(ctx, d.Dir, d.Port, venues)
+	providers, err := standin.Start()
+	if err != nil {
+		return err
+	}
+	defer providers.Close()
+	cluster, stop, err := startLocal(ctx, d.Dir, d.Port, venues, providers.EnvOf)
 	switch {
 	case errors.Is(err, syscall.EADDRINUSE):
 		return fmt.Errorf("%w: stop what is using it, or choose another --port and --dir", err)
@@ -52,7 +58,7 @@ func (d *devCommand) Run(ctx context.Context) error {
 	case err != nil:
 		return err
 	}
-	fmt.Print(welcome(ctx, cluster))
+	fmt.Print(welcome(ctx, cluster, providers.URL))
 	var nodes sync.WaitGroup
 	for _, node := range cluster.Nodes {
 		nodes.Go(func() { revive(ctx, node) })
@@ -84,7 +90,7 @@ func revive(ctx context.Context, node *localcluster.Node) {
 	}
 }
 
-func welcome(ctx context.Context, cluster *localcluster.Cluster) string {
+func welcome(ctx context.Context, cluster *localcluster.Cluster, inbox string) string {
 	var b strings.Builder
 	b.WriteString("\nThree nodes are ready. Any of them takes any request.\n\n")
 	for _, node := range cluster.Nodes {
@@ -93,6 +99,7 @@ func welcome(ctx context.Context, cluster *localcluster.Cluster) string {
 	fmt.Fprintf(&b, "\nFor maitred's other commands:\n\n  export MAITRED_URL=%s\n  export MAITRED_TOKEN=%s\n\n", strings.Join(cluster.URLs(), ","), cluster.Token)
 	b.WriteString(tableExamples(ctx, cluster))
 	b.WriteString(stayExamples(ctx, cluster))
+	fmt.Fprintf(&b, "Give a guest a \"phone\" or an \"email\", and read and answer their messages at %s\n\n", inbox)
 	b.WriteString("Kill a node's process to see the other two carry on. Ctrl-C stops all three.\n")
 	return b.String()
 }

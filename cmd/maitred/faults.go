@@ -15,13 +15,14 @@ import (
 )
 
 type faultsCommand struct {
-	Faults   int      `default:"40" help:"How many faults to inject."`
-	Seed     *uint64  `help:"Seed of the faults. The default is a random one."`
-	Clusters int      `default:"1" help:"Share the faults among this many clusters, side by side."`
-	Only     []string `placeholder:"KIND" help:"Inject only these kinds, such as kill-leader."`
-	Disks    bool     `help:"Add power cuts, and hung and full disks. Needs Linux and root: it mounts images of its own in a private namespace."`
-	Plant    string   `placeholder:"BUG" help:"Switch on a deliberate bug, to see it caught. Needs a build with -tags faults."`
-	Dir      string   `type:"existingdir" help:"Work under this directory. The default is the system's temporary one."`
+	Faults    int      `default:"40" help:"How many faults to inject."`
+	Seed      *uint64  `help:"Seed of the faults. The default is a random one."`
+	Clusters  int      `default:"1" help:"Share the faults among this many clusters, side by side."`
+	Only      []string `placeholder:"KIND" help:"Inject only these kinds, such as kill-leader."`
+	Disks     bool     `help:"Add power cuts, and hung and full disks. Needs Linux and root: it mounts images of its own in a private namespace."`
+	Providers bool     `help:"Add guests who pay and get messages, through unreliable stand-ins for Stripe, Twilio and a mail server."`
+	Plant     string   `placeholder:"BUG" help:"Switch on a deliberate bug, to see it caught. Needs a build with -tags faults."`
+	Dir       string   `type:"existingdir" help:"Work under this directory. The default is the system's temporary one."`
 }
 
 func (faultsCommand) Help() string {
@@ -60,7 +61,7 @@ func (f *faultsCommand) Run(ctx context.Context) error {
 	fmt.Fprintf(os.Stderr, "Injecting %d faults from seed %d...\n", f.Faults, *f.Seed)
 	report, err := faults.Run(ctx, faults.Config{
 		Binary: binary, TestBuild: builtWithFaults(), Disks: f.Disks, Dir: dir, Progress: os.Stderr,
-		Seed: *f.Seed, Faults: f.Faults, Clusters: f.Clusters, Only: f.Only, Plant: f.Plant,
+		Seed: *f.Seed, Faults: f.Faults, Clusters: f.Clusters, Only: f.Only, Plant: f.Plant, Providers: f.Providers,
 	})
 	if report != nil {
 		report.Print(os.Stdout)

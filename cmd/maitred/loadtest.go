@@ -74,7 +74,7 @@ func (l *loadtestCommand) Run(ctx context.Context) error {
 		return errors.New("this run makes test bookings on the cluster at --url or MAITRED_URL: add --write to allow that, or run `maitred loadtest search`")
 	}
 	if len(target.URLs) == 0 {
-		cluster, stop, err := startLocal(ctx, "", 0, l.venuesFor(plan))
+		cluster, stop, err := startLocal(ctx, "", 0, l.venuesFor(plan), nil)
 		if err != nil {
 			return err
 		}

@@ -42,6 +42,8 @@ type Config struct {
 	Faults, Clusters int
 	// Only names the kinds of fault to use. Empty means all that can run.
 	Only []string
+	// Providers adds guests who pay and get messages, through stand-ins.
+	Providers bool
 	// Plant switches on one of a test build's deliberate bugs.
 	Plant string
 	// Progress takes a line for each round.

@@ -30,6 +30,7 @@ type trial struct {
 
 	cluster *localcluster.Cluster
 	network *network
+	till    *till
 	members atomic.Pointer[[]*member]
 
 	// What the clients need to know of the present fault.
@@ -74,6 +75,9 @@ func (t *trial) run(ctx context.Context, kinds []kind, faults int) error {
 
 func (t *trial) start(ctx context.Context) (err error) {
 	config := localcluster.Config{Binary: t.config.Binary, Dir: t.dir, Args: snapshotOften(), Env: []string{envPlant + "=" + t.config.Plant}}
+	if err := t.startProviders(&config); err != nil {
+		return err
+	}
 	if t.cluster, err = localcluster.New(config); err != nil {
 		return err
 	}
@@ -83,7 +87,10 @@ func (t *trial) start(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	return t.cluster.Start(ctx)
+	if err := t.cluster.Start(ctx); err != nil {
+		return err
+	}
+	return t.till.open(ctx)
 }
 
 // enlist fits a node with its proxy, clock and disk, and makes it a member.
@@ -114,6 +121,7 @@ func (t *trial) close() {
 		}
 	}
 	t.network.close()
+	t.till.close()
 }
 
 func (m *member) close() {
@@ -158,13 +166,14 @@ func (t *trial) round(ctx context.Context, deck *deck, faults int) error {
 	if err := t.openVenues(ctx); err != nil {
 		return fmt.Errorf("creating venues: %w", err)
 	}
-	stopClients, stopTokens := t.startClients(ctx), t.watchTokens(ctx)
+	stopClients, stopTokens, stopPayers := t.startClients(ctx), t.watchTokens(ctx), t.till.startPayers(ctx)
 	err := errors.Join(t.injectAll(ctx, deck, faults), stopTokens())
 	stopClients()
+	stopPayers()
 	if err != nil {
 		return err
 	}
-	return t.judge(ctx)
+	return errors.Join(t.judge(ctx), t.till.judge(ctx))
 }
 
 func (t *trial) injectAll(ctx context.Context, deck *deck, faults int) error {

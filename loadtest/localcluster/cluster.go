@@ -38,6 +38,8 @@ type Config struct {
 	Port int
 	// Args and Env are added to every node's command line and environment.
 	Args, Env []string
+	// EnvOf, if set, adds to Env what depends on the founding nodes' HTTP addresses.
+	EnvOf func(urls []string) []string
 }
 
 // Cluster is a set of nodes, running or not.
@@ -86,6 +88,9 @@ func New(config Config) (*Cluster, error) {
 	}
 	for _, n := range c.Nodes {
 		n.Membership = []string{"--peers", strings.Join(peers, ",")}
+		if config.EnvOf != nil {
+			n.Env = append(n.Env, config.EnvOf(c.URLs())...)
+		}
 	}
 	return c, nil
 }

@@ -113,11 +113,12 @@ func (p *Providers) Env(publicURL string) []string {
 	}
 }
 
-// CallBack names the nodes that get the webhooks of what is done on the pages.
-func (p *Providers) CallBack(nodes []string) {
+// EnvOf is Env for a cluster on this machine, whose nodes get the webhooks of what is done on the pages.
+func (p *Providers) EnvOf(nodes []string) []string {
 	p.mu.Lock()
-	defer p.mu.Unlock()
 	p.nodes = nodes
+	p.mu.Unlock()
+	return p.Env(nodes[0])
 }
 
 // Misbehave has choose decide the fate of each call, one at a time. Nil ends that.

@@ -1,0 +1,32 @@
+package faults_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/maitred/maitred/loadtest/faults"
+)
+
+func TestMoneyMovesOnceUnderFaults(t *testing.T) {
+	t.Parallel()
+	run := config(t, 6, "kill-leader", "pause", "isolate-leader", "kill-all", "restart", "lose-replies")
+	run.Providers = true
+	report, err := faults.Run(t.Context(), run)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if report.Operations["prepayment"] == 0 || report.Operations["mail sent"] == 0 {
+		t.Errorf("nobody paid or was told: %v", report.Operations)
+	}
+}
+
+func TestAFeeThatIsChargedAgainIsCaught(t *testing.T) {
+	t.Parallel()
+	run := config(t, 200, "lose-replies")
+	run.Providers, run.Plant = true, "charge-again"
+	_, err := faults.Run(t.Context(), run)
+	if _, violated := errors.AsType[*faults.Violation](err); !violated || !strings.Contains(err.Error(), "the fee was charged") {
+		t.Fatalf("got %v", err)
+	}
+}

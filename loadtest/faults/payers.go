@@ -1,0 +1,197 @@
+package faults
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/maitred/maitred/api/client"
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/loadtest/localcluster"
+	"github.com/maitred/maitred/loadtest/standin"
+)
+
+const (
+	payers                      = 6
+	payersHotel, payersDiner    = "payers-hotel", "payers-diner"
+	payersHold, feePerGuest     = 2, 1500
+	oneCallIn, guestsPerArrival = 5, 6
+)
+
+// till is the part of a trial in which guests pay and get messages, through
+// stand-ins that drop one call in five. Without Config.Providers it is nil.
+type till struct {
+	*standin.Providers
+	trial *trial
+	// guests numbers the bookings, each of which has addresses of its own.
+	guests  atomic.Int64
+	tallied map[string]bool
+}
+
+// startProviders points the cluster that a config describes at stand-ins.
+func (t *trial) startProviders(config *localcluster.Config) error {
+	if !t.config.Providers {
+		return nil
+	}
+	providers, err := standin.Start()
+	if err == nil {
+		t.till = &till{Providers: providers, trial: t, tallied: map[string]bool{}}
+		config.Env = append(config.Env, providers.Env("http://127.0.0.1")...)
+	}
+	return err
+}
+
+func (t *till) close() {
+	if t != nil {
+		t.Close()
+	}
+}
+
+func (t *till) open(ctx context.Context) error {
+	if t == nil {
+		return nil
+	}
+	admin := t.trial.clientOf(t.trial.all())
+	defer admin.Close()
+	_, hotelErr := admin.CreateHotel(ctx, wire.Hotel{
+		ID: payersHotel, Name: "Hotel", Lat: new(0.0), Lng: new(0.0), TimeZone: "UTC", Currency: "EUR", Prepay: true, HoldSeconds: new(payersHold),
+	})
+	_, roomErr := admin.CreateRoom(ctx, payersHotel, wire.Room{ID: "double", Name: "Double", Sleeps: 2, Quantity: new(2), PriceMin: new(int64(9000)), PriceMax: new(int64(9000))})
+	diner := wire.Restaurant{
+		ID: payersDiner, Name: "Diner", Lat: new(0.0), Lng: new(0.0), TimeZone: "UTC", Hours: "24/7", Tables: []wire.TableSize{{Seats: 2, Count: 1000}},
+		Card: &wire.CardRule{FeePerGuest: feePerGuest, Currency: "EUR", FromParty: 1, HoldSeconds: new(payersHold), GraceSeconds: new(1)},
+	}
+	return errors.Join(hotelErr, roomErr, localcluster.Until(ctx, "Stripe to be switched on", func() error {
+		_, err := admin.CreateRestaurant(ctx, diner)
+		return err
+	}))
+}
+
+// startPayers runs guests until stop is called. Any step of theirs may fail or
+// have an unknown outcome, and they then give up: the judge needs no history.
+func (t *till) startPayers(ctx context.Context) (stop func()) {
+	if t == nil {
+		return func() {}
+	}
+	fates := rand.New(rand.NewPCG(t.trial.seed, uint64(t.guests.Load())))
+	t.Misbehave(func(standin.Request) standin.Mishap {
+		if fates.IntN(oneCallIn) > 0 {
+			return standin.None
+		}
+		return []standin.Mishap{standin.Busy, standin.LoseAnswer, standin.LoseAnswer}[fates.IntN(3)]
+	})
+	ctx, cancel := context.WithCancel(ctx)
+	var running sync.WaitGroup
+	for range payers {
+		running.Go(func() {
+			for ctx.Err() == nil {
+				number := t.guests.Add(1)
+				p := &payer{till: t, Rand: rand.New(rand.NewPCG(t.trial.seed, uint64(number))), number: number, admin: t.trial.clientOf(t.trial.all())}
+				[]func(context.Context){p.stay, p.dine}[number%2](ctx)
+				p.admin.Close()
+				sleep(ctx, meanThinkTime)
+			}
+		})
+	}
+	return func() {
+		cancel()
+		running.Wait()
+		t.Misbehave(nil)
+	}
+}
+
+// payer is one guest with one booking.
+type payer struct {
+	*till
+	*rand.Rand
+	number int64
+	admin  *client.Client
+}
+
+func (p *payer) id() string { return fmt.Sprint("payer-", p.number) }
+
+func (p *payer) pause(ctx context.Context, most time.Duration) {
+	sleep(ctx, time.Duration(p.Int64N(int64(most))))
+}
+
+// book reports whether the guest was seen to get the booking.
+func (p *payer) book(ctx context.Context, asked wire.Booking, card standin.Card) bool {
+	asked.Guest = wire.Guest{Name: p.id(), Email: p.id() + "@example.com", Phone: fmt.Sprintf("+1202%07d", 2_000_000+p.number)}
+	if _, err := p.admin.BookWithID(ctx, p.id(), asked, client.Timeout(time.Second)); err != nil {
+		return false
+	}
+	p.checkOut(ctx, card)
+	r, _ := p.await(ctx, func(r wire.Reservation) bool { return r.Status != wire.StatusReserved })
+	return r.Status == wire.StatusBooked
+}
+
+func (p *payer) await(ctx context.Context, ready func(wire.Reservation) bool) (r wire.Reservation, ok bool) {
+	for began := time.Now(); ctx.Err() == nil && time.Since(began) < 2*payersHold*time.Second; sleep(ctx, 4*meanThinkTime) {
+		if r, err := p.admin.Reservation(ctx, p.id(), client.Timeout(time.Second)); err == nil && ready(r) {
+			return r, true
+		}
+	}
+	return r, false
+}
+
+// checkOut pays early or late. Its webhooks get lost, repeat, and tell of things that did not happen.
+func (p *payer) checkOut(ctx context.Context, card standin.Card) {
+	r, ok := p.await(ctx, func(r wire.Reservation) bool { return r.Checkout == nil || r.Checkout.Status != "opening" })
+	if !ok || r.Checkout == nil || r.Checkout.URL == "" {
+		return
+	}
+	if p.IntN(4) == 0 {
+		p.pause(ctx, (payersHold+1)*time.Second)
+	}
+	if _, err := p.Complete(r.Checkout.URL, card); err != nil {
+		return
+	}
+	for range p.IntN(4) {
+		members := p.trial.all()
+		_ = p.Notify(ctx, members[p.IntN(len(members))].URL, r.Checkout.URL, []string{"completed", "expired"}[p.IntN(2)]) // A lost one is part of the test.
+	}
+}
+
+// stay competes with a few others for two rooms, so that some late payments find theirs sold.
+func (p *payer) stay(ctx context.Context) {
+	night := func(n int) string {
+		return time.Now().AddDate(0, 0, 5+int(p.number/guestsPerArrival%120)*4+n).Format(time.DateOnly)
+	}
+	if !p.book(ctx, wire.Booking{HotelID: payersHotel, RoomID: "double", StartDate: night(0), EndDate: night(2)}, standin.Good) {
+		return
+	}
+	for range p.IntN(3) {
+		if _, err := p.admin.Change(ctx, p.id(), wire.Change{EndDate: night(1 + p.IntN(4))}); err == nil {
+			p.checkOut(ctx, standin.Good)
+		}
+	}
+	if p.IntN(2) == 0 {
+		_, _ = p.admin.Cancel(ctx, p.id())
+	}
+}
+
+// dine ends as a no-show, which the host may take back before, while or after the fee is charged.
+func (p *payer) dine(ctx context.Context) {
+	slot := time.Now().Truncate(15 * time.Minute)
+	card := []standin.Card{standin.Good, standin.Good, standin.Good, standin.Declines}[p.IntN(4)]
+	if !p.book(ctx, wire.Booking{RestaurantID: payersDiner, Start: slot.Add(2 * time.Hour).Format(time.RFC3339), Party: 2}, card) {
+		return
+	}
+	if _, err := p.admin.Change(ctx, p.id(), wire.Change{Start: slot.Add(-15 * time.Minute).Format(time.RFC3339), Override: true}); err != nil {
+		return
+	}
+	_, _ = p.admin.MarkNoShow(ctx, p.id())
+	switch p.IntN(4) {
+	case 0:
+		p.pause(ctx, 2*time.Second)
+		_, _ = p.admin.WaiveFee(ctx, p.id())
+	case 1:
+		p.pause(ctx, 2*time.Second)
+		_, _ = p.admin.UndoNoShow(ctx, p.id(), wire.Seating{})
+		_, _ = p.admin.MarkNoShow(ctx, p.id())
+	}
+}
