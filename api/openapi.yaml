@@ -1430,7 +1430,7 @@ components:
             status: {enum: [422]}
             code:
               enum: [invalid, closed, past, short_notice, online_paused, beyond_horizon, party_too_large,
-                skipped_time, repeated_time, card_required, stop_sell, min_stay, max_stay, closed_to_arrival, closed_to_departure,
+                skipped_time, repeated_time, stop_sell, min_stay, max_stay, closed_to_arrival, closed_to_departure,
                 wrong_code, code_spent, idempotency_key_reused]
         - properties: {status: {enum: [429]}, code: {enum: [rate_limited]}}
         - properties: {status: {enum: [500]}, code: {enum: [internal]}}
