@@ -73,10 +73,10 @@ func BenchmarkRemindersDuringTheBusyHour(b *testing.B) {
 	}
 }
 
-// awaitLoad returns at the load test's first line of progress, and passes on the rest.
+// awaitLoad returns once the load has begun, and passes on its progress.
 func awaitLoad(progress io.Reader) error {
 	for lines := bufio.NewScanner(progress); lines.Scan(); {
-		if strings.Contains(lines.Text(), "/s") {
+		if strings.HasPrefix(lines.Text(), "Running") {
 			go io.Copy(os.Stderr, progress)
 			return nil
 		}
