@@ -29,8 +29,6 @@ type Config struct {
 	CodesPerDay int
 	// Providers are those that this node can deliver through.
 	Providers outbound.Providers
-	// Clock is unused.
-	Clock func() time.Time
 }
 
 // Service is one node's use cases.
