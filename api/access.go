@@ -4,6 +4,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm/booking"
 )
 
 func (s *Server) accessRoutes() []route {
@@ -45,6 +46,10 @@ func (s *Server) listTokens(r *request) error {
 }
 
 func (s *Server) sendCode(r *request) error {
+	// Else any site could have codes sent, and counted against each of its visitors.
+	if r.fromStrangeSite(s.origins) {
+		return booking.Refuse(booking.Forbidden, "a page asks for codes only from this site, or one that --cors-origins names")
+	}
 	var to wire.Address
 	if err := r.decode(&to); err != nil {
 		return err

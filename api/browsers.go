@@ -62,6 +62,13 @@ func (r *request) sameOrigin() bool {
 	return err == nil && origin.Host != "" && origin.Host == string(r.http.Host())
 }
 
+// fromStrangeSite reports whether a page that is neither ours nor named sent the request.
+// CORS hides only the answer from such a page.
+func (r *request) fromStrangeSite(named []Origin) bool {
+	origin := Origin(r.http.Request.Header.Peek(fasthttp.HeaderOrigin))
+	return origin != "" && !r.sameOrigin() && !slices.Contains(named, origin)
+}
+
 func crossSite() error {
 	return booking.Refuse(booking.Forbidden, "a session cookie changes things only from this site's own pages; elsewhere, send Authorization")
 }

@@ -2162,12 +2162,13 @@ components:
       properties:
         notes: {type: string, maxLength: 2000}
     Person:
-      description: A phone or an email. A manager must keep to one `venue_id`. A signed-in guest sends `{}`.
+      description: A phone, an email or one reservation. A manager must keep to one `venue_id`. A signed-in guest sends `{}`.
       type: object
       additionalProperties: false
       properties:
         phone: {type: string, maxLength: 40, example: '+12025550143'}
         email: {type: string, maxLength: 254, example: 'ana@example.com'}
+        reservation_id: {$ref: '#/components/schemas/ID'}
         venue_id: {$ref: '#/components/schemas/ID'}
     Export:
       type: object

@@ -53,12 +53,13 @@ type Server struct {
 	log     *slog.Logger
 	metrics *metrics
 	proxies []netip.Prefix
+	origins []Origin
 	http    *fasthttp.Server
 }
 
 // New returns a server, which at once takes the writes that other nodes forward.
 func New(config Config) *Server {
-	s := &Server{service: config.Service, node: config.Node, log: config.Logger, metrics: newMetrics(config.Metrics), proxies: config.Proxies}
+	s := &Server{service: config.Service, node: config.Node, log: config.Logger, metrics: newMetrics(config.Metrics), proxies: config.Proxies, origins: config.Origins}
 	s.http = &fasthttp.Server{
 		Handler:                      withCORS(config.Origins, s.router(false).Handler),
 		ErrorHandler:                 s.unreadable,

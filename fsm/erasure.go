@@ -47,8 +47,7 @@ func (s *State) erase(actor string, erasure *Erasure, ledger *Ledger) Result {
 	}
 	for number, note := range maps.Collect(s.Notes(erasure.Address)) { // Deletions come to the same in any order.
 		if ledger == nil || note.Venue == ledger.Venue.Number {
-			s.notes.Remove(note.Address, number)
-			s.store.Delete(store.Notes, number)
+			s.deleteNote(number, note)
 		}
 	}
 	if ledger == nil {
@@ -58,7 +57,7 @@ func (s *State) erase(actor string, erasure *Erasure, ledger *Ledger) Result {
 }
 
 func (s *State) eraseContact(actor string, old *booking.Reservation) {
-	s.replaceContact(old.Number, &booking.Contact{})
+	s.replaceContact(old, &booking.Contact{})
 	r := *old
 	r.Forget()
 	s.save(old, &r, booking.Event{Action: booking.Erase, Actor: actor})

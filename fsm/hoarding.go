@@ -17,6 +17,8 @@ const (
 	guestRooms       = 9 // in one stay
 	// guestChanges is for one reservation, whoever made it. Each change sends a message.
 	guestChanges = 10
+	// guestSteps counts edits of every kind. Each stays in the history, which apply reads.
+	guestSteps = 50
 )
 
 // hoards refuses a guest's reservation, as it would be, that takes more than a guest's share.
@@ -26,8 +28,8 @@ func (s *State) hoards(r *booking.Reservation) *booking.Refusal {
 	if !access.IsGuest(guest) {
 		return nil
 	}
-	if r.Stay != nil && r.Stay.Quantity > guestRooms {
-		return booking.Refuse(booking.GuestLimit, "a guest may book up to %d rooms at once; for more, ask the hotel", guestRooms)
+	if r.Version == 0 && rooms(r) > guestRooms {
+		return tooManyRooms()
 	}
 	var active, holds, overlapping int
 	for number := range s.active.After(guest, 0) {
@@ -58,21 +60,46 @@ func (s *State) hoards(r *booking.Reservation) *booking.Refusal {
 }
 
 // comesToHoard is hoards for a guest's own change. Staff may allow what they like.
-func (s *State) comesToHoard(actor string, amend *Amend, r *booking.Reservation) *booking.Refusal {
-	takes := amend.Action == booking.Keep || amend.Action == booking.AskCard || len(amend.Options) > 0
-	if !takes || !isGuestOrLink(actor) {
+func (s *State) comesToHoard(actor string, amend *Amend, old, r *booking.Reservation) *booking.Refusal {
+	if !isGuestOrLink(actor) || amend.Action == booking.CancelByGuest || amend.Action == booking.Confirm {
 		return nil
 	}
-	changes := 0
+	steps, changes := s.guestsSteps(old)
+	switch {
+	case amend.Action == booking.Change && len(amend.Options) > 0 && changes >= guestChanges:
+		return booking.Refuse(booking.GuestLimit, "this booking has been changed %d times; ask the venue to change it again", changes)
+	case steps >= guestSteps:
+		return booking.Refuse(booking.GuestLimit, "this booking has been edited %d times; ask the venue to edit it again", steps)
+	case rooms(r) > max(rooms(old), guestRooms):
+		return tooManyRooms()
+	case amend.Action == booking.Keep || amend.Action == booking.AskCard || len(amend.Options) > 0:
+		return s.hoards(r)
+	}
+	return nil
+}
+
+// guestsSteps counts what guests and links have done to a reservation, and the changes of terms among that.
+func (s *State) guestsSteps(r *booking.Reservation) (steps, changes int) {
 	for event := s.Event(r.LastEvent); event != nil; event = s.Event(event.Previous) {
-		if event.Action == booking.Change && event.Before != nil && isGuestOrLink(event.Actor) {
+		if !isGuestOrLink(event.Actor) || event.Action == booking.Create {
+			continue
+		}
+		if steps++; event.Action == booking.Change && event.Before != nil {
 			changes++
 		}
 	}
-	if amend.Action == booking.Change && changes >= guestChanges {
-		return booking.Refuse(booking.GuestLimit, "this booking has been changed %d times; ask the venue to change it again", changes)
+	return steps, changes
+}
+
+func rooms(r *booking.Reservation) int {
+	if r.Stay == nil {
+		return 0
 	}
-	return s.hoards(r)
+	return r.Stay.Quantity
+}
+
+func tooManyRooms() *booking.Refusal {
+	return booking.Refuse(booking.GuestLimit, "a guest may book up to %d rooms at once; for more, ask the hotel", guestRooms)
 }
 
 func isGuestOrLink(actor string) bool { return access.IsGuest(actor) || access.IsLink(actor) }

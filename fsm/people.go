@@ -2,6 +2,7 @@ package fsm
 
 import (
 	"iter"
+	"strings"
 
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
@@ -62,12 +63,13 @@ func (s *State) trackContact(number uint64, contact *booking.Contact) {
 	s.contacts.Add(contact.Mailbox(), number)
 }
 
-func (s *State) replaceContact(number uint64, contact *booking.Contact) {
-	old := s.Contact(number)
+func (s *State) replaceContact(r *booking.Reservation, contact *booking.Contact) {
+	number, old := r.Number, s.Contact(r.Number)
 	s.contacts.Remove(old.Number(), number)
 	s.contacts.Remove(old.Mailbox(), number)
 	s.store.Put(store.Contacts, number, contact)
 	s.trackContact(number, contact)
+	s.passOnNote(s.LedgerAt(r.Venue), old.Address(), contact.Address())
 }
 
 func (s *State) trackMaker(old, r *booking.Reservation) {
@@ -148,16 +150,50 @@ func (s *State) Note(ledger *Ledger, address string) (uint64, *access.Note) {
 // putNote takes a note whose Edits is still that of the one it was planned from.
 func (s *State) putNote(ledger *Ledger, planned *access.Note) Result {
 	number, note := s.Note(ledger, planned.Address)
-	if note.Edits != planned.Edits {
+	if note.Edits != planned.Edits || !s.inGuestBook(ledger, planned.Address) {
 		return Result{Stale: true}
 	}
+	s.writeNote(number, note, planned.Text)
+	return Result{}
+}
+
+func (s *State) writeNote(number uint64, note *access.Note, text string) {
 	if number == 0 {
 		s.head.LastNote++
 		number = s.head.LastNote
 		s.notes.Add(note.Address, number)
 	}
-	note.Text = planned.Text
+	note.Text = text
 	note.Edits++
 	s.store.Put(store.Notes, number, note)
-	return Result{}
+}
+
+func (s *State) deleteNote(number uint64, note *access.Note) {
+	s.notes.Remove(note.Address, number)
+	s.store.Delete(store.Notes, number)
+}
+
+// passOnNote has a note follow the last reservation that leaves its address, to
+// another or to none. Left behind, it would be out of sight and of an erasure's reach.
+func (s *State) passOnNote(ledger *Ledger, from, to string) {
+	number, note := s.Note(ledger, from)
+	if number == 0 || s.inGuestBook(ledger, from) {
+		return
+	}
+	if s.deleteNote(number, note); to != "" && note.Text != "" {
+		// Anyone can type another's address, so staff must see that these words came with it.
+		const label = "Noted under another phone or email: "
+		number, next := s.Note(ledger, to)
+		s.writeNote(number, next, strings.TrimSpace(next.Text+"\n"+label+strings.TrimPrefix(note.Text, label)))
+	}
+}
+
+// inGuestBook reports whether a venue knows a guest by an address.
+func (s *State) inGuestBook(ledger *Ledger, address string) bool {
+	for number := range s.ReservationsAt(ledger, address, 0) {
+		if s.Contact(number).Address() == address {
+			return true
+		}
+	}
+	return false
 }

@@ -78,11 +78,11 @@ func (s *State) amend(actor string, amend *Amend, old *booking.Reservation) Resu
 	} else if len(r.Held()) > len(old.Held()) {
 		return refused(booking.Invalid, "a reservation needs new terms to take inventory again")
 	}
-	if refusal := s.comesToHoard(actor, amend, &r); refusal != nil {
+	if refusal := s.comesToHoard(actor, amend, old, &r); refusal != nil {
 		return Result{Refusal: refusal}
 	}
 	if amend.Contact != nil {
-		s.replaceContact(r.Number, amend.Contact)
+		s.replaceContact(&r, amend.Contact)
 		event.Edited, r.Erased = true, false
 	}
 	s.save(old, &r, event)

@@ -15,11 +15,13 @@ import (
 // person is whose data a caller has asked about, and may.
 type person struct {
 	address string
+	// reservation, if not zero, stands in place of an address.
+	reservation uint64
 	// venueID is empty for all venues and the account.
 	venueID string
 }
 
-func (s *Service) person(call *Call, given *wire.Person) (person, *booking.Refusal) {
+func (s *Service) person(call *Call, given *wire.Person) (person, error) {
 	if call.Role == access.Guest && *given == (wire.Person{}) {
 		return person{address: call.address}, nil
 	}
@@ -32,12 +34,28 @@ func (s *Service) person(call *Call, given *wire.Person) (person, *booking.Refus
 	} else {
 		timeZone = s.cache.Place(given.VenueID).Venue.TimeZone
 	}
-	address := c.Address(given.Address, timeZone)
-	return person{address, given.VenueID}, c.Refusal
+	if given.ReservationID == "" {
+		address := c.Address(given.Address, timeZone)
+		return person{address: address, venueID: given.VenueID}, refusalOrNil(c.Refusal)
+	}
+	if given.Address != (wire.Address{}) {
+		c.Fail("give reservation_id or an address, and not both")
+	}
+	found, err := s.find(given.ReservationID)
+	if err := cmp.Or(refusalOrNil(c.Refusal), err); err != nil {
+		return person{}, err
+	}
+	if given.VenueID != "" && given.VenueID != found.Venue.ID {
+		return person{}, noReservation()
+	}
+	return person{reservation: found.Reservation.Number, venueID: found.Venue.ID}, nil
 }
 
 // reservations yields the numbers of those that have the person's address, or that their account made.
 func (p person) reservations(state *fsm.State, after uint64) iter.Seq[uint64] {
+	if p.reservation != 0 {
+		return between(max(after+1, p.reservation), p.reservation)
+	}
 	if p.venueID != "" {
 		return state.ReservationsAt(state.Ledger(p.venueID), p.address, after)
 	}
@@ -50,9 +68,9 @@ func (p person) reservations(state *fsm.State, after uint64) iter.Seq[uint64] {
 
 // Export returns what is stored about a guest. A venue's notes go only to its own staff.
 func (s *Service) Export(call *Call, given *wire.Person, paging Paging) (export wire.Export, err error) {
-	p, refusal := s.person(call, given)
-	if refusal != nil {
-		return export, refusal
+	p, err := s.person(call, given)
+	if err != nil {
+		return export, err
 	}
 	export.Address = addressDocument(p.address)
 	export.Page, err = s.listReservations(&ReservationFilter{}, paging, func(state *fsm.State) (iter.Seq[uint64], *booking.Refusal) {
@@ -78,9 +96,9 @@ func (s *Service) Erase(call *Call, given *wire.Person) error {
 	if _, err := s.Prepare(call, Freshness{Strong: true}); err != nil {
 		return err
 	}
-	p, refusal := s.person(call, given)
-	if refusal != nil {
-		return refusal
+	p, err := s.person(call, given)
+	if err != nil {
+		return err
 	}
 	numbers, err := s.erasable(p)
 	if err != nil {

@@ -98,6 +98,8 @@ type GuestNotes struct {
 // Person says whose data to export or erase. A signed-in guest leaves it empty.
 type Person struct {
 	Address
+	// ReservationID stands in place of an address, and covers that reservation alone.
+	ReservationID string `json:"reservation_id,omitzero"`
 	// VenueID keeps to one venue's data. A manager must give it.
 	VenueID string `json:"venue_id,omitzero"`
 }
