@@ -79,11 +79,16 @@ func TestHistories(t *testing.T) {
 		"a hold lapses early": {illegal, func(s story) { s.hold(1, 2, 5); s.book(3, 4, b); s.seeExpired(8, 9) }},
 		"a queue is jumped": {illegal, func(s story) {
 			s.book(1, 2, a)
-			s.ask(waiting, 3, 4, b)
+			s.ask(waiting, 3, 4, granted("b", waiting))
 			s.cancel(5, 6)
 			s.book(7, 8, granted("c", booked))
 		}},
-		"a queue is served":   {fine, func(s story) { s.book(1, 2, a); s.ask(waiting, 3, 4, b); s.cancel(5, 6); s.book(7, 8, soldOut) }},
+		"a queue is served": {fine, func(s story) {
+			s.book(1, 2, a)
+			s.ask(waiting, 3, 4, granted("b", waiting))
+			s.cancel(5, 6)
+			s.book(7, 8, soldOut)
+		}},
 		"stale within bounds": {fine, func(s story) { s.book(2, 3, a); s.recordStale(drawPlan(s.venue, nil), taken(0), "n1", 1, 9) }},
 		"staler than stated":  {tooOld, func(s story) { s.book(2, 3, a); s.recordStale(drawPlan(s.venue, nil), taken(0), "n1", 4, 9) }},
 	} {

@@ -81,7 +81,7 @@ func (b *booking) repeat() *request {
 		return nil
 	}
 	first := b.request
-	return &request{description: "repeat " + first.description, about: b, key: first.key, send: first.send, rule: first.again}
+	return &request{description: "repeat " + first.description, about: b, key: first.key, send: first.send, rule: first.again, repeats: true}
 }
 
 // sender is a call about one reservation.

@@ -2,6 +2,7 @@ package faults
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -51,6 +52,8 @@ type request struct {
 	about *booking
 	// again judges any answer after the first. Where it is set, the request may be sent to two nodes at once.
 	again rule
+	// repeats marks a key that has had its answer, so that its rule only reads.
+	repeats bool
 	// stale marks a read that a node answers from its own copy.
 	stale bool
 
@@ -96,6 +99,12 @@ func (v *venue) record(r *request, a answer, sent, returned time.Duration) {
 		}
 	}
 	v.history = append(v.history, porcupine.Operation{Input: e, Call: int64(called), Return: int64(returned)})
+	if r.key != "" && !r.repeats && a.refusal == "" {
+		// A write's answer is a read too, of the moment of the attempt that got it. Without
+		// that, whether a cancel or an expiry came first would stay open for the whole search.
+		shown := event{fmt.Sprintf("the answer shows #%d", r.about.number), r.about.isShown, a}
+		v.history = append(v.history, porcupine.Operation{Input: shown, Call: int64(sent), Return: int64(returned)})
+	}
 }
 
 // recordStale keeps one of a node's overlapping, equal answers. A cut-off node
