@@ -67,7 +67,7 @@ func BenchmarkRemindersDuringTheBusyHour(b *testing.B) {
 	must(os.WriteFile(clock, []byte("0s"), 0o600))
 	must(localcluster.Until(b.Context(), "the reminders", func() error { return drained(2 * reminders) }))
 	b.ReportMetric(time.Since(began).Seconds(), "s-to-drain")
-	b.Logf("drained in %v; the load test ended with: %v", time.Since(began), load.Wait())
+	must(load.Wait())
 	if sent := len(providers.Messages()); sent != 2*reminders {
 		b.Errorf("%d texts for %d confirmations and as many reminders", sent, reminders)
 	}

@@ -146,6 +146,12 @@ func measure(registry prometheus.Registerer, state *fsm.Machine) (attempts *prom
 			})
 		}
 	}
+	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "maitred_outbox_paused", Help: "1 while nothing may leave the cluster."}, func() float64 {
+		if state.OutboxPaused() {
+			return 1
+		}
+		return 0
+	})
 	return with.NewCounterVec(prometheus.CounterOpts{
 		Name: "maitred_outbox_attempts_total", Help: "Attempts that this node made at providers, by how they ended.",
 	}, []string{"channel", "verdict"})

@@ -44,6 +44,9 @@ func TestARestoredClusterSendsNothingUntilItIsResumed(t *testing.T) {
 	if outbox := outboxOf(fresh); !outbox.Paused || outbox.Channels[0].Waiting != 1 || len(providers.Messages()) > 0 {
 		t.Fatalf("the outbox is %+v, and sent %+v", outbox, providers.Messages())
 	}
+	if paused := fresh.metric(fresh.Nodes[0], "maitred_outbox_paused"); paused != 1 {
+		t.Errorf("maitred_outbox_paused is %v", paused)
+	}
 	fresh.check(fresh.Nodes[0].Client.ResumeOutbox(t.Context()))
 	fresh.until("the confirmation", func() error {
 		if sent := providers.Messages(); len(sent) != 1 {
