@@ -19,6 +19,8 @@ const (
 	guestChanges = 10
 	// guestSteps counts edits of every kind. Each stays in the history, which apply reads.
 	guestSteps = 50
+	// guestTextsPerCode sets the texts for all guests' own bookings by the day's codes.
+	guestTextsPerCode = 10
 )
 
 // hoards refuses a guest's reservation, as it would be, that takes more than a guest's share.
@@ -100,6 +102,22 @@ func rooms(r *booking.Reservation) int {
 
 func tooManyRooms() *booking.Refusal {
 	return booking.Refuse(booking.GuestLimit, "a guest may book up to %d rooms at once; for more, ask the hotel", guestRooms)
+}
+
+// spendText counts a text about a reservation, unless the day's are spent. Anyone can
+// have many accounts and name any number, so only a bound on them all bounds the bill.
+func (s *State) spendText(r *booking.Reservation) bool {
+	if !access.IsGuest(r.Request.Principal) {
+		return true
+	}
+	if today := s.now() / daySeconds; today != s.head.GuestTextsDay {
+		s.head.GuestTextsDay, s.head.GuestTexts = today, 0
+	}
+	if s.head.GuestTexts/guestTextsPerCode >= max(s.head.CodesPerDay, 1) {
+		return false
+	}
+	s.head.GuestTexts++
+	return true
 }
 
 func isGuestOrLink(actor string) bool { return access.IsGuest(actor) || access.IsLink(actor) }

@@ -54,7 +54,11 @@ func (s *State) tell(r *booking.Reservation, e outbox.Entry) {
 	for _, channel := range [...]outbox.Channel{outbox.Text, outbox.Mail} {
 		if s.reaches(channel, addressOf(contact, channel)) {
 			e.Channel, e.Reservation = channel, r.Number
-			if s.enqueue(e); e.Kind == outbox.Reminder {
+			if channel == outbox.Text && !s.spendText(r) {
+				held := e
+				held.Fail("the day's texts for guests' own bookings are spent; see --codes-per-day")
+				s.enqueue(held)
+			} else if s.enqueue(e); e.Kind == outbox.Reminder {
 				return
 			}
 		}

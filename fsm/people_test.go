@@ -98,6 +98,34 @@ func TestAGuestsBookingsAreLimitedByDayAndInAll(t *testing.T) {
 	bookUntilRefused(31)
 }
 
+func TestGuestsTogetherCauseOnlySoManyTextsInADay(t *testing.T) {
+	r := openWithTexts(t)
+	r.Do(codeTo("ana@example.com", 1, 2))
+	var made int
+	book := func(principal string, wantTexts, wantHeld int) {
+		t.Helper()
+		made++
+		command := bookOne(r, fmt.Sprint(made), inventory.NoLimit)
+		command.Request.Principal, command.Book.Contact = principal, booking.Contact{Name: "Ana", Phone: "+12025550143", Email: "ana@example.com"}
+		command.Book.Options[0] = termsAt(r.Clock.Unix()+30*24*3600, command.Book.Options[0].Claims...)
+		r.Do(command)
+		r.Read(func(s *fsm.State) {
+			got := [...]int{s.OutboxCount(outbox.Text, outbox.Waiting), s.OutboxCount(outbox.Text, outbox.Failed), s.OutboxCount(outbox.Mail, outbox.Waiting)}
+			if want := [...]int{wantTexts, wantHeld, made + 1}; got != want {
+				t.Fatalf("after booking %d the texts, those held back and the mail are %v, want %v", made, got, want)
+			}
+		})
+	}
+	for i := 1; i <= 20; i++ {
+		book(fmt.Sprint("guest:", i), i, 0)
+	}
+	r.Restart()
+	book("guest:21", 20, 1)
+	book("admin", 21, 1)
+	r.Advance(r.Clock.Truncate(24 * time.Hour).Add(24 * time.Hour))
+	book("guest:21", 22, 1)
+}
+
 func TestOnlyTheNewestTenSessionsLast(t *testing.T) {
 	var account access.Account
 	for i := range 12 {

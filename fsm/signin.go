@@ -106,6 +106,7 @@ func (s *State) sendCode(send *SendCode) Result {
 		return Result{SignIn: repeated, Refusal: refusal}
 	}
 	in := &send.SignIn
+	s.head.CodesPerDay = send.PerDay
 	s.head.LastSignIn++
 	in.Number, in.At = s.head.LastSignIn, s.now()
 	s.store.Put(store.SignIns, in.Number, in)

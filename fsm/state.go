@@ -55,6 +55,9 @@ type head struct {
 
 	LastToken, LastAccount, LastNote uint64
 	LastSignIn, DroppedSignIns       uint64
+	// CodesPerDay came with the newest sign-in. GuestTexts counts those of one UTC day.
+	CodesPerDay, GuestTexts int
+	GuestTextsDay           int64
 }
 
 const headNumber = 0
@@ -76,6 +79,9 @@ func (h *head) Fields(c *codec.Codec) {
 	codec.Uint(c, 17, &h.LastNote)
 	codec.Uint(c, 18, &h.LastSignIn)
 	codec.Uint(c, 19, &h.DroppedSignIns)
+	codec.Int(c, 20, &h.CodesPerDay)
+	codec.Int(c, 21, &h.GuestTexts)
+	codec.Int(c, 22, &h.GuestTextsDay)
 }
 
 func loadState(path string) (*State, error) {
