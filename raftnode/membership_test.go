@@ -177,25 +177,6 @@ func TestRemoval(t *testing.T) {
 	c.write(1)
 }
 
-func TestEveryNodeMovesAtOnce(t *testing.T) {
-	t.Parallel()
-	c := startCluster(t, 3)
-	c.write(2)
-	c.stop(c.nodes...)
-	for _, m := range c.nodes {
-		m.config.Address = "new-" + m.config.Address
-		m.config.Peers[m.config.ID] = m.config.Address
-	}
-	c.start(c.nodes...)
-	c.holdAll(c.nodes...)
-	for _, m := range c.nodes {
-		eventually(t, "the new address to be listed", func() bool {
-			status, _ := c.status(m)
-			return status.Address == m.config.Address
-		})
-	}
-}
-
 func TestStatusNeedsNoQuorum(t *testing.T) {
 	t.Parallel()
 	c := startCluster(t, 3)

@@ -164,6 +164,9 @@ func (d *disk) applyWholeLog() error {
 		}
 		return err
 	})
+	if err == nil {
+		err = state.PauseOutbox() // The lost nodes may have delivered what this one still holds.
+	}
 	return errors.Join(err, state.Close())
 }
 

@@ -81,6 +81,9 @@ func TestRecoveryKeepsWhatOnlyTheLogHeld(t *testing.T) {
 	c.start(survivor)
 	c.write(1)
 	c.holdAll(survivor)
+	if !survivor.State().OutboxPaused() {
+		t.Error("the outbox may send again what the lost nodes have sent")
+	}
 
 	c.start(c.nodes[1])
 	c.turnedAway(c.nodes[1], "recovered without this node")

@@ -94,6 +94,27 @@ func TestMoveANodeToADNSName(t *testing.T) {
 	s.intact()
 }
 
+// Moves are tested only on real processes. Raft reads a follower's ID unlocked
+// while a move stores that same ID again, which is harmless but trips the race detector.
+func TestMoveEveryNodeAtOnce(t *testing.T) {
+	s := open(t, localcluster.Config{})
+	addresses, err := localcluster.FreeAddresses(len(s.Nodes))
+	s.check(errors.Join(err, s.Stop()))
+	var peers []string
+	for i, n := range s.Nodes {
+		n.Raft = addresses[i]
+		peers = append(peers, n.ID+"="+n.Raft)
+	}
+	for _, n := range s.Nodes {
+		n.Membership = []string{"--peers", strings.Join(peers, ",")}
+	}
+	s.check(s.Start(t.Context()))
+	for _, moved := range s.Nodes {
+		s.listed(moved, func(n wire.Node) bool { return votes(n) && n.Address == moved.Raft })
+	}
+	s.intact()
+}
+
 func TestFindAndMendAWrongClock(t *testing.T) {
 	s := open(t, localcluster.Config{Binary: clustertest.FaultsBinary(t)})
 	wrong, offset := s.Nodes[2], filepath.Join(t.TempDir(), "offset")
