@@ -96,6 +96,7 @@ func TestEachDinerGetsOneReminder(t *testing.T) {
 	c.setClock("2027-01-07T09:59:00-05:00")
 	c.heard(anasPhone, booked)
 	c.delete(cancelled).is(200)
+	c.sent(cancels)
 	c.setClock(thursdayMorning)
 	c.heard(anasPhone, booked, "table for 4 on Friday 8 January at 19:00. "+reminder)
 	c.heard(anasMailbox, booked)
@@ -121,6 +122,7 @@ func TestAReminderWaitsForQuietAndNeverComesAtNight(t *testing.T) {
 	c := withProviders(t, 1)
 	c.setClock("2027-01-07T09:30:00-05:00")
 	c.restaurant().book(friday+"T19:00", 4, byPhone(anasPhone)).is(201)
+	c.sent(anasPhone)
 	c.setClock("2027-01-07T12:29:00-05:00")
 	c.heard(anasPhone, "is booked")
 	c.post("/v1/outbox/pause", nil).is(204)
@@ -210,7 +212,7 @@ func TestWebhooksNeedTheirSignature(t *testing.T) {
 	c.public().header("Stripe-Signature", "t=1,v1=00").post("/v1/stripe/events", object{}).refused("forbidden")
 	c.public().get("/v1/stripe/return?reservation=nobody&session=cs_1").refused("not_found")
 	c.providers.Env(c.url(0))
-	if err := c.providers.Reply(anasPhone, "X").Deliver(t.Context(), c.url(0)); err == nil || !strings.Contains(err.Error(), http.StatusText(403)) {
+	if err := c.providers.Reply(anasPhone, "X").Deliver(t.Context(), c.url(0)); err == nil || !strings.Contains(err.Error(), http.StatusText(http.StatusForbidden)) {
 		t.Errorf("a text that was signed for another address got %v", err)
 	}
 }

@@ -28,7 +28,7 @@ func withProviders(t *testing.T, size int) outside {
 		t.Fatal(err)
 	}
 	t.Cleanup(providers.Close)
-	return outside{withSettings(t, size, providers.Env(publicURL)), providers}
+	return outside{withSettings(t, size, append(providers.Env(publicURL), "MAITRED_BOOKING_URL="+publicURL+"/b/{token}")), providers}
 }
 
 // withSettings takes them as NAME=VALUE, of which the last for a name counts.

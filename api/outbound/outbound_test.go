@@ -170,14 +170,27 @@ func TestATextThatCouldNotConnectIsTriedAgain(t *testing.T) {
 func TestBadSettingsAreNamedAndNeverQuoted(t *testing.T) {
 	for named, env := range map[string]map[string]string{
 		"MAITRED_TWILIO_TOKEN and MAITRED_TWILIO_FROM too": {"MAITRED_TWILIO_ACCOUNT": "hunter2"},
-		"MAITRED_SMTP_URL":   {"MAITRED_SMTP_URL": "smtp://me:hunter2@127.0.0.1", "MAITRED_MAIL_FROM": "book@example.com"},
-		"MAITRED_MAIL_FROM":  {"MAITRED_SMTP_URL": "smtp://127.0.0.1:25", "MAITRED_MAIL_FROM": "hunter2"},
-		"MAITRED_PUBLIC_URL": {"MAITRED_SMTP_URL": "smtp://127.0.0.1:25", "MAITRED_MAIL_FROM": "book@example.com", "MAITRED_PUBLIC_URL": "http://book.example.com"},
+		"MAITRED_SMTP_URL":    {"MAITRED_SMTP_URL": "smtp://me:hunter2@127.0.0.1", "MAITRED_MAIL_FROM": "book@example.com"},
+		"MAITRED_BOOKING_URL": {"MAITRED_BOOKING_URL": "https://example.com/hunter2"},
+		"MAITRED_MAIL_FROM":   {"MAITRED_SMTP_URL": "smtp://127.0.0.1:25", "MAITRED_MAIL_FROM": "hunter2"},
+		"MAITRED_PUBLIC_URL":  {"MAITRED_SMTP_URL": "smtp://127.0.0.1:25", "MAITRED_MAIL_FROM": "book@example.com", "MAITRED_PUBLIC_URL": "http://book.example.com"},
 	} {
 		env["MAITRED_PUBLIC_URL"] = cmp.Or(env["MAITRED_PUBLIC_URL"], "https://book.example.com")
 		_, err := Configure(func(name string) string { return env[name] })
 		if err == nil || !strings.Contains(err.Error(), named) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v", named, err)
+		}
+	}
+}
+
+func TestAMessageHasALinkOnlyIfThereIsAPage(t *testing.T) {
+	for page, want := range map[string]string{"": "all us", "https://example.com/booking#{token}": "https://example.com/booking#m_1_"} {
+		c := configured(t, map[string]string{"MAITRED_BOOKING_URL": page})
+		for _, kind := range []outbox.Kind{outbox.Confirmation, outbox.Change, outbox.Offer, outbox.Reminder} {
+			words, err := c.word(tableJob(outbox.Mail, kind, ""))
+			if err != nil || !strings.Contains(words.body, want) || page == "" && strings.Contains(words.body, "://") {
+				t.Errorf("%s: %q, %v", kind, words.body, err)
+			}
 		}
 	}
 }

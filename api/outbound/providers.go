@@ -30,9 +30,11 @@ const (
 // Providers are the outside services that one node is set up for. The zero value has none.
 type Providers struct {
 	publicURL string
-	twilio    *twilioAccount
-	mail      *mailServer
-	stripe    *stripeAccount
+	// bookingURL is the page that manages a booking, with tokenMark in it. There may be none.
+	bookingURL string
+	twilio     *twilioAccount
+	mail       *mailServer
+	stripe     *stripeAccount
 }
 
 // Configure reads the providers' settings from the environment. It connects to nothing.
@@ -51,6 +53,7 @@ func Configure(getenv func(string) string) (Providers, error) {
 	if p.Channels() != 0 {
 		p.publicURL = s.address("MAITRED_PUBLIC_URL", "").String()
 	}
+	p.bookingURL = s.bookingPage("MAITRED_BOOKING_URL")
 	return p, errors.Join(s.problems...)
 }
 
@@ -94,11 +97,26 @@ func (s *settings) address(name, otherwise string) *url.URL {
 		text = otherwise
 	}
 	u, err := url.Parse(strings.TrimSuffix(text, "/"))
-	if err != nil || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Scheme != "https" && (u.Scheme != "http" || !onLoopback(u.Hostname())) {
+	if err != nil || !safe(u) || u.RawQuery != "" {
 		s.fail("set %s to an address such as https://book.example.com; http is for loopback only", name)
 		return new(url.URL)
 	}
 	return u
+}
+
+const tokenMark = "{token}"
+
+func (s *settings) bookingPage(name string) string {
+	text := s.getenv(name)
+	if u, err := url.Parse(text); text != "" && (err != nil || !safe(u) || !strings.Contains(text, tokenMark)) {
+		s.fail("set %s to an address such as https://example.com/booking#%s; http is for loopback only", name, tokenMark)
+	}
+	return text
+}
+
+// safe reports whether a secret may be sent to an address.
+func safe(u *url.URL) bool {
+	return u.Host != "" && u.User == nil && (u.Scheme == "https" || u.Scheme == "http" && onLoopback(u.Hostname()))
 }
 
 func onLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
