@@ -1,6 +1,7 @@
 package fsm
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/store"
 )
@@ -80,11 +82,11 @@ func (m *Machine) AuditResult(ctx context.Context, id uint64) (AuditReport, erro
 	if snapshot == nil {
 		return AuditReport{}, errors.New("this replica does not have its state as of that audit")
 	}
+	defer snapshot.Close()
 	hash, err := snapshot.file.Hash(ctx)
-	snapshot.Close()
 	report := AuditReport{Index: snapshot.index, Hash: hex.EncodeToString(hash)}
 	if err == nil {
-		err = m.recount(ctx, &report)
+		err = m.recount(ctx, snapshot, &report)
 	}
 	if errors.Is(err, store.ErrDamaged) {
 		report.Faults, err = append(report.Faults, err.Error()), nil
@@ -92,35 +94,61 @@ func (m *Machine) AuditResult(ctx context.Context, id uint64) (AuditReport, erro
 	return report, err
 }
 
-// recount takes one venue at a time, so that writes go on in between.
-func (m *Machine) recount(ctx context.Context, report *AuditReport) error {
-	start := m.position.Load().head
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	for number := uint32(1); number <= start.LastVenue && ctx.Err() == nil; number++ {
-		err := m.View(func(s *State) {
-			if s.head.Applied < start.Applied {
-				cancel(errors.New("a snapshot replaced the state during the recount"))
+// tally is one venue's reservations, counted again.
+type tally struct {
+	counters     inventory.Counters
+	reservations int
+}
+
+func (t *tally) add(r *booking.Reservation) {
+	t.counters.Swap(nil, r.Held())
+	t.reservations++
+}
+
+// tallies reads a snapshot's reservations in order, which needs no lock and is
+// far faster than reading them venue by venue.
+func tallies(ctx context.Context, file *store.Snapshot) (byVenue []tally, err error) {
+	defer store.Recover(&err)
+	var h head
+	file.Get(store.Head, headNumber, &h)
+	byVenue = make([]tally, h.LastVenue)
+	var r booking.Reservation
+	for range file.Scan(store.Reservations, &r) {
+		if ctx.Err() != nil {
+			break
+		}
+		byVenue[r.Venue-1].add(&r)
+	}
+	return byVenue, ctx.Err()
+}
+
+// recount compares the live counters one venue at a time, so that writes go on
+// in between. A venue that has changed since the snapshot is counted afresh.
+func (m *Machine) recount(ctx context.Context, snapshot *Snapshot, report *AuditReport) error {
+	byVenue, err := tallies(ctx, snapshot.file)
+	for i := 0; i < len(byVenue) && err == nil; i++ {
+		counted, replaced := byVenue[i], false
+		report.Reservations += counted.reservations
+		err = m.View(func(s *State) {
+			if replaced = s.head.Applied < snapshot.index; replaced {
 				return
 			}
-			ledger := s.LedgerAt(number)
-			var recounted inventory.Counters
-			for _, listed := range ledger.listing {
-				recounted.Swap(nil, s.Reservation(listed.number()).Held())
-				if listed.number() <= start.LastReservation {
-					report.Reservations++
+			ledger := s.ledgers[i]
+			if ledger.changedAt > snapshot.index {
+				counted = tally{}
+				for _, listed := range ledger.listing {
+					counted.add(s.Reservation(listed.number()))
 				}
 			}
-			if !recounted.Equal(&ledger.Counters) && len(report.Faults) < maxAuditFaults {
+			agrees := counted.counters.Equal(&ledger.Counters) && counted.reservations == len(ledger.listing)
+			if !agrees && len(report.Faults) < maxAuditFaults {
 				report.Faults = append(report.Faults, fmt.Sprintf("the counters of %s differ from its reservations", ledger.Venue.ID))
 			}
 		})
-		if err != nil {
-			return err
+		if replaced {
+			return errors.New("a snapshot replaced the state during the recount")
 		}
+		err = cmp.Or(err, ctx.Err())
 	}
-	if ctx.Err() == nil && uint64(report.Reservations) != start.LastReservation {
-		report.Faults = append(report.Faults, fmt.Sprintf("the venues list %d of %d reservations", report.Reservations, start.LastReservation))
-	}
-	return context.Cause(ctx)
+	return err
 }

@@ -18,6 +18,8 @@ type Ledger struct {
 	Counters inventory.Counters
 	listing  []listed // in order of number
 	waiting  []waiter // likewise
+	// changedAt is the index of the newest entry that changed a reservation here, or a later one.
+	changedAt uint64
 }
 
 // listed packs a reservation's number (40 bits), first day (16) and nights (8),

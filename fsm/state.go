@@ -138,6 +138,7 @@ func (s *State) addLedger(v *venue.Venue) *Ledger {
 func (s *State) track(old, r *booking.Reservation) {
 	ledger := s.LedgerAt(r.Venue)
 	ledger.track(old, r)
+	ledger.changedAt = s.head.Applied
 	s.trackMaker(old, r)
 	if old == nil {
 		s.keys.Add(r.Request.Key.Fingerprint(), r.Number)
