@@ -243,3 +243,53 @@ func TestASignInCodeArrives(t *testing.T) {
 	c.public().post("/v1/sign-ins", object{"phone": anasPhone}).is(201)
 	c.heard(anasPhone, "is your code")
 }
+
+func TestABareReplyNeverCancelsATableWhenItCouldMeanSomethingElse(t *testing.T) {
+	const offered, staying, late = "+12025550101", "+12025550102", "+12025550103"
+	c := withProviders(t, 1)
+	r := c.restaurant()
+	var tables []string
+	for _, phone := range []string{offered, staying, late} {
+		tables = append(tables, r.book(friday+"T19:00", 4, byPhone(phone)).is(201).path())
+	}
+	c.hotel(1).stay("04-15", "04-18", byPhone(staying)).is(201)
+	r.book("2027-01-07T19:00", 4, byPhone(late)).is(201)
+	c.setClock("2027-01-07T19:05:00-05:00")
+	full := c.restaurant(fourTops(1))
+	taken := full.book(friday+"T20:00", 4).is(201).path()
+	offer := c.post("/v1/waitlist", full.booking(friday+"T20:00", 4).with(byPhone(offered))).is(201).path()
+	c.delete(taken).is(200)
+	c.get(offer).has(object{"status": "reserved"})
+	for i, phone := range []string{offered, staying, late} {
+		c.reply(phone, "X")
+		c.get(tables[i]).has(object{"status": "booked"})
+	}
+}
+
+func TestTwilioMayNotHoldAReminderIntoTheNight(t *testing.T) {
+	c := withProviders(t, 1)
+	c.restaurant().book(friday+"T19:00", 4, byPhone(anasPhone)).is(201)
+	c.sent(anasPhone)
+	c.setClock("2027-01-07T20:00:00-05:00")
+	c.heard(anasPhone, "is booked", "Reply C")
+	if valid := c.sent(anasPhone)[1].ValidSeconds; valid < 3000 || valid > 3600 {
+		t.Errorf("an hour before night, it may wait for %d seconds", valid)
+	}
+}
+
+func TestAReminderThatCannotBeTextedIsMailed(t *testing.T) {
+	for name, obstruct := range map[string]func(outside){
+		"an opt-out whose webhook was lost": func(c outside) { c.providers.Reply(anasPhone, "STOP") },
+		"a number that takes no texts":      func(c outside) { c.failing("text", standin.Reject) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := withProviders(t, 1)
+			c.restaurant().book(friday+"T19:00", 4, object{"guest": ana()}).is(201)
+			c.sent(anasPhone)
+			obstruct(c)
+			c.setClock(thursdayMorning)
+			c.heard(anasMailbox, "is booked", "Please confirm")
+			c.heard(anasPhone, "is booked")
+		})
+	}
+}

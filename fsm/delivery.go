@@ -45,6 +45,7 @@ func (s *State) claim(channel outbox.Channel, most int) (jobs []Job) {
 			s.update(job.Entry, func(e *outbox.Entry) { e.Fail("unknown: the leader changed or stalled while sending it") })
 		case s.pointless(&job):
 			s.forget(job.Entry)
+			s.remindByMail(job.Entry)
 		case job.Entry.Until != 0 && job.Entry.Until <= s.now():
 			s.update(job.Entry, func(e *outbox.Entry) { e.Fail("it is too late to send it") })
 		default:
@@ -98,10 +99,15 @@ func (s *State) settle(outcome *outbox.Outcome) {
 	case outbox.Retry:
 		s.update(e, func(e *outbox.Entry) { e.BackOff(outcome.Cause, s.now()) })
 	case outbox.Rejected, outbox.Unknown:
-		s.update(e, func(e *outbox.Entry) { e.Fail(outcome.Verdict.String() + ": " + outcome.Cause) })
+		if outcome.Verdict == outbox.Rejected && s.remindByMail(e) {
+			s.forget(e)
+		} else {
+			s.update(e, func(e *outbox.Entry) { e.Fail(outcome.Verdict.String() + ": " + outcome.Cause) })
+		}
 	case outbox.OptedOut:
-		s.setOptOut(PhoneKey(s.jobFor(e).To), true)
+		s.setOptOut(outcome.Phone, true)
 		s.forget(e)
+		s.remindByMail(e)
 	default:
 		s.forget(e)
 	}

@@ -94,3 +94,29 @@ func TestAConfirmationOvertakesACrowdOfReminders(t *testing.T) {
 		t.Errorf("%+v, %+v", jobs[0].Entry, jobs[1].Entry)
 	}
 }
+
+func TestAnOptOutIsOfThePhoneThatWasTexted(t *testing.T) {
+	c := newCourier(t, outbox.Text)
+	c.bookTable()
+	e := c.claim(1)[0].Entry
+	former := outbox.Outcome{Number: e.Number, Claims: e.Claims, Verdict: outbox.OptedOut, Phone: fsm.PhoneKey("+12025550199")}
+	c.Do(&fsm.Command{Outbox: &fsm.OutboxCommand{Outcomes: []outbox.Outcome{former}}})
+	if c.bookTable(); len(c.claim(1)) != 1 {
+		t.Error("the booking's present phone gets no more texts")
+	}
+}
+
+func TestACheckoutThatNeverOpensIsClosed(t *testing.T) {
+	c := newCourier(t, outbox.Stripe)
+	terms := booking.Terms{Day: 2, Stay: &booking.Stay{Rates: []booking.Rate{{Price: 100, Quantity: 1}}}}
+	c.Do(&fsm.Command{Basis: c.Basis("v"), Book: &fsm.Book{Status: booking.Reserved, HoldSeconds: 3 * 86_400, Options: []booking.Terms{terms}}})
+	for c.status(1) == "waiting" {
+		c.settle(c.claim(1)[0], outbox.Retry)
+		c.Advance(c.Clock.Add(time.Hour))
+	}
+	c.Read(func(s *fsm.State) {
+		if r := s.Reservation(1); r.Status != booking.Reserved || r.Checkout == nil || r.Done(booking.AskPayment) {
+			t.Errorf("no other can be asked for: %s, %+v", r.Status, r.Checkout)
+		}
+	})
+}

@@ -85,7 +85,7 @@ func (s *State) inform(old, r *booking.Reservation, action booking.Action) {
 	case news.Amount > 0:
 		news.Kind = outbox.RefundNotice
 	case r.FeeStatus() == booking.FeeCharged && old.FeeStatus() != booking.FeeCharged:
-		news.Kind = outbox.Receipt
+		news.Kind, news.Amount = outbox.Receipt, r.Fee()
 	case r.Status != booking.Reserved && r.CheckoutURL() != "" && old.CheckoutURL() == "":
 		news.Kind = outbox.BalanceDue
 	default:
@@ -99,6 +99,15 @@ func (s *State) remind(old *booking.Reservation) {
 	r.ReminderDue, r.RemindedFor = 0, r.Day
 	s.rewrite(old, &r)
 	s.tell(&r, outbox.Entry{Kind: outbox.Reminder, Until: r.RemindUntil()})
+}
+
+// remindByMail stands in for a reminder that cannot be texted, and reports whether it does.
+func (s *State) remindByMail(e *outbox.Entry) bool {
+	if e.Kind != outbox.Reminder || e.Channel != outbox.Text || !s.reaches(outbox.Mail, s.jobFor(e).Contact.Email) {
+		return false
+	}
+	s.enqueue(outbox.Entry{Channel: outbox.Mail, Kind: e.Kind, Reservation: e.Reservation, Until: e.Until})
+	return true
 }
 
 // messageOvertaken reports whether a message would no longer be true.

@@ -18,7 +18,7 @@ func (s *State) followUp(old, r *booking.Reservation, action booking.Action) {
 	}
 	s.collect(old, r, action)
 	if action == booking.ChargeFee {
-		s.enqueuePayment(r, outbox.Entry{Kind: outbox.Fee, Amount: r.Fee()})
+		s.enqueuePayment(r, outbox.Entry{Kind: outbox.Fee, Amount: r.Fee(), Reference: r.Card.Customer})
 	}
 	for i, p := range r.Payments {
 		// One refund of a payment at a time, so that each knows what went before it.
@@ -73,8 +73,10 @@ func paymentOvertaken(e *outbox.Entry, r *booking.Reservation) bool {
 		// Nobody was given the address of a session that was never recorded.
 		return !e.Watching() && !r.AwaitsCheckout(e.Number)
 	case outbox.Fee:
-		// Erasure waits for a fee that is being charged, and takes the customer with it.
-		return r.FeeStatus() != booking.FeeCharging && (e.Claims == 0 || r.Card.Customer == "")
+		return r.FeeStatus() != booking.FeeCharging && e.Claims == 0
+	case outbox.Refund:
+		// The operator may have paid it back in another way, and said so.
+		return r.Returned(e.Reference) >= e.Amount
 	}
 	return false
 }
@@ -92,7 +94,7 @@ func (s *State) notePaymentOutcome(e *outbox.Entry, outcome *outbox.Outcome) {
 		action = booking.Keep
 		r.SaveCard(outcome.Customer, outcome.Method)
 		r.Do(action, s.now())
-	case checkout && (done || outcome.Verdict == outbox.Rejected && !e.Watching()):
+	case checkout && (done || !e.Watching() && s.hasFailed(e.Number)):
 		r.CloseCheckout()
 	case e.Kind == outbox.Fee && done && outcome.Reference != "":
 		r.NoteFee(outcome.Reference, e.Amount)
@@ -104,4 +106,9 @@ func (s *State) notePaymentOutcome(e *outbox.Entry, outcome *outbox.Outcome) {
 		return
 	}
 	s.save(old, &r, booking.Event{Action: action})
+}
+
+func (s *State) hasFailed(number uint64) bool {
+	e := s.OutboxEntry(number)
+	return e != nil && e.Status == outbox.Failed
 }

@@ -23,7 +23,7 @@ const lateSeconds = 60 * 60
 
 func (s *stripeAccount) chargeFee(ctx context.Context, job *fsm.Job, amount int64) (outbox.Outcome, error) {
 	r := job.Reservation
-	for earlier, err := range s.V1PaymentIntents.List(ctx, &stripe.PaymentIntentListParams{Customer: &r.Card.Customer}).All(ctx) {
+	for earlier, err := range s.V1PaymentIntents.List(ctx, &stripe.PaymentIntentListParams{Customer: &job.Entry.Reference}).All(ctx) {
 		if err != nil {
 			return outbox.Outcome{}, err
 		}

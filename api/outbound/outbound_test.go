@@ -126,7 +126,7 @@ func TestStripeTakesEveryRequestsShape(t *testing.T) {
 		"pay":         {Kind: outbox.Checkout, Amount: 36_000},
 		"save a card": {Kind: outbox.Checkout},
 		"look":        {Kind: outbox.Checkout, Reference: "cs_1"},
-		"fee":         {Kind: outbox.Fee, Amount: 3000},
+		"fee":         {Kind: outbox.Fee, Reference: "cus_1", Amount: 3000},
 		"refund":      {Kind: outbox.Refund, Reference: "pi_1", Amount: 1_000_000},
 	} {
 		job := tableJob(outbox.Stripe, e.Kind, "")

@@ -22,6 +22,9 @@ import (
 // unsubscribed is Twilio's code for a number that has sent an opt-out word.
 const unsubscribed = 21610
 
+// longestQueueSeconds is how long Twilio may hold a text back unless it is told less: into the night, for a reminder.
+const longestQueueSeconds = 10 * 60 * 60
+
 type twilioAccount struct {
 	api       *twilioapi.ApiService
 	validator twilio.RequestValidator
@@ -77,14 +80,17 @@ func (c *Config) sendText(_ context.Context, job *fsm.Job) outbox.Outcome {
 	} else {
 		params.SetMessagingServiceSid(from)
 	}
+	if until := job.Entry.Until; until != 0 {
+		params.SetValidityPeriod(int(min(until-job.Now, longestQueueSeconds)))
+	}
 	if _, err := c.twilio.api.CreateMessage(params); err != nil {
-		return textFailure(err)
+		return textFailure(err, job.To)
 	}
 	return outbox.Outcome{}
 }
 
 // textFailure asks for another attempt only if this one surely sent nothing.
-func textFailure(err error) outbox.Outcome {
+func textFailure(err error, to string) outbox.Outcome {
 	if unsent, ok := errors.AsType[unsentError](err); ok {
 		return outbox.Outcome{Verdict: outbox.Retry, Cause: unsent.Error()}
 	}
@@ -95,7 +101,7 @@ func textFailure(err error) outbox.Outcome {
 	outcome := outbox.Outcome{Verdict: outbox.Rejected, Cause: fmt.Sprintf("Twilio answered %d, code %d", answer.Status, answer.Code)}
 	switch {
 	case answer.Code == unsubscribed:
-		outcome.Verdict = outbox.OptedOut
+		outcome.Verdict, outcome.Phone = outbox.OptedOut, fsm.PhoneKey(to)
 	case answer.Status == http.StatusTooManyRequests, answer.Status == http.StatusServiceUnavailable, answer.Status == http.StatusUnauthorized:
 		outcome.Verdict = outbox.Retry
 	case answer.Status >= http.StatusInternalServerError:

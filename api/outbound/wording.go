@@ -70,7 +70,7 @@ func news(job *fsm.Job, zone rules.Zone, link string) (subject string, sentences
 	case outbox.BalanceDue:
 		return "Balance to pay", []string{rules.FormatMoney(r.Balance(), r.Currency()) + " is left to pay for your " + visit + ". Pay within 24 hours:", r.CheckoutURL()}
 	case outbox.Receipt:
-		return "Receipt", []string{"we have charged your card the no-show fee of " + rules.FormatMoney(r.Fee(), r.Currency()) + " for your " + visit + "."}
+		return "Receipt", []string{"we have charged your card the no-show fee of " + rules.FormatMoney(e.Amount, r.Currency()) + " for your " + visit + "."}
 	case outbox.RefundNotice:
 		if r.CancelReason == booking.Expired {
 			return "Not booked", []string{"your payment came after the hold had ended, and your " + visit + " could not be booked.", refund}

@@ -53,15 +53,15 @@ func readReply(body string) (word, code string) {
 func replyCode(r *booking.Reservation) string { return fmt.Sprintf("%06d", r.Number%1_000_000) }
 
 // planReply acts only when it is clear which booking is meant: the one that the
-// code names, or else the phone's only one, if that has had its reminder.
+// code names, or else the phone's only one of any kind, if that has had its reminder.
 func (s *Service) planReply(command *fsm.Command, phone, word, code string) *booking.Refusal {
-	coming, err := s.comingTables(phone)
+	coming, all, err := s.comingTables(phone)
 	if err != nil {
 		return booking.Refuse(booking.Unavailable, "this node cannot read its state")
 	}
 	meant := slices.DeleteFunc(slices.Clone(coming), func(found fsm.Result) bool {
 		r := found.Reservation
-		return code != replyCode(r) && (code != "" || len(coming) > 1 || r.RemindedFor != r.Day)
+		return code != replyCode(r) && (code != "" || all > 1 || r.RemindedFor != r.Day)
 	})
 	answer := func(body string) {
 		command.Send = &outbox.Message{Channel: outbox.Text, To: phone, Body: body, Seconds: answerSeconds}
@@ -90,18 +90,23 @@ func (s *Service) planReply(command *fsm.Command, phone, word, code string) *boo
 	return nil
 }
 
-// comingTables returns a phone's tables that are booked and have not begun, soonest first.
-func (s *Service) comingTables(phone string) (coming []fsm.Result, err error) {
+// comingTables returns a phone's tables that are booked and not over, soonest first.
+// All also counts its stays, holds and offers, which a guest may mean just as well.
+func (s *Service) comingTables(phone string) (coming []fsm.Result, all int, err error) {
 	now := s.now()
 	err = s.node.State().View(func(state *fsm.State) {
 		for number := range state.ReservationsOf(phone, 0) {
-			if r := state.Reservation(number); r.Expected() && r.Stay == nil && r.Start > now && !r.Test {
+			r := state.Reservation(number)
+			if !r.Expected() && r.Status != booking.Reserved || r.End <= now || r.Test {
+				continue
+			}
+			if all++; r.Expected() && r.Stay == nil {
 				coming = append(coming, state.Describe(r))
 			}
 		}
 	})
 	slices.SortStableFunc(coming, func(a, b fsm.Result) int { return int(a.Reservation.Start - b.Reservation.Start) })
-	return coming, err
+	return coming, all, err
 }
 
 func (s *Service) whichBooking(word string, coming []fsm.Result) string {

@@ -171,16 +171,26 @@ func (r *Reservation) SetTerms(terms Terms, now int64) {
 	if r.Terms = terms; r.Status == Confirmed && r.FreeCancelUntil > now {
 		r.Status = Booked
 	}
+	if r.Card != nil && r.Card.Status == CardAwaited {
+		// The page on which the card is given may state the smaller party's fee.
+		card := r.setFeeStatus(CardAwaited)
+		card.Party = min(card.Party, r.Party)
+	}
 	r.oweExcess()
 }
 
 // Held returns the claims that count against the inventory. A completed
 // reservation keeps what it used.
 func (r *Reservation) Held() []inventory.Claim {
-	if r.Status == Cancelled || r.Status == NoShow || r.Status == Waiting {
+	if !r.stands() {
 		return nil
 	}
 	return r.Claims
+}
+
+// stands reports whether the guest has what was sold, or has had it.
+func (r *Reservation) stands() bool {
+	return r.Status != Cancelled && r.Status != NoShow && r.Status != Waiting
 }
 
 // Timer returns what happens to the reservation next if nobody acts, and when.

@@ -124,9 +124,9 @@ func (r *Reservation) Notice(notice Payment, canRevive bool) (Action, *Refusal) 
 	case notice.Status != Paid:
 	case r.Status == Reserved && r.Card == nil:
 		action = Keep
-	case r.Status == Cancelled && r.CancelReason == Expired && canRevive:
+	case r.Status == Cancelled && r.CancelReason == Expired && canRevive && !r.Erased:
 		action = Revive
-	case paid && r.Balance() == 0 || r.Held() == nil:
+	case paid && r.Balance() == 0 || !r.stands():
 		notice.owe(notice.Amount)
 	}
 	r.putPayment(i, notice)

@@ -60,7 +60,7 @@ func (r *Reservation) Refunds() (total int64) {
 // Balance returns what is still to be paid in advance: the price of a held
 // stay, or what a change has added to a paid one.
 func (r *Reservation) Balance() int64 {
-	if kept := r.kept(); r.Held() != nil && (kept > 0 || r.Status == Reserved) {
+	if kept := r.kept(); r.stands() && (kept > 0 || r.Status == Reserved) {
 		return max(r.Total()-kept, 0)
 	}
 	return 0
@@ -107,6 +107,11 @@ func (r *Reservation) NoteRefund(reference string, total int64) {
 	p := r.Payments[i]
 	p.noteReturned(total)
 	r.putPayment(i, p)
+}
+
+// Returned returns how much of one of its payments has gone back.
+func (r *Reservation) Returned(reference string) int64 {
+	return r.Payments[r.paymentIndex(reference)].Returned
 }
 
 func (r *Reservation) paymentIndex(reference string) int {

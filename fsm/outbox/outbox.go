@@ -4,7 +4,10 @@
 // reservation holds only its number, and is worded when it is sent.
 package outbox
 
-import "github.com/maitred/maitred/fsm/codec"
+import (
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/codec"
+)
 
 // Channel is a provider through which entries leave.
 type Channel uint8
@@ -78,7 +81,8 @@ type Entry struct {
 	Message *Message
 	// Amount is in the reservation's currency. A Refund's is all that its payment should have returned by then.
 	Amount int64
-	// Reference is a Checkout's session, once it is open, or the payment that a Refund is of.
+	// Reference is a Checkout's session, once it is open, the payment that a Refund is of, or a Fee's
+	// customer, under whom a charge must still be found once the guest has been erased.
 	Reference string
 
 	CreatedAt, DueAt int64
@@ -161,6 +165,8 @@ type Outcome struct {
 	Reference, URL string
 	// Customer and Method stand for a card that the provider has saved.
 	Customer, Method string
+	// Phone is the one that has opted out. The booking may have another by now.
+	Phone booking.Key
 }
 
 func (o *Outcome) Fields(c *codec.Codec) {
@@ -172,4 +178,5 @@ func (o *Outcome) Fields(c *codec.Codec) {
 	codec.String(c, 6, &o.URL)
 	codec.String(c, 7, &o.Customer)
 	codec.String(c, 8, &o.Method)
+	codec.Hash(c, 9, &o.Phone)
 }

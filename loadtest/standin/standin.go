@@ -42,6 +42,8 @@ type Message struct {
 	Channel, To, Subject, Body string
 	// ID and Calendar are a mail's Message-ID and attachment.
 	ID, Calendar string
+	// ValidSeconds is how long a text may wait to be sent, if its sender said.
+	ValidSeconds int64
 }
 
 // Request is a call that a stand-in is about to handle.

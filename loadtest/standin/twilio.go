@@ -28,7 +28,7 @@ func (p *Providers) createText(w http.ResponseWriter, r *http.Request) {
 	case p.optedOut[to]:
 		refuse(w, http.StatusBadRequest, 21610, "")
 	default:
-		p.accept(Message{Channel: "text", To: to, Body: r.Form.Get("Body")})
+		p.accept(Message{Channel: "text", To: to, Body: r.Form.Get("Body"), ValidSeconds: amountIn(r, "ValidityPeriod")})
 		answer(w, http.StatusCreated, object{"sid": "SM" + rand.Text(), "status": "queued"})
 	}
 }
