@@ -14,12 +14,12 @@ func (s *State) fetch(commands []Command) {
 	}
 	for _, ledger := range s.fetching {
 		if ledger != nil && len(ledger.listing) > 0 {
-			sum += int(ledger.Venue.Version) + int(ledger.listing[len(ledger.listing)-1]) + ledger.Counters.Touch(nil)
+			sum += int(ledger.Venue.Version) + int(ledger.listing[len(ledger.listing)-1]) + int(ledger.Counters.End())
 		}
 	}
-	for i, ledger := range s.fetching {
-		if book := commands[i].Book; ledger != nil && book != nil && len(book.Options) > 0 {
-			sum += ledger.Counters.Touch(book.Options[0].Claims)
+	for _, ledger := range s.fetching {
+		if ledger != nil {
+			sum += ledger.Counters.Touch()
 		}
 	}
 	s.fetched = sum

@@ -75,17 +75,12 @@ func (c *Counters) Touched(from, to Unit) bool {
 	return false
 }
 
-// Touch brings the classes, and the counters that some claims take, into the
-// processor's cache. Its result means nothing.
-func (c *Counters) Touch(claims []Claim) (sum int) {
-	const perCacheLine, most = 8, 256
-	for i := range c.lines {
-		sum += len(c.lines[i].steps)
-	}
-	for _, claim := range claims {
-		steps := c.steps(claim.Class)
-		for i := 0; i < min(len(steps), most); i += perCacheLine {
-			sum += int(steps[i].from)
+// Touch brings the counters into the processor's cache. Its result means nothing.
+func (c *Counters) Touch() (sum int) {
+	const perCacheLine, mostSteps, mostLines = 8, 256, 8
+	for _, l := range c.lines[:min(len(c.lines), mostLines)] {
+		for i := 0; i < min(len(l.steps), mostSteps); i += perCacheLine {
+			sum += int(l.steps[i].from)
 		}
 	}
 	return sum

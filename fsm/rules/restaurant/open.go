@@ -30,8 +30,16 @@ func (r *Rules) Reach() (slots inventory.Unit) {
 
 // Touch brings what Refresh reads into the processor's cache. Its result means nothing.
 func (r *Rules) Touch() int {
-	first, last := r.bands[0].seatings, r.bands[len(r.bands)-1].seatings
-	return int(first[0].parts[0].tables+last[0].parts[0].tables) + r.Venue.Restaurant.Tables[0].Count + len(r.Venue.Restaurant.Blocks)
+	stored := r.Venue.Restaurant
+	sum := stored.Tables[0].Count + stored.Tables[len(stored.Tables)-1].Count
+	for i := range stored.Blocks {
+		sum += stored.Blocks[i].Seats
+	}
+	for i := range r.bands {
+		seatings := r.bands[i].seatings
+		sum += int(seatings[0].parts[0].tables + seatings[len(seatings)-1].parts[0].tables + int32(r.bands[i].classes[0]))
+	}
+	return sum
 }
 
 // OpenTimes works out what is left on some UTC days, the first of which begins at a slot.
@@ -58,9 +66,10 @@ func (r *Rules) OpenTimes(counters *inventory.Counters, first inventory.Unit, da
 		tables += size.Count
 	}
 	open := newOpenTimes(first, w.starts, rows, max(most, tables))
-	for i := range r.bands {
-		for day, run := range open.runs(all) {
-			r.fill(&day, run, i, &w.offered[i*days+int(day.first-first)/SlotsPerDay], counters, w)
+	for day, run := range open.runs(all) {
+		r.readTables(counters, run, w)
+		for i := range r.bands {
+			r.fill(&day, run, i, &w.offered[i*days+int(day.first-first)/SlotsPerDay], w)
 		}
 	}
 	r.Refresh(open, counters, covers, all, w)
@@ -78,28 +87,32 @@ func (r *Rules) Refresh(open *OpenTimes, counters *inventory.Counters, class inv
 			}
 		}
 	}
-	uses := func(s seating) bool {
-		return slices.ContainsFunc(s.parts, func(p part) bool { return p.class == class })
+	if class == covers || class > MaxParty {
+		return
 	}
-	for i := 0; i < len(r.bands) && class != covers; i++ {
-		if b := &r.bands[i]; slices.ContainsFunc(b.seatings, uses) {
-			for day, run := range open.runs(Slots{changed.From - SlotFrom(b.turnSeconds) + 1, changed.To}) {
-				r.fill(&day, run, i, nil, counters, w)
+	for day, run := range open.runs(Slots{changed.From - r.Reach(), changed.To}) {
+		r.readTables(counters, run, w)
+		for i := range r.bands {
+			if slices.Contains(r.bands[i].classes, class) {
+				r.fill(&day, run, i, nil, w)
 			}
 		}
 	}
 }
 
-// fill sets a band's cells in a run of one day's slots: those that are offered
-// or, if that is nil, those that were.
-func (r *Rules) fill(day *openDay, run Slots, band int, offered *slotSet, counters *inventory.Counters, w *Workspace) {
+// readTables sets w.free for each table size, through the longest turn from a run of starts.
+func (r *Rules) readTables(counters *inventory.Counters, run Slots, w *Workspace) {
+	run.To += r.Reach()
+	for i := range r.Venue.Restaurant.Tables {
+		r.readFree(counters, inventory.Class(r.Venue.Restaurant.Tables[i].Seats), run, w)
+	}
+}
+
+// fill sets a band's cells in the run of one day's slots that readTables was
+// given: those that are offered or, if that is nil, those that were.
+func (r *Rules) fill(day *openDay, run Slots, band int, offered *slotSet, w *Workspace) {
 	b := &r.bands[band]
 	turn := SlotFrom(b.turnSeconds)
-	for _, s := range b.seatings {
-		for _, p := range s.parts {
-			r.readFree(counters, p.class, Slots{run.From, run.To + turn - 1}, w)
-		}
-	}
 	for slot, cell := range day.cells(band, run) {
 		if offered == nil && day.get(cell) != notOffered || offered != nil && offered.has(int(slot-day.first)) {
 			day.set(cell, 1+w.bookings(b, Slots{slot - run.From, slot - run.From + turn}))
@@ -122,21 +135,20 @@ func (r *Rules) readFree(counters *inventory.Counters, class inventory.Class, ru
 
 // bookings counts how many times in a row a band could book one turn of w.free.
 func (w *Workspace) bookings(b *band, turn Slots) (total uint64) {
-	least := func(p part) int32 { return max(slices.Min(w.free[p.class][turn.From:turn.To]), 0) }
-	if only := b.seatings[0].parts; len(b.seatings) == 1 && len(only) == 1 && only[0].tables == 1 {
-		return uint64(least(only[0]))
+	for _, class := range b.classes {
+		w.spare[class] = max(slices.Min(w.free[class][turn.From:turn.To]), 0)
 	}
-	for _, s := range b.seatings {
-		for _, p := range s.parts {
-			w.spare[p.class] = least(p)
-		}
-	}
-	for _, s := range b.seatings {
+	for i := range b.seatings {
+		parts := b.seatings[i].parts
 		times := int32(math.MaxInt32)
-		for _, p := range s.parts {
-			times = min(times, w.spare[p.class]/p.tables)
+		for _, p := range parts {
+			if p.tables == 1 { // Division is slow, and this is the usual case.
+				times = min(times, w.spare[p.class])
+			} else {
+				times = min(times, w.spare[p.class]/p.tables)
+			}
 		}
-		for _, p := range s.parts {
+		for _, p := range parts {
 			w.spare[p.class] -= times * p.tables
 		}
 		total += uint64(times)
@@ -162,9 +174,6 @@ type Pages interface {
 	Page(slot inventory.Unit) *OpenTimes
 }
 
-// LargestParty returns the most that any of the tables, or joins, seats.
-func (r *Rules) LargestParty() int { return r.bands[len(r.bands)-1].largestParty }
-
 // Times appends the open times within some slots, in order.
 func (r *Rules) Times(times []Time, pages Pages, within Slots, ask Ask) []Time {
 	band := r.band(ask.Party)
@@ -178,7 +187,7 @@ func (r *Rules) Times(times []Time, pages Pages, within Slots, ask Ask) []Time {
 		for slot, cell := range day.cells(band, within) {
 			left := int32(day.get(cell)) - 1
 			if r.paced {
-				left = min(left, int32(day.get(cell-band+len(r.bands)))/int32(ask.Party))
+				left = min(left, int32(day.get(cell-band+day.rows-1))/int32(ask.Party))
 			}
 			if left > 0 {
 				times = append(times, Time{slot, left})

@@ -39,12 +39,14 @@ const covers inventory.Class = 0
 // Rules is one version of a restaurant, ready to use. It never changes.
 type Rules struct {
 	// What a search reads comes first, to share a cache line.
-	Zone          rules.Zone
-	bands         []band
+	Zone rules.Zone
+	// usualBands has one more than the band of each small party, which spares a search the bands.
+	usualBands    [16]uint8
 	noticeSeconds int64
 	horizonDays   int
 	paused, paced bool
 
+	bands   []band
 	Venue   *venue.Venue
 	hours   *hours.Hours
 	special []*hours.Hours // for each of the venue's SpecialDays
@@ -56,6 +58,8 @@ type band struct {
 	turnSeconds  int64
 	// seatings is in order of preference.
 	seatings []seating
+	// classes are the table sizes in the seatings.
+	classes []inventory.Class
 }
 
 // seating is one way to seat a party: a table, or several joined.
@@ -82,6 +86,9 @@ func Compile(v *venue.Venue, zones *rules.Zones) (*Rules, *booking.Refusal) {
 	r := &Rules{
 		Zone: zone, Venue: v, bands: bands(stored), horizonDays: v.HorizonDays,
 		noticeSeconds: int64(stored.MinNoticeMinutes) * 60, paused: stored.OnlinePaused, paced: stored.CoversPerSlot > 0,
+	}
+	for party := range r.usualBands {
+		r.usualBands[party] = uint8(r.findBand(party) + 1)
 	}
 	var err error
 	if r.hours, err = hours.Parse(stored.Hours); err != nil {
@@ -130,6 +137,13 @@ func bands(stored *venue.Restaurant) (all []band) {
 			}
 		}
 		b.seatings = smallest(seatings, 1+stored.LargerSizes)
+		for _, s := range b.seatings {
+			for _, p := range s.parts {
+				if !slices.Contains(b.classes, p.class) {
+					b.classes = append(b.classes, p.class)
+				}
+			}
+		}
 		all, party = append(all, b), b.largestParty+1
 		for len(seatings) > 0 && seatings[0].seats < party {
 			seatings = seatings[1:]
@@ -163,6 +177,16 @@ func joined(sizes []int) (parts []part) {
 
 // band returns the number of a party's band, or -1 if nothing seats it.
 func (r *Rules) band(party int) int {
+	if party < len(r.usualBands) {
+		return int(r.usualBands[party]) - 1
+	}
+	return r.findBand(party)
+}
+
+// HorizonDays returns how far ahead the restaurant sells.
+func (r *Rules) HorizonDays() int { return r.horizonDays }
+
+func (r *Rules) findBand(party int) int {
 	for i := range r.bands {
 		if party <= r.bands[i].largestParty {
 			return i
