@@ -39,3 +39,12 @@ func TestAnotherSiteCannotSendCodesFromItsVisitorsAddresses(t *testing.T) {
 		c.public().header("Origin", origin).post("/v1/sign-ins", newEmail()).is(201)
 	}
 }
+
+func TestOnlyTheHotelMakesAFirmStayCheaper(t *testing.T) {
+	c := shared(t)
+	path := c.hotel(2, object{"free_cancel_hours": 24 * 365}).stay("01-08", "01-11").is(201).path()
+	link := c.as(c.get(path + "/link").at("token"))
+	link.patch(path, object{"end_date": "2027-01-09"}).refused("wrong_status", "only the hotel")
+	link.patch(path, object{"end_date": "2027-01-12"}).is(200)
+	c.patch(path, object{"end_date": "2027-01-09"}).is(200)
+}

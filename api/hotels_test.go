@@ -255,3 +255,13 @@ func TestHotelSearch(t *testing.T) {
 		c.get("/v1/search/hotels?"+query).refused("invalid", field)
 	}
 }
+
+func TestAStayThatCostsNothingIsNotHeldForPayment(t *testing.T) {
+	h := shared(t).hotel(2, object{"prepay": true})
+	h.edit("01-08", "01-09", object{"price": 0}).is(200)
+	for to, want := range map[string]string{"01-09": "booked", "01-10": "reserved"} {
+		if got := h.stay("01-08", to).is(201).at("status"); got != want {
+			t.Errorf("a stay until %s is %s, want %s", to, got, want)
+		}
+	}
+}

@@ -105,7 +105,7 @@ func (s *Service) Change(call *Call, id string, given *wire.Change) (wire.Reserv
 		case !r.place.Listed():
 			return usable(nil, kindOf(r.place.Venue))
 		case r.Stay != nil:
-			amend.Options, refusal = planStayChange(r, given)
+			amend.Options, refusal = planStayChange(r, given, call.can(actAsStaff, venueID))
 		default:
 			var c rules.Check
 			change := checkTableChange(&c, given)

@@ -33,17 +33,17 @@ func (s *Service) bookStay(o *order) (fsm.Result, error) {
 		if zone := place.Hotel.Zone; o.book.Source != booking.Online && zone.Day(now) == stay.From+1 && now < zone.At(stay.From+1, place.Venue.Hotel.CheckOut) {
 			now = zone.At(stay.From+1, 0) - 1
 		}
+		terms, refusal := place.Hotel.Plan(asked.RoomID, stay, now, nil)
 		switch h := place.Venue.Hotel; {
 		case o.book.Source == booking.WalkIn && stay.From != place.Hotel.Zone.Day(now):
 			return rules.Invalid("a walk-in's start_date is today")
 		case o.book.Source == booking.WalkIn:
 			o.book.Status = booking.Arrived
-		case h.Prepay:
+		case h.Prepay && terms.Total() > 0:
 			o.book.Status, o.book.HoldSeconds = booking.Reserved, int64(h.HoldSeconds)
 		default:
 			o.book.Status = booking.Booked
 		}
-		terms, refusal := place.Hotel.Plan(asked.RoomID, stay, now, nil)
 		o.book.Options = []booking.Terms{terms}
 		return cmp.Or(refusal, withinPrice(&terms, asked.MaxTotal))
 	})
@@ -62,7 +62,7 @@ func withinPrice(terms *booking.Terms, maxTotal *int64) *booking.Refusal {
 	return nil
 }
 
-func planStayChange(r subject, given *wire.Change) ([]booking.Terms, *booking.Refusal) {
+func planStayChange(r subject, given *wire.Change, byStaff bool) ([]booking.Terms, *booking.Refusal) {
 	var c rules.Check
 	day := func(field, text string, otherwise venue.Day) venue.Day {
 		if text == "" {
@@ -80,6 +80,10 @@ func planStayChange(r subject, given *wire.Change) ([]booking.Terms, *booking.Re
 		return nil, c.Refusal
 	}
 	terms, refusal := r.place.Hotel.Plan(cmp.Or(given.RoomID, r.Stay.RoomID), stay, r.now, r.Reservation)
+	// Otherwise a guest could shrink a firm stay, and have back most of what cancelling it would not return.
+	if refusal == nil && !byStaff && r.Status != booking.Reserved && r.FreeCancelUntil <= r.now && terms.Total() < r.Total() {
+		refusal = booking.Refuse(booking.WrongStatus, "free cancellation has ended, so only the hotel can make this stay cheaper; ask it")
+	}
 	return []booking.Terms{terms}, cmp.Or(refusal, withinPrice(&terms, given.MaxTotal))
 }
 
