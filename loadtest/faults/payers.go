@@ -23,7 +23,7 @@ const (
 )
 
 // till is the part of a trial in which guests pay and get messages, through
-// stand-ins that drop one call in five. Without Config.Providers it is nil.
+// stand-ins that drop one call in five and most answers about money. Without Config.Providers it is nil.
 type till struct {
 	*standin.Providers
 	trial *trial
@@ -78,7 +78,11 @@ func (t *till) startPayers(ctx context.Context) (stop func()) {
 		return func() {}
 	}
 	fates := rand.New(rand.NewPCG(t.trial.seed, uint64(t.guests.Load())))
-	t.Misbehave(func(standin.Request) standin.Mishap {
+	t.Misbehave(func(call standin.Request) standin.Mishap {
+		// Go's HTTP client quietly repeats a keyed request, so only a run of lost answers reaches the outbox.
+		if movesMoney := call.Operation == "POST /v1/payment_intents" || call.Operation == "POST /v1/refunds"; movesMoney && fates.IntN(3) > 0 {
+			return standin.LoseAnswer
+		}
 		if fates.IntN(oneCallIn) > 0 {
 			return standin.None
 		}
