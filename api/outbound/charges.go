@@ -23,11 +23,12 @@ const lateSeconds = 60 * 60
 
 func (s *stripeAccount) chargeFee(ctx context.Context, job *fsm.Job, amount int64) (outbox.Outcome, error) {
 	r := job.Reservation
+	blind := failpoint.Planted("charge-again") && r.FeeStatus() == booking.FeeCharging
 	for earlier, err := range s.V1PaymentIntents.List(ctx, &stripe.PaymentIntentListParams{Customer: &job.Entry.Reference}).All(ctx) {
 		if err != nil {
 			return outbox.Outcome{}, err
 		}
-		if earlier.Metadata[reservationKey] == r.ID() && !failpoint.Planted("charge-again") {
+		if earlier.Metadata[reservationKey] == r.ID() && !blind {
 			return feeOutcome(earlier), nil
 		}
 	}
@@ -39,7 +40,7 @@ func (s *stripeAccount) chargeFee(ctx context.Context, job *fsm.Job, amount int6
 		Customer: &r.Card.Customer, PaymentMethod: &r.Card.Method, PaymentMethodTypes: []*string{new("card")},
 		OffSession: new(true), Confirm: new(true), Metadata: metadata(r),
 	}
-	if !failpoint.Planted("charge-again") {
+	if !blind {
 		params.SetIdempotencyKey(fmt.Sprintf("maitred-fee-%s-%d", r.Card.Customer, job.Entry.Round))
 	}
 	payment, err := s.V1PaymentIntents.Create(ctx, params)
