@@ -32,9 +32,9 @@ func (t *trial) openVenues(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		t.venues = append(t.venues, v)
+		v.opened, t.venues = t.now(), append(t.venues, v)
 	}
-	// The model has no state in which a venue is missing, so no node may be that stale.
+	// A round begins with every node knowing its venues.
 	for _, m := range t.all() {
 		if err := t.awaitCaughtUp(ctx, m); err != nil {
 			return err

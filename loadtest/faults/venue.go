@@ -21,6 +21,8 @@ type venue struct {
 	limits [classes]int8
 	// origin is when unit 0 begins.
 	origin time.Time
+	// opened is when its creation had been acknowledged.
+	opened time.Duration
 	// writes and reads are what can be done to it.
 	writes, reads []operation
 
@@ -110,6 +112,11 @@ func (v *venue) record(r *request, a answer, sent, returned time.Duration) {
 // recordStale keeps one of a node's overlapping, equal answers. A cut-off node
 // gives many, and the checker would try every order of them.
 func (v *venue) recordStale(r *request, a answer, node string, since, returned time.Duration) {
+	// The model begins with the venue. A node that restarts from its last flush
+	// can be older than that, and is right if it says so.
+	if a.refusal == wire.CodeNotFound && since <= v.opened {
+		return
+	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	description := r.description + " on " + node
