@@ -6,6 +6,7 @@
 package codec
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,65 +20,76 @@ type Message interface {
 	Fields(c *Codec)
 }
 
-// Codec is one pass over a message's fields.
+// Codec makes passes over messages' fields, one at a time. The zero value is ready.
 type Codec struct {
 	data    []byte // written so far, or still to read
 	reading bool
-	err     error
+	// ahead is the field whose tag has just been read, and kind its type. It is
+	// zero at the end of a message, and while writing.
+	ahead protowire.Number
+	kind  protowire.Type
+	err   error
 }
 
 var errMalformed = errors.New("malformed field")
 
 // Append appends the encoding of m to data.
-func Append(data []byte, m Message) []byte {
-	c := Codec{data: data}
-	m.Fields(&c)
+func Append(data []byte, m Message) []byte { return new(Codec).Append(data, m) }
+
+// Decode overwrites m, which keeps no reference to data. Lists in m are reused.
+func Decode(data []byte, m Message) error { return new(Codec).Decode(data, m) }
+
+// Append is the function of that name, without its allocation.
+func (c *Codec) Append(data []byte, m Message) []byte {
+	*c = Codec{data: data}
+	m.Fields(c)
 	return c.data
 }
 
-// Decode overwrites m, which keeps no reference to data. Lists in m are reused.
-func Decode(data []byte, m Message) error {
-	c := Codec{reading: true}
+// Decode is the function of that name, without its allocation.
+func (c *Codec) Decode(data []byte, m Message) error {
+	*c = Codec{reading: true}
 	c.read(data, m)
 	return c.err
 }
 
 func (c *Codec) read(data []byte, m Message) {
-	rest := c.data
+	rest, ahead, kind := c.data, c.ahead, c.kind
 	c.data = data
+	c.advance(0)
 	m.Fields(c)
-	if len(c.data) > 0 && c.err == nil {
-		number, _, _ := protowire.ConsumeTag(c.data)
-		c.err = fmt.Errorf("unknown field %d in %T", number, m)
+	if c.ahead != 0 && c.err == nil {
+		c.err = fmt.Errorf("unknown field %d in %T", c.ahead, m)
 	}
-	c.data = rest
+	c.data, c.ahead, c.kind = rest, ahead, kind
 }
 
-// next consumes the next tag if it is the one named.
-func (c *Codec) next(number protowire.Number, kind protowire.Type) bool {
-	tag := protowire.EncodeTag(number, kind)
-	if len(c.data) == 0 || c.data[0]&0x7f != byte(tag&0x7f) {
-		return false
-	}
-	found, size := protowire.ConsumeVarint(c.data)
-	if found != tag {
-		return false
-	}
-	c.data = c.data[size:]
-	return true
-}
-
-// advance moves past a value, given the size that protowire reported for it.
+// advance moves past a value, given the size that protowire reported for it, and past the next tag.
 func (c *Codec) advance(size int) {
 	if size < 0 {
-		c.data, c.err = nil, errMalformed
+		c.fail()
 		return
 	}
-	c.data = c.data[size:]
+	rest := c.data[size:]
+	if len(rest) == 0 {
+		c.ahead = 0
+	} else if tag := rest[0]; tag >= 8 && tag < 0x80 {
+		c.data, c.ahead, c.kind = rest[1:], protowire.Number(tag>>3), protowire.Type(tag&7)
+	} else if c.ahead, c.kind, size = protowire.ConsumeTag(rest); size < 0 {
+		c.fail()
+	} else {
+		c.data = rest[size:]
+	}
+}
+
+func (c *Codec) fail() { c.data, c.ahead, c.err = nil, 0, errMalformed }
+
+func (c *Codec) at(number protowire.Number, kind protowire.Type) bool {
+	return c.ahead == number && c.kind == kind
 }
 
 func (c *Codec) readVarint(number protowire.Number) uint64 {
-	if !c.next(number, protowire.VarintType) {
+	if !c.at(number, protowire.VarintType) {
 		return 0
 	}
 	value, size := protowire.ConsumeVarint(c.data)
@@ -85,14 +97,8 @@ func (c *Codec) readVarint(number protowire.Number) uint64 {
 	return value
 }
 
-func (c *Codec) writeVarint(number protowire.Number, value uint64) {
-	if value != 0 {
-		c.data = protowire.AppendVarint(protowire.AppendTag(c.data, number, protowire.VarintType), value)
-	}
-}
-
 func (c *Codec) readBytes(number protowire.Number) ([]byte, bool) {
-	if !c.next(number, protowire.BytesType) {
+	if !c.at(number, protowire.BytesType) {
 		return nil, false
 	}
 	value, size := protowire.ConsumeBytes(c.data)
@@ -100,17 +106,35 @@ func (c *Codec) readBytes(number protowire.Number) ([]byte, bool) {
 	return value, size >= 0
 }
 
+// count returns how many times in a row a bytes field comes next.
+func (c *Codec) count(number protowire.Number) (count int) {
+	for rest := *c; rest.at(number, protowire.BytesType); count++ {
+		rest.readBytes(number)
+	}
+	return count
+}
+
+// tagged returns what has been written, and a field's tag after it.
+func (c *Codec) tagged(number protowire.Number, kind protowire.Type) []byte {
+	return binary.AppendUvarint(c.data, protowire.EncodeTag(number, kind))
+}
+
+func (c *Codec) writeVarint(number protowire.Number, value uint64) {
+	c.data = binary.AppendUvarint(c.tagged(number, protowire.VarintType), value)
+}
+
 func (c *Codec) writeString(number protowire.Number, value string) {
-	c.data = protowire.AppendString(protowire.AppendTag(c.data, number, protowire.BytesType), value)
+	c.data = append(binary.AppendUvarint(c.tagged(number, protowire.BytesType), uint64(len(value))), value...)
 }
 
 // writeMessage leaves one byte for the length, which is enough for most messages.
 func (c *Codec) writeMessage(number protowire.Number, m Message) {
-	c.data = append(protowire.AppendTag(c.data, number, protowire.BytesType), 0)
+	c.data = append(c.tagged(number, protowire.BytesType), 0)
 	start := len(c.data)
 	m.Fields(c)
-	var room [10]byte
-	length := protowire.AppendVarint(room[:0], uint64(len(c.data)-start))
-	c.data[start-1] = length[0]
-	c.data = slices.Insert(c.data, start, length[1:]...)
+	var room [binary.MaxVarintLen64]byte
+	length := binary.AppendUvarint(room[:0], uint64(len(c.data)-start))
+	if c.data[start-1] = length[0]; len(length) > 1 {
+		c.data = slices.Insert(c.data, start, length[1:]...)
+	}
 }

@@ -16,16 +16,25 @@ type (
 	}
 )
 
+// Most fields of most records are zero. So each function here first asks whether there
+// is anything to write, read or overwrite, and is short enough for the compiler to inline.
+
 // narrow refuses a value that its field cannot hold.
 func narrow[T unsigned | signed, Wide uint64 | int64](c *Codec, value Wide) T {
 	if Wide(T(value)) != value {
-		c.advance(-1)
+		c.fail()
 	}
 	return T(value)
 }
 
 // Uint is a uint64 field.
 func Uint[T unsigned](c *Codec, number protowire.Number, value *T) {
+	if *value != 0 || c.ahead == number {
+		uintField(c, number, value)
+	}
+}
+
+func uintField[T unsigned](c *Codec, number protowire.Number, value *T) {
 	if c.reading {
 		*value = narrow[T](c, c.readVarint(number))
 	} else {
@@ -35,6 +44,12 @@ func Uint[T unsigned](c *Codec, number protowire.Number, value *T) {
 
 // Int is an sint64 field.
 func Int[T signed](c *Codec, number protowire.Number, value *T) {
+	if *value != 0 || c.ahead == number {
+		intField(c, number, value)
+	}
+}
+
+func intField[T signed](c *Codec, number protowire.Number, value *T) {
 	if c.reading {
 		*value = narrow[T](c, protowire.DecodeZigZag(c.readVarint(number)))
 	} else {
@@ -44,29 +59,39 @@ func Int[T signed](c *Codec, number protowire.Number, value *T) {
 
 // Bool is a bool field.
 func Bool(c *Codec, number protowire.Number, value *bool) {
+	if *value || c.ahead == number {
+		boolField(c, number, value)
+	}
+}
+
+func boolField(c *Codec, number protowire.Number, value *bool) {
 	if c.reading {
 		*value = protowire.DecodeBool(c.readVarint(number))
 	} else {
-		c.writeVarint(number, protowire.EncodeBool(*value))
+		c.writeVarint(number, 1)
 	}
 }
 
 // Float is a uint64 field that holds IEEE 754 bits.
 func Float(c *Codec, number protowire.Number, value *float64) {
-	if c.reading {
-		*value = math.Float64frombits(c.readVarint(number))
-	} else {
-		c.writeVarint(number, math.Float64bits(*value))
+	bits := math.Float64bits(*value)
+	if Uint(c, number, &bits); c.reading {
+		*value = math.Float64frombits(bits)
 	}
 }
 
 // String is a string field.
 func String[T ~string](c *Codec, number protowire.Number, value *T) {
-	if c.reading {
-		text, _ := c.readBytes(number)
-		*value = T(text)
-	} else if *value != "" {
+	if *value != "" || c.ahead == number {
+		stringField(c, number, value)
+	}
+}
+
+func stringField[T ~string](c *Codec, number protowire.Number, value *T) {
+	if !c.reading {
 		c.writeString(number, string(*value))
+	} else if text, _ := c.readBytes(number); string(text) != string(*value) {
+		*value = T(text)
 	}
 }
 
@@ -74,13 +99,13 @@ func String[T ~string](c *Codec, number protowire.Number, value *T) {
 func Hash[T ~[16]byte](c *Codec, number protowire.Number, value *T) {
 	if !c.reading {
 		if *value != (T{}) {
-			c.data = protowire.AppendBytes(protowire.AppendTag(c.data, number, protowire.BytesType), (*value)[:])
+			c.data = protowire.AppendBytes(c.tagged(number, protowire.BytesType), (*value)[:])
 		}
 		return
 	}
 	*value = T{}
 	if hash, ok := c.readBytes(number); ok && len(hash) != len(*value) {
-		c.advance(-1)
+		c.fail()
 	} else if ok {
 		*value = T(hash)
 	}
@@ -104,16 +129,13 @@ func Strings(c *Codec, number protowire.Number, values *[]string) {
 func Ints[T signed](c *Codec, number protowire.Number, values *[]T) {
 	if !c.reading {
 		for _, value := range *values {
-			c.data = protowire.AppendTag(c.data, number, protowire.VarintType)
-			c.data = protowire.AppendVarint(c.data, protowire.EncodeZigZag(int64(value)))
+			c.writeVarint(number, protowire.EncodeZigZag(int64(value)))
 		}
 		return
 	}
 	*values = (*values)[:0]
-	for c.next(number, protowire.VarintType) {
-		value, size := protowire.ConsumeVarint(c.data)
-		c.advance(size)
-		*values = append(*values, narrow[T](c, protowire.DecodeZigZag(value)))
+	for c.at(number, protowire.VarintType) {
+		*values = append(*values, narrow[T](c, protowire.DecodeZigZag(c.readVarint(number))))
 	}
 }
 
@@ -129,10 +151,14 @@ func Nested(c *Codec, number protowire.Number, value Message) {
 
 // Optional is a message field that may be nil.
 func Optional[T any, P pointerTo[T]](c *Codec, number protowire.Number, value **T) {
+	if *value != nil || c.ahead == number {
+		optionalField[T, P](c, number, value)
+	}
+}
+
+func optionalField[T any, P pointerTo[T]](c *Codec, number protowire.Number, value **T) {
 	if !c.reading {
-		if *value != nil {
-			c.writeMessage(number, P(*value))
-		}
+		c.writeMessage(number, P(*value))
 		return
 	}
 	*value = nil
@@ -144,15 +170,26 @@ func Optional[T any, P pointerTo[T]](c *Codec, number protowire.Number, value **
 
 // List is a repeated message field.
 func List[T any, P pointerTo[T]](c *Codec, number protowire.Number, values *[]T) {
+	if len(*values) > 0 || c.ahead == number {
+		listField[T, P](c, number, values)
+	}
+}
+
+func listField[T any, P pointerTo[T]](c *Codec, number protowire.Number, values *[]T) {
 	if !c.reading {
 		for i := range *values {
 			c.writeMessage(number, P(&(*values)[i]))
 		}
 		return
 	}
-	*values = (*values)[:0]
-	for data, ok := c.readBytes(number); ok; data, ok = c.readBytes(number) {
-		*values = append(*values, *new(T))
-		c.read(data, P(&(*values)[len(*values)-1]))
+	if count := c.count(number); count > cap(*values) {
+		*values = make([]T, count)
+	} else {
+		*values = (*values)[:count]
+		clear(*values)
+	}
+	for i := range *values {
+		data, _ := c.readBytes(number)
+		c.read(data, P(&(*values)[i]))
 	}
 }

@@ -1,11 +1,10 @@
 package store
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
-	"maps"
-	"slices"
 
 	bolt "go.etcd.io/bbolt"
 	"google.golang.org/protobuf/encoding/protowire"
@@ -54,28 +53,24 @@ func decodeBlock(table Table, key, value []byte) (b block, sum uint32) {
 	return b, sum
 }
 
-// encode returns nil for a block without records.
-func (b *block) encode(table Table, key []byte) (value []byte, sum uint32) {
-	size := 0
+// encode appends the block's value, which is nothing if it has no records.
+func (b *block) encode(to []byte, table Table, key []byte) (_ []byte, sum uint32) {
+	from := len(to)
 	for _, row := range b {
-		size += protowire.SizeBytes(len(row))
+		to = protowire.AppendBytes(to, row)
 	}
-	if size == blockRows {
-		return nil, 0
+	if len(to)-from == blockRows {
+		return to[:from], 0
 	}
-	value = make([]byte, 0, size+crc32.Size)
-	for _, row := range b {
-		value = protowire.AppendBytes(value, row)
-	}
-	sum = checksum(table, key, value)
-	return binary.BigEndian.AppendUint32(value, sum), sum
+	sum = checksum(table, key, to[from:])
+	return binary.BigEndian.AppendUint32(to, sum), sum
 }
 
-func decodeRow(table Table, number uint64, row []byte, record codec.Message) bool {
+func decodeRow(c *codec.Codec, table Table, number uint64, row []byte, record codec.Message) bool {
 	if len(row) == 0 {
 		return false
 	}
-	if err := codec.Decode(row[1:], record); err != nil {
+	if err := c.Decode(row[1:], record); err != nil {
 		panic(fmt.Errorf("record %d of %s: %w", number, table, err))
 	}
 	return true
@@ -89,17 +84,17 @@ func (s *Store) Commit(batch *Batch) (err error) {
 		if err != nil {
 			return err
 		}
-		for table, rows := range batch.rows {
-			if err := writeRows(tx, Table(table), rows, &seal); err != nil {
-				return fmt.Errorf("write %s: %w", Table(table), err)
+		for table := range tableCount {
+			if err := batch.write(tx, table, &seal); err != nil {
+				return fmt.Errorf("write %s: %w", table, err)
 			}
 		}
 		return seal.write(tx)
 	})
 }
 
-func writeRows(tx *bolt.Tx, table Table, rows map[uint64][]byte, seal *seal) error {
-	if len(rows) == 0 {
+func (batch *Batch) write(tx *bolt.Tx, table Table, seal *seal) error {
+	if len(batch.tables[table].run) == 0 {
 		return nil
 	}
 	bucket, err := tx.CreateBucketIfNotExists([]byte(table.String()))
@@ -107,22 +102,31 @@ func writeRows(tx *bolt.Tx, table Table, rows map[uint64][]byte, seal *seal) err
 		return err
 	}
 	bucket.FillPercent = 0.95 // Keys ascend, and a changed record grows little.
-	numbers := slices.AppendSeq(make([]uint64, 0, len(rows)), maps.Keys(rows))
-	slices.Sort(numbers)
-	for len(numbers) > 0 && err == nil {
-		first := numbers[0]
-		key := blockKey(first)
-		b, oldSum := decodeBlock(table, key, bucket.Get(key))
-		for ; len(numbers) > 0 && numbers[0]/blockRows == first/blockRows; numbers = numbers[1:] {
-			b[numbers[0]%blockRows] = rows[numbers[0]]
+	last, _ := bucket.Cursor().Last()
+	var b block
+	var key []byte
+	var oldSum uint32
+	put := func() error {
+		from := len(batch.blocks)
+		var sum uint32
+		batch.blocks, sum = b.encode(batch.blocks, table, key)
+		if seal.sum += uint64(sum) - uint64(oldSum); len(batch.blocks) == from {
+			return bucket.Delete(key)
 		}
-		value, sum := b.encode(table, key)
-		seal.sum += uint64(sum) - uint64(oldSum)
-		if value == nil {
-			err = bucket.Delete(key)
-		} else {
-			err = bucket.Put(key, value)
-		}
+		return bucket.Put(key, batch.blocks[from:])
 	}
-	return err
+	for number, row := range batch.rows(table) {
+		if key == nil || binary.BigEndian.Uint64(key) != number/blockRows {
+			if key != nil {
+				if err := put(); err != nil {
+					return err
+				}
+			}
+			if key, b, oldSum = blockKey(number), (block{}), 0; bytes.Compare(key, last) <= 0 {
+				b, oldSum = decodeBlock(table, key, bucket.Get(key))
+			}
+		}
+		b[number%blockRows] = row
+	}
+	return put()
 }

@@ -1,46 +1,127 @@
 package store
 
-import "slices"
+import "math/rand/v2"
 
 // Index finds records by a random key without making the file's writes random.
-// It lives in memory and holds only fingerprints, so the caller confirms each
-// match against its record. The zero value is empty.
+// It lives in memory and holds only parts of fingerprints, in about 12 bytes a
+// record, so the caller confirms each match. The zero value is empty.
 type Index struct {
-	first map[uint64]uint64
-	// others holds the rare records whose fingerprint was taken.
-	others map[uint64][]uint64
+	// Each shard grows and shrinks alone, so that no step takes long.
+	shards []shard
+	// mix keeps callers from choosing keys that crowd one place. No result depends on it.
+	mix uint64
+}
+
+// With ten million records, one lookup in 1,700 meets a false match.
+const shardBits = 10
+
+// shard is a hash table with linear probing. An entry is a number (40 bits)
+// and a tag, which also gives its place. Zero is a free place.
+type shard struct {
+	entries []uint64
+	used    int
+}
+
+func (x *Index) locate(fingerprint uint64) (s *shard, tag uint64) {
+	mixed := fingerprint * x.mix
+	return &x.shards[mixed>>(64-shardBits)], mixed >> (64 - shardBits - tagBits) & tagMask
+}
+
+func (s *shard) home(entry uint64) int {
+	return int(entry & tagMask * uint64(len(s.entries)) >> tagBits)
+}
+
+func (s *shard) next(i int) int {
+	if i++; i == len(s.entries) {
+		return 0
+	}
+	return i
 }
 
 // Add notes a record's number, which is not zero, under a fingerprint.
 func (x *Index) Add(fingerprint, number uint64) {
-	if x.first == nil {
-		x.first, x.others = map[uint64]uint64{}, map[uint64][]uint64{}
+	if x.shards == nil {
+		x.shards, x.mix = make([]shard, 1<<shardBits), rand.Uint64()|1
 	}
-	if x.first[fingerprint] == 0 {
-		x.first[fingerprint] = number
-	} else {
-		x.others[fingerprint] = append(x.others[fingerprint], number)
+	s, tag := x.locate(fingerprint)
+	if s.used++; 5*s.used > 4*len(s.entries) {
+		s.resize()
+	}
+	s.place(number<<tagBits | tag)
+}
+
+func (s *shard) place(entry uint64) {
+	i := s.home(entry)
+	for s.entries[i] != 0 {
+		i = s.next(i)
+	}
+	s.entries[i] = entry
+}
+
+func (s *shard) resize() {
+	old := s.entries
+	s.entries = make([]uint64, s.used*7/4+4)
+	for _, entry := range old {
+		if entry != 0 {
+			s.place(entry)
+		}
 	}
 }
 
 // Remove undoes Add.
 func (x *Index) Remove(fingerprint, number uint64) {
-	if x.first[fingerprint] == number {
-		delete(x.first, fingerprint)
-	} else if rest := slices.DeleteFunc(x.others[fingerprint], func(n uint64) bool { return n == number }); len(rest) > 0 {
-		x.others[fingerprint] = rest
-	} else {
-		delete(x.others, fingerprint)
+	s, tag := x.locateUsed(fingerprint)
+	if s == nil {
+		return
+	}
+	hole := s.home(tag)
+	for ; s.entries[hole] != number<<tagBits|tag; hole = s.next(hole) {
+		if s.entries[hole] == 0 {
+			return
+		}
+	}
+	// A later entry moves into the hole if a lookup would have to pass it.
+	steps := func(from, to int) int { return (to - from + len(s.entries)) % len(s.entries) }
+	for i := s.next(hole); s.entries[i] != 0; i = s.next(i) {
+		if steps(s.home(s.entries[i]), i) >= steps(hole, i) {
+			s.entries[hole], hole = s.entries[i], i
+		}
+	}
+	s.entries[hole] = 0
+	if s.used--; 4*s.used+16 < len(s.entries) {
+		s.resize()
 	}
 }
 
-// Touch brings a fingerprint's place into the processor's cache. Its result means nothing.
-func (x *Index) Touch(fingerprint uint64) int { return int(x.first[fingerprint]) }
-
-// Find reports whether confirm accepts one of the numbers under a fingerprint.
-func (x *Index) Find(fingerprint uint64, confirm func(number uint64) bool) bool {
-	if number := x.first[fingerprint]; number != 0 && confirm(number) {
-		return true
+// locateUsed returns no shard if a fingerprint's is empty.
+func (x *Index) locateUsed(fingerprint uint64) (*shard, uint64) {
+	if x.shards != nil {
+		if s, tag := x.locate(fingerprint); s.used > 0 {
+			return s, tag
+		}
 	}
-	return slices.ContainsFunc(x.others[fingerprint], confirm)
+	return nil, 0
+}
+
+// Touch brings a fingerprint's place into the processor's cache. Its result means nothing.
+func (x *Index) Touch(fingerprint uint64) int {
+	s, tag := x.locateUsed(fingerprint)
+	if s == nil {
+		return 0
+	}
+	return int(s.entries[s.home(tag)])
+}
+
+// Find reports whether confirm accepts one of the numbers under a fingerprint. It may be shown others too.
+func (x *Index) Find(fingerprint uint64, confirm func(number uint64) bool) bool {
+	s, tag := x.locateUsed(fingerprint)
+	if s == nil {
+		return false
+	}
+	for i := s.home(tag); s.entries[i] != 0; i = s.next(i) {
+		if s.entries[i]&tagMask == tag && confirm(s.entries[i]>>tagBits) {
+			return true
+		}
+	}
+	return false
 }

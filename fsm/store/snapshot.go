@@ -66,7 +66,7 @@ func (s *Snapshot) Get(table Table, number uint64, record codec.Message) bool {
 		return false
 	}
 	b, _ := decodeBlock(table, key, bucket.Get(key))
-	return decodeRow(table, number, b[number%blockRows], record)
+	return decodeRow(new(codec.Codec), table, number, b[number%blockRows], record)
 }
 
 // Scan reads each of a table's records into record in turn, and yields its number.
@@ -76,12 +76,12 @@ func (s *Snapshot) Scan(table Table, record codec.Message) iter.Seq[uint64] {
 		if bucket == nil {
 			return
 		}
-		cursor := bucket.Cursor()
+		cursor, reader := bucket.Cursor(), new(codec.Codec)
 		for key, value := cursor.First(); key != nil; key, value = cursor.Next() {
 			b, _ := decodeBlock(table, key, value)
 			for i, row := range b {
 				number := binary.BigEndian.Uint64(key)*blockRows + uint64(i)
-				if decodeRow(table, number, row, record) && !yield(number) {
+				if decodeRow(reader, table, number, row, record) && !yield(number) {
 					return
 				}
 			}

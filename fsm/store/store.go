@@ -7,7 +7,6 @@
 package store
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -57,13 +56,9 @@ type Store struct {
 	db *bolt.DB
 	// pending takes new writes. flushing, if any, is being committed.
 	pending, flushing *Batch
-	scratch           []byte
-}
-
-// Batch is writes in memory. An empty row is a deletion.
-type Batch struct {
-	rows  [tableCount]map[uint64][]byte
-	bytes int
+	// spare is the last one flushed, kept for its memory.
+	spare *Batch
+	codec codec.Codec
 }
 
 // mapSize is address space only. A smaller map would have to grow, and growing
@@ -113,22 +108,13 @@ func (s *Store) Close() error { return s.db.Close() }
 
 // Put writes a record.
 func (s *Store) Put(table Table, number uint64, record codec.Message) {
-	s.scratch = codec.Append(append(s.scratch[:0], present), record)
-	s.pending.set(table, number, bytes.Clone(s.scratch))
+	b, from := s.pending, len(s.pending.data)
+	b.data = s.codec.Append(append(b.data, present), record)
+	b.set(table, number, span{from, len(b.data)})
 }
 
 // Delete removes a record.
-func (s *Store) Delete(table Table, number uint64) { s.pending.set(table, number, nil) }
-
-func (b *Batch) set(table Table, number uint64, row []byte) {
-	if b.rows[table] == nil {
-		b.rows[table] = map[uint64][]byte{}
-	}
-	b.rows[table][number] = row
-	b.bytes += len(row) + rowOverheadBytes
-}
-
-const rowOverheadBytes = 48
+func (s *Store) Delete(table Table, number uint64) { s.pending.set(table, number, span{}) }
 
 // Get reads a record, and reports whether there is one.
 func (s *Store) Get(table Table, number uint64, record codec.Message) bool {
@@ -136,8 +122,8 @@ func (s *Store) Get(table Table, number uint64, record codec.Message) bool {
 		if batch == nil {
 			continue
 		}
-		if row, ok := batch.rows[table][number]; ok {
-			return decodeRow(table, number, row, record)
+		if row, ok := batch.get(table, number); ok {
+			return decodeRow(new(codec.Codec), table, number, row, record)
 		}
 	}
 	snapshot, err := s.Snapshot()
@@ -149,16 +135,13 @@ func (s *Store) Get(table Table, number uint64, record codec.Message) bool {
 }
 
 // Backlog returns about how many bytes wait for a flush.
-func (s *Store) Backlog() int { return s.pending.bytes }
+func (s *Store) Backlog() int { return s.pending.size() }
 
 // Cut starts a flush of everything written so far. Commit and Settle follow.
 func (s *Store) Cut() *Batch {
-	s.flushing, s.pending = s.pending, &Batch{}
-	for table, rows := range s.flushing.rows {
-		s.pending.rows[table] = make(map[uint64][]byte, len(rows))
-	}
+	s.flushing, s.pending, s.spare = s.pending, s.spare.emptied(), nil
 	return s.flushing
 }
 
 // Settle ends a flush: the file now answers for the batch.
-func (s *Store) Settle() { s.flushing = nil }
+func (s *Store) Settle() { s.flushing, s.spare = nil, s.flushing }

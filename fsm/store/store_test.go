@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -229,7 +230,7 @@ func TestOpenRefusesAFileThatWasTamperedWith(t *testing.T) {
 		"a lost block": {func(tx *bolt.Tx) error { return Events.bucket(tx).Delete(key) }, "seal"},
 		"a lost table": {func(tx *bolt.Tx) error { return tx.DeleteBucket([]byte(Events.String())) }, "seal"},
 		"an outdated block": {func(tx *bolt.Tx) error {
-			value, _ := (&block{{present}}).encode(Events, key)
+			value, _ := (&block{{present}}).encode(nil, Events, key)
 			return Events.bucket(tx).Put(key, value)
 		}, "seal"},
 		"a block in the wrong table": {func(tx *bolt.Tx) error {
@@ -279,4 +280,33 @@ func TestIndexKeepsNumbersWhoseFingerprintsCollide(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestIndexGrowsAndShrinksWithoutLosingARecord(t *testing.T) {
+	const records = 200_000
+	var index Index
+	fingerprint := func(number uint64) uint64 { return rand.NewPCG(number, 7).Uint64() }
+	room := func() (places int) {
+		for _, s := range index.shards {
+			places += len(s.entries)
+		}
+		return places
+	}
+	for number := range uint64(records) {
+		index.Add(fingerprint(number), number+1)
+	}
+	full := room()
+	for number := range uint64(records) {
+		if number%10 != 0 {
+			index.Remove(fingerprint(number), number+1)
+		}
+	}
+	for number := range uint64(records) {
+		if found := index.Find(fingerprint(number), func(n uint64) bool { return n == number+1 }); found != (number%10 == 0) {
+			t.Fatalf("record %d found: %t", number+1, found)
+		}
+	}
+	if full > 2*records || room() > full/2 {
+		t.Errorf("%d records took %d places, and a tenth of them %d", records, full, room())
+	}
 }
