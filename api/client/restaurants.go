@@ -86,3 +86,12 @@ func (c *Client) SearchRestaurants(ctx context.Context, search RestaurantSearch,
 	found, err := fetch[wire.RestaurantResults](ctx, c, r, options)
 	return found.Results, err
 }
+
+// SearchRestaurantsByName returns the ten best matches, anywhere, of a name that may be misspelt.
+func (c *Client) SearchRestaurantsByName(ctx context.Context, name string, options ...Option) ([]wire.RestaurantResult, error) {
+	r := call{method: fasthttp.MethodGet, path: "/v1/search/restaurants"}
+	r.query.text("q", name)
+	r.query.number("limit", 10)
+	found, err := fetch[wire.RestaurantResults](ctx, c, r, options)
+	return found.Results, err
+}
