@@ -2,6 +2,8 @@ package importer
 
 import (
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,6 +17,25 @@ type schema struct {
 	required []field
 	// names lists what else each field may be called, in order of preference, as columnKey spells it.
 	names map[field][]string
+	// instead is, for a required field, another that will do in its place.
+	instead map[field]field
+	// chosen is the headers that the user has given a meaning, in lower case.
+	chosen map[string]field
+}
+
+// renamed returns a schema in which the fields given have only the header given.
+func (s schema) renamed(headers map[string]string) (schema, error) {
+	s.names, s.chosen = maps.Clone(s.names), map[string]field{}
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
+		if _, known := s.names[field(name)]; !known {
+			return s, fmt.Errorf("--column %s: this import has no such column; it has %s", name, slices.Sorted(maps.Keys(s.names)))
+		}
+		delete(s.names, field(name))
+		if header := trim(headers[name]); header != "" {
+			s.chosen[strings.ToLower(header)] = field(name)
+		}
+	}
+	return s, nil
 }
 
 // columnKey makes "Time Zone", "time_zone" and "Time zone (IANA)" one name.
@@ -30,6 +51,12 @@ func columnKey(header string) string {
 
 // meaning returns the field that a header names, if any, and its rank among that field's names.
 func (s schema) meaning(header string) (_ field, rank int) {
+	if f, ok := s.chosen[strings.ToLower(trim(header))]; ok {
+		return f, 0
+	}
+	if _, ok := s.names[fieldID]; ok && header == "@id" {
+		return fieldID, -2 // Beside OpenStreetMap's, a plain id is a copy or some other register's number.
+	}
 	key := columnKey(header)
 	for f, names := range s.names {
 		if rank = slices.Index(names, key); rank >= 0 || key == strings.ReplaceAll(string(f), "_", "") {
@@ -43,7 +70,7 @@ func (s schema) missingFrom(header []string) []field {
 	missing := slices.Clone(s.required)
 	for _, name := range header {
 		f, _ := s.meaning(name)
-		missing = slices.DeleteFunc(missing, func(required field) bool { return required == f })
+		missing = slices.DeleteFunc(missing, func(required field) bool { return required == f || f != "" && s.instead[required] == f })
 	}
 	return missing
 }
@@ -62,7 +89,7 @@ func (s schema) bind(header []string) (bound columns, ignored []string, err erro
 			ignored = append(ignored, trim(name))
 			continue
 		case taken && rank == ranks[f]:
-			return nil, nil, fmt.Errorf("the columns %q and %q are both %s: rename or remove one", header[earlier], name, f)
+			return nil, nil, fmt.Errorf("the columns %q and %q are both %s: remove one, or choose with --column %[3]s=HEADER", header[earlier], name, f)
 		case taken:
 			ignored = append(ignored, trim(header[earlier]))
 		}
@@ -71,11 +98,20 @@ func (s schema) bind(header []string) (bound columns, ignored []string, err erro
 	return bound, slices.DeleteFunc(ignored, func(name string) bool { return name == "" }), nil
 }
 
-func (c columns) pick(record []string) map[field]string {
+// packedTag is one of the "key"=>"value" pairs into which ogr2ogr packs OpenStreetMap's tags.
+var packedTag = regexp.MustCompile(`"((?:[^"\\]|\\.)*)"=>"((?:[^"\\]|\\.)*)"`)
+
+// pick returns a record's cells that are not empty.
+func (s schema) pick(c columns, record []string) map[field]string {
 	cells := make(map[field]string, len(c))
 	for f, i := range c {
 		if i < len(record) && trim(record[i]) != "" {
 			cells[f] = trim(record[i])
+		}
+	}
+	for _, tag := range packedTag.FindAllStringSubmatch(cells[fieldTags], -1) {
+		if f, _ := s.meaning(tag[1]); f != "" && f != fieldID && cells[f] == "" {
+			cells[f] = trim(strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(tag[2]))
 		}
 	}
 	return cells

@@ -11,10 +11,19 @@ var errQuote = errors.New(`the quotes do not pair up: put " at both ends of the 
 
 // readCSV takes as the separator the one that reveals the best header.
 func readCSV(text string, s schema) (*table, error) {
+	const headBytes = 256 << 10
 	separator, fewest := ',', len(s.required)
 	for _, candidate := range ",;\t|" {
-		if _, missing := findHeader(csvRecords(text, candidate, maxTitleRows+1), s); len(missing) < fewest {
+		if _, missing := findHeader(csvRecords(text[:min(len(text), headBytes)], candidate, maxTitleRows+1), s); len(missing) < fewest {
 			separator, fewest = candidate, len(missing)
+		}
+	}
+	// Counted first, since a cell costs many times the byte that parts it from the next.
+	cells := 0
+	for line := range strings.Lines(text) {
+		columns := 1 + strings.Count(line, string(separator))
+		if cells += columns; columns > maxColumns || cells > maxCells {
+			return nil, errTooManyCells
 		}
 	}
 	records := csvRecords(text, separator, maxRows+1)

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"strings"
 
@@ -24,7 +23,7 @@ type HotelDefaults struct {
 	Currency string
 }
 
-// Hotels is Restaurants for hotels. It creates no rooms.
+// Hotels is Restaurants for hotels. Their rooms come from Rooms.
 func Hotels(ctx context.Context, c *client.Client, file io.Reader, defaults HotelDefaults, options Options) (*Report, error) {
 	return venueImport[wire.Hotel]{
 		Options: options,
@@ -63,15 +62,4 @@ func (d HotelDefaults) hotel(l listing, r row) (doc wire.Hotel, err error) {
 	}
 	doc.HoldSeconds, err = r.whole(fieldHold)
 	return doc, err
-}
-
-// yes reads a yes or a no. An empty cell is a no.
-func (r row) yes(f field) (bool, error) {
-	switch strings.ToLower(r.cells[f]) {
-	case "yes", "y", "true", "1":
-		return true, nil
-	case "no", "n", "false", "0", "":
-		return false, nil
-	}
-	return false, fmt.Errorf("%s %.40q is neither yes nor no", f, r.cells[f])
 }

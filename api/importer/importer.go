@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
 )
 
@@ -27,10 +28,22 @@ type Options struct {
 	Encoding string
 	// Sheet picks one sheet of a workbook.
 	Sheet string
+	// Columns gives the header of a column that has none of its usual names,
+	// as in {"name": "Betrieb"}. An empty header leaves that column out.
+	Columns map[string]string
+	// Decimal is "point" or "comma". It settles an amount such as 1,250.
+	Decimal string
 	// DryRun has the server check every row and store none.
 	DryRun bool
 	// Progress is called after each row, from many goroutines.
 	Progress func(total int)
+}
+
+func (o Options) ofWrites() []client.Option {
+	if o.DryRun {
+		return []client.Option{client.DryRun()}
+	}
+	return nil
 }
 
 // outcome is what became of a row. The zero value means no verdict yet.

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
@@ -97,13 +95,4 @@ func parseTables(text string) ([]wire.TableSize, error) {
 		tables = append(tables, wire.TableSize{Seats: seats, Count: count})
 	}
 	return tables, nil
-}
-
-// items splits a cell that holds a list.
-func items(cell string) []string {
-	list := strings.FieldsFunc(cell, func(r rune) bool { return r == ';' || r == ',' || r == '\n' })
-	for i := range list {
-		list[i] = trim(list[i])
-	}
-	return slices.DeleteFunc(list, func(item string) bool { return item == "" })
 }

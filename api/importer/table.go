@@ -20,10 +20,15 @@ import (
 const (
 	maxFileBytes = 128 << 20
 	maxRows      = 500_000
+	maxColumns   = 16_384 // As in a workbook.
+	maxCells     = 20_000_000
 	maxTitleRows = 50
 )
 
-var errTooManyRows = fmt.Errorf("the file has more than %d rows: split it", maxRows)
+var (
+	errTooManyRows  = fmt.Errorf("the file has more than %d rows: split it", maxRows)
+	errTooManyCells = fmt.Errorf("the file has more than %d columns or %d cells: remove the columns that are not needed, or split it", maxColumns, maxCells)
+)
 
 // Location is where a row begins in its file.
 type Location struct {
@@ -50,6 +55,8 @@ type row struct {
 	Location
 	cells map[field]string // Trimmed, and without the empty ones.
 	err   error            // Why the row could not be read.
+	// decimalMark is Options.Decimal.
+	decimalMark string
 }
 
 // record is a line of CSV or a row of a sheet, before the header gives its cells a meaning.
@@ -59,8 +66,32 @@ type record struct {
 	err   error
 }
 
-// readTable tells a file's format from its contents.
+// readTable returns at least one row.
 func readTable(file io.Reader, s schema, options Options) (*table, error) {
+	s, err := s.renamed(options.Columns)
+	if err != nil {
+		return nil, err
+	}
+	t, err := readFormat(file, s, options)
+	if err != nil {
+		return nil, err
+	}
+	if len(t.rows) == 0 {
+		return nil, errors.New("the file has no rows to import")
+	}
+	for _, f := range s.chosen {
+		if !slices.ContainsFunc(t.rows, func(r row) bool { return r.cells[f] != "" }) {
+			return nil, fmt.Errorf("--column %s: no row has anything under %q", f, options.Columns[string(f)])
+		}
+	}
+	for i := range t.rows {
+		t.rows[i].decimalMark = options.Decimal
+	}
+	return t, nil
+}
+
+// readFormat tells a file's format from its contents.
+func readFormat(file io.Reader, s schema, options Options) (*table, error) {
 	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
 	switch {
 	case err != nil:
@@ -126,8 +157,8 @@ func tabulate(records []record, s schema) (*table, error) {
 	at, missing := findHeader(records, s)
 	header, body := records[at], records[at+1:]
 	if len(missing) > 0 {
-		return nil, fmt.Errorf("no header names the columns %q; the nearest is line %d, %.200q: rename or add them",
-			missing, header.line, strings.Join(header.cells, ", "))
+		return nil, fmt.Errorf("no header names the columns %q; the nearest is line %d, %.200q: add them, or say which they are, as in --column %s=HEADER",
+			missing, header.line, strings.Join(header.cells, ", "), missing[0])
 	}
 	columns, ignored, err := s.bind(header.cells)
 	if err != nil {
@@ -142,7 +173,7 @@ func tabulate(records []record, s schema) (*table, error) {
 		if len(r.cells) > width || len(r.cells) > len(header.cells) && !blank(r.cells[len(header.cells):]) {
 			r.err = fmt.Errorf("the row has %d cells and the header %d: put quotes round a cell that holds the separator", len(r.cells), len(header.cells))
 		}
-		t.rows = append(t.rows, row{Location{Line: r.line}, columns.pick(r.cells), r.err})
+		t.rows = append(t.rows, row{Location: Location{Line: r.line}, cells: s.pick(columns, r.cells), err: r.err})
 	}
 	return t, nil
 }

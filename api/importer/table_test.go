@@ -134,7 +134,7 @@ func TestUnreadableFilesNameTheCause(t *testing.T) {
 		{"title\nname;lat;breite\n", `no header names the columns ["lng"]; the nearest is line 2`},
 		{"name,lat,lng,Name\n", `"name" and "Name" are both name`},
 		{"{\n\"type\": }", "line 2 is not JSON"},
-		{`{"elements": []}`, "not a GeoJSON FeatureCollection"},
+		{`{"rows": []}`, "not a GeoJSON FeatureCollection"},
 		{"PK\x03\x04 cut short", "not a readable .xlsx"},
 		{"\xd0\xcf\x11\xe0", "old .xls"},
 		{workbook(t, map[string][][]any{"A": header, "B": header}), "--sheet"},

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"reflect"
@@ -33,9 +32,6 @@ func (v venueImport[T]) run(ctx context.Context, file io.Reader) (*Report, error
 	t, err := readTable(file, venueSchema(v.kind, v.columns), v.Options)
 	if err != nil {
 		return nil, err
-	}
-	if len(t.rows) == 0 {
-		return nil, errors.New("the file has no rows to import")
 	}
 	venues, outcomes := make([]venue[T], len(t.rows)), make([]outcome, len(t.rows))
 	firstWithID, repeats := map[string]int{}, map[int]int{}
@@ -74,17 +70,13 @@ func (v venueImport[T]) read(r row) (read venue[T], err error) {
 }
 
 func (v venueImport[T]) send(ctx context.Context, sent venue[T]) (outcome, error) {
-	var options []client.Option
-	if v.DryRun {
-		options = append(options, client.DryRun())
-	}
-	if _, err := v.create(ctx, sent.document, options...); !hasCode(err, wire.CodeExists) {
+	if _, err := v.create(ctx, sent.document, v.ofWrites()...); !client.Refused(err, wire.CodeExists) {
 		return outcomeOf(err)
 	}
 	// Two files may both number their rows from 1, so a taken ID does not prove that this venue is there.
 	stored, err := v.stored(ctx, sent.id)
 	switch {
-	case hasCode(err, wire.CodeNotFound):
+	case client.Refused(err, wire.CodeNotFound):
 		return outcome{reason: fmt.Sprintf("the ID %s belongs to a venue that was deleted or is not a %s: give this row another", sent.id, v.kind)}, nil
 	case err != nil:
 		return outcome{}, err
@@ -92,9 +84,4 @@ func (v venueImport[T]) send(ctx context.Context, sent venue[T]) (outcome, error
 		return outcome{reason: fmt.Sprintf("the ID %s belongs to %q, at another position: give this row another", sent.id, stored.name)}, nil
 	}
 	return outcome{imported: true, existing: true}, nil
-}
-
-func hasCode(err error, code wire.Code) bool {
-	problem, ok := errors.AsType[*wire.Problem](err)
-	return ok && problem.Code == code
 }

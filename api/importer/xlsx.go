@@ -2,25 +2,30 @@ package importer
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/xuri/excelize/v2"
 )
 
-const maxUnzippedBytes = 512 << 20
+// The limits on a workbook. Real ones unpack to 5 to 20 times their size.
+const (
+	maxUnzippedBytes = 512 << 20
+	maxUnzipRatio    = 100
+	maxSheets        = 256
+)
 
 // readWorkbook reads the sheet named, or else the only one that has a header.
 func readWorkbook(data []byte, s schema, sheet string) (*table, error) {
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnzippedBytes})
+	unzipLimit := min(maxUnzipRatio*int64(len(data)), maxUnzippedBytes)
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: unzipLimit})
 	if err != nil {
 		return nil, fmt.Errorf("the file is not a readable .xlsx workbook (%w): save it as .xlsx or CSV", err)
 	}
 	defer book.Close()
 	sheets := book.GetSheetList()
-	if len(sheets) == 0 {
-		return nil, errors.New("the file is an archive without sheets: save it as .xlsx or CSV")
+	if len(sheets) == 0 || len(sheets) > maxSheets {
+		return nil, fmt.Errorf("the file is an archive with %d sheets: save it as CSV, or as .xlsx with 1 to %d", len(sheets), maxSheets)
 	}
 	if sheet == "" {
 		sheet = sheets[0]
@@ -59,11 +64,21 @@ func sheetRecords(book *excelize.File, sheet string, limit int) ([]record, error
 	}
 	defer rows.Close()
 	var records []record
+	cellsLeft, bytesLeft := maxCells, maxFileBytes
 	for line := 1; len(records) < limit && rows.Next(); line++ {
 		// A cell's format may round a coordinate, so take the value that is stored.
 		cells, err := rows.Columns(excelize.Options{RawCellValue: true})
 		if err != nil {
 			return nil, fmt.Errorf("row %d: %w", line, err)
+		}
+		// One cell far to the right, or one long text that many share, makes a small file large.
+		for _, cell := range cells {
+			bytesLeft -= len(cell)
+		}
+		if cellsLeft -= len(cells); cellsLeft < 0 || len(cells) > maxColumns {
+			return nil, errTooManyCells
+		} else if bytesLeft < 0 {
+			return nil, fmt.Errorf("the sheet has more than %d MiB of text: split it", maxFileBytes>>20)
 		}
 		if !blank(cells) {
 			records = append(records, record{line: line, cells: cells})
