@@ -68,6 +68,11 @@ func TestHoldingATable(t *testing.T) {
 	hold().refused("sold_out")
 	c.post(kept+"/book", nil).refused("invalid", "guest.name")
 	c.post(kept+"/book", object{"guest": ana()}).is(200).has(object{"status": "booked", "expires_at": "", "guest.name": "Ana Muñoz"})
+	c.post(kept+"/book", object{"guest": ana()}).is(200).has(object{"version": 2})
+	c.post(kept+"/book", nil).is(200).has(object{"version": 2})
+	for _, other := range []object{{"guest": object{"name": "Ben"}}, {"notes": "No nuts."}} {
+		c.post(kept+"/book", other).refused("wrong_status", "other details")
+	}
 
 	c.setClock(monday + "T12:07:00-05:00")
 	c.post(lapsed+"/book", object{"guest": ana()}).refused("wrong_status")

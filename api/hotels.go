@@ -17,7 +17,7 @@ func (s *Server) hotelRoutes() []route {
 		{"DELETE", "/v1/hotels/{id}", write, nil, s.deleteHotel},
 		{"GET", "/v1/hotels/{id}/availability", publicRead, []string{"start_date", "end_date", "guests", "qty"}, s.roomsLeft},
 		{"GET", "/v1/hotels/{id}/conflicts", read, []string{"limit", "cursor"}, pageOf(s.service.HotelConflicts)},
-		{"POST", "/v1/hotels/{id}/rooms", write, nil, s.createRoom},
+		{"POST", "/v1/hotels/{id}/rooms", write, []string{"dry_run"}, s.createRoom},
 		{"GET", "/v1/hotels/{id}/rooms", publicRead, []string{"limit", "cursor"}, pageOf(s.service.Rooms)},
 		{"GET", "/v1/hotels/{id}/rooms/{room}", publicRead, nil, s.getRoom},
 		{"PUT", "/v1/hotels/{id}/rooms/{room}", write, nil, s.replaceRoom},

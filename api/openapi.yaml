@@ -308,8 +308,10 @@ paths:
       summary: Add a room type, of at most 100
       parameters:
         - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/dry_run'
       requestBody: {$ref: '#/components/requestBodies/Room'}
       responses:
+        '200': {$ref: '#/components/responses/Room'}
         '201': {$ref: '#/components/responses/Room'}
         default: {$ref: '#/components/responses/Problem'}
     get:
@@ -524,7 +526,8 @@ paths:
       tags: [reservations]
       summary: Turn a table's hold, or the waitlist's offer, into a booking
       description: >-
-        Needs `guest` if the hold has none.
+        Needs `guest` if the hold has none. Once it is booked, a repeat with other details is refused
+        with `wrong_status`: change those with PATCH.
       parameters:
         - $ref: '#/components/parameters/IdempotencyKey'
         - $ref: '#/components/parameters/IfMatch'

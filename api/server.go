@@ -29,7 +29,6 @@ import (
 const (
 	maxBodyBytes   = 512 << 10
 	maxHeaderBytes = 8 << 10
-	maxConnections = 16_384
 	readTimeout    = 10 * time.Second
 	writeTimeout   = 30 * time.Second
 	idleTimeout    = 2 * time.Minute
@@ -64,7 +63,7 @@ func New(config Config) *Server {
 		Handler:                      withCORS(config.Origins, s.router(false).Handler),
 		ErrorHandler:                 s.unreadable,
 		Logger:                       slog.NewLogLogger(slog.DiscardHandler, slog.LevelDebug), // Its lines quote requests.
-		Concurrency:                  maxConnections,
+		Concurrency:                  2 * maxConnections,                                      // The door is the limit, but a handler may outlast its connection.
 		MaxRequestBodySize:           maxBodyBytes,
 		ReadBufferSize:               maxHeaderBytes,
 		WriteBufferSize:              32 << 10, // A search's answer goes out in one write.
@@ -81,7 +80,7 @@ func New(config Config) *Server {
 }
 
 // Serve answers requests until Shutdown.
-func (s *Server) Serve(listener net.Listener) error { return s.http.Serve(listener) }
+func (s *Server) Serve(listener net.Listener) error { return s.http.Serve(newDoor(listener)) }
 
 // Shutdown stops listening, and waits for the requests that are under way.
 func (s *Server) Shutdown(ctx context.Context) error { return s.http.ShutdownWithContext(ctx) }

@@ -40,7 +40,7 @@ func (s *Service) amend(call *Call, id string, action booking.Action, body any, 
 		}
 		command.Amend = &fsm.Amend{Action: action}
 		refusal := cmp.Or(broken(r.place), call.matches(r.Version))
-		allowed := r.Allows(action) == nil || action == booking.NotePayment || action == booking.Arrive && r.Done(action)
+		allowed := r.Allows(action) == nil || action == booking.NotePayment || (action == booking.Arrive || action == booking.Keep) && r.Done(action)
 		if refusal != nil || plan == nil || !allowed {
 			return refusal
 		}

@@ -19,7 +19,7 @@ func (s *Service) zone(v *venue.Venue) (rules.Zone, error) {
 // reservationDocument words a result for the API, or passes on the error that came in its place.
 func (s *Service) reservationDocument(result fsm.Result, err error) (wire.Reservation, error) {
 	if err != nil {
-		return wire.Reservation{}, s.explained(result, err)
+		return wire.Reservation{}, explained(result, err)
 	}
 	zone, err := s.zone(result.Venue)
 	if err != nil {

@@ -41,7 +41,7 @@ func hasCode(err error, code booking.Code) bool {
 }
 
 // explained names the night that refused a stay. The state machine knows it only as a unit.
-func (s *Service) explained(result fsm.Result, err error) error {
+func explained(result fsm.Result, err error) error {
 	refusal, ok := err.(*booking.Refusal)
 	if !ok || refusal.Unit == 0 {
 		return err

@@ -51,6 +51,13 @@ func (s *Service) MarkNoShow(call *Call, id string) (wire.Reservation, error) {
 // Keep turns a table's hold, or the waitlist's offer, into a booking. One that needs a card stays held for that.
 func (s *Service) Keep(call *Call, id string, details *wire.Details) (wire.Reservation, error) {
 	return s.reservationDocument(s.amend(call, id, booking.Keep, details, func(r subject, amend *fsm.Amend) *booking.Refusal {
+		if r.Done(booking.Keep) {
+			refusal := editContact(r, *details, amend)
+			if refusal == nil && amend.Contact != nil {
+				return booking.Refuse(booking.WrongStatus, "this is booked already, with other details; change the reservation to replace them")
+			}
+			return refusal
+		}
 		if r.Stay != nil {
 			return unpaid()
 		}

@@ -24,6 +24,10 @@ type clusterCommands struct {
 	Remove     removeCommand     `cmd:"" help:"Take a node out of the cluster."`
 }
 
+func (clusterCommands) Help() string {
+	return examples("maitred cluster status --url http://127.0.0.1:8400 --token $TOKEN")
+}
+
 type clusterFlags struct {
 	remote
 	reporting
@@ -38,6 +42,10 @@ func (f clusterFlags) status(ctx context.Context) (wire.Cluster, error) {
 }
 
 type statusCommand struct{ clusterFlags }
+
+func (statusCommand) Help() string {
+	return examples("maitred cluster status --json")
+}
 
 func (c *statusCommand) Run(ctx context.Context) error {
 	status, err := c.status(ctx)
@@ -92,6 +100,10 @@ type safeToStopCommand struct {
 	Node string `arg:"" help:"The node's ID."`
 }
 
+func (safeToStopCommand) Help() string {
+	return examples("maitred cluster safe-to-stop n2 && systemctl restart maitred")
+}
+
 func (c *safeToStopCommand) Run(ctx context.Context) error {
 	status, err := c.status(ctx)
 	if err != nil {
@@ -110,6 +122,10 @@ func (c *safeToStopCommand) Run(ctx context.Context) error {
 }
 
 type verifyCommand struct{ clusterFlags }
+
+func (verifyCommand) Help() string {
+	return examples("maitred cluster verify")
+}
 
 func (c *verifyCommand) Run(ctx context.Context) error {
 	cluster, err := client.New(c.URL, c.Token)
@@ -152,6 +168,10 @@ type backupCommand struct {
 	Force bool   `help:"Replace the file if there is one."`
 }
 
+func (backupCommand) Help() string {
+	return examples("maitred cluster backup monday.backup")
+}
+
 func (c *backupCommand) Run(ctx context.Context) error {
 	if _, err := os.Lstat(c.File); err == nil && !c.Force {
 		return fmt.Errorf("%s exists: choose another name, or add --force", c.File)
@@ -176,6 +196,10 @@ func (c *backupCommand) Run(ctx context.Context) error {
 type removeCommand struct {
 	clusterFlags
 	Node string `arg:"" help:"The node's ID."`
+}
+
+func (removeCommand) Help() string {
+	return examples("maitred cluster remove n3")
 }
 
 func (c *removeCommand) Run(ctx context.Context) error {

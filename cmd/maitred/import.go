@@ -26,6 +26,8 @@ type importFlags struct {
 	JSON     bool   `name:"json" help:"Print the report as JSON."`
 	Encoding string `placeholder:"NAME" help:"Encoding of a text file that is not UTF-8, such as windows-1252."`
 	Sheet    string `placeholder:"NAME" help:"The sheet to read, if a workbook has several."`
+
+	Column map[string]string `mapsep:"none" placeholder:"COLUMN=HEADER" help:"Read a column from under another header, as in name=Betrieb. With no header, leave it out."`
 }
 
 type importRestaurantsCommand struct {
@@ -59,7 +61,7 @@ type importHotelsCommand struct {
 }
 
 func (importHotelsCommand) Help() string {
-	return `Good rows are imported and bad ones listed. Running it again changes nothing. Add rooms afterwards.
+	return `Good rows are imported and bad ones listed. Running it again changes nothing. Then import their rooms.
 
 Example:
 
@@ -72,6 +74,34 @@ func (h *importHotelsCommand) Run(ctx context.Context) error {
 	})
 }
 
+// amountFlags is what the imports of money take.
+type amountFlags struct {
+	Decimal string `enum:",point,comma" default:"" placeholder:"MARK" help:"point or comma: what stands before the decimals, if an amount such as 1,250 leaves it open."`
+}
+
+type importRoomsCommand struct {
+	Flags   importFlags `embed:""`
+	Amounts amountFlags `embed:""`
+
+	Hotel string `placeholder:"ID" help:"The hotel of the rows that name none."`
+}
+
+func (importRoomsCommand) Help() string {
+	return `A row is a room type: its hotel's ID or name, and its own name, sleeps, quantity and price. Running it again changes nothing.
+
+Examples:
+
+	maitred import rooms rooms.csv
+	maitred import rooms astoria.xlsx --hotel astoria`
+}
+
+func (r *importRoomsCommand) Run(ctx context.Context) error {
+	return r.Flags.run(func(c *client.Client, options importer.Options) (*importer.Report, error) {
+		options.Decimal = r.Amounts.Decimal
+		return importer.Rooms(ctx, c, r.Flags.File, r.Hotel, options)
+	})
+}
+
 func (f *importFlags) run(load func(*client.Client, importer.Options) (*importer.Report, error)) error {
 	defer f.File.Close()
 	c, err := client.New(f.Remote.URL, f.Remote.Token)
@@ -80,7 +110,7 @@ func (f *importFlags) run(load func(*client.Client, importer.Options) (*importer
 	}
 	defer c.Close()
 	advance, finish := rowsBar(os.Stderr)
-	report, err := load(c, importer.Options{Encoding: f.Encoding, Sheet: f.Sheet, DryRun: f.DryRun, Progress: advance})
+	report, err := load(c, importer.Options{Encoding: f.Encoding, Sheet: f.Sheet, Columns: f.Column, DryRun: f.DryRun, Progress: advance})
 	finish()
 	if report == nil {
 		return err

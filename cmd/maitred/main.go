@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	_ "time/tzdata" // Venues need their zones on hosts that have no zone files.
 
@@ -15,6 +16,7 @@ type commands struct {
 	Trying    tryingCommands    `embed:""`
 	Operating operatingCommands `embed:""`
 	Importing importingCommands `embed:""`
+	Version   versionCommand    `cmd:"" help:"Show which release this is."`
 }
 
 // remote is the flags of every command that talks to a running cluster.
@@ -26,11 +28,30 @@ type remote struct {
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
-	cli := kong.Parse(&commands{},
+	args := os.Args[1:]
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	cli := newParser(ctx)
+	command, err := cli.Parse(args)
+	cli.FatalIfErrorf(err)
+	cli.FatalIfErrorf(command.Run())
+}
+
+func newParser(ctx context.Context, more ...kong.Option) *kong.Kong {
+	return kong.Must(&commands{}, append(more,
 		kong.Name("maitred"),
-		kong.Description("Books restaurant tables and hotel rooms on a Raft cluster."),
+		kong.Description("Books restaurant tables and hotel rooms on a Raft cluster.\n\n"+examples("maitred dev")),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-	)
-	cli.FatalIfErrorf(cli.Run())
+	)...)
+}
+
+// examples is how every command's help ends.
+func examples(commands ...string) string {
+	heading := "Example:"
+	if len(commands) > 1 {
+		heading = "Examples:"
+	}
+	return heading + "\n\n\t" + strings.Join(commands, "\n\t")
 }

@@ -16,6 +16,10 @@ type checkBackupCommand struct {
 	File string `arg:"" type:"existingfile" help:"The backup. It is unpacked under TMPDIR for the check."`
 }
 
+func (checkBackupCommand) Help() string {
+	return examples("maitred check-backup monday.backup")
+}
+
 func (c *checkBackupCommand) Run() error {
 	scratch, err := os.MkdirTemp("", "maitred-check-")
 	if err != nil {
@@ -39,6 +43,10 @@ type restoreCommand struct {
 	Dir  string `required:"" type:"path" help:"The node's data directory, which must be new or empty."`
 }
 
+func (restoreCommand) Help() string {
+	return examples("maitred restore monday.backup --dir /var/lib/maitred/data")
+}
+
 func (c *restoreCommand) Run() error {
 	contents, err := raftnode.Restore(c.File, c.Dir)
 	if err != nil {
@@ -53,6 +61,10 @@ type recoverCommand struct {
 	reporting
 	Dir    string `required:"" type:"existingdir" help:"The surviving node's data directory."`
 	DryRun bool   `help:"Say what would happen, and change nothing."`
+}
+
+func (recoverCommand) Help() string {
+	return examples("maitred recover --dir /var/lib/maitred/data --dry-run")
 }
 
 func (c *recoverCommand) Run() error {
@@ -75,6 +87,10 @@ func (c *recoverCommand) Run() error {
 type compactCommand struct {
 	reporting
 	Dir string `required:"" type:"existingdir" help:"The stopped node's data directory."`
+}
+
+func (compactCommand) Help() string {
+	return examples("maitred compact --dir /var/lib/maitred/data")
 }
 
 func (c *compactCommand) Run() error {

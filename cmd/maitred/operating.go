@@ -26,7 +26,7 @@ type reporting struct {
 // report prints result as JSON, or else as describe words it.
 func (r reporting) report(result any, describe func(w io.Writer)) error {
 	if r.JSON {
-		return json.MarshalEncode(jsontext.NewEncoder(os.Stdout, jsontext.WithIndent("  ")), result)
+		return json.MarshalEncode(jsontext.NewEncoder(os.Stdout, jsontext.WithIndent("  ")), result, json.Deterministic(true))
 	}
 	describe(os.Stdout)
 	return nil

@@ -9,7 +9,6 @@ import (
 	"net"
 	"net/netip"
 	"os"
-	"runtime/debug"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -62,7 +61,9 @@ func (c *serveCommand) Validate() error {
 func (*serveCommand) Help() string {
 	return "Set MAITRED_CLUSTER_SECRET and MAITRED_ADMIN_TOKEN, each of 32 characters or more and the same on every node. " +
 		"While you change the secret, MAITRED_OLD_CLUSTER_SECRET holds the former one. " +
-		"Guests' links and codes are signed with MAITRED_LINK_SECRET, or else the cluster's secret."
+		"Guests' links and codes are signed with MAITRED_LINK_SECRET, or else the cluster's secret.\n\n" + examples(
+		"maitred serve --id n1 --dir ./n1 --peers n1=127.0.0.1:8500,n2=127.0.0.1:8501,n3=127.0.0.1:8502",
+		"maitred serve --id n4 --dir ./n4 --http 127.0.0.1:8403 --raft 127.0.0.1:8503 --join 127.0.0.1:8500")
 }
 
 // expelledError has an exit status of its own, which tells a service manager
@@ -129,15 +130,11 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger) error {
 }
 
 func (c *serveCommand) nodeConfig() raftnode.Config {
-	config := raftnode.Config{
-		ID: c.ID, Dir: c.Dir, Address: c.Raft, Listen: c.RaftListen, Peers: c.Peers, Join: c.Join, Replica: c.Replica,
+	return raftnode.Config{
+		ID: c.ID, Dir: c.Dir, Address: c.Raft, Listen: c.RaftListen, Peers: c.Peers, Join: c.Join, Replica: c.Replica, Release: release(),
 		BackupDir: c.BackupDir, BackupEvery: c.BackupEvery, BackupKeep: c.BackupKeep, VerifyEvery: c.VerifyEvery,
 		MinFreeBytes: uint64(c.MinFreeDisk) << 20, SnapshotThreshold: c.SnapshotThreshold, TrailingLogs: c.TrailingLogs,
 	}
-	if build, ok := debug.ReadBuildInfo(); ok {
-		config.Release = build.Main.Version
-	}
-	return config
 }
 
 // runNode serves until ctx ends, and then stops in the order that fails no request.
