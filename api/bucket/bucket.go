@@ -1,0 +1,135 @@
+// Package bucket reaches the operator's S3-compatible bucket.
+//
+// An object's name ends in a hash of its content. So a repeated upload changes
+// nothing, and two clusters that share a bucket cannot overwrite each other's files.
+package bucket
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/url"
+	"path"
+	"strings"
+
+	"github.com/minio/minio-go/v7"
+	"github.com/minio/minio-go/v7/pkg/credentials"
+	"github.com/minio/minio-go/v7/pkg/s3utils"
+)
+
+// Bucket is one bucket, and the folder in it that new objects go to.
+type Bucket struct {
+	client       *minio.Client
+	name, folder string
+	// cdn is the public address of the folder's photos, if there is one.
+	cdn string
+}
+
+// Configure reads the bucket's settings from the environment, and returns nil
+// if there are none. It connects to nothing, and its errors quote no value.
+func Configure(getenv func(string) string) (*Bucket, error) {
+	address, key, secret := getenv("MAITRED_BUCKET_URL"), getenv("MAITRED_BUCKET_KEY"), getenv("MAITRED_BUCKET_SECRET")
+	cdn := strings.TrimSuffix(getenv("MAITRED_PHOTOS_URL"), "/")
+	if address+key+secret+cdn == "" {
+		return nil, nil
+	}
+	if address == "" || key == "" || secret == "" {
+		return nil, errors.New("set all of MAITRED_BUCKET_URL, MAITRED_BUCKET_KEY and MAITRED_BUCKET_SECRET, or none of them and no MAITRED_PHOTOS_URL")
+	}
+	if _, ok := parseAddress(cdn); cdn != "" && !ok {
+		return nil, errors.New("set MAITRED_PHOTOS_URL to an address such as https://photos.example.com; http is for loopback only")
+	}
+	u, ok := parseAddress(address)
+	name, folder, _ := strings.Cut(strings.Trim(u.Path, "/"), "/")
+	if !ok || s3utils.CheckValidBucketNameStrict(name) != nil {
+		return nil, errors.New("set MAITRED_BUCKET_URL to an address such as https://s3.example.com/BUCKET or https://s3.example.com/BUCKET/FOLDER; http is for loopback only")
+	}
+	client, err := minio.New(u.Host, &minio.Options{
+		Creds: credentials.NewStaticV4(key, secret, ""), Secure: u.Scheme == "https", MaxRetries: 2,
+		Region: cmp.Or(getenv("MAITRED_BUCKET_REGION"), s3utils.GetRegionFromURL(*u), "us-east-1"),
+	})
+	if err != nil {
+		return nil, fmt.Errorf("MAITRED_BUCKET_URL: %w", err)
+	}
+	return &Bucket{client: client, name: name, folder: folder, cdn: cdn}, nil
+}
+
+func parseAddress(text string) (*url.URL, bool) {
+	u, err := url.Parse(text)
+	if err != nil {
+		return new(url.URL), false
+	}
+	loopback := u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()
+	return u, u.Host != "" && u.User == nil && u.RawQuery == "" && u.Fragment == "" && (u.Scheme == "https" || u.Scheme == "http" && loopback)
+}
+
+// Object is something to store. Its name is Prefix, a hash of Data, and Suffix.
+type Object struct {
+	Prefix, Suffix string
+	ContentType    string
+	Data           []byte
+}
+
+func (o *Object) name() string {
+	sum := sha256.Sum256(o.Data)
+	return fmt.Sprintf("%s%x%s", o.Prefix, sum[:16], o.Suffix)
+}
+
+// Put stores an object under the bucket's folder, and returns its whole key.
+func (b *Bucket) Put(ctx context.Context, o Object) (key string, err error) {
+	key = path.Join(b.folder, o.name())
+	_, err = b.client.PutObject(ctx, b.name, key, bytes.NewReader(o.Data), int64(len(o.Data)), minio.PutObjectOptions{
+		ContentType: o.ContentType, CacheControl: "max-age=31536000, immutable", DisableMultipart: true, SendContentMd5: true,
+	})
+	return key, worded(err)
+}
+
+// Publishes reports whether there is a bucket, and an address at which its photos are served.
+func (b *Bucket) Publishes() bool { return b != nil && b.cdn != "" }
+
+// Publish stores a photo, and returns its public address. Photos have a folder
+// of their own, so that the CDN need not be let into the rest.
+func (b *Bucket) Publish(ctx context.Context, o Object) (address string, err error) {
+	address = b.cdn + "/" + o.name()
+	o.Prefix = "photos/" + o.Prefix
+	_, err = b.Put(ctx, o)
+	return address, err
+}
+
+// Open returns a reader of an object that makes one request for each read.
+func (b *Bucket) Open(ctx context.Context, key string) io.ReaderAt { return ranges{ctx, b, key} }
+
+type ranges struct {
+	ctx    context.Context
+	bucket *Bucket
+	key    string
+}
+
+func (r ranges) ReadAt(p []byte, offset int64) (int, error) {
+	var options minio.GetObjectOptions
+	if err := options.SetRange(offset, offset+int64(len(p))-1); err != nil {
+		return 0, err
+	}
+	body, _, _, err := minio.Core{Client: r.bucket.client}.GetObject(r.ctx, r.bucket.name, r.key, options)
+	if err != nil {
+		return 0, worded(err)
+	}
+	defer body.Close()
+	n, err := io.ReadFull(body, p)
+	return n, worded(err)
+}
+
+func worded(err error) error {
+	if err == nil {
+		return nil
+	}
+	if code := minio.ToErrorResponse(err).Code; code != "" {
+		return fmt.Errorf("the bucket answered %s: %w", code, err)
+	}
+	return fmt.Errorf("no usable answer from the bucket: %w", err)
+}
