@@ -824,6 +824,36 @@ paths:
         '200': {$ref: '#/components/responses/KnownGuest'}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/venues/{id}/photos:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: uploadPhoto
+      tags: [restaurants, hotels]
+      summary: Store a photo in the operator's bucket
+      description: >-
+        The body is a JPEG, PNG or WebP file of up to 5 MiB and 25 megapixels. Put the answer's `url` in the `image_url`
+        of the restaurant, the hotel or a room. The same file gets the same address, so a repeat needs no key.
+      parameters:
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      requestBody: {required: true, content: {application/octet-stream: {schema: {type: string, format: binary}}}}
+      responses:
+        '201':
+          description: The photo is stored.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [url, width, height]
+                properties:
+                  url: {$ref: '#/components/schemas/ImageURL'}
+                  width: {type: integer}
+                  height: {type: integer}
+        default: {$ref: '#/components/responses/Problem'}
+
   /v1/guests/export:
     post:
       operationId: exportGuest
@@ -1449,6 +1479,7 @@ components:
         name: {$ref: '#/components/schemas/Name'}
         address: {$ref: '#/components/schemas/Address'}
         city: {$ref: '#/components/schemas/City'}
+        image_url: {$ref: '#/components/schemas/ImageURL'}
         cuisine: {type: array, maxItems: 30, items: {type: string, minLength: 1, maxLength: 100}}
         lat: {$ref: '#/components/schemas/Latitude'}
         lng: {$ref: '#/components/schemas/Longitude'}

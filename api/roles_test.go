@@ -34,7 +34,7 @@ func entitled() map[string]string {
 		ownStaff: `getPlan getSheet listRestaurantConflicts listHotelConflicts getCalendar arrive complete markNoShow undoNoShow waiveFee
 			listGuests getGuest noteGuest`,
 		"manager": `createRestaurant replaceRestaurant deleteRestaurant createHotel replaceHotel deleteHotel
-			createRoom replaceRoom deleteRoom editCalendar issueToken revokeToken exportGuest eraseGuest`,
+			createRoom replaceRoom deleteRoom editCalendar issueToken revokeToken exportGuest eraseGuest uploadPhoto`,
 		"manager other-manager": "listTokens",
 		"guest other-guest":     "signOut",
 		"payments":              "notePayment",
@@ -132,6 +132,9 @@ func attempts(route *routers.Route) (found []func(caller) sample, sound bool) {
 		return append(found, func(c caller) sample {
 			return sample{path: c.restaurant().book(friday+"T20:00", 4).is(201).path() + action}
 		}), false
+	}
+	if route.Operation.OperationID == "uploadPhoto" {
+		return append(found, func(c caller) sample { return sample{path: "/v1/venues/" + c.restaurant().id + "/photos"} }), false
 	}
 	path := strings.NewReplacer("{", "", "}", "").Replace(route.Path)
 	return append(found, func(caller) sample { return sample{path: path} }), false

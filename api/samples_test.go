@@ -152,7 +152,7 @@ func ana() object {
 
 func everyRule() object {
 	return luigis().with(object{
-		"address": "1 Mulberry Street", "city": "New York", "cuisine": []any{"italian"}, "holidays": []any{"2027-12-25"},
+		"address": "1 Mulberry Street", "city": "New York", "image_url": "https://example.com/luigis.jpg", "cuisine": []any{"italian"}, "holidays": []any{"2027-12-25"},
 		"turn_minutes": 105, "horizon_days": 60, "larger_sizes": 1, "covers_per_slot": 20,
 		"last_seating_minutes": 60, "min_notice_minutes": 30, "online_paused": true,
 		"tables":       []any{object{"seats": 2, "count": 1, "walk_in": 1, "names": []any{"Window"}}, object{"seats": 4, "count": 8}},
@@ -212,6 +212,7 @@ func (a answer) succeeded() answer {
 func TestEveryOperationOnTheBookHasASample(t *testing.T) {
 	// Signing in and out spends a code or a session, so signin_test.go has them.
 	sampled := map[string]bool{"POST /v1/sign-ins": true, "POST /v1/session": true, "DELETE /v1/session": true}
+	sampled["POST /v1/venues/{id}/photos"] = true // It needs a bucket, so photos_test.go has it.
 	// These need providers, so outbox_test.go, messages_test.go and stripe_test.go have them.
 	for _, rt := range common.members[0].server.outboxRoutes() {
 		sampled[rt.method+" "+rt.path] = true

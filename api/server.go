@@ -61,6 +61,7 @@ func New(config Config) *Server {
 	s := &Server{service: config.Service, node: config.Node, log: config.Logger, metrics: newMetrics(config.Metrics), proxies: config.Proxies, origins: config.Origins}
 	s.http = &fasthttp.Server{
 		Handler:                      withCORS(config.Origins, s.router(false).Handler),
+		HeaderReceived:               limitsFor,
 		ErrorHandler:                 s.unreadable,
 		Logger:                       slog.NewLogLogger(slog.DiscardHandler, slog.LevelDebug), // Its lines quote requests.
 		Concurrency:                  2 * maxConnections,                                      // The door is the limit, but a handler may outlast its connection.
@@ -113,7 +114,7 @@ func (s *Server) unreadable(ctx *fasthttp.RequestCtx, err error) {
 	var timeout net.Error
 	switch {
 	case errors.Is(err, fasthttp.ErrBodyTooLarge):
-		refusal = booking.Refuse(tooLarge, "a body may have at most %d KiB", maxBodyBytes>>10)
+		refusal = booking.Refuse(tooLarge, "a body may have at most %d KiB, and a photo %d MiB", maxBodyBytes>>10, service.MaxPhotoBytes>>20)
 	case errors.As(err, new(*fasthttp.ErrSmallBuffer)):
 		refusal = booking.Refuse(tooLarge, "the address and headers may have at most %d KiB", maxHeaderBytes>>10)
 	case errors.As(err, &timeout) && timeout.Timeout():

@@ -60,7 +60,7 @@ type call struct {
 	method string
 	path   string
 	query  query
-	in     any // sent as JSON unless nil
+	in     any // sent as it is if it is bytes, and else as JSON unless nil
 	out    any // a pointer to decode the answer into, an io.Writer to stream it to, or nil
 	// atLeader marks a read that the leader answers soonest. Writes always go there.
 	atLeader bool
@@ -161,6 +161,11 @@ func (c *Client) prepare(r *call, req *fasthttp.Request) error {
 		req.Header.Set(fasthttp.HeaderIfMatch, r.ifMatch)
 	}
 	if r.in == nil {
+		return nil
+	}
+	if raw, ok := r.in.([]byte); ok {
+		req.Header.SetContentType("application/octet-stream")
+		req.SetBody(raw)
 		return nil
 	}
 	req.Header.SetContentType("application/json")

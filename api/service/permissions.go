@@ -138,6 +138,7 @@ var permissions = map[Operation]permission{
 	"GET /v1/venues/{id}/guests":           {staff, ofVenue},
 	"GET /v1/venues/{id}/guests/{guest}":   {staff, ofVenue},
 	"PATCH /v1/venues/{id}/guests/{guest}": {staff, ofVenue},
+	"POST /v1/venues/{id}/photos":          {managers, ofVenue},
 	"POST /v1/guests/export":               {managers | guests, ofNothing},
 	"POST /v1/guests/erase":                {managers | guests, ofNothing},
 

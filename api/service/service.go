@@ -9,8 +9,10 @@ package service
 import (
 	"cmp"
 	"crypto/sha256"
+	"log/slog"
 	"time"
 
+	"github.com/maitred/maitred/api/bucket"
 	"github.com/maitred/maitred/api/outbound"
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
@@ -29,6 +31,10 @@ type Config struct {
 	CodesPerDay int
 	// Providers are those that this node can deliver through.
 	Providers outbound.Providers
+	// Bucket holds photos and old history. There may be none.
+	Bucket *bucket.Bucket
+	// Logger defaults to one that discards.
+	Logger *slog.Logger
 }
 
 // Service is one node's use cases.
@@ -39,6 +45,10 @@ type Service struct {
 	signer      access.Signer
 	codesPerDay int
 	providers   outbound.Providers
+	bucket      *bucket.Bucket
+	log         *slog.Logger
+	// decoding has a token while a photo is checked.
+	decoding chan struct{}
 }
 
 // New returns a node's service.
@@ -46,6 +56,7 @@ func New(config Config) *Service {
 	return &Service{
 		node: config.Node, cache: config.Cache, providers: config.Providers, adminHash: sha256.Sum256([]byte(config.AdminToken)),
 		signer: access.NewSigner(cmp.Or(config.SigningKey, config.AdminToken)), codesPerDay: cmp.Or(config.CodesPerDay, DefaultCodesPerDay),
+		bucket: config.Bucket, log: cmp.Or(config.Logger, slog.New(slog.DiscardHandler)), decoding: make(chan struct{}, 1),
 	}
 }
 

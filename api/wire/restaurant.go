@@ -2,13 +2,14 @@ package wire
 
 // Restaurant is a restaurant's whole document.
 type Restaurant struct {
-	ID      string   `json:"id,omitzero"`
-	Name    string   `json:"name"`
-	Address string   `json:"address,omitzero"`
-	City    string   `json:"city,omitzero"`
-	Cuisine []string `json:"cuisine,omitempty"`
-	Lat     *float64 `json:"lat"`
-	Lng     *float64 `json:"lng"`
+	ID       string   `json:"id,omitzero"`
+	Name     string   `json:"name"`
+	Address  string   `json:"address,omitzero"`
+	City     string   `json:"city,omitzero"`
+	Cuisine  []string `json:"cuisine,omitempty"`
+	ImageURL string   `json:"image_url,omitzero"`
+	Lat      *float64 `json:"lat"`
+	Lng      *float64 `json:"lng"`
 	// TimeZone is an IANA name.
 	TimeZone string `json:"time_zone"`
 	// Hours is in OpenStreetMap's opening_hours syntax.

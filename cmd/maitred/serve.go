@@ -15,6 +15,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
 	"github.com/maitred/maitred/api"
+	"github.com/maitred/maitred/api/bucket"
 	"github.com/maitred/maitred/api/outbound"
 	"github.com/maitred/maitred/api/service"
 	"github.com/maitred/maitred/raftnode"
@@ -107,6 +108,10 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
+	objects, err := bucket.Configure(os.Getenv)
+	if err != nil {
+		return err
+	}
 	registry := prometheus.NewRegistry()
 	prometheus.WrapRegistererWithPrefix("maitred_", registry).MustRegister(
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
@@ -124,7 +129,7 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return errors.Join(err, node.Close())
 	}
-	svc := service.New(service.Config{Node: node, Cache: cache, Providers: providers, AdminToken: token, SigningKey: signingKey, CodesPerDay: int(c.CodesPerDay)})
+	svc := service.New(service.Config{Bucket: objects, Logger: log, Node: node, Cache: cache, Providers: providers, AdminToken: token, SigningKey: signingKey, CodesPerDay: int(c.CodesPerDay)})
 	log.Info("serving", "http", c.HTTP, "raft", c.Raft, "release", config.Release, "index", node.State().Applied())
 	return runNode(ctx, node, api.New(api.Config{Service: svc, Node: node, Logger: log, Metrics: registry, Proxies: c.TrustedProxies, Origins: c.CORSOrigins}), svc.StartOutbox(log, registry), listener, log)
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"net/mail"
+	"net/url"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -158,6 +159,15 @@ func (c *Check) Contact(contact booking.Contact, details wire.Details) booking.C
 		c.Fail("guest.phone must be a phone number, such as +12025550143")
 	}
 	return contact
+}
+
+// ImageURL checks the address of a photo, which may be empty.
+func (c *Check) ImageURL(text string) string {
+	text = c.Text("image_url", text, 1000)
+	if address, err := url.Parse(text); text != "" && (err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http") {
+		c.Fail("image_url must be an https or http address")
+	}
+	return text
 }
 
 func (c *Check) email(field, text string) string {

@@ -27,6 +27,7 @@ type Restaurant struct {
 	SpecialDays []SpecialDays
 	Blocks      []Block
 	Card        *CardRule
+	ImageURL    string
 }
 
 func (r *Restaurant) Fields(c *codec.Codec) {
@@ -45,6 +46,7 @@ func (r *Restaurant) Fields(c *codec.Codec) {
 	codec.List(c, 13, &r.SpecialDays)
 	codec.List(c, 14, &r.Blocks)
 	codec.Optional(c, 15, &r.Card)
+	codec.String(c, 16, &r.ImageURL)
 }
 
 // TableSize is all of a restaurant's tables that have one number of seats.

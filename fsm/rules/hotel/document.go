@@ -3,7 +3,6 @@ package hotel
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"slices"
 	"time"
 
@@ -36,21 +35,13 @@ func Parse(doc *wire.Hotel, zones *rules.Zones) (*venue.Venue, *booking.Refusal)
 	v.Hotel = &venue.Hotel{
 		Version: 1, Currency: doc.Currency, Prepay: doc.Prepay,
 		Description:     c.Paragraphs("description", doc.Description, 5000),
-		ImageURL:        imageURL(&c, doc.ImageURL),
+		ImageURL:        c.ImageURL(doc.ImageURL),
 		HoldSeconds:     c.Optional("hold_seconds", doc.HoldSeconds, 300, 1, rules.DaySeconds),
 		CheckIn:         clockMinutes(&c, "check_in", cmp.Or(doc.CheckIn, "15:00")),
 		CheckOut:        clockMinutes(&c, "check_out", cmp.Or(doc.CheckOut, "11:00")),
 		FreeCancelHours: c.Optional("free_cancel_hours", doc.FreeCancelHours, 24, 0, rules.MaxHorizonDays*24),
 	}
 	return &v, c.Refusal
-}
-
-func imageURL(c *rules.Check, text string) string {
-	text = c.Text("image_url", text, 1000)
-	if address, err := url.Parse(text); text != "" && (err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http") {
-		c.Fail("image_url must be an https or http address")
-	}
-	return text
 }
 
 func clockMinutes(c *rules.Check, field, text string) int {
@@ -82,7 +73,7 @@ func ParseRoom(doc *wire.Room) (venue.Room, *booking.Refusal) {
 	room := venue.Room{
 		Name:        c.Name("name", doc.Name, 200),
 		Description: c.Paragraphs("description", doc.Description, 2000),
-		ImageURL:    imageURL(&c, doc.ImageURL),
+		ImageURL:    c.ImageURL(doc.ImageURL),
 		Sleeps:      c.Number("sleeps", doc.Sleeps, 1, 100),
 		Quantity:    c.Number("quantity", *doc.Quantity, 0, maxRooms),
 		Active:      doc.IsActive == nil || *doc.IsActive,

@@ -41,6 +41,7 @@ func Parse(doc *wire.Restaurant, zones *rules.Zones) (*Rules, *booking.Refusal) 
 		OnlinePaused:       doc.OnlinePaused,
 		SpecialDays:        parseSpecialDays(&c, doc.SpecialDays),
 		Card:               parseCardRule(&c, doc.Card),
+		ImageURL:           c.ImageURL(doc.ImageURL),
 	}
 	r.Joins, r.Blocks = parseJoins(&c, doc.Joins, r.Tables), parseBlocks(&c, doc.Blocks, r.Tables, zone)
 	c.Count("cuisine", len(doc.Cuisine), 30)
@@ -176,7 +177,7 @@ func (r *Rules) Document(public bool) wire.Restaurant {
 	v, stored := r.Venue, r.Venue.Restaurant
 	doc := wire.Restaurant{
 		ID: v.ID, Name: v.Name, Address: v.Address, City: v.City, Cuisine: stored.Cuisine, Lat: new(v.Lat), Lng: new(v.Lng),
-		TimeZone: v.TimeZone, Hours: stored.Hours, TurnMinutes: new(stored.TurnMinutes), HorizonDays: new(v.HorizonDays),
+		TimeZone: v.TimeZone, ImageURL: stored.ImageURL, Hours: stored.Hours, TurnMinutes: new(stored.TurnMinutes), HorizonDays: new(v.HorizonDays),
 		LargerSizes: stored.LargerSizes, CoversPerSlot: stored.CoversPerSlot, LastSeatingMinutes: stored.LastSeatingMinutes,
 		MinNoticeMinutes: stored.MinNoticeMinutes, OnlinePaused: stored.OnlinePaused, Card: cardRuleDocument(stored.Card), Version: v.Version,
 	}
