@@ -35,7 +35,7 @@ type Cache struct {
 }
 
 type index struct {
-	byID sync.Map // of *Place
+	byID directory
 	// byNumber is replaced when it must grow.
 	byNumber            atomic.Pointer[[]atomic.Pointer[Place]]
 	last                uint32
@@ -56,11 +56,7 @@ func New() *Cache {
 }
 
 // Place returns a venue, even a deleted one, or nil.
-func (c *Cache) Place(id string) *Place {
-	found, _ := c.index.Load().byID.Load(id)
-	place, _ := found.(*Place)
-	return place
-}
+func (c *Cache) Place(id string) *Place { return c.index.Load().byID.find(id) }
 
 // At returns the venue with a number, even a deleted one, or nil if it is past the last.
 func (c *Cache) At(number uint32) *Place { return c.index.Load().at(number) }
@@ -113,12 +109,12 @@ func (c *Cache) fetch(x *index, changes []fsm.Change) {
 		c.fetching = append(c.fetching, x.at(changes[i].Ledger.Venue.Number))
 	}
 	for _, place := range c.fetching {
-		if place != nil && place.Restaurant != nil {
-			c.fetched += place.Restaurant.Touch()
+		if place != nil {
+			c.fetched += place.touch()
 		}
 	}
 	for i, place := range c.fetching {
-		if place == nil {
+		if place == nil || place.Restaurant == nil {
 			continue
 		}
 		if page := place.kept(changes[i].From); page != nil {
@@ -151,7 +147,7 @@ func (x *index) put(place *Place) {
 		x.byNumber.Store(&grown)
 	}
 	old := places[number].Swap(place)
-	x.byID.Store(place.Venue.ID, place)
+	x.byID.put(place)
 	x.last = max(x.last, number)
 	among := x.catalogueOf(place)
 	if old != nil && x.catalogueOf(old) != among {

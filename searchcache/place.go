@@ -19,17 +19,23 @@ import (
 
 // Place is one version of a venue, with its rules and what it has left.
 type Place struct {
-	// pages has a restaurant's open times from firstSlot on. Nobody has booked
-	// a day whose page is nil, or that lies past the last.
-	pages     []atomic.Pointer[restaurant.OpenTimes]
-	firstSlot inventory.Unit
 	// head begins the place's search result.
-	head string
+	head []byte
 	// One of these is set, unless the place is Broken.
 	Restaurant *restaurant.Rules
 	Hotel      *hotel.Rules
 	// counters is a copy of a hotel's.
 	counters atomic.Pointer[inventory.Counters]
+	// A restaurant's open times begin at firstSlot with the page near, and go on in later.
+	firstSlot inventory.Unit
+	idBytes   uint16
+	listed    bool
+	// Memory for head and Restaurant. A search waits for memory once for each pointer that it follows.
+	headRoom [64]byte
+	near     restaurant.OpenTimes
+	rules    restaurant.Rules
+	// Nobody has booked a day whose page is nil, or that lies past the last.
+	later []atomic.Pointer[restaurant.OpenTimes]
 
 	Venue *venue.Venue
 	// Broken says why this node cannot use the venue's rules, as when it lacks the time zone.
@@ -54,54 +60,75 @@ const (
 
 func newPlace(ledger *fsm.Ledger, zones *rules.Zones, now time.Time, w *restaurant.Workspace) *Place {
 	v := ledger.Venue
-	p := &Place{Venue: v, ledger: ledger, point: pointAt(v.Lat, v.Lng), firstSlot: firstSlotOf(now)}
+	p := &Place{Venue: v, idBytes: uint16(len(v.ID)), ledger: ledger, point: pointAt(v.Lat, v.Lng), firstSlot: firstSlotOf(now)}
 	p.cell = p.point.cell()
 	// Stored text is valid UTF-8, so quoting cannot fail.
-	head, _ := jsontext.AppendQuote([]byte(`{"id":"`+v.ID+`","name":`), v.Name)
-	p.head = string(head)
+	p.head, _ = jsontext.AppendQuote(append(p.headRoom[:0], headStart+v.ID+`","name":`...), v.Name)
 	if v.Hotel != nil {
-		p.head += `,"currency":"` + v.Hotel.Currency + `"`
+		p.head = append(p.head, `,"currency":"`+v.Hotel.Currency+`"`...)
 		p.Hotel, p.Broken = hotel.Compile(v, zones)
 		p.counters.Store(ledger.Counters.Clone())
 	} else if v.Restaurant == nil {
 		p.Broken = rules.Invalid("the venue is of a kind that this node does not know")
-	} else if p.Restaurant, p.Broken = restaurant.Compile(v, zones); p.Listed() {
+	} else if p.Restaurant, p.Broken = w.Compile(&p.rules, v, zones); p.Broken == nil && !v.Deleted {
 		for _, cuisine := range v.Restaurant.Cuisine {
 			p.cuisines = append(p.cuisines, foldCuisine(cuisine))
 		}
 		p.openPages(w)
 	}
+	p.listed = !v.Deleted && p.Broken == nil
 	return p
 }
+
+const headStart = `{"id":"`
+
+// is reports whether the place has an ID, without a read of its venue.
+func (p *Place) is(id string) bool { return string(p.head[len(headStart):][:p.idBytes]) == id }
 
 // Counters returns what a hotel has taken. The caller only reads it.
 func (p *Place) Counters() *inventory.Counters { return p.counters.Load() }
 
+// touch brings what a search or a booking reads of a restaurant into the processor's cache.
+func (p *Place) touch() int { return len(p.head) + int(p.headRoom[0]) + p.rules.Touch() }
+
 // Listed reports whether searches can find the place.
-func (p *Place) Listed() bool { return !p.Venue.Deleted && p.Broken == nil }
+func (p *Place) Listed() bool { return p.listed }
 
 // firstSlotOf starts a day early, for readers whose clock is behind.
 func firstSlotOf(now time.Time) inventory.Unit {
 	return inventory.Unit(now.Unix()/rules.DaySeconds-1) * restaurant.SlotsPerDay
 }
 
-func (p *Place) outdated(now time.Time) bool { return p.pages != nil && p.firstSlot < firstSlotOf(now) }
+func (p *Place) outdated(now time.Time) bool {
+	return p.Restaurant != nil && p.Listed() && p.firstSlot < firstSlotOf(now)
+}
 
 func (p *Place) openPages(w *restaurant.Workspace) {
 	counters := &p.ledger.Counters
 	slots := max((p.Venue.HorizonDays+marginDays)*restaurant.SlotsPerDay, int(counters.End()-p.firstSlot))
-	p.pages = make([]atomic.Pointer[restaurant.OpenTimes], (slots+pageSlots-1)/pageSlots)
-	for i := range p.pages {
+	p.Restaurant.OpenTimes(&p.near, counters, p.firstSlot, pageDays, w)
+	p.later = make([]atomic.Pointer[restaurant.OpenTimes], (slots-1)/pageSlots)
+	for i := 1; i <= len(p.later); i++ {
 		if first := p.pageStart(i); i < keptPages || counters.Touched(first, first+pageSlots+p.Restaurant.Reach()) {
 			p.openPage(i, w)
 		}
 	}
 }
 
+// page returns nil for one that is not kept.
+func (p *Place) page(i int) *restaurant.OpenTimes {
+	if i == 0 {
+		return &p.near
+	} else if i <= len(p.later) {
+		return p.later[i-1].Load()
+	}
+	return nil
+}
+
 func (p *Place) pageStart(i int) inventory.Unit { return p.firstSlot + inventory.Unit(i)*pageSlots }
 
 func (p *Place) openPage(i int, w *restaurant.Workspace) {
-	p.pages[i].Store(p.Restaurant.OpenTimes(&p.ledger.Counters, p.pageStart(i), pageDays, w))
+	p.later[i-1].Store(p.Restaurant.OpenTimes(new(restaurant.OpenTimes), &p.ledger.Counters, p.pageStart(i), pageDays, w))
 }
 
 // refresh follows a change of counters, and reports whether the place had room for it.
@@ -112,11 +139,11 @@ func (p *Place) refresh(change *fsm.Change, w *restaurant.Workspace) bool {
 	case p.Hotel != nil:
 		p.counters.Store(p.ledger.Counters.Clone())
 		return true
-	case change.To > p.pageStart(len(p.pages)):
+	case change.To > p.pageStart(1+len(p.later)):
 		return false
 	}
 	for i := int(max(change.From-p.Restaurant.Reach()-p.firstSlot, 0)) / pageSlots; p.pageStart(i) < change.To; i++ {
-		if page := p.pages[i].Load(); page != nil {
+		if page := p.page(i); page != nil {
 			p.Restaurant.Refresh(page, &p.ledger.Counters, change.Class, restaurant.Slots{From: change.From, To: change.To}, w)
 		} else {
 			p.openPage(i, w)
@@ -127,10 +154,10 @@ func (p *Place) refresh(change *fsm.Change, w *restaurant.Workspace) bool {
 
 // kept returns the page that holds a slot, or nil.
 func (p *Place) kept(slot inventory.Unit) *restaurant.OpenTimes {
-	if i := int(slot-p.firstSlot) / pageSlots; slot >= p.firstSlot && i < len(p.pages) {
-		return p.pages[i].Load()
+	if slot < p.firstSlot || !p.listed {
+		return nil
 	}
-	return nil
+	return p.page(int(slot-p.firstSlot) / pageSlots)
 }
 
 // reader gives a search one place's open times.
@@ -143,7 +170,7 @@ func (r *reader) Page(slot inventory.Unit) *restaurant.OpenTimes {
 	if page := r.place.kept(slot); page != nil {
 		return page
 	}
-	return r.place.Restaurant.OpenTimes(&inventory.Counters{}, slot-slot%restaurant.SlotsPerDay, 1, &r.workspace)
+	return r.place.Restaurant.OpenTimes(new(restaurant.OpenTimes), &inventory.Counters{}, slot-slot%restaurant.SlotsPerDay, 1, &r.workspace)
 }
 
 // times appends the place's open times. It has none before its first page: that time has passed.

@@ -71,7 +71,7 @@ func (f *tableFilter) fetch(found []match) {
 	}
 	slot, sum := f.window(found[0].place.Restaurant.Zone, f.query).slots.From, 0
 	for i := range found {
-		sum += int(found[i].place.head[0]) + found[i].place.Restaurant.HorizonDays()
+		sum += found[i].place.touch()
 	}
 	f.pages = f.pages[:0]
 	for i := range found {

@@ -22,7 +22,7 @@ const DaySeconds = 24 * 60 * 60
 
 // Zone is a venue's time zone.
 type Zone struct {
-	location *time.Location
+	*offsets
 }
 
 // Zones loads each zone once, so that equal names give equal Zones. The zero value is ready.
@@ -40,17 +40,14 @@ func (zs *Zones) Load(name string) (Zone, *booking.Refusal) {
 	}
 	if ianaName.MatchString(name) && name != "Local" && name != "Factory" {
 		if location, err := time.LoadLocation(name); err == nil {
-			zone, _ := zs.byName.LoadOrStore(name, Zone{location})
+			zone, _ := zs.byName.LoadOrStore(name, Zone{offsetsOf(location)})
 			return zone.(Zone), nil
 		}
 	}
 	return Zone{}, Invalid("time_zone %.64q is not an IANA name such as America/New_York", name)
 }
 
-func (z Zone) offset(instant int64) int64 {
-	_, offset := time.Unix(instant, 0).In(z.location).Zone()
-	return int64(offset)
-}
+func (z Zone) offset(instant int64) int64 { return z.period(instant).offset }
 
 // Day returns the date that the zone's calendar shows at an instant.
 func (z Zone) Day(instant int64) venue.Day {
@@ -90,7 +87,7 @@ func (z Zone) Format(instant int64) string {
 
 // AppendFormat is Format into a buffer. UTC is +00:00, so every instant has one length.
 func (z Zone) AppendFormat(text []byte, instant int64) []byte {
-	text = time.Unix(instant, 0).In(z.location).AppendFormat(text, time.RFC3339)
+	text = time.Unix(instant, 0).In(z.period(instant).fixed).AppendFormat(text, time.RFC3339)
 	if last := len(text) - 1; text[last] == 'Z' {
 		return append(text[:last], "+00:00"...)
 	}

@@ -44,6 +44,21 @@ func TestWallTimesMatchAClockThatIsWatched(t *testing.T) {
 	}
 }
 
+func TestOffsetsMatchPackageTime(t *testing.T) {
+	for _, name := range []string{"UTC", "America/New_York", "Australia/Lord_Howe", "Africa/Casablanca", "Asia/Gaza", "Asia/Kolkata", "America/Santiago"} {
+		zone, _ := new(rules.Zones).Load(name)
+		location, _ := time.LoadLocation(name)
+		for at := time.Date(1999, 1, 1, 0, 0, 0, 0, location); at.Year() < 2104; at = at.Add(97 * time.Hour) {
+			start, _ := at.ZoneBounds()
+			for _, instant := range []time.Time{at, start, start.Add(-time.Second)} {
+				if got, want := zone.Format(instant.Unix()), instant.In(location).Format("2006-01-02T15:04:05-07:00"); instant.Year() >= 1999 && got != want {
+					t.Fatalf("%s: %s, want %s", name, got, want)
+				}
+			}
+		}
+	}
+}
+
 func TestZonesAreIANANames(t *testing.T) {
 	for name, want := range map[string]bool{
 		"UTC": true, "Etc/GMT+5": true, "America/Argentina/Buenos_Aires": true, "America/Port-au-Prince": true,

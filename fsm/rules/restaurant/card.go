@@ -57,7 +57,7 @@ func cardRuleDocument(rule *venue.CardRule) *wire.CardRule {
 
 // Card returns what a diner must agree to for a table, or nil if it needs no card. Staff's bookings never do.
 func (r *Rules) Card(terms *booking.Terms, source booking.Source) *booking.Card {
-	rule := r.Venue.Restaurant.Card
+	rule := r.optional.Card
 	if rule == nil || source != booking.Online {
 		return nil
 	}

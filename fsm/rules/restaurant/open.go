@@ -10,11 +10,14 @@ import (
 
 // Workspace is memory for working out open times. The zero value is ready.
 type Workspace struct {
+	Shared
 	shifts []shift
 	// starts has each day's starts, and offered each band's on each day.
 	starts, offered []slotSet
 	// free has, for each class in use, what is left in each slot of a day and a turn more.
-	free  [MaxParty + 1][]int32
+	free [MaxParty + 1][]int32
+	// read says which of those are for the run at hand.
+	read  [MaxParty + 1]bool
 	taken [SlotsPerDay + maxTurnMinutes*60/SlotSeconds]int32
 	// spare is what is left of each class through one turn.
 	spare [MaxParty + 1]int32
@@ -28,22 +31,12 @@ func (r *Rules) Reach() (slots inventory.Unit) {
 	return slots
 }
 
-// Touch brings what Refresh reads into the processor's cache. Its result means nothing.
-func (r *Rules) Touch() int {
-	stored := r.Venue.Restaurant
-	sum := stored.Tables[0].Count + stored.Tables[len(stored.Tables)-1].Count
-	for i := range stored.Blocks {
-		sum += stored.Blocks[i].Seats
-	}
-	for i := range r.bands {
-		seatings := r.bands[i].seatings
-		sum += int(seatings[0].parts[0].tables + seatings[len(seatings)-1].parts[0].tables + int32(r.bands[i].classes[0]))
-	}
-	return sum
-}
+// Touch brings what Times and Refresh read into the processor's cache. Its result means nothing.
+func (r *Rules) Touch() int { return r.horizonDays + len(r.sizes) }
 
 // OpenTimes works out what is left on some UTC days, the first of which begins at a slot.
-func (r *Rules) OpenTimes(counters *inventory.Counters, first inventory.Unit, days int, w *Workspace) *OpenTimes {
+// It fills in open, and returns it.
+func (r *Rules) OpenTimes(open *OpenTimes, counters *inventory.Counters, first inventory.Unit, days int, w *Workspace) *OpenTimes {
 	all := Slots{first, first + inventory.Unit(days)*SlotsPerDay}
 	w.shifts = r.shifts(w.shifts[:0], StartOf(all.From), StartOf(all.To))
 	w.starts = append(w.starts[:0], make([]slotSet, days)...)
@@ -57,18 +50,19 @@ func (r *Rules) OpenTimes(counters *inventory.Counters, first inventory.Unit, da
 			}
 		}
 	}
-	rows, most := len(r.bands), r.Venue.Restaurant.CoversPerSlot
+	rows, most := len(r.bands), r.optional.CoversPerSlot
 	if r.paced {
 		rows++
 	}
 	tables := 0
-	for _, size := range r.Venue.Restaurant.Tables {
-		tables += size.Count
+	for _, size := range r.sizes {
+		tables += int(size.count)
 	}
-	open := newOpenTimes(first, w.starts, rows, max(most, tables))
+	open.allot(first, w.starts, rows, max(most, tables))
 	for day, run := range open.runs(all) {
-		r.readTables(counters, run, w)
+		w.read = [len(w.read)]bool{}
 		for i := range r.bands {
+			r.readTables(counters, &r.bands[i], run, w)
 			r.fill(&day, run, i, &w.offered[i*days+int(day.first-first)/SlotsPerDay], w)
 		}
 	}
@@ -91,20 +85,24 @@ func (r *Rules) Refresh(open *OpenTimes, counters *inventory.Counters, class inv
 		return
 	}
 	for day, run := range open.runs(Slots{changed.From - r.Reach(), changed.To}) {
-		r.readTables(counters, run, w)
+		w.read = [len(w.read)]bool{}
 		for i := range r.bands {
 			if slices.Contains(r.bands[i].classes, class) {
+				r.readTables(counters, &r.bands[i], run, w)
 				r.fill(&day, run, i, nil, w)
 			}
 		}
 	}
 }
 
-// readTables sets w.free for each table size, through the longest turn from a run of starts.
-func (r *Rules) readTables(counters *inventory.Counters, run Slots, w *Workspace) {
+// readTables sets w.free for a band's table sizes, through the longest turn from a run of starts.
+func (r *Rules) readTables(counters *inventory.Counters, b *band, run Slots, w *Workspace) {
 	run.To += r.Reach()
-	for i := range r.Venue.Restaurant.Tables {
-		r.readFree(counters, inventory.Class(r.Venue.Restaurant.Tables[i].Seats), run, w)
+	for _, class := range b.classes {
+		if !w.read[class] {
+			r.readFree(counters, class, run, w)
+			w.read[class] = true
+		}
 	}
 }
 

@@ -53,9 +53,9 @@ func (s *slotSet) below(slot int) int {
 	return bits.OnesCount64(s[0]) + bits.OnesCount64(s[1]&(1<<(slot-64)-1))
 }
 
-// newOpenTimes has room for some days' starts and for figures up to most. Nothing is offered yet.
-func newOpenTimes(first inventory.Unit, days []slotSet, rows, most int) *OpenTimes {
-	o := &OpenTimes{slots: Slots{first, first + inventory.Unit(len(days))*SlotsPerDay}, rows: rows, cellShift: 3}
+// allot makes room for some days' starts and for figures up to most. Nothing is offered yet.
+func (o *OpenTimes) allot(first inventory.Unit, days []slotSet, rows, most int) {
+	*o = OpenTimes{slots: Slots{first, first + inventory.Unit(len(days))*SlotsPerDay}, rows: rows, cellShift: 3}
 	if most >= math.MaxUint8 {
 		o.cellShift = 4
 	}
@@ -66,7 +66,6 @@ func newOpenTimes(first inventory.Unit, days []slotSet, rows, most int) *OpenTim
 	for i, starts := range days {
 		copy(o.words[i*o.dayWords:], starts[:])
 	}
-	return o
 }
 
 // openDay is a view of one day.

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/rules"
 	"github.com/maitred/maitred/fsm/rules/restaurant/hours"
@@ -46,11 +47,23 @@ type Rules struct {
 	horizonDays   int
 	paused, paced bool
 
-	bands   []band
+	// A booking reads these. On a large book each pointer that it follows is a wait
+	// for memory, so they are inline, or shared by the restaurants that are alike.
+	bands []band
+	hours *hours.Hours
+	// optional is read for the rules that most restaurants leave off, and then is noOptions.
+	optional *venue.Restaurant
+	sizes    []size
+	sizeRoom [4]size
+
 	Venue   *venue.Venue
-	hours   *hours.Hours
 	special []*hours.Hours // for each of the venue's SpecialDays
 }
+
+var noOptions venue.Restaurant
+
+// size is how many tables of a class there are, and how many of them can be booked ahead.
+type size struct{ class, count, ahead uint16 }
 
 // band is a run of party sizes that get the same tables for the same time.
 type band struct {
@@ -75,6 +88,17 @@ type part struct {
 
 // Compile prepares a stored restaurant.
 func Compile(v *venue.Venue, zones *rules.Zones) (*Rules, *booking.Refusal) {
+	return new(Shared).Compile(new(Rules), v, zones)
+}
+
+// Shared has the parts that restaurants have in common. It is for one goroutine, and the zero value is ready.
+type Shared struct {
+	hours map[string]*hours.Hours
+	bands map[string][]band
+}
+
+// Compile is the function of that name, into memory that the caller provides.
+func (s *Shared) Compile(r *Rules, v *venue.Venue, zones *rules.Zones) (*Rules, *booking.Refusal) {
 	stored := v.Restaurant
 	if !withinLimits(v) {
 		return nil, rules.Invalid("the restaurant is outside this build's limits")
@@ -83,25 +107,56 @@ func Compile(v *venue.Venue, zones *rules.Zones) (*Rules, *booking.Refusal) {
 	if refusal != nil {
 		return nil, refusal
 	}
-	r := &Rules{
-		Zone: zone, Venue: v, bands: bands(stored), horizonDays: v.HorizonDays,
+	const mostShared = 1 << 16
+	if s.hours == nil || len(s.hours)+len(s.bands) > mostShared {
+		s.hours, s.bands = map[string]*hours.Hours{}, map[string][]band{}
+	}
+	*r = Rules{
+		Zone: zone, Venue: v, bands: s.bandsOf(stored), horizonDays: v.HorizonDays, optional: &noOptions, sizes: r.sizeRoom[:0],
 		noticeSeconds: int64(stored.MinNoticeMinutes) * 60, paused: stored.OnlinePaused, paced: stored.CoversPerSlot > 0,
+	}
+	if r.paced || stored.LastSeatingMinutes != 0 || stored.Card != nil || len(stored.Holidays)+len(stored.SpecialDays)+len(stored.Blocks) > 0 {
+		r.optional = stored
+	}
+	for _, t := range stored.Tables {
+		r.sizes = append(r.sizes, size{uint16(t.Seats), uint16(t.Count), uint16(t.Count - t.WalkIn)})
 	}
 	for party := range r.usualBands {
 		r.usualBands[party] = uint8(r.findBand(party) + 1)
 	}
 	var err error
-	if r.hours, err = hours.Parse(stored.Hours); err != nil {
+	if r.hours, err = s.hoursOf(stored.Hours); err != nil {
 		return nil, rules.Invalid("hours: %v", err)
 	}
 	for _, days := range stored.SpecialDays {
-		special, err := hours.Parse(days.Hours)
+		special, err := s.hoursOf(days.Hours)
 		if err != nil {
 			return nil, rules.Invalid("special_days.hours: %v", err)
 		}
 		r.special = append(r.special, special)
 	}
 	return r, nil
+}
+
+func (s *Shared) hoursOf(text string) (parsed *hours.Hours, err error) {
+	if parsed = s.hours[text]; parsed == nil {
+		parsed, err = hours.Parse(text)
+		s.hours[text] = parsed
+	}
+	return parsed, err
+}
+
+func (s *Shared) bandsOf(stored *venue.Restaurant) []band {
+	// Bands are worked out from this copy alone, so it can stand for them.
+	layout := &venue.Restaurant{TurnMinutes: stored.TurnMinutes, Turns: stored.Turns, Joins: stored.Joins, LargerSizes: stored.LargerSizes}
+	for _, t := range stored.Tables {
+		layout.Tables = append(layout.Tables, venue.TableSize{Seats: t.Seats})
+	}
+	key := string(codec.Append(nil, layout))
+	if s.bands[key] == nil {
+		s.bands[key] = bands(layout)
+	}
+	return s.bands[key]
 }
 
 // withinLimits guards what the rules index by. Parse lets nothing else through,
@@ -112,7 +167,9 @@ func withinLimits(v *venue.Venue) bool {
 	badSeats := func(seats int) bool { return seats < 1 || seats > MaxParty }
 	unknown := func(seats int) bool { return sizeOf(stored.Tables, seats) == nil }
 	return v.HorizonDays >= 0 && v.HorizonDays <= rules.MaxHorizonDays && len(stored.Tables) > 0 && !badTurn(stored.TurnMinutes) &&
-		!slices.ContainsFunc(stored.Tables, func(t venue.TableSize) bool { return badSeats(t.Seats) }) &&
+		!slices.ContainsFunc(stored.Tables, func(t venue.TableSize) bool {
+			return badSeats(t.Seats) || t.WalkIn < 0 || t.Count < t.WalkIn || t.Count > math.MaxUint16
+		}) &&
 		!slices.ContainsFunc(stored.Turns, func(t venue.Turn) bool { return badTurn(t.Minutes) }) &&
 		!slices.ContainsFunc(stored.Joins, func(j venue.Join) bool { return badSeats(j.Seats) || slices.ContainsFunc(j.Tables, unknown) })
 }
@@ -183,9 +240,6 @@ func (r *Rules) band(party int) int {
 	return r.findBand(party)
 }
 
-// HorizonDays returns how far ahead the restaurant sells.
-func (r *Rules) HorizonDays() int { return r.horizonDays }
-
 func (r *Rules) findBand(party int) int {
 	for i := range r.bands {
 		if party <= r.bands[i].largestParty {
@@ -197,23 +251,22 @@ func (r *Rules) findBand(party int) int {
 
 // limits fills in, from a slot on, how high a booking may raise a class's counters.
 func (r *Rules) limits(class inventory.Class, source booking.Source, from inventory.Unit, limits []int32) {
-	stored := r.Venue.Restaurant
 	limit := 0
-	if size := sizeOf(stored.Tables, int(class)); size != nil {
-		if limit = size.Count; source != booking.WalkIn {
-			limit -= size.WalkIn
-		}
-	} else if class > MaxParty {
+	if class > MaxParty {
 		limit = 1 // a named table
 	} else if class == covers {
-		if limit = stored.CoversPerSlot; !r.paced || source == booking.WalkIn {
+		if limit = r.optional.CoversPerSlot; !r.paced || source == booking.WalkIn {
 			limit = math.MaxInt32
+		}
+	} else if i := slices.IndexFunc(r.sizes, func(s size) bool { return inventory.Class(s.class) == class }); i >= 0 {
+		if limit = int(r.sizes[i].ahead); source == booking.WalkIn {
+			limit = int(r.sizes[i].count)
 		}
 	}
 	for i := range limits {
 		limits[i] = int32(limit)
 	}
-	for _, block := range stored.Blocks {
+	for _, block := range r.optional.Blocks {
 		if block.Seats == int(class) {
 			for i := max(SlotOf(block.Start)-from, 0); i < min(SlotFrom(block.End)-from, inventory.Unit(len(limits))); i++ {
 				limits[i] -= int32(block.Count)

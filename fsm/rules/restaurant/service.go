@@ -21,7 +21,7 @@ type shift struct {
 }
 
 func (r *Rules) spans(day venue.Day) []hours.Span {
-	stored := r.Venue.Restaurant
+	stored := r.optional
 	todays := r.hours
 	i, _ := slices.BinarySearchFunc(stored.SpecialDays, day, func(s venue.SpecialDays, day venue.Day) int { return cmp.Compare(s.Last, day) })
 	if i < len(stored.SpecialDays) && stored.SpecialDays[i].First <= day {
@@ -71,7 +71,7 @@ func (r *Rules) Today(now int64) venue.Day {
 
 // lastStart returns the latest instant at which a band may start in a shift.
 func (r *Rules) lastStart(s shift, b *band) int64 {
-	return min(s.to-1, s.closes-cmp.Or(int64(r.Venue.Restaurant.LastSeatingMinutes)*60, b.turnSeconds))
+	return min(s.to-1, s.closes-cmp.Or(int64(r.optional.LastSeatingMinutes)*60, b.turnSeconds))
 }
 
 // Slots is a run of slots, from From up to, not including, To.
