@@ -98,7 +98,7 @@ func withCORS(origins []Origin, next fasthttp.RequestHandler) fasthttp.RequestHa
 		if named && ctx.IsOptions() {
 			ctx.SetStatusCode(fasthttp.StatusNoContent)
 			header.Set(fasthttp.HeaderAccessControlAllowMethods, "GET, POST, PUT, PATCH, DELETE")
-			header.Set(fasthttp.HeaderAccessControlAllowHeaders, "Authorization, Content-Type, Idempotency-Key, If-Match")
+			header.Set(fasthttp.HeaderAccessControlAllowHeaders, "Authorization, Content-Type, Idempotency-Key, If-Match, Last-Event-ID")
 			header.Set(fasthttp.HeaderAccessControlMaxAge, "7200")
 		} else {
 			next(ctx)

@@ -134,6 +134,9 @@ func (c caller) once(method, path string, body any) answer {
 	c.check(err)
 	defer response.Body.Close()
 	a := answer{t: c.TB, asked: fmt.Sprintf("%s %.200s %.400s", method, path, text), status: response.StatusCode, headers: response.Header}
+	if a.headers.Get("Content-Type") == "text/event-stream" {
+		return a // It has no end.
+	}
 	a.body, err = io.ReadAll(response.Body)
 	c.check(err)
 	if strings.HasSuffix(a.headers.Get("Content-Type"), "json") {

@@ -21,6 +21,7 @@ tags:
   - name: reservations
   - name: access
   - name: guests
+  - name: events
   - name: outbox
   - name: cluster
 
@@ -917,6 +918,45 @@ paths:
         '200': {$ref: '#/components/responses/Reservation'}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/events:
+    get:
+      operationId: listEvents
+      tags: [events]
+      summary: Read the changes that the caller may see, in commit order
+      description: >-
+        Without a cursor it starts at the oldest event that is kept. A page looks at 10,000 events
+        at most, so it may be short or empty and still have a `next`. `cursor` outranks `after`.
+      parameters:
+        - $ref: '#/components/parameters/after'
+        - $ref: '#/components/parameters/eventVenue'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/Events'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/events/stream:
+    get:
+      operationId: streamEvents
+      tags: [events]
+      summary: Follow the changes as server-sent events
+      description: >-
+        Each message's `data` is an Event, and its `id` a cursor. A message named `keep-alive` opens
+        the stream, and follows 5 s of quiet. Without a cursor it starts with the next event.
+      parameters:
+        - {name: Last-Event-ID, in: header, description: 'The last `id` received, from any node. It outranks `after`.', schema: {type: string}}
+        - $ref: '#/components/parameters/after'
+        - $ref: '#/components/parameters/eventVenue'
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/EventStream'}
+        default: {$ref: '#/components/responses/Problem'}
+
   /v1/outbox:
     get:
       operationId: getOutbox
@@ -1196,6 +1236,8 @@ components:
       description: A duration such as `500ms` or `5m`, up to `720h`. An older copy gets `too_stale`.
       schema: {type: string, default: 10s}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 100}}
+    after: {name: after, in: query, description: "An event's `seq`, or a page's `through`. One that the feed cannot go on from gets `cursor_gone`.", schema: {type: integer, format: int64, minimum: 0}}
+    eventVenue: {name: venue_id, in: query, description: Keeps one restaurant's or hotel's events., schema: {$ref: '#/components/schemas/ID'}}
     cursor: {name: cursor, in: query, description: The `next` of the page before., schema: {type: string}}
     date:
       name: date
@@ -1319,6 +1361,14 @@ components:
       description: The hotels found.
       headers: *read
       content: {application/json: {schema: {$ref: '#/components/schemas/HotelResults'}}}
+    Events:
+      description: A page of the feed.
+      headers: *read
+      content: {application/json: {schema: {$ref: '#/components/schemas/Events'}}}
+    EventStream:
+      description: The feed, until the node stops or loses touch, or the token ends.
+      headers: *read
+      content: {text/event-stream: {schema: {type: string}}}
     History:
       description: A page of the history.
       headers: *read
@@ -1433,6 +1483,29 @@ components:
     Party: {type: integer, minimum: 1, maximum: 200}
     Seats: {type: integer, minimum: 1, maximum: 200}
 
+    Event:
+      description: One change to a venue or a reservation. It holds nothing about a guest.
+      type: object
+      additionalProperties: false
+      required: [seq, type, at, venue_id, version]
+      properties:
+        seq: {type: integer, format: int64, minimum: 1}
+        type: {type: string, description: '`reservation.` and the new status, or another that docs/events.md lists.', example: reservation.booked}
+        at: {type: string, format: date-time, description: In UTC.}
+        venue_id: {$ref: '#/components/schemas/ID'}
+        reservation_id: {$ref: '#/components/schemas/ID'}
+        status: {$ref: '#/components/schemas/Status'}
+        version: {type: integer, format: int64, description: The one that the change gave to the venue or reservation.}
+        test: {type: boolean}
+    Events:
+      type: object
+      additionalProperties: false
+      required: [items, through]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Event'}}
+        next: {$ref: '#/components/schemas/Next'}
+        through: {type: integer, format: int64, description: 'The cursor to go on from, now or later.'}
+
     Problem:
       description: RFC 9457. Switch on `code`; `detail` is for people, and may change.
       type: object
@@ -1457,6 +1530,7 @@ components:
         - properties: {status: {enum: [404]}, code: {enum: [not_found]}}
         - properties: {status: {enum: [405]}, code: {enum: [method_not_allowed]}}
         - properties: {status: {enum: [409]}, code: {enum: [sold_out, exists, has_reservations, wrong_status, price_changed, card_required, waitlist_full, guest_limit, would_lose_quorum]}}
+        - properties: {status: {enum: [410]}, code: {enum: [cursor_gone]}}
         - properties: {status: {enum: [412]}, code: {enum: [version_mismatch]}}
         - properties: {status: {enum: [413]}, code: {enum: [too_large]}}
         - properties:

@@ -32,6 +32,8 @@ func statusOf(refusal *booking.Refusal) int {
 		return fasthttp.StatusTooManyRequests
 	case booking.NotFound:
 		return fasthttp.StatusNotFound
+	case booking.CursorGone:
+		return fasthttp.StatusGone
 	case methodNotAllowed:
 		return fasthttp.StatusMethodNotAllowed
 	case booking.SoldOut, booking.Exists, booking.HasReservations, booking.WrongStatus,

@@ -28,7 +28,7 @@ func entitled() map[string]string {
 			getHealth getReadiness getDescription sendCode signIn receiveText receiveEvent returnFromCheckout`,
 		strings.TrimPrefix(everybody, "public "):                                   "me",
 		holding + " other-manager other-host other-partner other-guest other-link": "listReservations",
-		listing: "listRestaurants listHotels",
+		listing: "listEvents streamEvents listRestaurants listHotels",
 		bookers: "book bookWithID wait",
 		holding: "getReservation getHistory link cancel change keep confirm openCheckout",
 		ownStaff: `getPlan getSheet listRestaurantConflicts listHotelConflicts getCalendar arrive complete markNoShow undoNoShow waiveFee
@@ -38,8 +38,8 @@ func entitled() map[string]string {
 		"manager other-manager": "listTokens",
 		"guest other-guest":     "signOut",
 		"payments":              "notePayment",
-		"operator":              "getCluster removeNode verifyCluster getProfile getMetrics getOutbox listEntries retryEntry discardEntry pauseOutbox resumeOutbox switchOffChannel",
-		"":                      "getBackup",
+		"operator":              "listSinks removeSink getCluster removeNode verifyCluster getProfile getMetrics getOutbox listEntries retryEntry discardEntry pauseOutbox resumeOutbox switchOffChannel",
+		"":                      "putWebhook getBackup",
 	} {
 		for _, operation := range strings.Fields(operations) {
 			who[operation] = callers

@@ -94,6 +94,8 @@ func samples() map[string]func(caller) sample {
 		}),
 		"GET /v1/search/hotels": fixed("/v1/search/hotels?lat=48.87&lng=2.33&limit=1&start_date=2027-04-15&end_date=2027-04-18"),
 
+		"GET /v1/events": fixed("/v1/events?limit=1"),
+
 		"GET /v1/me":     fixed("/v1/me"),
 		"GET /v1/tokens": fixed("/v1/tokens?limit=1"),
 		"POST /v1/tokens": func(c caller) sample {
@@ -213,6 +215,10 @@ func TestEveryOperationOnTheBookHasASample(t *testing.T) {
 	// Signing in and out spends a code or a session, so signin_test.go has them.
 	sampled := map[string]bool{"POST /v1/sign-ins": true, "POST /v1/session": true, "DELETE /v1/session": true}
 	sampled["POST /v1/venues/{id}/photos"] = true // It needs a bucket, so photos_test.go has it.
+	// A stream has no end, and a sink would take every test's events, so events_test.go and sinks_test.go have these.
+	for _, name := range []string{"GET /v1/events/stream", "GET /v1/sinks", "PUT /v1/sinks/{id}", "DELETE /v1/sinks/{id}"} {
+		sampled[name] = true
+	}
 	// These need providers, so outbox_test.go, messages_test.go and stripe_test.go have them.
 	for _, rt := range common.members[0].server.outboxRoutes() {
 		sampled[rt.method+" "+rt.path] = true

@@ -54,11 +54,15 @@ type Server struct {
 	proxies []netip.Prefix
 	origins []Origin
 	http    *fasthttp.Server
+	// running ends at Shutdown, and every stream with it.
+	running context.Context
+	stop    context.CancelFunc
 }
 
 // New returns a server, which at once takes the writes that other nodes forward.
 func New(config Config) *Server {
 	s := &Server{service: config.Service, node: config.Node, log: config.Logger, metrics: newMetrics(config.Metrics), proxies: config.Proxies, origins: config.Origins}
+	s.running, s.stop = context.WithCancel(context.Background())
 	s.http = &fasthttp.Server{
 		Handler:                      withCORS(config.Origins, s.router(false).Handler),
 		HeaderReceived:               limitsFor,
@@ -83,8 +87,11 @@ func New(config Config) *Server {
 // Serve answers requests until Shutdown.
 func (s *Server) Serve(listener net.Listener) error { return s.http.Serve(newDoor(listener)) }
 
-// Shutdown stops listening, and waits for the requests that are under way.
-func (s *Server) Shutdown(ctx context.Context) error { return s.http.ShutdownWithContext(ctx) }
+// Shutdown stops listening, ends the streams, and waits for the requests that are under way.
+func (s *Server) Shutdown(ctx context.Context) error {
+	s.stop()
+	return s.http.ShutdownWithContext(ctx)
+}
 
 func (s *Server) router(forwarded bool) *router.Router {
 	r := router.New()

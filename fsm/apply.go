@@ -13,7 +13,9 @@ import (
 func (s *State) apply(index uint64, nowMs int64, commands []Command) []Result {
 	s.head.Applied, s.head.NowMs = index, max(s.head.NowMs, nowMs)
 	s.changes = s.changes[:0]
+	s.leapAfterRestore()
 	s.fireTimers()
+	s.dropOldEvents()
 	s.dropOldReceipts()
 	s.dropOldSignIns()
 	s.dropOldEntries()
@@ -87,6 +89,8 @@ func (s *State) carryOut(cmd *Command, ledger *Ledger, r *booking.Reservation) R
 		return s.rewait(ledger, cmd.Rewaits)
 	case cmd.Outbox != nil:
 		return s.runOutbox(cmd.Outbox)
+	case cmd.Sink != nil:
+		return Result{Refusal: s.runSink(cmd.Sink)}
 	case cmd.Send != nil:
 		return Result{}
 	case cmd.Issue != nil:

@@ -47,6 +47,7 @@ type Command struct {
 	// Note is for the basis's venue.
 	Note    *access.Note
 	Erasure *Erasure
+	Sink    *SinkCommand
 }
 
 func (cmd *Command) Fields(c *codec.Codec) {
@@ -70,6 +71,7 @@ func (cmd *Command) Fields(c *codec.Codec) {
 	codec.Bool(c, 20, &cmd.SignOut)
 	codec.Optional(c, 21, &cmd.Note)
 	codec.Optional(c, 22, &cmd.Erasure)
+	codec.Optional(c, 30, &cmd.Sink)
 }
 
 // Encode returns the command as EncodeEntry takes it.

@@ -213,11 +213,3 @@ func (m *Machine) Channels() outbox.Channels { return m.position.Load().head.Cha
 
 // OutboxPaused reports whether nothing may leave until the operator says so.
 func (m *Machine) OutboxPaused() bool { return m.position.Load().head.OutboxPaused }
-
-// PauseOutbox is for a state that is being restored from a backup: the old
-// cluster may have delivered what this one still holds. Every copy ends alike.
-func (m *Machine) PauseOutbox() error {
-	pause := Command{Outbox: &OutboxCommand{Pause: true}}
-	_, err := m.Apply(m.Applied()+1, EncodeEntry(m.Now(), [][]byte{pause.Encode()}))
-	return err
-}

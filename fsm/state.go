@@ -28,6 +28,7 @@ type State struct {
 	receiptsDueAt int64
 	people
 	outbox outboxIndex
+	sweep  sweep
 
 	// changes are those of the newest entry.
 	changes []Change
@@ -58,6 +59,8 @@ type head struct {
 	// CodesPerDay came with the newest sign-in. GuestTexts counts those of one UTC day.
 	CodesPerDay, GuestTexts int
 	GuestTextsDay           int64
+
+	Feed feedHead
 }
 
 const headNumber = 0
@@ -82,6 +85,7 @@ func (h *head) Fields(c *codec.Codec) {
 	codec.Int(c, 20, &h.CodesPerDay)
 	codec.Int(c, 21, &h.GuestTexts)
 	codec.Int(c, 22, &h.GuestTextsDay)
+	codec.Nested(c, 30, &h.Feed)
 }
 
 func loadState(path string) (*State, error) {

@@ -94,5 +94,5 @@ func (s *State) carryOn(old *booking.Reservation, action booking.Action) {
 func (s *State) timersDue() bool {
 	_, holds := s.holds.next(s.now())
 	_, others := s.timers.next(s.now())
-	return holds || others
+	return holds || others || s.sweep.unfinished
 }

@@ -61,7 +61,8 @@ func unpack(path, statePath string) (Contents, error) {
 		return Contents{}, err
 	}
 	stats := state.Stats()
-	return Contents{info, stats.Venues, stats.Reservations}, errors.Join(state.PauseOutbox(), state.Close())
+	state.MarkRestored()
+	return Contents{info, stats.Venues, stats.Reservations}, state.Close()
 }
 
 // Recovery describes what Recover did, or would do.
@@ -165,7 +166,7 @@ func (d *disk) applyWholeLog() error {
 		return err
 	})
 	if err == nil {
-		err = state.PauseOutbox() // The lost nodes may have delivered what this one still holds.
+		state.MarkRestored() // The lost nodes may have gone further.
 	}
 	return errors.Join(err, state.Close())
 }

@@ -119,6 +119,12 @@ var permissions = map[Operation]permission{
 	"POST /v1/stripe/events":               {anyone, ofNothing},
 	"GET /v1/stripe/return":                {anyone, ofNothing},
 
+	"GET /v1/events":        {staff | partners, ofNothing},
+	"GET /v1/events/stream": {staff | partners, ofNothing},
+	"GET /v1/sinks":         {operators, ofNothing},
+	"PUT /v1/sinks/{id}":    {admins, ofNothing},
+	"DELETE /v1/sinks/{id}": {operators, ofNothing},
+
 	"GET /v1/outbox":                     {operators, ofNothing},
 	"GET /v1/outbox/entries":             {operators, ofNothing},
 	"POST /v1/outbox/entries/{id}/retry": {operators, ofNothing},

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/api/bucket"
+	"github.com/maitred/maitred/api/feed"
 	"github.com/maitred/maitred/api/outbound"
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
@@ -49,11 +50,13 @@ type Service struct {
 	log         *slog.Logger
 	// decoding has a token while a photo is checked.
 	decoding chan struct{}
+	feed     *feed.Feed
 }
 
 // New returns a node's service.
 func New(config Config) *Service {
 	return &Service{
+		feed: feed.New(config.Node.State()),
 		node: config.Node, cache: config.Cache, providers: config.Providers, adminHash: sha256.Sum256([]byte(config.AdminToken)),
 		signer: access.NewSigner(cmp.Or(config.SigningKey, config.AdminToken)), codesPerDay: cmp.Or(config.CodesPerDay, DefaultCodesPerDay),
 		bucket: config.Bucket, log: cmp.Or(config.Logger, slog.New(slog.DiscardHandler)), decoding: make(chan struct{}, 1),

@@ -17,6 +17,7 @@ const (
 	Forbidden    Code = "forbidden"
 	RateLimited  Code = "rate_limited"
 	NotFound     Code = "not_found"
+	CursorGone   Code = "cursor_gone"
 
 	// The request breaks a rule.
 	Invalid       Code = "invalid"

@@ -1,0 +1,66 @@
+package wire
+
+// Event is one change to a venue or a reservation. It holds nothing about a guest.
+type Event struct {
+	// Seq is the event's place in the feed, and a cursor for those that follow.
+	Seq uint64 `json:"seq"`
+	// Type is such as reservation.booked or venue.changed.
+	Type    string `json:"type"`
+	At      string `json:"at"`
+	VenueID string `json:"venue_id"`
+	// ReservationID and Status, the one after the change, are empty for a venue's own events.
+	ReservationID string `json:"reservation_id,omitzero"`
+	Status        string `json:"status,omitzero"`
+	// Version is the one that the change gave to the venue or reservation.
+	Version uint64 `json:"version"`
+	Test    bool   `json:"test,omitzero"`
+}
+
+// Events is a page of the feed.
+type Events struct {
+	Page[Event]
+	// Through is the cursor to go on from, now or later. It passes events that the caller does not see.
+	Through uint64 `json:"through"`
+}
+
+// CodeCursorGone says that the feed cannot go on from a cursor.
+const CodeCursorGone Code = "cursor_gone"
+
+// Webhook sets up a sink.
+type Webhook struct {
+	URL string `json:"url"`
+	// Secret is whsec_ and then 24 to 64 bytes in base64.
+	Secret string `json:"secret"`
+	// Venues, if any, are the only ones whose events it gets.
+	Venues []string `json:"venues,omitzero"`
+	// Batch is the most events in one request, 1 by default.
+	Batch *int `json:"batch,omitzero"`
+	// After moves the sink's cursor. Without it a new sink starts with the next event.
+	After *uint64 `json:"after,omitzero"`
+}
+
+// Sinks is where the feed is sent, and how far each has got.
+type Sinks struct {
+	// Paused is the outbox's switch, which holds for sinks too.
+	Paused bool `json:"paused"`
+	// Last is the feed's newest cursor.
+	Last  uint64 `json:"last"`
+	Items []Sink `json:"items"`
+}
+
+// Sink is a webhook or the Kafka topic.
+type Sink struct {
+	ID   string `json:"id"`
+	Kind string `json:"kind"`
+	// Host is all that is shown of a webhook's address, since the rest may be a secret.
+	Host   string   `json:"host,omitzero"`
+	Venues []string `json:"venues,omitzero"`
+	Batch  int      `json:"batch,omitzero"`
+	After  uint64   `json:"after"`
+	// LagSeconds is the age of the oldest event that it has yet to take.
+	LagSeconds int64 `json:"lag_seconds"`
+	// Missed counts the events that were dropped before it got to them.
+	Missed uint64 `json:"missed"`
+	// Cause is set while its attempts fail.
+	Cause string `json:"cause,omitzero"`
+}

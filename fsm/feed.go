@@ -1,0 +1,168 @@
+package fsm
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/store"
+)
+
+// Replay depends on these: change them only behind a new Version.
+const (
+	// FeedDays is how long an event stays in the feed, and SinkDays how long if a sink has not taken it.
+	FeedDays, SinkDays = 7, 30
+	eventDropsPerEntry = 256
+	// numbersPerMs is more events than any cluster makes, and keeps numbers below 2^53 until the year 2255.
+	numbersPerMs = 1000
+	// leastLeap serves when the clock has gone back since an earlier restore.
+	leastLeap = 1 << 32
+)
+
+// feedHead is the feed's part of the head. Its lists are replaced, never
+// changed in place, since readers that take no lock share them.
+type feedHead struct {
+	// Events up to Dropped have left the feed.
+	Dropped uint64
+	// Restored is set from a restore until the next entry.
+	Restored bool
+	Leaps    []leap
+	Sinks    []Sink
+}
+
+func (f *feedHead) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &f.Dropped)
+	codec.Bool(c, 2, &f.Restored)
+	codec.List(c, 3, &f.Leaps)
+	codec.List(c, 4, &f.Sinks)
+}
+
+// leap is where a restore left numbers out: the event after From is To+1. The
+// cluster that was lost may have given out any of those between.
+type leap struct{ From, To uint64 }
+
+func (l *leap) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &l.From)
+	codec.Uint(c, 2, &l.To)
+}
+
+// following returns the number of the event after a cursor.
+func (f *feedHead) following(cursor uint64) uint64 {
+	for _, l := range f.Leaps {
+		if cursor == l.From {
+			cursor = l.To
+		}
+	}
+	return cursor + 1
+}
+
+// sweep is what memory holds of the dropping of events.
+type sweep struct {
+	// oldestAt is the time of the feed's oldest event, or earlier.
+	oldestAt int64
+	// unfinished means that the newest entry may have left events for the next to drop.
+	unfinished bool
+}
+
+// Span is the cursors that the feed takes. Events above Floor are in it, up to Last.
+type Span struct {
+	Floor, Last uint64
+	leaps       []leap
+}
+
+func (h *head) span() Span { return Span{h.Feed.Dropped, h.LastEvent, h.Feed.Leaps} }
+
+// Refuses says why the feed cannot go on from a cursor without missing or mistaking events.
+func (s Span) Refuses(cursor uint64) *booking.Refusal {
+	const next = "read what you need again, and follow the feed without a cursor"
+	switch {
+	case cursor < s.Floor:
+		return booking.Refuse(booking.CursorGone, "events after this cursor have been dropped, since the feed keeps %d days; %s", FeedDays, next)
+	case cursor > s.Last || slices.ContainsFunc(s.leaps, func(l leap) bool { return l.From < cursor && cursor < l.To }):
+		return booking.Refuse(booking.CursorGone, "this cursor is from another cluster, or from beyond the backup that this one was restored from; %s", next)
+	}
+	return nil
+}
+
+// FeedSpan returns the cursors that the feed takes.
+func (s *State) FeedSpan() Span { return s.head.span() }
+
+// FeedSpan returns the cursors that the feed takes. It takes no lock that Apply holds.
+func (m *Machine) FeedSpan() Span { return m.position.Load().head.span() }
+
+// EventsAfter yields the events that follow a cursor which the span takes, with their numbers.
+func (s *State) EventsAfter(cursor uint64) iter.Seq2[uint64, *booking.Event] {
+	return func(yield func(uint64, *booking.Event) bool) {
+		seq := s.head.Feed.following(cursor)
+		for seq <= s.head.LastEvent && yield(seq, s.Event(seq)) {
+			seq = s.head.Feed.following(seq)
+		}
+	}
+}
+
+// AwaitEvent reports whether the feed went beyond a cursor before ctx ended.
+func (m *Machine) AwaitEvent(ctx context.Context, cursor uint64) bool {
+	for p := m.position.Load(); p.head.LastEvent <= cursor; p = m.position.Load() {
+		select {
+		case <-p.passed:
+		case <-ctx.Done():
+			return false
+		}
+	}
+	return ctx.Err() == nil
+}
+
+// MarkRestored is for a state that has lost its newest writes. The old cluster
+// may have delivered what this one still holds, and has given out event numbers
+// that this one has not. Every copy ends alike.
+func (m *Machine) MarkRestored() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	h := &m.state.head
+	h.Applied++
+	h.OutboxPaused, h.Feed.Restored = true, true
+	m.publish()
+}
+
+// leapAfterRestore numbers events from the time of the first entry, so that even
+// two restores of one backup never give out the same number.
+func (s *State) leapAfterRestore() {
+	if feed := &s.head.Feed; feed.Restored {
+		l := leap{From: s.head.LastEvent, To: max(uint64(s.head.NowMs)*numbersPerMs, s.head.LastEvent+leastLeap)}
+		feed.Restored, feed.Leaps, s.head.LastEvent = false, append(slices.Clip(feed.Leaps), l), l.To
+	}
+}
+
+// dropOldEvents raises the feed's floor. A reservation's events are also its
+// history, so they stay until it leaves the live state, which it does only once they are all below the floor.
+func (s *State) dropOldEvents() {
+	s.sweep.unfinished = false
+	feed := &s.head.Feed
+	for range eventDropsPerEntry {
+		seq := feed.following(feed.Dropped)
+		if seq > s.head.LastEvent || s.keepsEvent(seq) {
+			return
+		}
+		event := s.Event(seq)
+		if s.sweep.oldestAt = event.At; s.keepsEvent(seq) {
+			return
+		}
+		if event.Reservation == 0 {
+			s.store.Delete(store.Events, seq)
+		}
+		feed.Dropped = seq
+		for len(feed.Leaps) > 0 && feed.Leaps[0].To < seq {
+			feed.Leaps = feed.Leaps[1:]
+		}
+		s.overtakeSinks(seq)
+	}
+	s.sweep.unfinished = true
+}
+
+// keepsEvent judges the oldest event by what the sweep knows of its time.
+func (s *State) keepsEvent(seq uint64) bool {
+	age := s.now() - s.sweep.oldestAt
+	return age < FeedDays*daySeconds || age < SinkDays*daySeconds && s.awaitedBySink(seq)
+}
