@@ -3,6 +3,7 @@ package api
 import (
 	"github.com/valyala/fasthttp"
 
+	"github.com/maitred/maitred/api/web"
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
 )
@@ -64,12 +65,12 @@ func (s *Server) signIn(r *request) error {
 		return err
 	}
 	// Else another site could sign a visitor in to an account of its own.
-	if proof.Cookie && !r.sameOrigin() {
+	if proof.Cookie && !web.SameOrigin(r.http) {
 		return crossSite()
 	}
 	session, err := s.service.SignIn(&r.call, &proof)
 	if err == nil && proof.Cookie {
-		r.setSessionCookie(session.Token)
+		web.Guest.SetCookie(r.http, session.Token)
 		session.Token = ""
 	}
 	return r.answer(fasthttp.StatusCreated, &session, err)
@@ -78,7 +79,7 @@ func (s *Server) signIn(r *request) error {
 func (s *Server) signOut(r *request) error {
 	err := s.service.SignOut(&r.call)
 	if err == nil {
-		r.setSessionCookie("")
+		web.Guest.SetCookie(r.http, "")
 	}
 	return r.answerNothing(err)
 }

@@ -2,71 +2,31 @@ package api
 
 import (
 	"fmt"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/fsm/access"
+	"github.com/maitred/maitred/api/web"
 	"github.com/maitred/maitred/fsm/booking"
 )
-
-// Browsers take a cookie with this prefix only over HTTPS, and only for the host that set it.
-const (
-	secureCookie   = "__Host-maitred"
-	loopbackCookie = "maitred"
-)
-
-// cookieName chooses by the host, since a node cannot tell whether a proxy added TLS.
-func (r *request) cookieName() string {
-	host := (&url.URL{Host: string(r.http.Host())}).Hostname()
-	if address, err := netip.ParseAddr(host); host == "localhost" || err == nil && address.IsLoopback() {
-		return loopbackCookie
-	}
-	return secureCookie
-}
-
-// setSessionCookie removes the cookie if there is no secret.
-func (r *request) setSessionCookie(secret string) {
-	var cookie fasthttp.Cookie
-	cookie.SetKey(r.cookieName())
-	cookie.SetValue(secret)
-	cookie.SetPath("/")
-	cookie.SetHTTPOnly(true)
-	cookie.SetSameSite(fasthttp.CookieSameSiteLaxMode)
-	cookie.SetSecure(r.cookieName() == secureCookie)
-	if cookie.SetMaxAge(access.SessionSeconds); secret == "" {
-		cookie.SetMaxAge(-1)
-	}
-	r.http.Response.Header.SetCookie(&cookie)
-}
 
 // sessionCookie returns the secret in the cookie, if any. A browser sends that
 // whoever wrote the page, so only our own pages may change things with it.
 func (r *request) sessionCookie() ([]byte, error) {
-	secret := r.http.Request.Header.Cookie(r.cookieName())
-	if len(secret) > 0 && !r.http.IsGet() && !r.sameOrigin() {
+	secret := web.Guest.Cookie(r.http)
+	if len(secret) > 0 && !r.http.IsGet() && !web.SameOrigin(r.http) {
 		return nil, crossSite()
 	}
 	return secret, nil
-}
-
-// sameOrigin goes by headers that no page can set. A request that has neither is not trusted.
-func (r *request) sameOrigin() bool {
-	if site := r.http.Request.Header.Peek("Sec-Fetch-Site"); len(site) > 0 {
-		return string(site) == "same-origin"
-	}
-	origin, err := url.Parse(string(r.http.Request.Header.Peek(fasthttp.HeaderOrigin)))
-	return err == nil && origin.Host != "" && origin.Host == string(r.http.Host())
 }
 
 // fromStrangeSite reports whether a page that is neither ours nor named sent the request.
 // CORS hides only the answer from such a page.
 func (r *request) fromStrangeSite(named []Origin) bool {
 	origin := Origin(r.http.Request.Header.Peek(fasthttp.HeaderOrigin))
-	return origin != "" && !r.sameOrigin() && !slices.Contains(named, origin)
+	return origin != "" && !web.SameOrigin(r.http) && !slices.Contains(named, origin)
 }
 
 func crossSite() error {

@@ -112,20 +112,24 @@ func (s *Server) prepareRead(r *request, strongByDefault bool) error {
 	return err
 }
 
-// serveWrite handles a write here or has the leader do so. It tries again only
-// while it is sure that nothing was written.
 func (s *Server) serveWrite(r *request, rt *route, forwarded bool) error {
-	const pause = 10 * time.Millisecond
 	if err := r.readWriteHeaders(); err != nil {
 		return err
 	}
 	if rt.kind == publicWrite && !forwarded {
 		s.noteClient(r)
 	}
+	return s.onLeader(r, forwarded, func() error { return s.handle(r, rt) })
+}
+
+// onLeader handles a write here or has the leader do so. It tries again only
+// while it is sure that nothing was written.
+func (s *Server) onLeader(r *request, forwarded bool, handle func() error) error {
+	const pause = 10 * time.Millisecond
 	for {
 		err := raftnode.ErrNotLeader
 		if s.node.IsLeader() {
-			err = s.handle(r, rt)
+			err = handle()
 		} else if !forwarded {
 			err = s.forward(r)
 		}

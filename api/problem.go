@@ -52,16 +52,21 @@ func statusOf(refusal *booking.Refusal) int {
 	return fasthttp.StatusUnprocessableEntity
 }
 
-// refuse answers with a problem. An error that is no refusal is logged here,
-// once, with the route's pattern and nothing that the caller sent.
-func (s *Server) refuse(ctx *fasthttp.RequestCtx, pattern string, err error) {
+// explain counts a refusal and gives its status. An error that is no refusal is
+// logged here, once, with the route's pattern and nothing that the caller sent.
+func (s *Server) explain(pattern string, err error) (int, *booking.Refusal) {
 	refusal, ok := errors.AsType[*booking.Refusal](err)
 	if !ok {
 		s.log.Error("a request failed", "route", pattern, "error", err)
 		refusal = booking.Refuse(internal, "this node failed to answer; retry with the same key")
 	}
 	s.metrics.refusals.WithLabelValues(string(refusal.Code)).Inc()
-	status := statusOf(refusal)
+	return statusOf(refusal), refusal
+}
+
+// refuse answers with a problem.
+func (s *Server) refuse(ctx *fasthttp.RequestCtx, pattern string, err error) {
+	status, refusal := s.explain(pattern, err)
 	problem := wire.Problem{Title: fasthttp.StatusMessage(status), Status: status, Code: wire.Code(refusal.Code), Detail: refusal.Detail}
 	if more, ok := errors.AsType[*service.Explained](err); ok {
 		problem.Alternatives, problem.Night, problem.Stranded = more.Alternatives, more.Night, more.Stranded

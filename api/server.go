@@ -1,4 +1,4 @@
-// Package api serves the HTTP API that openapi.yaml describes.
+// Package api serves the HTTP API that openapi.yaml describes, and the pages of package web.
 //
 // Any node takes any request: reads are answered here, and writes go to the
 // leader. Handlers only translate between HTTP and package service. Request
@@ -21,6 +21,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/service"
+	"github.com/maitred/maitred/api/web"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/raftnode"
 )
@@ -53,6 +54,7 @@ type Server struct {
 	metrics *metrics
 	proxies []netip.Prefix
 	origins []Origin
+	site    *web.Site
 	http    *fasthttp.Server
 	// running ends at Shutdown, and every stream with it.
 	running context.Context
@@ -63,6 +65,7 @@ type Server struct {
 func New(config Config) *Server {
 	s := &Server{service: config.Service, node: config.Node, log: config.Logger, metrics: newMetrics(config.Metrics), proxies: config.Proxies, origins: config.Origins}
 	s.running, s.stop = context.WithCancel(context.Background())
+	s.site = web.NewSite(s.service, s.explain, s.sections()...)
 	s.http = &fasthttp.Server{
 		Handler:                      withCORS(config.Origins, s.router(false).Handler),
 		HeaderReceived:               limitsFor,
@@ -103,9 +106,9 @@ func (s *Server) router(forwarded bool) *router.Router {
 			r.HEAD(route.path, handler) // Some load balancers probe that way.
 		}
 	}
-	r.NotFound = func(ctx *fasthttp.RequestCtx) {
+	r.NotFound = s.pages(forwarded, func(ctx *fasthttp.RequestCtx) {
 		s.refuseEarly(ctx, booking.Refuse(booking.NotFound, "there is no such route; GET /openapi.yaml lists them"))
-	}
+	})
 	r.MethodNotAllowed = func(ctx *fasthttp.RequestCtx) {
 		// The router lists OPTIONS even when it does not handle it.
 		allowed := string(ctx.Response.Header.Peek(fasthttp.HeaderAllow))

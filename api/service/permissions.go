@@ -185,6 +185,9 @@ func (call *Call) can(operation Operation, venueID string) bool {
 	return call.Role == access.Admin || p.roles&(1<<call.Role) != 0 && (p.of != ofVenue || call.reaches(venueID))
 }
 
+// Can reports whether the role of a caller who has been authorised allows another operation, for a page that would offer it.
+func (call *Call) Can(operation Operation, venueID string) bool { return call.can(operation, venueID) }
+
 func (call *Call) reaches(venueID string) bool {
 	return !call.Role.AtVenues() || slices.Contains(call.venues, venueID)
 }

@@ -1,0 +1,56 @@
+package web
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io/fs"
+	"mime"
+	"path"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/maitred/maitred/fsm/booking"
+)
+
+// assets are the static files. They share one version, so that a module can import another by name.
+type assets struct {
+	version string
+	files   map[string][]byte
+}
+
+func loadAssets(sections []Section) *assets {
+	a, sum := &assets{files: map[string][]byte{}}, sha256.New()
+	for _, section := range sections {
+		names, _ := fs.Glob(section.Files, "static/*") // The pattern is sound, and built-in files can be read.
+		for _, name := range names {
+			content, _ := fs.ReadFile(section.Files, name)
+			a.files[path.Base(name)] = content
+			sum.Write(content)
+		}
+	}
+	a.version = hex.EncodeToString(sum.Sum(nil)[:6])
+	return a
+}
+
+func (a *assets) path(name string) (string, error) {
+	if a.files[name] == nil {
+		return "", fmt.Errorf("there is no static file %s", name)
+	}
+	return "/static/" + a.version + "/" + name, nil
+}
+
+// serve answers for another release's version too, as during an upgrade, but that answer is not to be kept.
+func (a *assets) serve(r *Request) error {
+	name, keep := r.Segment("name"), "no-store"
+	if a.files[name] == nil {
+		return booking.Refuse(booking.NotFound, "there is no such file")
+	}
+	if r.Segment("version") == a.version {
+		keep = "public, max-age=31536000, immutable"
+	}
+	r.HTTP.Response.Header.Set(fasthttp.HeaderCacheControl, keep)
+	r.HTTP.Response.Header.Set(fasthttp.HeaderXContentTypeOptions, "nosniff")
+	r.HTTP.Success(mime.TypeByExtension(path.Ext(name)), a.files[name])
+	return nil
+}

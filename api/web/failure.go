@@ -1,0 +1,44 @@
+package web
+
+import (
+	"net/url"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/maitred/maitred/fsm/booking"
+)
+
+// failure is the page for an error that no form can show.
+type failure struct {
+	Title, Text string
+	Retry       *retry
+}
+
+// retry is a request to send again as it was, key and all.
+type retry struct {
+	Post   bool
+	Path   string
+	Fields url.Values
+}
+
+func failureOf(status int, refusal *booking.Refusal) failure {
+	switch {
+	case refusal.Code == booking.DiskFull:
+		return failure{Title: "We cannot take anything new just now", Text: "Nothing was saved. Existing bookings are safe, and can still be cancelled."}
+	case status >= fasthttp.StatusInternalServerError:
+		return failure{Title: "We could not finish that just now", Text: "It is safe to try again: nothing will be booked or changed twice."}
+	case status == fasthttp.StatusUnauthorized:
+		return failure{Title: "This link no longer works", Text: "It may be incomplete, or the booking's phone or email has changed. Sign in to see your bookings."}
+	case status == fasthttp.StatusNotFound:
+		return failure{Title: "We cannot find that", Text: "Check the address, or start again."}
+	}
+	return failure{Title: "That cannot be done", Text: Sentence(refusal.Detail)}
+}
+
+func (r *Request) again() *retry {
+	again := &retry{Post: r.HTTP.IsPost(), Path: string(r.HTTP.URI().RequestURI()), Fields: url.Values{}}
+	for name, value := range r.HTTP.PostArgs().All() {
+		again.Fields.Add(string(name), string(value))
+	}
+	return again
+}

@@ -1,0 +1,37 @@
+// Keeps each <div data-live="/path" data-every="2000"> current, and says when it cannot.
+
+const patienceMs = 8000;
+
+/** @param {HTMLElement} region */
+async function follow(region) {
+  const banner = document.createElement('div');
+  banner.setAttribute('role', 'status');
+  region.before(banner);
+  let shown = '';
+  for (;;) {
+    await new Promise((resume) => setTimeout(resume, Number(region.dataset.every ?? 2000)));
+    if (document.hidden) continue;
+    const fresh = await fetchPart(region.dataset.live ?? '');
+    if (fresh === null && !banner.textContent) banner.textContent = 'No connection. This is the last that we heard, and we keep trying.';
+    if (fresh !== null) banner.textContent = '';
+    banner.className = fresh === null ? 'alert warn' : '';
+    // Replacing what has the focus would take it from someone at the keyboard.
+    if (fresh !== null && fresh !== shown && !region.querySelector(':focus-visible')) region.innerHTML = shown = fresh;
+  }
+}
+
+/**
+ * @param {string} path
+ * @returns {Promise<string | null>} The HTML that the node rendered, or null if there is none to be had.
+ */
+async function fetchPart(path) {
+  try {
+    const response = await fetch(path, { redirect: 'manual', signal: AbortSignal.timeout(patienceMs) });
+    if (response.type === 'opaqueredirect') location.reload(); // Signed out, or the whole page has moved on.
+    return response.ok ? await response.text() : null;
+  } catch {
+    return null;
+  }
+}
+
+for (const region of document.querySelectorAll('[data-live]')) follow(/** @type {HTMLElement} */ (region));

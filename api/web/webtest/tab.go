@@ -1,0 +1,212 @@
+package webtest
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+)
+
+// Hostile is a name with a spreadsheet formula and markup. Shot fails if it has become an element.
+const Hostile = `=1+1 "'><b data-injected>Bo</b>&amp;`
+
+const patience = 30 * time.Second
+
+//go:embed find.js
+var finder string
+
+// Option changes how a tab starts.
+type Option int
+
+const (
+	// NoScript turns JavaScript off.
+	NoScript Option = iota
+	// Tablet starts at a tablet's size, and not a phone's.
+	Tablet
+)
+
+type screen struct {
+	name          string
+	width, height int64
+}
+
+// Tab is one visitor, with cookies of their own. Its clock is Honolulu's, where no test has a venue.
+// The test fails if a script throws, or the page breaks its content policy.
+type Tab struct {
+	// URL is the node that Open asks. It starts as a follower.
+	URL string
+	// Context is for chromedp's own actions.
+	Context context.Context
+
+	t       testing.TB
+	screens []screen // The last is the one in use.
+}
+
+// Tab opens a tab that closes with the test.
+func (s *Site) Tab(t testing.TB, options ...Option) *Tab {
+	t.Helper()
+	ctx, stop := chromedp.NewContext(browser(t), chromedp.WithNewBrowserContext())
+	tab := &Tab{URL: s.Follower(t).URL, Context: ctx, t: t, screens: []screen{{"tablet", 1024, 768}, {"phone", 390, 844}}}
+	if slices.Contains(options, Tablet) {
+		slices.Reverse(tab.screens)
+	}
+	t.Cleanup(stop)
+	must(t, chromedp.Do(ctx, chromedp.EmulateViewport(tab.screens[1].width, tab.screens[1].height)))
+	_, err := chromedp.Call(ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "Pacific/Honolulu"})
+	must(t, err)
+	_, err = chromedp.Call(ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: slices.Contains(options, NoScript)})
+	must(t, err)
+	tab.watchForErrors()
+	return tab
+}
+
+func (tab *Tab) watchForErrors() {
+	problems := make(chan string, 1)
+	must(tab.t, chromedp.Listen(tab.Context, func(event any) {
+		problem := ""
+		switch event := event.(type) {
+		case *runtime.EventExceptionThrown:
+			problem = (&chromedp.ExceptionError{ExceptionDetails: event.ExceptionDetails}).Error()
+		case *log.EventEntryAdded:
+			if strings.Contains(event.Entry.Text, "Content Security Policy") {
+				problem = event.Entry.Text
+			}
+		}
+		if problem != "" && len(problems) == 0 {
+			problems <- problem
+		}
+	}))
+	tab.t.Cleanup(func() {
+		if len(problems) > 0 {
+			tab.t.Errorf("the browser reported: %s", <-problems)
+		}
+	})
+}
+
+// Do runs chromedp's actions.
+func (tab *Tab) Do(steps ...chromedp.Action[chromedp.Void]) {
+	tab.t.Helper()
+	ctx, stop := context.WithTimeout(tab.Context, patience)
+	defer stop()
+	must(tab.t, chromedp.Do(ctx, steps...))
+}
+
+// Open goes to a path on the tab's node, or to a whole address.
+func (tab *Tab) Open(path string) {
+	tab.t.Helper()
+	if strings.HasPrefix(path, "/") {
+		path = tab.URL + path
+	}
+	tab.Do(chromedp.Navigate(path))
+}
+
+// SignInAs follows a staff member's link.
+func (tab *Tab) SignInAs(token string) {
+	tab.t.Helper()
+	tab.Open("/staff/sign-in#" + url.PathEscape(token))
+	tab.Tap("Sign in")
+	tab.Until(`location.pathname != "/staff/sign-in" && document.readyState == "complete"`)
+}
+
+// Eval returns the value of a script's expression, even if the page's own scripts are off.
+func Eval[T any](tab *Tab, expression string) T {
+	tab.t.Helper()
+	return await(tab, expression, expression, func(T) bool { return true })
+}
+
+// await evaluates until it likes the value. An error counts as not yet, since the page may be between documents.
+func await[T any](tab *Tab, what, expression string, good func(T) bool) T {
+	tab.t.Helper()
+	ctx, stop := context.WithTimeout(tab.Context, patience)
+	defer stop()
+	for {
+		value, err := chromedp.Run(ctx, chromedp.Evaluate[T](expression))
+		if err == nil && good(value) {
+			return value
+		}
+		select {
+		case <-time.After(25 * time.Millisecond):
+		case <-ctx.Done():
+			last, stop := context.WithTimeout(tab.Context, patience)
+			defer stop()
+			text, _ := chromedp.Run(last, chromedp.Evaluate[string](`location.href + "\n" + document.body.innerText`))
+			tab.t.Fatalf("waited in vain for %s (%v) at %.3000s", what, err, text)
+		}
+	}
+}
+
+// Until waits for a script's expression to be true.
+func (tab *Tab) Until(expression string) {
+	tab.t.Helper()
+	await(tab, expression, "Boolean("+expression+")", func(yes bool) bool { return yes })
+}
+
+func call(method string, args ...string) string {
+	encoded, _ := json.Marshal(append([]string{}, args...))
+	return fmt.Sprintf("%s.%s(...%s)", finder, method, encoded)
+}
+
+// Tap clicks the first link, button or checkbox that has these words, or else begins with them.
+// It does not wait for what follows: See does.
+func (tab *Tab) Tap(words string) {
+	tab.t.Helper()
+	point := await(tab, "something to tap called "+words, call("aim", words), func(point []float64) bool { return len(point) == 2 })
+	tab.Do(chromedp.MouseClickXY(point[0], point[1]))
+}
+
+// Fill sets the field with a label. For a list, the value may be an option's words.
+func (tab *Tab) Fill(label, value string) {
+	tab.t.Helper()
+	await(tab, "a field called "+label, call("fill", label, value), func(done bool) bool { return done })
+}
+
+const visibleText = `document.readyState == "complete" ? document.body.innerText.replace(/\s+/g, " ") : ""`
+
+// Text returns what the page shows, with single spaces.
+func (tab *Tab) Text() string {
+	tab.t.Helper()
+	return await(tab, "a page", visibleText, func(text string) bool { return text != "" })
+}
+
+// See waits until the page shows all these words.
+func (tab *Tab) See(words ...string) {
+	tab.t.Helper()
+	await(tab, fmt.Sprintf("%q", words), visibleText, func(text string) bool {
+		return !slices.ContainsFunc(words, func(wanted string) bool { return !strings.Contains(text, wanted) })
+	})
+}
+
+// Lacks waits until the page does not show these words.
+func (tab *Tab) Lacks(words string) {
+	tab.t.Helper()
+	await(tab, "a page without "+words, visibleText, func(text string) bool { return text != "" && !strings.Contains(text, words) })
+}
+
+// Shot checks the page at a phone's and a tablet's width: labels, names, keys, one heading, no
+// sideways scrolling, and no Hostile markup. If MAITRED_SHOTS names a folder, it leaves pictures there.
+func (tab *Tab) Shot(name string) {
+	tab.t.Helper()
+	for _, screen := range tab.screens {
+		tab.Do(chromedp.EmulateViewport(screen.width, screen.height))
+		for _, fault := range Eval[[]string](tab, call("faults")) {
+			tab.t.Errorf("%s on a %s: %s", name, screen.name, fault)
+		}
+		if dir := os.Getenv("MAITRED_SHOTS"); dir != "" {
+			picture, err := chromedp.Run(tab.Context, chromedp.FullScreenshot(100))
+			must(tab.t, err)
+			must(tab.t, os.WriteFile(filepath.Join(dir, name+"-"+screen.name+".png"), picture, 0o644))
+		}
+	}
+}
