@@ -1,33 +1,116 @@
 package searchcache
 
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
 // walker visits a tree's places nearest first, and opens only the nodes that it
 // must. It keeps its memory between walks.
 type walker struct {
-	from   point
-	reach  float64
-	nodes  queue[*node]
-	places queue[*Place]
+	from  point
+	reach float64
+	nodes queue
+	// seen has the places of opened leaves, in no order. Those that are nearer than
+	// every node move on to sorted, of which the first few have been given out.
+	seen, sure, sorted []sighting
+	given              int
+}
+
+type sighting struct {
+	chord float64
+	place *Place
 }
 
 // start begins a walk of the places within reach of a point.
 func (w *walker) start(root *node, from point, reach float64) {
-	w.from, w.reach, w.nodes, w.places = from, reach, w.nodes[:0], w.places[:0]
+	w.from, w.reach, w.nodes, w.seen, w.sorted, w.given = from, reach, w.nodes[:0], w.seen[:0], w.sorted[:0], 0
 	if root != nil {
 		w.nodes.push(0, root)
 	}
 }
 
-// next appends the next few places, or fewer if the walk ends.
+// next appends the next few places, and none if the walk has ended.
 func (w *walker) next(found []match, count int) []match {
-	for count > 0 && (len(w.nodes) > 0 || len(w.places) > 0) {
-		if len(w.places) == 0 || len(w.nodes) > 0 && w.nodes[0].chord < w.places[0].chord {
-			w.open(w.nodes.pop().value, &w.from, w.reach)
-		} else {
-			nearest := w.places.pop()
-			found, count = append(found, match{place: nearest.value, chord: nearest.chord}), count-1
-		}
+	if w.given == len(w.sorted) {
+		w.advance(count)
+	}
+	for end := min(w.given+count, len(w.sorted)); w.given < end; w.given++ {
+		found = append(found, match{place: w.sorted[w.given].place, chord: w.sorted[w.given].chord})
 	}
 	return found
+}
+
+// advance opens nodes until it is sure of the next few places, and sorts those.
+func (w *walker) advance(count int) {
+	for len(w.nodes) > 0 && (len(w.seen) < count || w.within(w.nodes[0].chord) < count) {
+		w.open(w.nodes.pop(), &w.from, w.reach)
+	}
+	frontier := math.Inf(1)
+	if len(w.nodes) > 0 {
+		frontier = w.nodes[0].chord
+	}
+	// Which way a place goes cannot be predicted, so it is written both ways.
+	sure, near, far := slices.Grow(w.sure[:0], len(w.seen))[:len(w.seen)], 0, 0
+	for _, s := range w.seen {
+		sure[near], w.seen[far] = s, s
+		is := oneIf(s.chord <= frontier)
+		near, far = near+is, far+1-is
+	}
+	w.sure, w.seen, w.given = sure[:near], w.seen[:far], 0
+	w.sorted = sortNearest(slices.Grow(w.sorted[:0], near)[:near], w.sure)
+}
+
+func (w *walker) within(chord float64) (count int) {
+	for i := range w.seen {
+		count += oneIf(w.seen[i].chord <= chord)
+	}
+	return count
+}
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// sortNearest sorts into another slice. A chord grows with the area that it encloses,
+// so rings of equal width hold about as many places, and dealing into them does most of the work.
+func sortNearest(sorted, from []sighting) []sighting {
+	const rings = 128
+	if len(from) > 2*rings {
+		copy(sorted, from)
+		slices.SortFunc(sorted, func(a, b sighting) int { return cmp.Compare(a.chord, b.chord) })
+		return sorted
+	}
+	farthest := 1e-30
+	for i := range from {
+		if from[i].chord > farthest {
+			farthest = from[i].chord
+		}
+	}
+	var starts [rings + 1]uint16
+	scale := (rings - 1) / farthest
+	for i := range from {
+		starts[int(from[i].chord*scale)+1]++
+	}
+	for ring, sum := 0, uint16(0); ring < rings; ring++ {
+		sum += starts[ring]
+		starts[ring] = sum
+	}
+	for _, s := range from {
+		ring := int(s.chord * scale)
+		sorted[starts[ring]] = s
+		starts[ring]++
+	}
+	for i, s := range sorted {
+		for ; i > 0 && sorted[i-1].chord > s.chord; i-- {
+			sorted[i], sorted[i-1] = sorted[i-1], s
+		}
+	}
+	return sorted
 }
 
 // open goes down to the nearer leaf of a node, and queues what it passes.
@@ -47,32 +130,32 @@ func (w *walker) open(n *node, from *point, reach float64) {
 	}
 	for i := range n.spots {
 		if chord := from.chord(&n.spots[i].point); chord <= reach {
-			w.places.push(chord, n.spots[i].place)
+			w.seen = append(w.seen, sighting{chord, n.spots[i].place})
 		}
 	}
 }
 
 // queue is a binary heap. container/heap would allocate for each item.
-type queue[T any] []queued[T]
+type queue []queued
 
-type queued[T any] struct {
+type queued struct {
 	chord float64
-	value T
+	node  *node
 }
 
-func (q *queue[T]) push(chord float64, value T) {
-	*q = append(*q, queued[T]{})
-	(*q).raise(len(*q)-1, queued[T]{chord, value})
+func (q *queue) push(chord float64, n *node) {
+	*q = append(*q, queued{})
+	(*q).raise(len(*q)-1, queued{chord, n})
 }
 
-func (q queue[T]) raise(i int, item queued[T]) {
+func (q queue) raise(i int, item queued) {
 	for ; i > 0 && q[(i-1)/2].chord > item.chord; i = (i - 1) / 2 {
 		q[i] = q[(i-1)/2]
 	}
 	q[i] = item
 }
 
-func (q *queue[T]) pop() queued[T] {
+func (q *queue) pop() *node {
 	items := *q
 	top, last, hole := items[0], len(items)-1, 0
 	for child := 1; child < last; child = 2*hole + 1 {
@@ -84,5 +167,5 @@ func (q *queue[T]) pop() queued[T] {
 	}
 	items.raise(hole, items[last])
 	*q = items[:last]
-	return top
+	return top.node
 }

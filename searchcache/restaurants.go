@@ -99,14 +99,14 @@ func (c *Cache) AppendRestaurants(out []byte, q *RestaurantQuery) []byte {
 	for place, chord := range s.find(x, &x.restaurants, &q.Where, f) {
 		out = append(beginResult(out, place, &q.Where, chord), `,"times":[`...)
 		for _, t := range s.times {
-			out = append(comma(out), f.current.json[int(t.Slot-f.current.slots.From)*timeJSONSize:][:timeJSONSize]...)
+			out = append(out, f.current.json[int(t.Slot-f.current.slots.From)*timeJSONSize:][:timeJSONSize]...)
 			if t.Left < 10 {
-				out = append(out, byte('0'+t.Left), '}')
+				out = append(out, byte('0'+t.Left), '}', ',')
 			} else {
-				out = append(strconv.AppendInt(out, int64(t.Left), 10), '}')
+				out = append(strconv.AppendInt(out, int64(t.Left), 10), '}', ',')
 			}
 		}
-		out = append(out, "]}"...)
+		out = append(out[:len(out)-min(len(s.times), 1)], "]}"...) // Without the last comma.
 	}
 	return append(out, "]}"...)
 }

@@ -3,7 +3,6 @@ package searchcache
 import (
 	"cmp"
 	"iter"
-	"math"
 	"slices"
 	"strconv"
 
@@ -120,7 +119,7 @@ func matches(x *index, among *catalogue, where *Where, f filter) (found []match)
 func beginResult(out []byte, place *Place, where *Where, chord float64) []byte {
 	out = append(comma(out), place.head...)
 	if where.HasPosition {
-		out = strconv.AppendInt(append(out, `,"distance_m":`...), int64(math.Round(metresOf(chord))), 10)
+		out = strconv.AppendInt(append(out, `,"distance_m":`...), int64(metresOf(chord)+0.5), 10)
 	}
 	return out
 }

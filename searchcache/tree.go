@@ -29,7 +29,14 @@ func chordOf(metres float64) float64 {
 	return chord * chord
 }
 
-func metresOf(chord float64) float64 { return 2 * earthRadiusM * math.Asin(min(math.Sqrt(chord)/2, 1)) }
+func metresOf(chord float64) float64 {
+	sine := math.Sqrt(chord) / 2
+	// Up to 600 km the series is right to a micrometre, and math.Asin would be a tenth of a search.
+	if square := chord / 4; sine < 0.05 {
+		return 2 * earthRadiusM * sine * (1 + square*(1./6+square*(3./40+square*(15./336))))
+	}
+	return 2 * earthRadiusM * math.Asin(min(sine, 1))
+}
 
 // cell interleaves the coordinates' bits, so that near points share leading bits.
 func (p *point) cell() (cell uint64) {
@@ -60,7 +67,7 @@ type spot struct {
 	place *Place
 }
 
-const leafSpots = 16
+const leafSpots = 32
 
 func leaf(spots []spot) *node {
 	if len(spots) == 0 {

@@ -63,7 +63,7 @@ func (r *Rules) OpenTimes(open *OpenTimes, counters *inventory.Counters, first i
 		w.read = [len(w.read)]bool{}
 		for i := range r.bands {
 			r.readTables(counters, &r.bands[i], run, w)
-			r.fill(&day, run, i, &w.offered[i*days+int(day.first-first)/SlotsPerDay], w)
+			r.fill(day, run, i, &w.offered[i*days+int(day.first-first)/SlotsPerDay], w)
 		}
 	}
 	r.Refresh(open, counters, covers, all, w)
@@ -89,7 +89,7 @@ func (r *Rules) Refresh(open *OpenTimes, counters *inventory.Counters, class inv
 		for i := range r.bands {
 			if slices.Contains(r.bands[i].classes, class) {
 				r.readTables(counters, &r.bands[i], run, w)
-				r.fill(&day, run, i, nil, w)
+				r.fill(day, run, i, nil, w)
 			}
 		}
 	}
@@ -108,7 +108,7 @@ func (r *Rules) readTables(counters *inventory.Counters, b *band, run Slots, w *
 
 // fill sets a band's cells in the run of one day's slots that readTables was
 // given: those that are offered or, if that is nil, those that were.
-func (r *Rules) fill(day *openDay, run Slots, band int, offered *slotSet, w *Workspace) {
+func (r *Rules) fill(day openDay, run Slots, band int, offered *slotSet, w *Workspace) {
 	b := &r.bands[band]
 	turn := SlotFrom(b.turnSeconds)
 	for slot, cell := range day.cells(band, run) {

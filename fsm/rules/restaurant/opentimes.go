@@ -25,6 +25,7 @@ type OpenTimes struct {
 	rows     int
 	// A cell has 1<<cellShift bits.
 	cellShift uint8
+	cellMask  uint16
 	// Once it is shared, words are written atomically, which is far slower.
 	shared bool
 }
@@ -55,9 +56,9 @@ func (s *slotSet) below(slot int) int {
 
 // allot makes room for some days' starts and for figures up to most. Nothing is offered yet.
 func (o *OpenTimes) allot(first inventory.Unit, days []slotSet, rows, most int) {
-	*o = OpenTimes{slots: Slots{first, first + inventory.Unit(len(days))*SlotsPerDay}, rows: rows, cellShift: 3}
+	*o = OpenTimes{slots: Slots{first, first + inventory.Unit(len(days))*SlotsPerDay}, rows: rows, cellShift: 3, cellMask: math.MaxUint8}
 	if most >= math.MaxUint8 {
-		o.cellShift = 4
+		o.cellShift, o.cellMask = 4, math.MaxUint16
 	}
 	for _, starts := range days {
 		o.dayWords = max(o.dayWords, len(starts)+(starts.below(SlotsPerDay)*rows<<o.cellShift+63)/64)
@@ -68,23 +69,19 @@ func (o *OpenTimes) allot(first inventory.Unit, days []slotSet, rows, most int) 
 	}
 }
 
-// openDay is a view of one day.
+// openDay is a view of one day, small enough to stay in registers.
 type openDay struct {
-	starts    slotSet
-	first     inventory.Unit
-	cellShift uint8
-	shared    bool
-	rows      int
-	words     []uint64
+	*OpenTimes
+	first inventory.Unit
+	// at is where the day's words begin.
+	at int
 }
 
-func (o *OpenTimes) wordsOf(slot inventory.Unit) []uint64 {
-	return o.words[int(slot-o.slots.From)/SlotsPerDay*o.dayWords:][:o.dayWords]
-}
+func (d openDay) starts() *slotSet { return (*slotSet)(d.words[d.at:]) }
 
 func (o *OpenTimes) day(slot inventory.Unit) openDay {
-	words := o.wordsOf(slot)
-	return openDay{slotSet(words), slot - slot%SlotsPerDay, o.cellShift, o.shared, o.rows, words[2:]}
+	i := uint32(slot-o.slots.From) / SlotsPerDay
+	return openDay{o, o.slots.From + inventory.Unit(i)*SlotsPerDay, int(i) * o.dayWords}
 }
 
 // Page lets the open times stand alone as Pages, for slots that they cover.
@@ -92,7 +89,7 @@ func (o *OpenTimes) Page(inventory.Unit) *OpenTimes { return o }
 
 // Touch brings a slot's day into the processor's cache. Its result means nothing.
 func (o *OpenTimes) Touch(slot inventory.Unit) int {
-	words := o.wordsOf(slot)
+	words := o.words[o.day(slot).at:][:o.dayWords]
 	return int(words[0] + atomic.LoadUint64(&words[len(words)/2]) + atomic.LoadUint64(&words[len(words)-1]))
 }
 
@@ -117,7 +114,7 @@ func (o *OpenTimes) runs(within Slots) iter.Seq2[openDay, Slots] {
 			run := Slots{slot, min(within.To, day.first+SlotsPerDay)}
 			var wanted slotSet
 			wanted.add(int(run.From-day.first), int(run.To-day.first))
-			for low, high := wanted[0]&day.starts[0], wanted[1]&day.starts[1]; low|high != 0; {
+			for low, high := wanted[0]&day.starts()[0], wanted[1]&day.starts()[1]; low|high != 0; {
 				from, to := firstRun(low, high)
 				var done slotSet
 				done.add(from, to)
@@ -131,11 +128,12 @@ func (o *OpenTimes) runs(within Slots) iter.Seq2[openDay, Slots] {
 }
 
 // cells yields the day's starts within some slots, which begin in the day, each with the place of its cell in a row.
-func (d *openDay) cells(row int, within Slots) iter.Seq2[inventory.Unit, int] {
+func (d openDay) cells(row int, within Slots) iter.Seq2[inventory.Unit, int] {
 	return func(yield func(inventory.Unit, int) bool) {
-		cell := d.starts.below(int(within.From-d.first))*d.rows + row
+		starts := d.starts()
+		cell := starts.below(int(within.From-d.first))*d.rows + row
 		for slot := within.From; slot < min(within.To, d.first+SlotsPerDay); slot++ {
-			if d.starts.has(int(slot - d.first)) {
+			if starts.has(int(slot - d.first)) {
 				if !yield(slot, cell) {
 					return
 				}
@@ -145,14 +143,20 @@ func (d *openDay) cells(row int, within Slots) iter.Seq2[inventory.Unit, int] {
 	}
 }
 
-func (d *openDay) get(cell int) uint64 {
-	bit := cell << d.cellShift
-	return atomic.LoadUint64(&d.words[bit>>6]) >> (bit & 63) & (1<<(1<<d.cellShift) - 1)
+// word returns the word that holds a cell, and the cell's first bit in it.
+func (d openDay) word(cell int) (*uint64, int) {
+	bit := cell << (d.cellShift & 7)
+	return &d.words[d.at+len(slotSet{})+bit>>6], bit & 63
 }
 
-func (d *openDay) set(cell int, value uint64) {
-	bit := cell << d.cellShift
-	if word, flip := &d.words[bit>>6], (d.get(cell)^value)<<(bit&63); !d.shared {
+func (d openDay) get(cell int) uint64 {
+	word, bit := d.word(cell)
+	return atomic.LoadUint64(word) >> bit & uint64(d.cellMask)
+}
+
+func (d openDay) set(cell int, value uint64) {
+	word, bit := d.word(cell)
+	if flip := (*word>>bit&uint64(d.cellMask) ^ value) << bit; !d.shared {
 		*word ^= flip
 	} else if flip != 0 {
 		atomic.StoreUint64(word, *word^flip)
