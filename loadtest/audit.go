@@ -2,10 +2,8 @@ package loadtest
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"hash/fnv"
-	"maps"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"time"
@@ -18,6 +16,7 @@ import (
 
 // venue is a place that the run booked, as the audit sees it.
 type venue interface {
+	acknowledged() *[]uint64
 	filter() client.ReservationFilter
 	// claims are what a live reservation takes, worked out without the server's counters.
 	claims(reservation wire.Reservation) ([]claim, error)
@@ -34,42 +33,6 @@ type stock struct {
 type claim struct {
 	stock
 	quantity, limit int
-}
-
-// ledger remembers what the cluster acknowledged, in eight bytes a booking.
-type ledger struct {
-	mu         sync.Mutex
-	booked     map[venue][]uint64
-	unanswered []unanswered
-}
-
-type unanswered struct {
-	venue   venue
-	booking wire.Booking
-	key     string
-}
-
-func fingerprint(r wire.Reservation) uint64 {
-	hash := fnv.New64a()
-	hash.Write([]byte(r.ID + " " + r.Start + r.RoomID + r.StartDate + r.EndDate))
-	return hash.Sum64() + uint64(r.Party)
-}
-
-// book makes a test booking under a random key, and enters its outcome in the ledger.
-func (s *site) book(ctx context.Context, at venue, booking wire.Booking, options ...client.Option) (client.Receipt, error) {
-	booking.Guest, booking.Test = wire.Guest{Name: "Load Test"}, true
-	var receipt client.Receipt
-	reservation, err := s.bookers.Book(ctx, booking, append(options, client.Into(&receipt))...)
-
-	l := &s.ledger
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if err == nil {
-		l.booked[at] = append(l.booked[at], fingerprint(reservation))
-	} else if lost, ok := errors.AsType[*client.UnansweredError](err); ok {
-		l.unanswered = append(l.unanswered, unanswered{at, booking, lost.Key})
-	}
-	return receipt, err
 }
 
 // Audit is what the book held after a run.
@@ -98,14 +61,17 @@ func (a *Audit) add(part Audit) {
 	a.Findings = append(a.Findings, part.Findings[:min(len(part.Findings), max(0, mostFindings-len(a.Findings)))]...)
 }
 
-func (s *site) audit(ctx context.Context, target Target) *Audit {
-	audit := &Audit{}
+// Audit checks the book against what the cluster acknowledged, and cancels
+// that unless the target keeps it. Call it once, last.
+func (s *Site) Audit(ctx context.Context) *Audit {
+	audit, target := &Audit{}, s.target
 	if err := s.settle(ctx); err != nil {
 		audit.Findings = append(audit.Findings, "a booking's outcome is still unknown: "+err.Error())
 	}
-	venues := slices.Collect(maps.Keys(s.ledger.booked))
+	venues := s.ledger.venues
+	rand.Shuffle(len(venues), func(i, j int) { venues[i], venues[j] = venues[j], venues[i] })
 	for _, v := range venues {
-		audit.Acknowledged += len(s.ledger.booked[v])
+		audit.Acknowledged += len(*v.acknowledged())
 	}
 	if target.Keep && target.AuditLimit > 0 {
 		venues = venues[:min(len(venues), target.AuditLimit)]
@@ -115,7 +81,7 @@ func (s *site) audit(ctx context.Context, target Target) *Audit {
 	group.SetLimit(64)
 	for _, v := range venues {
 		group.Go(func() error {
-			part, err := auditVenue(ctx, s.bookers, v, s.ledger.booked[v], !target.Keep)
+			part, err := auditVenue(ctx, s.bookers, v, *v.acknowledged(), !target.Keep)
 			mu.Lock()
 			defer mu.Unlock()
 			audit.add(part)
@@ -128,38 +94,19 @@ func (s *site) audit(ctx context.Context, target Target) *Audit {
 	return audit
 }
 
-// settle repeats the bookings that got no answer, since each may hold a table.
-func (s *site) settle(ctx context.Context) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(64)
-	for _, u := range slices.Clone(s.ledger.unanswered) {
-		group.Go(func() error {
-			_, err := s.book(ctx, u.venue, u.booking, client.Key(u.key))
-			if _, lost := errors.AsType[*client.UnansweredError](err); lost {
-				return err
-			}
-			return nil
-		})
-	}
-	return group.Wait()
-}
-
 func auditVenue(ctx context.Context, c *client.Client, v venue, acknowledged []uint64, cancel bool) (Audit, error) {
 	slices.Sort(acknowledged)
-	var ours []string
+	var ours []wire.Reservation
 	count := recount{sold: map[stock]int{}, limits: map[stock]int{}}
 	for reservation, err := range c.Reservations(ctx, v.filter()) {
 		if err != nil {
 			return Audit{}, err
 		}
-		if reservation.Status == wire.StatusCancelled && reservation.CancelReason != "expired" {
-			continue
-		}
 		_, mine := slices.BinarySearch(acknowledged, fingerprint(reservation))
 		if mine {
-			ours = append(ours, reservation.ID)
+			ours = append(ours, wire.Reservation{ID: reservation.ID, Status: reservation.Status})
 		}
-		if slices.Contains([]string{wire.StatusReserved, wire.StatusBooked, wire.StatusConfirmed}, reservation.Status) {
+		if slices.Contains([]string{wire.StatusReserved, wire.StatusBooked, wire.StatusConfirmed, wire.StatusArrived}, reservation.Status) {
 			claims, err := v.claims(reservation)
 			if err != nil {
 				return Audit{}, err
@@ -178,8 +125,14 @@ func auditVenue(ctx context.Context, c *client.Client, v venue, acknowledged []u
 	if !cancel {
 		return audit, nil
 	}
-	for _, id := range ours {
-		if _, err := c.Cancel(ctx, id, client.Undecoded()); err != nil {
+	for _, r := range ours {
+		end := c.Cancel
+		if r.Status == wire.StatusCancelled {
+			continue
+		} else if r.Status == wire.StatusArrived {
+			end = c.Complete
+		}
+		if _, err := end(ctx, r.ID, client.Undecoded()); err != nil {
 			return audit, err
 		}
 		audit.Cancelled++

@@ -4,28 +4,24 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"sort"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/maitred/maitred/loadtest/pump"
 )
 
 // Executor decides when a scenario's iterations are due. Executors take k6's names.
 type Executor interface {
 	fmt.Stringer
-	// execute returns once every iteration that it began has ended. When ctx
-	// ends it begins no more.
-	execute(ctx context.Context, work iterations)
-}
-
-// iterations is what an executor drives.
-type iterations interface {
-	iterate(due time.Time)
-	drop()
+	// schedule also says how many iterations may be under way at once.
+	schedule() (s pump.Schedule, vus int)
 }
 
 // ConstantArrivalRate begins iterations on a fixed timetable, however slow the
 // answers. One that finds all MaxVUs busy waits, and the wait counts as
-// latency. Once a second's worth is waiting, further ones are dropped.
+// latency. One that has waited for a second is dropped.
 type ConstantArrivalRate struct {
 	Rate     float64 // iterations a second
 	Duration time.Duration
@@ -36,41 +32,55 @@ func (e ConstantArrivalRate) String() string {
 	return fmt.Sprintf("%g a second for %v", e.Rate, e.Duration)
 }
 
-func (e ConstantArrivalRate) execute(ctx context.Context, work iterations) {
-	var (
-		vus        sync.WaitGroup
-		started    int64
-		unfinished atomic.Int64
-		waiting    = make(chan time.Time, e.MaxVUs+int(e.Rate))
-	)
-	defer vus.Wait()
-	defer close(waiting)
-	began := time.Now()
-	for i := range int(math.Ceil(e.Rate * e.Duration.Seconds())) {
-		due := began.Add(time.Duration(float64(i) / e.Rate * float64(time.Second)))
-		// An idle Go process wakes to the millisecond. Spinning would be more
-		// exact, but would take a core from the servers being measured.
-		time.Sleep(time.Until(due))
-		if ctx.Err() != nil {
-			return
-		}
-		if unfinished.Load() >= int64(cap(waiting)) {
-			work.drop()
-			continue
-		}
-		if unfinished.Add(1) > started && started < int64(e.MaxVUs) {
-			started++
-			vus.Go(func() {
-				for due := range waiting {
-					if ctx.Err() == nil {
-						work.iterate(due)
-					}
-					unfinished.Add(-1)
-				}
-			})
-		}
-		waiting <- due
+func (e ConstantArrivalRate) schedule() (pump.Schedule, int) {
+	return RampingArrivalRate{e.Rate, []Stage{{e.Rate, e.Duration}}, e.MaxVUs}.schedule()
+}
+
+// RampingArrivalRate is a ConstantArrivalRate whose rate moves in a straight line through each stage.
+type RampingArrivalRate struct {
+	StartRate float64
+	Stages    []Stage
+	MaxVUs    int
+}
+
+// Stage reaches a rate, in iterations a second, at its end.
+type Stage struct {
+	Target   float64
+	Duration time.Duration
+}
+
+func (e RampingArrivalRate) String() string {
+	text := fmt.Sprintf("%g a second", e.StartRate)
+	for _, stage := range e.Stages {
+		text += fmt.Sprintf(", to %g in %v", stage.Target, stage.Duration)
 	}
+	return text
+}
+
+func (e RampingArrivalRate) schedule() (pump.Schedule, int) {
+	type leg struct{ before, begins, rate, slope float64 } // iterations before it, and seconds
+	var legs []leg
+	at := leg{rate: e.StartRate}
+	for _, stage := range e.Stages {
+		seconds := stage.Duration.Seconds()
+		if iterations := (at.rate + stage.Target) / 2 * seconds; iterations > 0 {
+			at.slope = (stage.Target - at.rate) / seconds
+			legs = append(legs, at)
+			at.before += iterations
+		}
+		at.begins, at.rate = at.begins+seconds, stage.Target
+	}
+	due := func(iteration int64) time.Duration {
+		l := legs[sort.Search(len(legs), func(i int) bool { return legs[i].before > float64(iteration) })-1]
+		seconds := l.begins
+		if n := float64(iteration) - l.before; n > 0 {
+			// It solves rate·t + slope·t²/2 = n, in the form that also holds for a slope of zero.
+			seconds += 2 * n / (l.rate + math.Sqrt(max(0, l.rate*l.rate+2*l.slope*n)))
+		}
+		return time.Duration(seconds * float64(time.Second))
+	}
+	const roundingError = 1e-6
+	return pump.Schedule{Requests: int64(math.Ceil(at.before - roundingError)), Due: due}, e.MaxVUs
 }
 
 // ConstantVUs is a closed loop: each client begins an iteration when its last
@@ -82,10 +92,8 @@ type ConstantVUs struct {
 
 func (e ConstantVUs) String() string { return fmt.Sprintf("%d clients for %v", e.VUs, e.Duration) }
 
-func (e ConstantVUs) execute(ctx context.Context, work iterations) {
-	ctx, cancel := context.WithTimeout(ctx, e.Duration)
-	defer cancel()
-	SharedIterations{VUs: e.VUs, Iterations: math.MaxInt64}.execute(ctx, work)
+func (e ConstantVUs) schedule() (pump.Schedule, int) {
+	return pump.Schedule{Requests: math.MaxInt64, Duration: e.Duration}, e.VUs
 }
 
 // SharedIterations is a closed loop that ends after a number of iterations.
@@ -98,15 +106,46 @@ func (e SharedIterations) String() string {
 	return fmt.Sprintf("%d iterations by %d clients", e.Iterations, e.VUs)
 }
 
-func (e SharedIterations) execute(ctx context.Context, work iterations) {
-	var vus sync.WaitGroup
-	var begun atomic.Int64
-	for range e.VUs {
-		vus.Go(func() {
-			for ctx.Err() == nil && begun.Add(1) <= e.Iterations {
-				work.iterate(time.Now())
+func (e SharedIterations) schedule() (pump.Schedule, int) {
+	return pump.Schedule{Requests: e.Iterations}, e.VUs
+}
+
+// follow keeps to a schedule as a pump does, with a goroutine for each user.
+// It is for the work that a pump cannot carry: TLS, and iterations of several requests.
+func follow(ctx context.Context, s pump.Schedule, users []*user) {
+	var running sync.WaitGroup
+	var taken atomic.Int64
+	began := time.Now()
+	for _, u := range users {
+		running.Go(func() {
+			for next := taken.Add(1) - 1; next < s.Requests && ctx.Err() == nil; next = taken.Add(1) - 1 {
+				due := time.Now()
+				if s.Due != nil {
+					due = began.Add(s.Due(next))
+				} else if s.Duration > 0 && due.Sub(began) >= s.Duration {
+					return
+				}
+				if time.Since(due) > pump.DropAfter {
+					s.Dropped()
+				} else if sleep(ctx, time.Until(due)) {
+					u.begin(due)
+					u.carryOut()
+				}
 			}
 		})
 	}
-	vus.Wait()
+	running.Wait()
+}
+
+// sleep is false if ctx ended first.
+func sleep(ctx context.Context, d time.Duration) bool {
+	if d <= 0 {
+		return true
+	}
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
 }

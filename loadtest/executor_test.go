@@ -6,19 +6,21 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/maitred/maitred/loadtest/demand"
 )
 
 // runOnFakeClock drives a server that takes serve(now) to answer, and returns the run's figures.
 func runOnFakeClock(t *testing.T, executor Executor, serve func(now time.Duration) time.Duration) (figures map[string]map[string]float64) {
 	synctest.Test(t, func(t *testing.T) {
 		began := time.Now()
-		workload := Workload{prepare: func(context.Context, *site) (func(context.Context) error, error) {
-			return func(context.Context) error {
+		workload := Workload{prepare: func(context.Context, *Site) (func() task, error) {
+			return throughClient(func(context.Context, demand.Guests) error {
 				time.Sleep(serve(time.Since(began)))
 				return nil
-			}, nil
+			}), nil
 		}}
-		p, err := (&site{}).prepare(t.Context(), []Scenario{{"x", workload, executor}})
+		p, err := (&Site{}).prepare(t.Context(), []Scenario{{Name: "x", Workload: workload, Executor: executor}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -45,8 +47,8 @@ func TestAStallCountsAgainstEveryRequestThatWasDue(t *testing.T) {
 
 func TestALongStallDropsIterations(t *testing.T) {
 	got := runOnFakeClock(t, ConstantArrivalRate{Rate: 100, Duration: 3 * time.Second, MaxVUs: 10}, stalledUntil(time.Minute))
-	if done, dropped := got["x_successes"]["count"], got[metricDropped]["count"]; done != 110 || dropped != 190 {
-		t.Errorf("%v done and %v dropped, want 110 and 190", done, dropped)
+	if done, dropped := got["x_successes"]["count"], got[metricDropped]["count"]; done != 10 || dropped != 290 {
+		t.Errorf("%v done and %v dropped, want the 10 that were sent and the 290 that waited for a minute", done, dropped)
 	}
 }
 

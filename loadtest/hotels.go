@@ -1,10 +1,10 @@
 package loadtest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -12,6 +12,7 @@ import (
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/loadtest/demand"
 )
 
 const (
@@ -20,15 +21,17 @@ const (
 )
 
 type hotel struct {
+	account
 	id, name string
+	rank     uint64
 	lat, lng float64
 	// lastArrival is in days from today, with room for the stay and for any time zone.
 	lastArrival int
 	rooms       []wire.Room // those on sale, once a workload that books has read them
 }
 
-// listHotels reads the cluster's hotels, once.
-func (s *site) listHotels(ctx context.Context) error {
+// listHotels reads the cluster's hotels, once, the most popular first.
+func (s *Site) listHotels(ctx context.Context) error {
 	if s.hotels != nil {
 		return nil
 	}
@@ -40,89 +43,73 @@ func (s *site) listHotels(ctx context.Context) error {
 		if h.HorizonDays != nil {
 			horizon = min(horizon, *h.HorizonDays)
 		}
-		s.hotels = append(s.hotels, &hotel{id: h.ID, name: h.Name, lat: *h.Lat, lng: *h.Lng, lastArrival: horizon - stayNights - 1})
+		s.hotels = append(s.hotels, &hotel{id: h.ID, name: h.Name, rank: demand.Rank(h.ID), lat: *h.Lat, lng: *h.Lng, lastArrival: horizon - stayNights - 1})
 	}
 	if s.hotels == nil {
 		return errors.New("the cluster has no hotels: import some, or leave out the URL for a throwaway cluster")
 	}
+	slices.SortFunc(s.hotels, func(a, b *hotel) int { return cmp.Compare(a.rank, b.rank) })
 	return nil
 }
 
-// calendar is the coming dates, by days from today.
+// calendar is the coming dates.
 type calendar []string
 
-func newCalendar() calendar {
-	dates := make(calendar, nightsAhead+1)
-	for day := range dates {
-		dates[day] = dateIn(day)
-	}
-	return dates
-}
-
-// stay picks three nights that the hotel sells, late enough to be tomorrow's or later in any zone.
-func (c calendar) stay(h *hotel) (start, end string) {
-	const first = 2
-	day := first + rand.IntN(max(h.lastArrival-first, 1))
+// stay picks three nights that the hotel sells.
+func (c calendar) stay(g demand.Guests, h *hotel) (start, end string) {
+	day := g.IntN(max(h.lastArrival-2, 1)) // The calendar begins two days from today.
 	return c[day], c[day+stayNights]
 }
 
-// searchingHotels is a workload of the searches that ask makes of a random hotel.
-func searchingHotels(ask func(h *hotel, dates calendar) client.HotelSearch) Workload {
-	return Workload{hotels: true, prepare: func(ctx context.Context, s *site) (func(context.Context) error, error) {
-		dates := newCalendar()
-		return func(ctx context.Context) error {
-			search := ask(oneOf(s.hotels), dates)
+// searchingHotels is a workload of searches for three nights, with what ask takes from a hotel.
+func searchingHotels(ask func(demand.Guests, *hotel) client.HotelSearch) Workload {
+	return Workload{hotels: true, prepare: func(ctx context.Context, s *Site) (func() task, error) {
+		dates := calendar(demand.Dates(nightsAhead))
+		return throughClient(func(ctx context.Context, g demand.Guests) error {
+			h := s.hotels[g.Popular(len(s.hotels))]
+			search := ask(g, h)
+			search.StartDate, search.EndDate = dates.stay(g, h)
 			return sampled(ctx, s, s.searchers.SearchHotels, search, func(results []wire.HotelResult) error {
-				if search.StartDate != "" && slices.ContainsFunc(results, func(h wire.HotelResult) bool { return len(h.Rooms) == 0 }) {
+				if slices.ContainsFunc(results, func(h wire.HotelResult) bool { return len(h.Rooms) == 0 }) {
 					return errors.New("a result has no room to offer")
 				}
 				return nil
 			})
-		}, s.listHotels(ctx)
+		}), s.listHotels(ctx)
 	}}
 }
 
-// hotelSearchByPlace looks for three nights for two, near a random hotel.
+// hotelSearchByPlace looks for a room for two near a hotel.
 func hotelSearchByPlace() Workload {
-	return searchingHotels(func(h *hotel, dates calendar) client.HotelSearch {
-		search := client.HotelSearch{Near: &client.Position{}, Guests: 2}
-		search.Near.Lat, search.Near.Lng = near(h.lat, h.lng)
-		search.StartDate, search.EndDate = dates.stay(h)
-		return search
+	return searchingHotels(func(g demand.Guests, h *hotel) client.HotelSearch {
+		lat, lng := g.Near(h.lat, h.lng)
+		return client.HotelSearch{Near: &client.Position{Lat: lat, Lng: lng}, Guests: 2}
 	})
 }
 
-// hotelSearchByText looks for three nights at a random hotel by its name, misspelt half of the time.
-func hotelSearchByText() Workload {
-	return searchingHotels(func(h *hotel, dates calendar) client.HotelSearch {
-		const mostLetters = 40
-		letters := []rune(h.name)
-		letters = letters[:min(len(letters), mostLetters)]
-		if at := rand.IntN(len(letters)); len(letters) > 4 && rand.IntN(2) == 0 {
-			letters = slices.Delete(letters, at, at+1)
-		}
-		search := client.HotelSearch{Q: string(letters)}
-		search.StartDate, search.EndDate = dates.stay(h)
-		return search
+// hotelSearchByName looks for a hotel by its misspelt name.
+func hotelSearchByName() Workload {
+	return searchingHotels(func(g demand.Guests, h *hotel) client.HotelSearch {
+		return client.HotelSearch{Q: g.Misspell(h.name)}
 	})
 }
 
-// stayBooking books a random room of a random hotel for three nights.
+// stayBooking books a random room of a hotel for three nights.
 func stayBooking() Workload {
-	return Workload{books: true, hotels: true, prepare: func(ctx context.Context, s *site) (func(context.Context) error, error) {
+	return Workload{books: true, hotels: true, prepare: func(ctx context.Context, s *Site) (func() task, error) {
 		bookable, err := s.bookableHotels(ctx)
-		dates := newCalendar()
-		return func(ctx context.Context) error {
-			h := oneOf(bookable)
-			booking := wire.Booking{HotelID: h.id, RoomID: oneOf(h.rooms).ID}
-			booking.StartDate, booking.EndDate = dates.stay(h)
+		dates := calendar(demand.Dates(nightsAhead))
+		return throughClient(func(ctx context.Context, g demand.Guests) error {
+			h := bookable[g.Popular(len(bookable))]
+			booking := wire.Booking{HotelID: h.id, RoomID: h.rooms[g.IntN(len(h.rooms))].ID}
+			booking.StartDate, booking.EndDate = dates.stay(g, h)
 			_, err := s.book(ctx, h, booking)
 			return err
-		}, err
+		}), err
 	}}
 }
 
-func (s *site) bookableHotels(ctx context.Context) ([]*hotel, error) {
+func (s *Site) bookableHotels(ctx context.Context) ([]*hotel, error) {
 	if err := s.listHotels(ctx); err != nil {
 		return nil, err
 	}

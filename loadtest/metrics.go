@@ -13,10 +13,15 @@ import (
 const (
 	metricErrors        = "errors"
 	metricDropped       = "dropped_iterations"
+	metricRetried       = "retried"
 	metricStartDelay    = "start_delay"
 	metricVisibility    = "follower_visibility"
 	metricUnprobed      = "follower_probes_lost"
 	metricLeaderChanges = "leader_changes"
+
+	suffixDuration  = "_duration"
+	suffixSuccesses = "_successes"
+	suffixRefusals  = "_refusals"
 )
 
 // metric is a trend or a counter.
@@ -25,6 +30,8 @@ type metric interface {
 	statistic(s statistic, elapsed time.Duration) (float64, bool)
 	// reported lists the statistics that a summary shows.
 	reported() []statistic
+	// window returns what was measured since it was last called.
+	window() metric
 }
 
 // statistic is k6's name for a figure, such as count, avg or p(99).
@@ -35,7 +42,15 @@ type statistic struct {
 
 type counter struct {
 	atomic.Int64
-	unknown bool // It could not be measured, so zero would mislead.
+	unknown  bool // It could not be measured, so zero would mislead.
+	windowed int64
+}
+
+func (c *counter) window() metric {
+	w := &counter{}
+	w.Store(c.Load() - c.windowed)
+	c.windowed += w.Load()
+	return w
 }
 
 func (c *counter) reported() []statistic { return []statistic{{name: "count"}, {name: "rate"}} }
@@ -52,20 +67,32 @@ func (c *counter) statistic(s statistic, elapsed time.Duration) (float64, bool) 
 
 // trend holds durations to three significant digits, and reports them in milliseconds.
 type trend struct {
-	mu     sync.Mutex
-	micros *hdrhistogram.Histogram
+	mu sync.Mutex
+	// recent is the part of micros that no window has had.
+	micros, recent *hdrhistogram.Histogram
 }
 
 const longestRecorded = time.Hour
 
-func newTrend() *trend {
-	return &trend{micros: hdrhistogram.New(1, longestRecorded.Microseconds(), 3)}
+func newTrend() *trend { return &trend{micros: newHistogram(), recent: newHistogram()} }
+
+func newHistogram() *hdrhistogram.Histogram {
+	return hdrhistogram.New(1, longestRecorded.Microseconds(), 3)
+}
+
+func (t *trend) window() metric {
+	w := &trend{micros: newHistogram()}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	w.micros, t.recent = t.recent, w.micros
+	return w
 }
 
 func (t *trend) record(d time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	_ = t.micros.RecordValue(min(max(d, 0), longestRecorded).Microseconds()) // It is in range.
+	micros := min(max(d, 0), longestRecorded).Microseconds()
+	_, _ = t.micros.RecordValue(micros), t.recent.RecordValue(micros) // It is in range.
 }
 
 func (t *trend) reported() []statistic {
@@ -106,6 +133,28 @@ func (r registry) trend(name string) *trend {
 		r[name] = newTrend()
 	}
 	return r[name].(*trend)
+}
+
+func (r registry) window() registry {
+	w := registry{}
+	for name, m := range r {
+		w[name] = m.window()
+	}
+	return w
+}
+
+// statistics are each metric's reported ones.
+func (r registry) statistics(elapsed time.Duration) map[string]map[string]float64 {
+	all := map[string]map[string]float64{}
+	for name, m := range r {
+		all[name] = map[string]float64{}
+		for _, statistic := range m.reported() {
+			if value, known := m.statistic(statistic, elapsed); known {
+				all[name][statistic.name] = value
+			}
+		}
+	}
+	return all
 }
 
 // tally counts causes, and lumps together all but the first few.

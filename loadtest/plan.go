@@ -1,4 +1,4 @@
-// Package loadtest drives a cluster through its public client and judges what
+// Package loadtest drives a cluster through its public API and judges what
 // it measured.
 //
 // A Plan runs scenarios side by side. Each pairs an Executor, which says when
@@ -8,6 +8,7 @@
 package loadtest
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,6 +21,10 @@ type Plan struct {
 	Name       string
 	Scenarios  []Scenario
 	Thresholds []Threshold
+	// KillLeaderAt, unless zero, is when the leader is killed.
+	KillLeaderAt time.Duration
+	// FindHighestRate judges the thresholds on each second alone, and stops once they keep failing.
+	FindHighestRate bool
 }
 
 // Scenario runs one workload. Its metrics are named after it, as in search_duration.
@@ -27,6 +32,48 @@ type Scenario struct {
 	Name     string
 	Workload Workload
 	Executor Executor
+	// StartTime delays it.
+	StartTime time.Duration
+	To        Route
+}
+
+// Workload is what one iteration of a scenario does.
+type Workload struct {
+	// books says that it makes reservations, and hotels that it needs hotels in place of restaurants.
+	books, hotels bool
+	// prepare learns what it needs of the cluster, and returns a maker of each user's task.
+	prepare func(context.Context, *Site) (func() task, error)
+}
+
+// WorkloadNamed returns a built-in workload.
+func WorkloadNamed(name string) (Workload, error) {
+	workloads := map[string]Workload{
+		"search": restaurantSearch(), "name-search": restaurantSearchByName(),
+		"booking": tableBooking(), "stampede": stampede(), "cancel": cancellation(), "change": change(), "walk-in": walkIn(),
+		"hotel-search": hotelSearchByPlace(), "hotel-name-search": hotelSearchByName(), "stay": stayBooking(),
+	}
+	workload, ok := workloads[name]
+	if !ok {
+		return workload, fmt.Errorf("no workload is called %q: choose from %s", name, strings.Join(slices.Sorted(maps.Keys(workloads)), ", "))
+	}
+	return workload, nil
+}
+
+// Check refuses, before any load is sent, a threshold that could never be judged.
+func (p Plan) Check() error {
+	dry := &phase{metrics: registry{}}
+	for _, scenario := range p.Scenarios {
+		dry.add(scenario)
+	}
+	dry.metrics.trend(metricVisibility)
+	dry.metrics.counter(metricUnprobed)
+	dry.metrics.counter(metricLeaderChanges)
+	for _, threshold := range p.Thresholds {
+		if err := threshold.check(dry.metrics); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Books reports whether any of the plan's scenarios makes reservations.
@@ -60,11 +107,11 @@ type Shape struct {
 }
 
 func (s Shape) arriving(name string, workload Workload, perSecond float64) Scenario {
-	return Scenario{name, workload, ConstantArrivalRate{Rate: perSecond * s.Scale, Duration: s.Duration, MaxVUs: 256}}
+	return Scenario{Name: name, Workload: workload, Executor: ConstantArrivalRate{Rate: perSecond * s.Scale, Duration: s.Duration, MaxVUs: 256}}
 }
 
 func (s Shape) looping(name string, workload Workload) Scenario {
-	return Scenario{name, workload, ConstantVUs{VUs: s.VUs, Duration: s.Duration}}
+	return Scenario{Name: name, Workload: workload, Executor: ConstantVUs{VUs: s.VUs, Duration: s.Duration}}
 }
 
 // BuiltIn returns the plan with that name.
@@ -75,12 +122,14 @@ func BuiltIn(name string, shape Shape) (Plan, error) {
 			Thresholds: mustThresholds("search_duration=p(99)<10", "booking_duration=p(99)<25",
 				metricVisibility+"=p(99)<150", metricDropped+"=count==0"),
 		},
-		"search":  {Scenarios: []Scenario{shape.looping("search", restaurantSearch())}},
-		"booking": {Scenarios: []Scenario{shape.looping("booking", tableBooking())}},
+		"search":   {Scenarios: []Scenario{shape.looping("search", restaurantSearch())}},
+		"booking":  {Scenarios: []Scenario{shape.looping("booking", tableBooking())}},
+		"stampede": {Scenarios: []Scenario{shape.looping("booking", stampede())}},
+		"names":    {Scenarios: []Scenario{shape.looping("search", restaurantSearchByName())}},
 
 		"hotel-search": {Scenarios: []Scenario{shape.looping("search", hotelSearchByPlace())}},
 		"hotel-text": {
-			Scenarios:  []Scenario{shape.arriving("search", hotelSearchByText(), 2000)},
+			Scenarios:  []Scenario{shape.arriving("search", hotelSearchByName(), 2000)},
 			Thresholds: mustThresholds("search_duration=p(99)<10", metricDropped+"=count==0"),
 		},
 		"stays": {Scenarios: []Scenario{shape.looping("booking", stayBooking())}},

@@ -5,27 +5,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
-	"math/rand/v2"
 	"slices"
 	"time"
-	"unique"
 
 	"github.com/go-json-experiment/json"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/loadtest/demand"
 )
 
-const (
-	daysAhead = 30
-	// maxTimetables bounds the reads that come before a run.
-	maxTimetables = 500
-)
+// maxTimetables bounds the reads that come before a run.
+const maxTimetables = 500
 
 type restaurant struct {
-	id        string
+	account
+	id, name  string
+	rank      uint64
 	lat, lng  float64
 	tables    []wire.TableSize // smallest first
 	timetable *timetable
@@ -36,12 +33,12 @@ type restaurant struct {
 // timetable is the starts of the restaurants that share a zone, hours and rules.
 // It is read from one of them, so that this package need not know the rules.
 type timetable struct {
-	starts []unique.Handle[string]
+	starts []string
 	asked  bool
 }
 
-// listRestaurants reads the cluster's restaurants, once, in a random order.
-func (s *site) listRestaurants(ctx context.Context) error {
+// listRestaurants reads the cluster's restaurants, once, the most popular first.
+func (s *Site) listRestaurants(ctx context.Context) error {
 	if s.restaurants != nil {
 		return nil
 	}
@@ -53,16 +50,19 @@ func (s *site) listRestaurants(ctx context.Context) error {
 			continue
 		}
 		slices.SortFunc(r.Tables, func(a, b wire.TableSize) int { return cmp.Compare(a.Seats, b.Seats) })
-		s.restaurants = append(s.restaurants, restaurant{r.ID, *r.Lat, *r.Lng, r.Tables, s.timetableOf(r), r.LargerSizes > 0 || len(r.Joins) > 0})
+		s.restaurants = append(s.restaurants, restaurant{
+			id: r.ID, name: r.Name, rank: demand.Rank(r.ID), lat: *r.Lat, lng: *r.Lng,
+			tables: r.Tables, timetable: s.timetableOf(r), flexible: r.LargerSizes > 0 || len(r.Joins) > 0,
+		})
 	}
 	if s.restaurants == nil {
 		return errors.New("the cluster has no restaurants: import some, or leave out the URL for a throwaway cluster")
 	}
-	rand.Shuffle(len(s.restaurants), func(i, j int) { s.restaurants[i], s.restaurants[j] = s.restaurants[j], s.restaurants[i] })
+	slices.SortFunc(s.restaurants, func(a, b restaurant) int { return cmp.Compare(a.rank, b.rank) })
 	return nil
 }
 
-func (s *site) timetableOf(r wire.Restaurant) *timetable {
+func (s *Site) timetableOf(r wire.Restaurant) *timetable {
 	r.ID, r.Name, r.Address, r.Cuisine, r.Lat, r.Lng, r.Tables, r.Version = "", "", "", nil, nil, nil, nil, 0
 	rules, _ := json.Marshal(r, json.Deterministic(true)) // It has just been decoded.
 	if s.timetables[string(rules)] == nil {
@@ -72,40 +72,38 @@ func (s *site) timetableOf(r wire.Restaurant) *timetable {
 }
 
 // bookableRestaurants are those whose timetables it could read.
-func (s *site) bookableRestaurants(ctx context.Context) ([]*restaurant, error) {
+func (s *Site) bookableRestaurants(ctx context.Context) ([]choice, error) {
 	if err := s.listRestaurants(ctx); err != nil {
 		return nil, err
 	}
 	reads, ctx := errgroup.WithContext(ctx)
 	reads.SetLimit(16)
 	seen := map[*timetable]bool{}
-	for _, r := range s.restaurants {
+	for _, r := range slices.Backward(s.restaurants) { // The least popular have the fewest times sold out.
 		if len(seen) == maxTimetables {
 			break
 		}
 		if seen[r.timetable] = true; !r.timetable.asked {
 			r.timetable.asked = true
-			reads.Go(func() error { return r.readTimetable(ctx, s.bookers) })
+			reads.Go(func() error { return r.readTimetable(ctx, s.bookers, s.dates) })
 		}
 	}
 	if err := reads.Wait(); err != nil {
 		return nil, err
 	}
-	var bookable []*restaurant
+	var bookable []choice
 	for i, r := range s.restaurants {
 		if len(r.timetable.starts) > 0 {
-			bookable = append(bookable, &s.restaurants[i])
+			bookable = append(bookable, choice{&s.restaurants[i], r.timetable.starts})
 		}
 	}
 	if bookable == nil {
-		return nil, fmt.Errorf("no restaurant has an open time in the next %d days", daysAhead)
+		return nil, fmt.Errorf("no restaurant has an open time in the next %d days", len(s.dates))
 	}
 	return bookable, nil
 }
 
-func (r restaurant) readTimetable(ctx context.Context, c *client.Client) error {
-	// Times that are less than an hour away could pass during the run.
-	soonest := time.Now().Add(time.Hour)
+func (r restaurant) readTimetable(ctx context.Context, c *client.Client, dates []string) error {
 	// The largest party has the longest turn, so its times suit the others too.
 	party := 1
 	for _, size := range r.tables {
@@ -113,97 +111,18 @@ func (r restaurant) readTimetable(ctx context.Context, c *client.Client) error {
 			party = size.Seats
 		}
 	}
-	for day := range daysAhead + 1 {
-		times, err := c.Availability(ctx, r.id, dateIn(day), party, client.Strong())
+	for _, date := range dates {
+		times, err := c.Availability(ctx, r.id, date, party, client.Strong())
 		if problem, ok := errors.AsType[*wire.Problem](err); ok && problem.Status == 422 {
 			continue // The day is outside this restaurant's horizon.
 		} else if err != nil {
 			return fmt.Errorf("reading the open times of %s: %w", r.id, err)
 		}
 		for _, open := range times {
-			if start, err := time.Parse(time.RFC3339, open.Start); err == nil && start.After(soonest) {
-				r.timetable.starts = append(r.timetable.starts, unique.Make(open.Start))
-			}
+			r.timetable.starts = append(r.timetable.starts, open.Start)
 		}
 	}
 	return nil
-}
-
-func dateIn(days int) string { return time.Now().UTC().AddDate(0, 0, days).Format(time.DateOnly) }
-
-func oneOf[T any](choices []T) T { return choices[rand.IntN(len(choices))] }
-
-// party picks a size of party, so that each table is as likely to be asked for as any other.
-func (r *restaurant) party() int {
-	total := 0
-	for _, size := range r.tables {
-		total += size.Count - size.WalkIn
-	}
-	table, smaller := rand.IntN(max(total, 1)), 0
-	for _, size := range r.tables {
-		if table -= size.Count - size.WalkIn; table < 0 {
-			return size.Seats - rand.IntN(min(2, size.Seats-smaller))
-		}
-		smaller = size.Seats
-	}
-	return smaller
-}
-
-// near is a place within a short walk, as a phone would give it.
-func near(lat, lng float64) (float64, float64) {
-	step := func(from, limit float64) float64 {
-		return max(-limit, min(limit, math.Round((from+0.005*rand.NormFloat64())*1e5)/1e5))
-	}
-	return step(lat, 90), step(lng, 180)
-}
-
-// restaurantSearch looks for dinner near a random restaurant, on one of the coming evenings.
-func restaurantSearch() Workload {
-	return Workload{prepare: func(ctx context.Context, s *site) (func(context.Context) error, error) {
-		var evenings []string
-		for day := 1; day < daysAhead; day++ {
-			for quarter := 18 * 4; quarter <= 21*4; quarter++ {
-				evenings = append(evenings, fmt.Sprintf("%sT%02d:%02d", dateIn(day), quarter/4, quarter%4*15))
-			}
-		}
-		return func(ctx context.Context) error {
-			r := &s.restaurants[rand.IntN(len(s.restaurants))]
-			search := client.RestaurantSearch{At: oneOf(evenings), Party: 1 + rand.IntN(6)}
-			search.Lat, search.Lng = near(r.lat, r.lng)
-			return sampled(ctx, s, s.searchers.SearchRestaurants, search, checkResults)
-		}, s.listRestaurants(ctx)
-	}}
-}
-
-func checkResults(results []wire.RestaurantResult) error {
-	for i, result := range results {
-		if i > 0 && result.DistanceM < results[i-1].DistanceM {
-			return errors.New("results are not nearest first")
-		}
-		if len(result.Times) == 0 || slices.ContainsFunc(result.Times, func(t wire.OpenTime) bool { return t.Left < 1 }) {
-			return errors.New("a result has no table to offer")
-		}
-	}
-	return nil
-}
-
-// tableBooking books a random restaurant at a random one of its times.
-func tableBooking() Workload {
-	return Workload{books: true, prepare: func(ctx context.Context, s *site) (func(context.Context) error, error) {
-		bookable, err := s.bookableRestaurants(ctx)
-		return func(ctx context.Context) error {
-			r := oneOf(bookable)
-			booking := wire.Booking{RestaurantID: r.id, Start: oneOf(r.timetable.starts).Value(), Party: r.party()}
-			receipt, err := s.book(ctx, r, booking)
-			if err == nil {
-				s.followers.probe(receipt, func(node *client.Client, options ...client.Option) error {
-					_, err := node.Availability(ctx, r.id, booking.Start[:len(time.DateOnly)], booking.Party, options...)
-					return err
-				})
-			}
-			return err
-		}, err
-	}}
 }
 
 func (r *restaurant) filter() client.ReservationFilter {

@@ -1,42 +1,40 @@
 package loadtest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"sync"
 	"time"
 
 	"github.com/maitred/maitred/api/client"
-	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/loadtest/demand"
 )
 
 // Target is the cluster under test, and what may be done to it.
 type Target struct {
 	URLs  []string
 	Token string
+	// Days is how many days guests ask for tables on. The default of 28 stays inside the default horizon.
+	Days int
 	// Bookings is how many to make before the plan begins: tables, or stays if it uses no restaurants.
 	Bookings int64
 	// Keep leaves the run's bookings in place. Otherwise they are cancelled at the end.
 	Keep bool
 	// AuditLimit caps how many venues are audited when bookings are kept. Zero means all.
 	AuditLimit int
-	// Progress takes a line now and then.
+	// KillLeader is nil for a cluster that is not the run's to harm.
+	KillLeader func(context.Context) error
+	// Progress takes a line every second.
 	Progress io.Writer
 }
 
-// Workload is what one iteration of a scenario does.
-type Workload struct {
-	// books says that it makes reservations, and hotels that it needs hotels in place of restaurants.
-	books, hotels bool
-	// prepare learns what it needs of the cluster, and returns the iteration.
-	prepare func(ctx context.Context, s *site) (func(ctx context.Context) error, error)
-}
-
-// site is what the workloads of a run share.
-type site struct {
+// Site is a cluster under test, and what runs have learnt of it and booked at it.
+type Site struct {
+	target Target
+	nodes  []*address // nil with TLS
+	dates  []string
 	// Those who search are not those who book, so they have a client of their
 	// own, which does not wait for the bookers' writes.
 	searchers, bookers *client.Client
@@ -44,44 +42,75 @@ type site struct {
 	hotels             []*hotel
 	timetables         map[string]*timetable
 	ledger             ledger
-	samples            samples
+	samples            *samples
 	followers          *followerWatch // nil unless a threshold asks for it
 }
 
-// Run carries out a plan. If ctx ends early, it still audits, cancels and
-// reports what it had done. A failed threshold or audit is in the summary, not an error.
-func Run(ctx context.Context, plan Plan, target Target) (*Summary, error) {
-	s := &site{timetables: map[string]*timetable{}, ledger: ledger{booked: map[venue][]uint64{}}}
+// Open makes no connection yet. Close the site.
+func Open(target Target) (*Site, error) {
+	s := &Site{target: target, dates: demand.Dates(cmp.Or(target.Days, 28)), timetables: map[string]*timetable{}}
 	var err error
 	if s.searchers, err = client.New(target.URLs, target.Token); err != nil {
 		return nil, err
 	}
-	defer s.searchers.Close()
 	s.bookers, _ = client.New(target.URLs, target.Token) // The same addresses have just passed.
-	defer s.bookers.Close()
+	s.nodes = plainAddresses(target.URLs, target.Token)
+	return s, nil
+}
 
+// Close releases the connections.
+func (s *Site) Close() {
+	s.searchers.Close()
+	s.bookers.Close()
+}
+
+// Run measures a plan and audits what it booked. If ctx ends early, it still audits, cancels and
+// reports what it had done. A failed threshold or audit is in the summary, not an error.
+func Run(ctx context.Context, plan Plan, target Target) (*Summary, error) {
+	s, err := Open(target)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	summary, err := s.Measure(ctx, plan)
+	if err == nil && (plan.Books() || target.Bookings > 0) {
+		fmt.Fprintln(target.Progress, "Auditing the book...")
+		summary.Audit = s.Audit(context.WithoutCancel(ctx))
+	}
+	return summary, err
+}
+
+// Measure carries out a plan. Several may share one Audit.
+func (s *Site) Measure(ctx context.Context, plan Plan) (*Summary, error) {
+	if plan.KillLeaderAt > 0 && s.target.KillLeader == nil {
+		return nil, errors.New("this scenario kills the leader, which it does only to a throwaway cluster: leave out the URL")
+	}
+	if err := plan.Check(); err != nil {
+		return nil, err
+	}
+	s.samples, s.followers = &samples{}, nil
 	measured, err := s.prepare(ctx, plan.Scenarios)
 	if err != nil {
 		return nil, err
 	}
-	followers, notes := watchFollowers(&plan, target, measured.metrics)
-	leaderChanges := measured.metrics.counter(metricLeaderChanges)
-	for _, threshold := range plan.Thresholds {
-		if err := threshold.check(measured.metrics); err != nil {
+	defer measured.close()
+	var notes []string
+	if s.target.Bookings > 0 {
+		if notes, err = s.fill(ctx, plan, measured); err != nil {
 			return nil, err
 		}
 	}
-	if target.Bookings > 0 {
-		note, err := s.fill(ctx, plan, target, measured)
-		if err != nil {
-			return nil, err
-		}
-		notes = append(notes, note)
+	followers, unwatched := watchFollowers(&plan, s.target, measured.metrics)
+	s.followers, notes = followers, append(notes, unwatched...)
+	if plan.FindHighestRate {
+		measured.timeline.seeking = plan.Thresholds
 	}
 
-	s.followers = followers
+	leaderChanges := measured.metrics.counter(metricLeaderChanges)
 	stopWatching := watchElections(ctx, s.searchers, leaderChanges)
-	measured.run(ctx, target.Progress)
+	spare := s.killLeaderAfter(ctx, plan.KillLeaderAt)
+	measured.run(ctx, s.target.Progress)
+	notes = append(notes, spare()...)
 	if err := stopWatching(); err != nil {
 		notes = append(notes, "Leader changes were not watched: "+err.Error())
 		leaderChanges.unknown = true
@@ -89,134 +118,47 @@ func Run(ctx context.Context, plan Plan, target Target) (*Summary, error) {
 	followers.wait()
 
 	summary := measured.summarize(plan, append(notes, s.samples.notes()...))
-	summary.Interrupted = ctx.Err() != nil
-	if plan.Books() || target.Bookings > 0 {
-		fmt.Fprintln(target.Progress, "Auditing the book...")
-		summary.Audit = s.audit(context.WithoutCancel(ctx), target)
-	}
+	summary.Interrupted, summary.AnswerBytes = ctx.Err() != nil, s.samples.meanBytes()
 	return summary, nil
 }
 
+// killLeaderAfter returns a function that calls the killing off, or says how it went.
+func (s *Site) killLeaderAfter(ctx context.Context, delay time.Duration) (spare func() (notes []string)) {
+	if delay == 0 {
+		return func() []string { return nil }
+	}
+	outcome := make(chan error, 1)
+	timer := time.AfterFunc(delay, func() { outcome <- s.target.KillLeader(ctx) })
+	return func() []string {
+		if timer.Stop() {
+			return []string{"The run ended before the leader was to be killed."}
+		}
+		if err := <-outcome; err != nil {
+			return []string{"The leader could not be killed: " + err.Error()}
+		}
+		return []string{fmt.Sprintf("The leader was killed after %v.", delay)}
+	}
+}
+
 // fill books before the measured part. Its errors count as the run's.
-func (s *site) fill(ctx context.Context, plan Plan, target Target, measured *phase) (note string, err error) {
+func (s *Site) fill(ctx context.Context, plan Plan, measured *phase) (notes []string, err error) {
 	workload := stayBooking()
 	if restaurants, _ := plan.Uses(); restaurants {
 		workload = tableBooking()
 	}
-	filling, err := s.prepare(ctx, []Scenario{{"fill", workload, SharedIterations{VUs: 256, Iterations: target.Bookings}}})
+	filling, err := s.prepare(ctx, []Scenario{{Name: "fill", Workload: workload, Executor: SharedIterations{VUs: 256, Iterations: s.target.Bookings}}})
 	if err != nil {
-		return "", err
+		return nil, err
 	}
+	defer filling.close()
+	filling.run(ctx, s.target.Progress)
 	fill := filling.scenarios[0]
-	fill.errors, fill.causes = measured.metrics.counter(metricErrors), &measured.causes
-	filling.run(ctx, target.Progress)
+	measured.metrics.counter(metricErrors).Add(fill.errors.Load())
 	booked := fill.succeeded.Load()
-	return fmt.Sprintf("Before the run, %d bookings were made at %.0f a second, and %d refused.",
-		booked, float64(booked)/filling.elapsed.Seconds(), fill.refusals.Load()), nil
-}
-
-// phase is scenarios that run side by side, and what they measure.
-type phase struct {
-	scenarios []*running
-	metrics   registry
-	causes    causes
-	elapsed   time.Duration
-}
-
-type causes struct{ refusals, errors tally }
-
-// running is a scenario under way.
-type running struct {
-	Scenario
-	iteration                            func() error
-	duration, startDelay                 *trend
-	succeeded, refusals, errors, dropped *counter
-	causes                               *causes
-}
-
-func (s *site) prepare(ctx context.Context, scenarios []Scenario) (*phase, error) {
-	p := &phase{metrics: registry{}}
-	// A request that has begun is seen through, so that every booking's outcome is known.
-	patient := context.WithoutCancel(ctx)
-	for _, scenario := range scenarios {
-		iteration, err := scenario.Workload.prepare(ctx, s)
-		if err != nil {
-			return nil, fmt.Errorf("preparing %s: %w", scenario.Name, err)
-		}
-		r := &running{
-			Scenario:  scenario,
-			iteration: func() error { return iteration(patient) },
-			duration:  p.metrics.trend(scenario.Name + "_duration"),
-			succeeded: p.metrics.counter(scenario.Name + "_successes"),
-			refusals:  p.metrics.counter(scenario.Name + "_refusals"),
-			errors:    p.metrics.counter(metricErrors),
-			dropped:   p.metrics.counter(metricDropped),
-			causes:    &p.causes,
-		}
-		if _, timetabled := scenario.Executor.(ConstantArrivalRate); timetabled {
-			r.startDelay = p.metrics.trend(metricStartDelay)
-		}
-		p.scenarios = append(p.scenarios, r)
+	notes = []string{fmt.Sprintf("Before the run, %d bookings were made at %.0f a second, and %d refused.",
+		booked, float64(booked)/filling.elapsed.Seconds(), fill.refusals.Load())}
+	for cause, count := range fill.errorCauses.snapshot() {
+		notes = append(notes, fmt.Sprintf("%d of them failed: %s", count, cause))
 	}
-	return p, nil
-}
-
-func (p *phase) run(ctx context.Context, progress io.Writer) {
-	began := time.Now()
-	var scenarios sync.WaitGroup
-	for _, r := range p.scenarios {
-		fmt.Fprintf(progress, "Running %s: %v\n", r.Name, r.Executor)
-		scenarios.Go(func() { r.Executor.execute(ctx, r) })
-	}
-	stop := every(progressEvery, p.progress(progress, began))
-	scenarios.Wait()
-	p.elapsed = time.Since(began)
-	stop()
-}
-
-func (r *running) drop() { r.dropped.Add(1) }
-
-func (r *running) iterate(due time.Time) {
-	if r.startDelay != nil {
-		r.startDelay.record(time.Since(due))
-	}
-	err := r.iteration()
-	r.duration.record(time.Since(due))
-	if err == nil {
-		r.succeeded.Add(1)
-	} else if code, refused := refusal(err); refused {
-		r.refusals.Add(1)
-		r.causes.refusals.add(r.Name + ": " + string(code))
-	} else {
-		r.errors.Add(1)
-		r.causes.errors.add(r.Name + ": " + err.Error())
-	}
-}
-
-// refusal reports whether err is the book's or a venue's own no, which a
-// healthy cluster also gives. Anything else is an error of the run.
-func refusal(err error) (wire.Code, bool) {
-	problem, ok := errors.AsType[*wire.Problem](err)
-	if !ok || slices.Contains([]wire.Code{wire.CodeInvalid, wire.CodeKeyReused}, problem.Code) {
-		return "", false
-	}
-	return problem.Code, problem.Status == 409 || problem.Status == 422
-}
-
-// every calls do at each interval. Once stop has returned, do is not running.
-func every(interval time.Duration, do func()) (stop func()) {
-	stopping := make(chan struct{})
-	go func() {
-		ticker := time.NewTicker(interval)
-		defer ticker.Stop()
-		for {
-			select {
-			case <-ticker.C:
-				do()
-			case <-stopping:
-				return
-			}
-		}
-	}()
-	return func() { stopping <- struct{}{} }
+	return notes, nil
 }

@@ -7,10 +7,7 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"time"
 )
-
-const progressEvery = 2 * time.Second
 
 // Summary is the result of a run, and the form of --summary-export.
 type Summary struct {
@@ -26,48 +23,58 @@ type Summary struct {
 	Notes    []string       `json:"notes"`
 	// Audit is nil for a run that booked nothing.
 	Audit *Audit `json:"audit,omitzero"`
+	// HighestRate is what a plan that seeks it found, in requests a second. The thresholds are then those of that second.
+	HighestRate *float64 `json:"highest_rate,omitzero"`
+	// GeneratorMicros is the CPU that this program took for each request.
+	GeneratorMicros float64 `json:"generator_cpu_us"`
+	// AnswerBytes is the mean size of the restaurant searches' answers that were checked.
+	AnswerBytes int `json:"answer_bytes,omitzero"`
+	// Load describes each scenario.
+	Load     map[string]string `json:"load"`
+	Timeline []Moment          `json:"timeline"`
 }
 
 // Passed reports whether every threshold held, and the audit found nothing.
 func (s *Summary) Passed() bool {
-	return !slices.ContainsFunc(s.Thresholds, func(v Verdict) bool { return !v.OK }) && (s.Audit == nil || s.Audit.OK())
-}
-
-// progress returns a function that prints the rates since it was last called.
-func (p *phase) progress(w io.Writer, began time.Time) func() {
-	before, last := make([]int64, len(p.scenarios)), began
-	return func() {
-		now := time.Now()
-		line := fmt.Sprintf("%6v", now.Sub(began).Round(time.Second))
-		for i, r := range p.scenarios {
-			done := r.succeeded.Load() + r.refusals.Load()
-			p99, _ := r.duration.statistic(statistic{"p(99)", 99}, 0)
-			line += fmt.Sprintf("  %s %.0f/s, p(99) so far %.1f ms;", r.Name, float64(done-before[i])/now.Sub(last).Seconds(), p99)
-			before[i] = done
-		}
-		last = now
-		fmt.Fprintf(w, "%s  %d errors, %d dropped\n", line, p.scenarios[0].errors.Load(), p.scenarios[0].dropped.Load())
-	}
+	return allHold(s.Thresholds) && (s.HighestRate == nil || *s.HighestRate > 0) && (s.Audit == nil || s.Audit.OK())
 }
 
 func (p *phase) summarize(plan Plan, notes []string) *Summary {
 	s := &Summary{
-		Scenario: plan.Name, Seconds: p.elapsed.Seconds(), Notes: notes,
-		Metrics:  map[string]map[string]float64{},
-		Refusals: p.causes.refusals.snapshot(), Errors: p.causes.errors.snapshot(),
+		Scenario: plan.Name, Seconds: p.elapsed.Seconds(), Timeline: p.timeline.moments,
+		Metrics: p.metrics.statistics(p.elapsed), Thresholds: judge(plan.Thresholds, p.metrics, p.elapsed),
+		Refusals: map[string]int{}, Errors: map[string]int{}, Load: map[string]string{},
 	}
-	for name, m := range p.metrics {
-		s.Metrics[name] = map[string]float64{}
-		for _, statistic := range m.reported() {
-			if value, known := m.statistic(statistic, p.elapsed); known {
-				s.Metrics[name][statistic.name] = value
-			}
+	requests := 0.0
+	for _, r := range p.scenarios {
+		for cause, count := range r.refusalCauses.snapshot() {
+			s.Refusals[r.Name+": "+cause] = count
 		}
+		for cause, count := range r.errorCauses.snapshot() {
+			s.Errors[r.Name+": "+cause] = count
+		}
+		s.Load[r.Name] = r.Executor.String()
+		requests += s.Metrics[r.Name+suffixDuration]["count"]
 	}
-	for _, threshold := range plan.Thresholds {
-		s.Thresholds = append(s.Thresholds, threshold.judge(p.metrics, p.elapsed))
+	s.GeneratorMicros = float64(p.cpu.Microseconds()) / max(requests, 1)
+	s.Notes = append(notes, fmt.Sprintf("The generator took %.1f µs of CPU an iteration.", s.GeneratorMicros))
+	if plan.FindHighestRate {
+		s.noteHighest(&p.timeline)
 	}
 	return s
+}
+
+func (s *Summary) noteHighest(t *timeline) {
+	s.HighestRate = &t.highest.rate
+	note := fmt.Sprintf("No rate held the thresholds for %d seconds in a row.", steadyFor)
+	if t.highest.rate > 0 {
+		s.Thresholds = t.highest.verdicts
+		note = fmt.Sprintf("The highest rate that held the thresholds for %d seconds in a row was %.0f a second. They are shown as they stood then.", steadyFor, t.highest.rate)
+		if !t.pastThePeak() {
+			note += " The ramp ended before they failed for as long, so try a higher --scale."
+		}
+	}
+	s.Notes = slices.Insert(s.Notes, 0, note)
 }
 
 // Print writes the summary for people.

@@ -83,3 +83,14 @@ func (t Threshold) judge(metrics registry, elapsed time.Duration) Verdict {
 	}
 	return verdict
 }
+
+func judge(thresholds []Threshold, metrics registry, elapsed time.Duration) (verdicts []Verdict) {
+	for _, t := range thresholds {
+		verdicts = append(verdicts, t.judge(metrics, elapsed))
+	}
+	return verdicts
+}
+
+func allHold(verdicts []Verdict) bool {
+	return !slices.ContainsFunc(verdicts, func(v Verdict) bool { return !v.OK })
+}

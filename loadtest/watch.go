@@ -23,7 +23,7 @@ type followerWatch struct {
 // watchFollowers returns nil unless the plan has a threshold on visibility:
 // the probes are load too. With one address, it takes that threshold out.
 func watchFollowers(plan *Plan, target Target, metrics registry) (watch *followerWatch, notes []string) {
-	onVisibility := func(t Threshold) bool { return t.Metric == metricVisibility }
+	onVisibility := func(t Threshold) bool { return t.Metric == metricVisibility || t.Metric == metricUnprobed }
 	if !slices.ContainsFunc(plan.Thresholds, onVisibility) {
 		return nil, nil
 	}

@@ -15,13 +15,14 @@ import (
 )
 
 type loadtestCommand struct {
-	Scenario string `arg:"" optional:"" default:"busy-hour" help:"busy-hour (the default), search, booking, hotel-search, hotel-text or stays."`
+	Scenario string `arg:"" optional:"" default:"busy-hour" help:"busy-hour (the default), search, booking, stampede, names, hotel-search, hotel-text or stays."`
 	Remote   remote `embed:""`
 
 	Write         bool                 `help:"Allow test bookings on the cluster at --url."`
 	Duration      time.Duration        `default:"30s" help:"How long to run."`
 	Scale         float64              `default:"1" help:"Multiply the scenario's arrival rates."`
 	VUs           int                  `name:"vus" default:"64" help:"Clients in a closed-loop scenario."`
+	To            loadtest.Route       `enum:",leader,follower,all" default:"" placeholder:"NODES" help:"Send to the leader, one follower or all. By default bookings go to the leader, and searches to all."`
 	Threshold     []loadtest.Threshold `sep:"none" placeholder:"METRIC=CONDITION" help:"Add or replace a threshold, as in 'booking_duration=p(99)<100'."`
 	SummaryExport string               `type:"path" placeholder:"FILE" help:"Write the summary as JSON."`
 
@@ -46,7 +47,7 @@ func (l *loadtestCommand) Validate() error {
 	return errors.Join(
 		within("duration", l.Duration, 100*time.Millisecond, 7*24*time.Hour),
 		within("scale", l.Scale, 0.001, 100),
-		within("vus", l.VUs, 1, 1024),
+		within("vus", l.VUs, 1, 4096),
 		within("restaurants", l.Restaurants, 0, maxGenerated),
 		within("hotels", l.Hotels, 0, maxGenerated),
 		within("bookings", l.Bookings, 0, 100_000_000),
@@ -66,6 +67,9 @@ func (l *loadtestCommand) Run(ctx context.Context) error {
 		return err
 	}
 	plan.Override(l.Threshold)
+	for i := range plan.Scenarios {
+		plan.Scenarios[i].To = l.To
+	}
 	target := loadtest.Target{
 		URLs: l.Remote.URL, Token: l.Remote.Token,
 		Bookings: l.Bookings, Keep: l.Keep, AuditLimit: l.AuditLimit, Progress: os.Stderr,

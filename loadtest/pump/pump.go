@@ -1,0 +1,244 @@
+// Package pump keeps many connections busy from one thread, at little more
+// than the cost of a write and a read for each request. A generator that
+// shares its cores with the servers must leave them as much as it can.
+//
+// A connection has one request in flight at a time, as a real client's has.
+// The pump knows no protocol, and every request that it begins ends in exactly
+// one of two ways: its Client hears a whole answer, or is asked to rescue it.
+package pump
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	answerWithin = 7 * time.Second
+	longestWait  = 10 * time.Millisecond
+	// DropAfter is how long a request that is due may wait for a free client.
+	DropAfter = time.Second
+)
+
+// Client is one connection's user. Its methods are called one at a time.
+type Client interface {
+	// Dial returns a plain TCP connection, which the pump takes over.
+	Dial() (net.Conn, error)
+	// Ask appends a new request.
+	Ask(out []byte, due time.Time) []byte
+	// Hear is given all that has arrived of the answer, and must not keep it.
+	Hear(answer []byte) (whole bool, err error)
+	// Rescue ends a request that failed. It may block, and Dial follows it.
+	Rescue(cause error)
+}
+
+// Schedule says when requests begin.
+type Schedule struct {
+	// Requests is how many there are at most.
+	Requests int64
+	// Duration, unless zero, is when a closed loop begins no more.
+	Duration time.Duration
+	// Due gives each request's time from the start. Nil makes a closed loop.
+	Due func(request int64) time.Duration
+	// Dropped is told of a request that waited for longer than DropAfter.
+	Dropped func()
+}
+
+// Pump is a set of connections. Run it once, and close it.
+type Pump struct {
+	poller *poller
+	lines  []*line
+	// idle holds the lines that have no request. Rescuers send to it too.
+	idle    chan *line
+	in, out []byte
+}
+
+type line struct {
+	Client
+	number int
+	// fd is -1 without a connection. A rescuer leaves a new one in redialled.
+	fd, redialled int
+	asked         time.Time // zero unless an answer is awaited
+	partial       []byte
+}
+
+// Open connects every client.
+func Open(clients []Client) (*Pump, error) {
+	poller, err := newPoller(len(clients))
+	if err != nil {
+		return nil, err
+	}
+	p := &Pump{poller: poller, idle: make(chan *line, len(clients)), in: make([]byte, 256<<10)}
+	for number, client := range clients {
+		l := &line{Client: client, number: number, fd: -1}
+		if l.redialled, err = dial(client); err != nil {
+			p.Close()
+			return nil, err
+		}
+		p.lines = append(p.lines, l)
+		p.idle <- l
+	}
+	return p, nil
+}
+
+// dial takes a connection away from Go's own poller, which would wake a thread for each answer.
+func dial(client Client) (fd int, err error) {
+	conn, err := client.Dial()
+	if err != nil {
+		return -1, err
+	}
+	defer conn.Close()
+	raw, err := conn.(syscall.Conn).SyscallConn()
+	if err != nil {
+		return -1, err
+	}
+	fd = -1
+	controlErr := raw.Control(func(own uintptr) { fd, err = unix.FcntlInt(own, unix.F_DUPFD_CLOEXEC, 0) })
+	return fd, errors.Join(err, controlErr)
+}
+
+// Close closes the connections.
+func (p *Pump) Close() {
+	for _, l := range p.lines {
+		p.hangUp(l)
+		if l.redialled >= 0 {
+			unix.Close(l.redialled)
+		}
+	}
+	p.poller.close()
+}
+
+// Run returns once every request that it began has ended. When ctx ends it
+// begins no more. It keeps one of Go's processors to itself meanwhile.
+func (p *Pump) Run(ctx context.Context, s Schedule) {
+	t := &timetable{Schedule: s, began: time.Now()}
+	for swept := t.began; ; {
+		now := time.Now()
+		if ctx.Err() != nil || t.Due == nil && t.Duration > 0 && now.Sub(t.began) >= t.Duration {
+			t.Requests = t.next
+		}
+		if now.Sub(swept) > time.Second {
+			swept = now
+			p.giveUpOnSilent(now)
+		}
+		wait := p.askWhatIsDue(t)
+		if t.next == t.Requests && len(p.idle) == len(p.lines) {
+			return
+		}
+		for _, number := range p.poller.wait(wait) {
+			p.listen(p.lines[number])
+			p.askWhatIsDue(t) // At once, or the server would idle while the other answers are read.
+		}
+	}
+}
+
+// timetable is a schedule under way.
+type timetable struct {
+	Schedule
+	began time.Time
+	next  int64
+}
+
+// askWhatIsDue returns how long the pump may wait before it looks again.
+func (p *Pump) askWhatIsDue(t *timetable) time.Duration {
+	for ; t.next < t.Requests && len(p.idle) > 0; t.next++ {
+		now := time.Now()
+		due := now
+		if t.Due != nil {
+			due = t.began.Add(t.Due(t.next))
+		}
+		if late := now.Sub(due); late < 0 {
+			return min(-late, longestWait)
+		} else if late > DropAfter {
+			t.Dropped()
+		} else {
+			p.ask(<-p.idle, due, now)
+		}
+	}
+	return longestWait
+}
+
+func (p *Pump) ask(l *line, due, now time.Time) {
+	p.out, l.asked = l.Ask(p.out[:0], due), now
+	if l.redialled >= 0 {
+		l.fd, l.redialled = l.redialled, -1
+		if err := p.poller.add(l.fd, l.number); err != nil {
+			p.fail(l, err)
+			return
+		}
+	}
+	if l.fd < 0 {
+		p.fail(l, net.ErrClosed)
+		return
+	}
+	// The socket's buffer is empty, so a request fits it.
+	if n, err := write(l.fd, p.out); err != nil {
+		p.fail(l, err)
+	} else if n < len(p.out) {
+		p.fail(l, io.ErrShortWrite)
+	}
+}
+
+func (p *Pump) listen(l *line) {
+	n, err := read(l.fd, p.in)
+	switch {
+	case err == unix.EAGAIN || err == unix.EINTR:
+		return
+	case l.asked.IsZero():
+		p.hangUp(l)
+		return
+	case err != nil:
+		p.fail(l, err)
+		return
+	case n == 0:
+		p.fail(l, io.ErrUnexpectedEOF)
+		return
+	}
+	answer := p.in[:n]
+	if len(l.partial) > 0 {
+		l.partial = append(l.partial, answer...)
+		answer = l.partial
+	}
+	if whole, err := l.Hear(answer); err != nil {
+		p.fail(l, err)
+	} else if whole {
+		l.asked, l.partial = time.Time{}, l.partial[:0]
+		p.idle <- l
+	} else if len(l.partial) == 0 {
+		l.partial = append(l.partial, answer...)
+	}
+}
+
+func (p *Pump) giveUpOnSilent(now time.Time) {
+	for _, l := range p.lines {
+		if !l.asked.IsZero() && now.Sub(l.asked) > answerWithin {
+			p.fail(l, context.DeadlineExceeded)
+		}
+	}
+}
+
+func (p *Pump) fail(l *line, cause error) {
+	p.hangUp(l)
+	l.asked, l.partial = time.Time{}, l.partial[:0]
+	go func() {
+		l.Rescue(cause)
+		l.redialled, _ = dial(l) // Without a connection, its next request is rescued too.
+		p.idle <- l
+	}()
+}
+
+func (p *Pump) hangUp(l *line) {
+	if l.fd >= 0 {
+		p.poller.remove(l.fd, l.number)
+		unix.Close(l.fd)
+		l.fd = -1
+	}
+}
+
+// milliseconds rounds up. Waking more exactly would take CPU from the servers being measured.
+func milliseconds(d time.Duration) int { return int((d + time.Millisecond - 1).Milliseconds()) }
