@@ -17,7 +17,7 @@ import (
 )
 
 // Photos are wherever a venue keeps them. Everything else comes from the node.
-const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' https:; connect-src 'self'; " +
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src https: http:; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // keyField is the form field that holds the idempotency key.
@@ -48,7 +48,13 @@ func (r *Request) Values(name string) (values []string) {
 		args = r.HTTP.QueryArgs()
 	}
 	for _, value := range args.PeekMulti(name) {
-		values = append(values, strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(string(value), "\r\n", "\n"), "\uFFFD")))
+		values = append(values, string(value))
+	}
+	if form, err := r.HTTP.MultipartForm(); err == nil {
+		values = append(values, form.Value[name]...)
+	}
+	for i, value := range values {
+		values[i] = strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(value, "\r\n", "\n"), "\uFFFD"))
 	}
 	return values
 }
