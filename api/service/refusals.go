@@ -79,7 +79,7 @@ func (s *Service) withAlternatives(result fsm.Result, err error, table restauran
 			return err
 		}
 		counters.Swap(held, nil)
-		open := place.Restaurant.OpenTimes(counters, within.From-within.From%restaurant.SlotsPerDay, 2*reach/restaurant.SlotsPerDay+1, new(restaurant.Workspace))
+		open := place.Restaurant.OpenTimes(new(restaurant.OpenTimes), counters, within.From-within.From%restaurant.SlotsPerDay, 2*reach/restaurant.SlotsPerDay+1, new(restaurant.Workspace))
 		times = place.Restaurant.Times(nil, open, within, ask)
 	}
 	// Only those around the slot can be among the nearest.
