@@ -5,13 +5,15 @@ import (
 	"testing"
 
 	"github.com/valyala/fasthttp"
+
+	"github.com/maitred/maitred/api/web"
 )
 
 func TestACookieIsSecureAnywhereButOnLoopback(t *testing.T) {
 	for host, secure := range map[string]bool{"book.example.com": true, "10.0.0.1:8400": true, "localhost.example.com": true, "localhost:8400": false, "[::1]:8400": false} {
 		r := &request{http: new(fasthttp.RequestCtx)}
 		r.http.Request.Header.SetHost(host)
-		r.setSessionCookie("secret")
+		web.Guest.SetCookie(r.http, "secret")
 		if head := r.http.Response.Header.String(); strings.Contains(head, "; secure") != secure || strings.Contains(head, "__Host-") != secure {
 			t.Errorf("%s gets %s", host, head)
 		}
