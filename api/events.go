@@ -7,16 +7,40 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/service"
+	"github.com/maitred/maitred/api/wire"
 )
 
 func (s *Server) eventRoutes() []route {
 	return []route{
 		{"GET", "/v1/events", read, []string{"after", "cursor", "limit", "venue_id"}, s.listEvents},
 		{"GET", "/v1/events/stream", read, []string{"after", "venue_id"}, s.streamEvents},
+
+		{"GET", "/v1/sinks", read, nil, func(r *request) error {
+			doc, err := s.service.Sinks()
+			return r.answer(fasthttp.StatusOK, &doc, err)
+		}},
+		{"PUT", "/v1/sinks/{id}", write, nil, func(r *request) error {
+			var doc wire.Webhook
+			if err := r.decode(&doc); err != nil {
+				return err
+			}
+			return r.answerNothing(s.service.PutWebhook(&r.call, r.segment("id"), doc))
+		}},
+		{"DELETE", "/v1/sinks/{id}", write, nil, func(r *request) error {
+			return r.answerNothing(s.service.RemoveSink(&r.call, r.segment("id")))
+		}},
 	}
+}
+
+func (s *Server) measureFeed() {
+	s.metrics.registry.MustRegister(prometheus.NewGaugeFunc(
+		prometheus.GaugeOpts{Name: "maitred_event_streams", Help: "Streams of events that are open."},
+		func() float64 { return float64(s.service.Streams()) },
+	))
 }
 
 // eventQuery takes the cursor from the first of the parameters that is given.

@@ -957,6 +957,44 @@ paths:
         '200': {$ref: '#/components/responses/EventStream'}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/sinks:
+    get:
+      operationId: listSinks
+      tags: [events]
+      summary: Say where the feed is sent, and how far each sink has got
+      parameters:
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/Sinks'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/sinks/{id}:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    put:
+      operationId: putWebhook
+      tags: [events]
+      summary: Send the feed to a webhook, or replace one's settings
+      description: It keeps its cursor unless `after` is given, and is tried at once. A cluster may have 16.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Webhook'}}}}
+      responses:
+        '204': {$ref: '#/components/responses/Nothing'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: removeSink
+      tags: [events]
+      summary: Forget a sink and its cursor
+      description: A leader that has Kafka settings adds `kafka` again, from the oldest event.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      responses:
+        '204': {$ref: '#/components/responses/Nothing'}
+        default: {$ref: '#/components/responses/Problem'}
+
   /v1/outbox:
     get:
       operationId: getOutbox
@@ -1365,6 +1403,10 @@ components:
       description: A page of the feed.
       headers: *read
       content: {application/json: {schema: {$ref: '#/components/schemas/Events'}}}
+    Sinks:
+      description: The sinks, in order of creation.
+      headers: *read
+      content: {application/json: {schema: {$ref: '#/components/schemas/Sinks'}}}
     EventStream:
       description: The feed, until the node stops or loses touch, or the token ends.
       headers: *read
@@ -1505,6 +1547,39 @@ components:
         items: {type: array, items: {$ref: '#/components/schemas/Event'}}
         next: {$ref: '#/components/schemas/Next'}
         through: {type: integer, format: int64, description: 'The cursor to go on from, now or later.'}
+    Webhook:
+      type: object
+      additionalProperties: false
+      required: [url, secret]
+      properties:
+        url: {type: string, maxLength: 1000, description: 'https, or http on loopback.'}
+        secret: {type: string, description: '`whsec_` and then 24 to 64 bytes in base64.'}
+        venues: {type: array, maxItems: 100, description: Keeps only these venues' events., items: {$ref: '#/components/schemas/ID'}}
+        batch: {type: integer, minimum: 1, maximum: 500, default: 1, description: The most events in one request.}
+        after: {type: integer, format: int64, minimum: 0, description: Moves the cursor. Without it a new webhook starts with the next event.}
+    Sinks:
+      type: object
+      additionalProperties: false
+      required: [paused, last, items]
+      properties:
+        paused: {type: boolean, description: Sinks pause and resume with the outbox.}
+        last: {type: integer, format: int64, description: The feed's newest cursor.}
+        items:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [id, kind, after, lag_seconds, missed]
+            properties:
+              id: {$ref: '#/components/schemas/ID'}
+              kind: {type: string, enum: [webhook, kafka]}
+              host: {type: string, description: All that is shown of a webhook's address.}
+              venues: {type: array, items: {$ref: '#/components/schemas/ID'}}
+              batch: {type: integer}
+              after: {type: integer, format: int64, description: Its cursor.}
+              lag_seconds: {type: integer, description: The age of the oldest event that it has yet to take.}
+              missed: {type: integer, description: The events that were dropped before it got to them.}
+              cause: {type: string, description: Set while its attempts fail.}
 
     Problem:
       description: RFC 9457. Switch on `code`; `detail` is for people, and may change.

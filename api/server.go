@@ -64,6 +64,7 @@ type Server struct {
 // New returns a server, which at once takes the writes that other nodes forward.
 func New(config Config) *Server {
 	s := &Server{service: config.Service, node: config.Node, log: config.Logger, metrics: newMetrics(config.Metrics), proxies: config.Proxies, origins: config.Origins}
+	s.measureFeed()
 	s.running, s.stop = context.WithCancel(context.Background())
 	s.site = web.NewSite(s.service, s.explain, s.sections()...)
 	s.http = &fasthttp.Server{

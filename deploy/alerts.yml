@@ -83,3 +83,57 @@ groups:
         annotations:
           summary: "More than one request in 200 fails."
           runbook: docs/operating.md#overload
+      - alert: MaitredOutboxPaused
+        expr: max by (job) (maitred_outbox_paused) == 1
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: "No message, payment or event leaves the cluster until the outbox is resumed."
+          runbook: docs/messages.md#after-a-restore
+      - alert: MaitredOutboxStalled
+        expr: min by (job, channel) (maitred_outbox_overdue_seconds) > 300
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "Entries for {{ $labels.channel }} are due and not being tried. Check the leader's settings."
+          runbook: docs/messages.md#the-outbox
+      - alert: MaitredProviderFailing
+        expr: >
+          sum by (job, channel) (increase(maitred_outbox_attempts_total{verdict="retry"}[15m]))
+          / sum by (job, channel) (increase(maitred_outbox_attempts_total[15m])) > 0.5
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "Most attempts at {{ $labels.channel }} fail."
+          runbook: docs/messages.md#the-outbox
+      - alert: MaitredPaymentFailed
+        expr: max by (job) (maitred_outbox_entries{channel="stripe", status="failed"}) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "A checkout, fee or refund has failed, and waits for an operator."
+          runbook: docs/messages.md#the-outbox
+      - alert: MaitredMessagesFailing
+        expr: max by (job, channel) (delta(maitred_outbox_entries{channel!="stripe", status="failed"}[1h])) > 10
+        labels: {severity: warning}
+        annotations:
+          summary: "Over ten messages by {{ $labels.channel }} have failed for good within an hour."
+          runbook: docs/messages.md#the-outbox
+      - alert: MaitredSinkBehind
+        expr: max by (job, kind) (maitred_sink_lag_seconds) > 900
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "A {{ $labels.kind }} sink is over 15 minutes behind."
+          runbook: docs/events.md#a-sink-that-fails
+      - alert: MaitredSinkDead
+        expr: max by (job, kind) (maitred_sink_lag_seconds) > 7 * 86400
+        labels: {severity: critical}
+        annotations:
+          summary: "A {{ $labels.kind }} sink keeps the state growing, and misses events once it is 30 days behind."
+          runbook: docs/events.md#a-sink-that-fails
+      - alert: MaitredSinkMissedEvents
+        expr: max by (job, kind) (maitred_sink_missed_events) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "Events were dropped before a {{ $labels.kind }} sink took them."
+          runbook: docs/events.md#a-sink-that-fails

@@ -124,3 +124,83 @@ tests:
         exp_alerts:
           - exp_labels: {job: maitred, severity: critical}
             exp_annotations: {summary: "More than one request in 200 fails.", runbook: "docs/operating.md#overload"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_outbox_paused{job="maitred", instance="n1"}', values: 0 1x40}
+    alert_rule_test:
+      - {alertname: MaitredOutboxPaused, eval_time: 0m}
+      - alertname: MaitredOutboxPaused
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {job: maitred, severity: critical}
+            exp_annotations: {summary: "No message, payment or event leaves the cluster until the outbox is resumed.", runbook: "docs/messages.md#after-a-restore"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_outbox_overdue_seconds{job="maitred", instance="n1", channel="text"}', values: 0+60x40}
+    alert_rule_test:
+      - {alertname: MaitredOutboxStalled, eval_time: 0m}
+      - alertname: MaitredOutboxStalled
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {job: maitred, channel: text, severity: critical}
+            exp_annotations: {summary: "Entries for text are due and not being tried. Check the leader's settings.", runbook: "docs/messages.md#the-outbox"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_outbox_attempts_total{job="maitred", instance="n1", channel="mail", verdict="retry"}', values: 0+5x40}
+    alert_rule_test:
+      - {alertname: MaitredProviderFailing, eval_time: 0m}
+      - alertname: MaitredProviderFailing
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {job: maitred, channel: mail, severity: warning}
+            exp_annotations: {summary: "Most attempts at mail fail.", runbook: "docs/messages.md#the-outbox"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_outbox_entries{job="maitred", instance="n1", channel="stripe", status="failed"}', values: 0 1x40}
+    alert_rule_test:
+      - {alertname: MaitredPaymentFailed, eval_time: 0m}
+      - alertname: MaitredPaymentFailed
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {job: maitred, severity: critical}
+            exp_annotations: {summary: "A checkout, fee or refund has failed, and waits for an operator.", runbook: "docs/messages.md#the-outbox"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_outbox_entries{job="maitred", instance="n1", channel="text", status="failed"}', values: 0+1x40}
+    alert_rule_test:
+      - {alertname: MaitredMessagesFailing, eval_time: 0m}
+      - alertname: MaitredMessagesFailing
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {job: maitred, channel: text, severity: warning}
+            exp_annotations: {summary: "Over ten messages by text have failed for good within an hour.", runbook: "docs/messages.md#the-outbox"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_sink_lag_seconds{job="maitred", instance="n1", kind="webhook"}', values: 0+60x40}
+    alert_rule_test:
+      - {alertname: MaitredSinkBehind, eval_time: 0m}
+      - alertname: MaitredSinkBehind
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {job: maitred, kind: webhook, severity: warning}
+            exp_annotations: {summary: "A webhook sink is over 15 minutes behind.", runbook: "docs/events.md#a-sink-that-fails"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_sink_lag_seconds{job="maitred", instance="n1", kind="kafka"}', values: 604000+60x40}
+    alert_rule_test:
+      - {alertname: MaitredSinkDead, eval_time: 0m}
+      - alertname: MaitredSinkDead
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {job: maitred, kind: kafka, severity: critical}
+            exp_annotations: {summary: "A kafka sink keeps the state growing, and misses events once it is 30 days behind.", runbook: "docs/events.md#a-sink-that-fails"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_sink_missed_events{job="maitred", instance="n1", kind="kafka"}', values: 0 3x40}
+    alert_rule_test:
+      - {alertname: MaitredSinkMissedEvents, eval_time: 0m}
+      - alertname: MaitredSinkMissedEvents
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {job: maitred, kind: kafka, severity: critical}
+            exp_annotations: {summary: "Events were dropped before a kafka sink took them.", runbook: "docs/events.md#a-sink-that-fails"}

@@ -7,8 +7,8 @@ import (
 	"github.com/maitred/maitred/fsm/codec"
 )
 
-// maxSinks bounds the head, which every flush writes. Replay depends on it.
-const maxSinks = 16
+// maxWebhooks bounds the head, which every flush writes. Replay depends on it.
+const maxWebhooks = 16
 
 // Sink is somewhere outside that takes the feed, and how far it has got.
 type Sink struct {
@@ -60,7 +60,8 @@ type SinkCommand struct {
 	Cause    string
 
 	Webhook *Webhook
-	// Seek moves the cursor to After. Without it, a new sink starts with the next event.
+	// Seek moves the cursor to After. Without it, a new webhook starts with the
+	// next event, and any other new sink with the oldest.
 	Seek  bool
 	After uint64
 }
@@ -92,11 +93,14 @@ func (s *State) runSink(cmd *SinkCommand) *booking.Refusal {
 		if k := &sinks[i]; k.Revision == cmd.Progress {
 			k.After, k.Cause = max(k.After, cmd.After), cmd.Cause
 		}
-	case i < 0 && len(sinks) >= maxSinks && cmd.Webhook != nil:
-		return booking.Refuse(booking.Invalid, "a cluster may have %d sinks; remove one first", maxSinks)
+	case i < 0 && cmd.Webhook != nil && webhooks(sinks) >= maxWebhooks:
+		return booking.Refuse(booking.Invalid, "a cluster may have %d webhooks; remove one first", maxWebhooks)
 	default:
 		if i < 0 {
 			i, sinks = len(sinks), append(sinks, Sink{After: s.head.LastEvent})
+			if cmd.Webhook == nil {
+				sinks[i].After = s.head.Feed.Dropped
+			}
 		}
 		if cmd.Seek {
 			sinks[i].After = cmd.After
@@ -105,6 +109,15 @@ func (s *State) runSink(cmd *SinkCommand) *booking.Refusal {
 	}
 	s.head.Feed.Sinks = sinks
 	return nil
+}
+
+func webhooks(sinks []Sink) (count int) {
+	for _, k := range sinks {
+		if k.Webhook != nil {
+			count++
+		}
+	}
+	return count
 }
 
 func (s *State) awaitedBySink(seq uint64) bool {

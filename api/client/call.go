@@ -201,12 +201,17 @@ func (c *Client) exchange(ctx context.Context, r *call, req *fasthttp.Request, r
 			return nil, attempts, err
 		}
 		if roundOver {
-			select {
-			case <-time.After(pause/2 + rand.N(pause/2)):
-			case <-ctx.Done():
-			}
+			rest(ctx, pause)
 			pause = min(2*pause, longestPause)
 		}
+	}
+}
+
+// rest waits for between half of a pause and all of it, so that clients do not return together.
+func rest(ctx context.Context, pause time.Duration) {
+	select {
+	case <-time.After(pause/2 + rand.N(pause/2)):
+	case <-ctx.Done():
 	}
 }
 
@@ -245,14 +250,14 @@ func (n *node) attempt(ctx context.Context, now time.Time, r *call, req *fasthtt
 	}
 	switch resp.StatusCode() {
 	case fasthttp.StatusBadGateway, fasthttp.StatusServiceUnavailable, fasthttp.StatusGatewayTimeout:
-		return n.problem(resp)
+		return n.problem(resp.StatusCode(), resp.Body())
 	}
 	return nil
 }
 
 func (n *node) decode(resp *fasthttp.Response, out any) error {
 	if resp.StatusCode()/100 != 2 {
-		return n.problem(resp)
+		return n.problem(resp.StatusCode(), resp.Body())
 	}
 	var err error
 	switch out := out.(type) {
@@ -268,10 +273,10 @@ func (n *node) decode(resp *fasthttp.Response, out any) error {
 	return nil
 }
 
-func (n *node) problem(resp *fasthttp.Response) error {
+func (n *node) problem(status int, body []byte) error {
 	var problem wire.Problem
-	if json.Unmarshal(resp.Body(), &problem) != nil || problem.Code == "" {
-		return fmt.Errorf("%s answered HTTP %d, not in maitred's form: check the address", n.url, resp.StatusCode())
+	if json.Unmarshal(body, &problem) != nil || problem.Code == "" {
+		return fmt.Errorf("%s answered HTTP %d, not in maitred's form: check the address", n.url, status)
 	}
 	return &problem
 }

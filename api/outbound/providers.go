@@ -1,4 +1,5 @@
-// Package outbound delivers the outbox: texts, mail and Stripe's payments.
+// Package outbound delivers the outbox: texts, mail and Stripe's payments. It
+// also carries the feed of events to webhooks and Kafka.
 //
 // The leader claims entries through the log, makes one attempt at each, and
 // proposes how it went. Each channel has its own worker, so a dead provider
@@ -31,10 +32,12 @@ const (
 type Providers struct {
 	publicURL string
 	// bookingURL is the page that manages a booking, with tokenMark in it. There may be none.
-	bookingURL string
-	twilio     *twilioAccount
-	mail       *mailServer
-	stripe     *stripeAccount
+	bookingURL      string
+	twilio          *twilioAccount
+	mail            *mailServer
+	stripe          *stripeAccount
+	kafka           *kafkaTopic
+	webhookNetworks networks
 }
 
 // Configure reads the providers' settings from the environment. It connects to nothing.
@@ -50,6 +53,10 @@ func Configure(getenv func(string) string) (Providers, error) {
 	if s.group("MAITRED_STRIPE_KEY", "MAITRED_STRIPE_WEBHOOK_SECRET") {
 		p.stripe = newStripe(s)
 	}
+	if s.group("MAITRED_KAFKA_BROKERS", "MAITRED_KAFKA_TOPIC") {
+		p.kafka = newKafkaTopic(s)
+	}
+	p.webhookNetworks = s.networks(networksSetting)
 	if p.Channels() != 0 {
 		p.publicURL = s.address("MAITRED_PUBLIC_URL", "").String()
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"github.com/maitred/maitred/api/feed"
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
@@ -28,6 +29,7 @@ const (
 type Config struct {
 	Providers
 	Node   *raftnode.Node
+	Feed   *feed.Feed
 	Signer access.Signer
 	Zones  *rules.Zones
 	// Report takes a payment through the life cycle. Repeating it changes nothing.
@@ -36,7 +38,7 @@ type Config struct {
 	Metrics prometheus.Registerer
 }
 
-// Start runs a worker for each provider, which works while the node leads.
+// Start runs a worker for each provider and sink, which works while the node leads.
 // Stop waits for the attempts under way and records them, so call it before the node drains.
 func Start(config Config) (stop func()) {
 	attempts := measure(config.Metrics, config.Node.State())
@@ -52,6 +54,8 @@ func Start(config Config) (stop func()) {
 			running.Go(func() { w.run(ctx) })
 		}
 	}
+	carrier := &sinks{Config: &config, attempts: measureSinks(config.Metrics, config.Node.State()), couriers: map[string]*courier{}}
+	running.Go(func() { carrier.run(ctx) })
 	return func() {
 		cancel()
 		running.Wait()
@@ -145,6 +149,17 @@ func measure(registry prometheus.Registerer, state *fsm.Machine) (attempts *prom
 				return count
 			})
 		}
+		with.NewGaugeFunc(prometheus.GaugeOpts{
+			Name: "maitred_outbox_overdue_seconds", Help: "How long the next entry has been due without an attempt.",
+			ConstLabels: prometheus.Labels{"channel": channel.String()},
+		}, func() (seconds float64) {
+			_ = state.View(func(s *fsm.State) {
+				if number, due := s.NextDue(channel); due {
+					seconds = float64(max(state.Now().Unix()-s.OutboxEntry(number).DueAt, 0))
+				}
+			})
+			return seconds
+		})
 	}
 	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "maitred_outbox_paused", Help: "1 while nothing may leave the cluster."}, func() float64 {
 		if state.OutboxPaused() {
@@ -152,7 +167,11 @@ func measure(registry prometheus.Registerer, state *fsm.Machine) (attempts *prom
 		}
 		return 0
 	})
-	return with.NewCounterVec(prometheus.CounterOpts{
+	attempts = with.NewCounterVec(prometheus.CounterOpts{
 		Name: "maitred_outbox_attempts_total", Help: "Attempts that this node made at providers, by how they ended.",
 	}, []string{"channel", "verdict"})
+	for channel := outbox.Text; channel < outbox.EndOfChannels; channel++ {
+		attempts.WithLabelValues(channel.String(), outbox.Retry.String()) // An alert sees a rise only from a zero.
+	}
+	return attempts
 }

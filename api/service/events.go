@@ -27,6 +27,9 @@ type EventQuery struct {
 // a page shows, and a stream from there misses no change.
 func (s *Service) LastEvent() uint64 { return s.node.State().FeedSpan().Last }
 
+// Streams returns how many are open on this node.
+func (s *Service) Streams() int { return s.feed.Streams() }
+
 // Events returns a page of the events that the caller sees.
 func (s *Service) Events(call *Call, query EventQuery, limit int) (doc wire.Events, err error) {
 	filter, after, err := s.placeInFeed(call, query, s.node.State().FeedSpan().Floor)

@@ -17,7 +17,7 @@ import (
 // StartOutbox runs this node's workers. Stop them before the node drains.
 func (s *Service) StartOutbox(log *slog.Logger, metrics prometheus.Registerer) (stop func()) {
 	return outbound.Start(outbound.Config{
-		Providers: s.providers, Node: s.node, Signer: s.signer, Zones: &s.cache.Zones, Report: s.reportStripePayment, Logger: log, Metrics: metrics,
+		Providers: s.providers, Node: s.node, Feed: s.feed, Signer: s.signer, Zones: &s.cache.Zones, Report: s.reportStripePayment, Logger: log, Metrics: metrics,
 	})
 }
 
