@@ -62,7 +62,7 @@ func (s *State) decide(cmd *Command) Result {
 
 // basis returns what a command was planned from, and whether that is unchanged.
 func (s *State) basis(b Basis) (ledger *Ledger, r *booking.Reservation, current bool) {
-	if ledger = s.byID[b.VenueID]; ledger == nil {
+	if ledger = s.ledgerOf(&b); ledger == nil {
 		return nil, nil, b.VenueVersion == 0 && b.Reservation == 0
 	}
 	if b.VenueVersion != ledger.Venue.Version || b.Reservation > s.head.LastReservation {
@@ -73,6 +73,13 @@ func (s *State) basis(b Basis) (ledger *Ledger, r *booking.Reservation, current 
 	}
 	r = s.Reservation(b.Reservation)
 	return ledger, r, r.Version == b.ReservationVersion && r.Venue == ledger.Venue.Number
+}
+
+func (s *State) ledgerOf(b *Basis) *Ledger {
+	if b.VenueNumber != 0 && b.VenueNumber <= s.head.LastVenue {
+		return s.LedgerAt(b.VenueNumber)
+	}
+	return s.byID[b.VenueID]
 }
 
 func (s *State) carryOut(cmd *Command, ledger *Ledger, r *booking.Reservation) Result {
@@ -121,6 +128,9 @@ func refused(code booking.Code, format string, args ...any) Result {
 func (s *State) putVenue(cmd *Command, ledger *Ledger) Result {
 	v := &cmd.PutVenue.Venue
 	v.ID, v.Version = cmd.Basis.VenueID, cmd.Basis.VenueVersion+1
+	if ledger != nil {
+		v.ID = ledger.Venue.ID
+	}
 	if ledger == nil {
 		s.head.LastVenue++
 		v.Number = s.head.LastVenue

@@ -81,6 +81,8 @@ func (cmd *Command) Encode() []byte { return codec.Append(make([]byte, 0, 256), 
 // command does nothing and its result is Stale.
 type Basis struct {
 	VenueID string
+	// VenueNumber, if set, spares apply a search for the ID.
+	VenueNumber uint32
 	// VenueVersion is zero if there was no such venue.
 	VenueVersion       uint64
 	Reservation        uint64
@@ -92,6 +94,7 @@ func (b *Basis) Fields(c *codec.Codec) {
 	codec.Uint(c, 2, &b.VenueVersion)
 	codec.Uint(c, 3, &b.Reservation)
 	codec.Uint(c, 4, &b.ReservationVersion)
+	codec.Uint(c, 5, &b.VenueNumber)
 }
 
 // PutVenue creates, replaces or deletes the basis's venue. The state machine

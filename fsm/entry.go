@@ -35,7 +35,8 @@ func EncodeEntry(now time.Time, commands [][]byte) []byte {
 	return binary.BigEndian.AppendUint32(entry, crc32.ChecksumIEEE(entry))
 }
 
-func decodeEntry(entry []byte) (nowMs int64, commands []Command, err error) {
+// decodeEntry uses the memory of the commands that it is given.
+func decodeEntry(entry []byte, room []Command) (nowMs int64, commands []Command, err error) {
 	end := len(entry) - crc32.Size
 	if end < entryHeaderSize || crc32.ChecksumIEEE(entry[:end]) != binary.BigEndian.Uint32(entry[end:]) {
 		return 0, nil, errors.New("it fails its checksum")
@@ -43,17 +44,15 @@ func decodeEntry(entry []byte) (nowMs int64, commands []Command, err error) {
 	if entry[0] != entryFormat {
 		return 0, nil, fmt.Errorf("it has format %d, which needs a newer maitred", entry[0])
 	}
-	var encoded [][]byte
+	commands, reader := room[:0], new(codec.Codec)
 	for rest := entry[entryHeaderSize:end]; len(rest) > 0; {
 		command, size := protowire.ConsumeBytes(rest)
 		if size < 0 {
 			return 0, nil, protowire.ParseError(size)
 		}
-		encoded, rest = append(encoded, command), rest[size:]
-	}
-	commands = make([]Command, len(encoded))
-	for i := range commands {
-		if err := codec.Decode(encoded[i], &commands[i]); err != nil {
+		i := len(commands)
+		commands, rest = append(commands, Command{}), rest[size:]
+		if err := reader.Decode(command, &commands[i]); err != nil {
 			return 0, nil, fmt.Errorf("it needs a newer maitred: %w", err)
 		}
 		if !commands[i].known() {
@@ -76,6 +75,6 @@ func malformed(terms booking.Terms) bool {
 	const maxUnits, lastUnit, maxQuantity = 1 << 12, maxListedDay * 96, 1 << 16
 	return terms.Day < 0 || terms.Day > maxListedDay || terms.Nights < 0 || terms.Nights > booking.MaxNights ||
 		slices.ContainsFunc(terms.Claims, func(c inventory.Claim) bool {
-			return c.From < 0 || c.To <= c.From || c.To-c.From > maxUnits || c.To > lastUnit || c.Quantity < 1 || c.Quantity > maxQuantity
+			return c.Class < 0 || c.From < 0 || c.To <= c.From || c.To-c.From > maxUnits || c.To > lastUnit || c.Quantity < 1 || c.Quantity > maxQuantity
 		})
 }

@@ -43,6 +43,8 @@ type Change struct {
 type Machine struct {
 	path     string
 	observer Observer
+	// commands is the newest entry's, kept for its memory.
+	commands []Command
 
 	// flushing is held for a whole flush, and taken before mu.
 	flushing sync.Mutex
@@ -114,10 +116,11 @@ func (m *Machine) Apply(index uint64, entry []byte) ([]Result, error) {
 	if index <= m.Applied() {
 		return nil, nil
 	}
-	nowMs, commands, err := decodeEntry(entry)
+	nowMs, commands, err := decodeEntry(entry, m.commands)
 	if err != nil {
 		return nil, m.fail(fmt.Errorf("log entry %d: %w", index, err))
 	}
+	m.commands = commands
 	results, backlog, err := m.apply(index, nowMs, commands)
 	if err != nil {
 		return nil, fmt.Errorf("log entry %d: %w", index, err)

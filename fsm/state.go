@@ -33,7 +33,7 @@ type State struct {
 	// changes are those of the newest entry.
 	changes []Change
 	// fetched keeps the compiler from dropping the reads of fetch.
-	fetching []*Ledger
+	fetching []wanted
 	fetched  int
 }
 

@@ -60,7 +60,7 @@ func (s *Service) place(k kind, id string) (*searchcache.Place, error) {
 func (s *Service) basePlan(command *fsm.Command, id string) *searchcache.Place {
 	place := s.cache.Place(id)
 	if command.Basis.VenueID = id; place != nil {
-		command.Basis.VenueVersion = place.Venue.Version
+		command.Basis.VenueNumber, command.Basis.VenueVersion = place.Venue.Number, place.Venue.Version
 	}
 	return place
 }

@@ -1,42 +1,67 @@
 package inventory
 
 import (
+	"math/bits"
 	"slices"
 )
 
 // Counters are all of one venue's counters. The zero value has nothing taken.
 //
-// Each class is a step function of time, so memory follows the number of
-// bookings and a day that nobody has booked costs nothing.
+// Time is cut into stretches, so that a booking reads and moves only its neighbours.
+// Each stretch is a step function, so memory follows the number of bookings, and a
+// day that nobody has booked costs next to nothing.
 type Counters struct {
+	// lines has a line for each stretch from first on. Neither end is empty.
+	first Unit
 	lines []line
 }
 
-// line holds steps in ascending order. Nothing is taken before the first or
-// from the last on, and no step repeats the value before it.
-type line struct {
-	class Class
-	steps []step
+// A stretch is 256 units: under three days of tables, or eight months of nights.
+const stretchBits, stretchUnits = 8, 1 << 8
+
+// line is one stretch of each class, laid end to end. Its steps ascend. Nothing is
+// taken before the first or from the last on, and no step repeats the value before it.
+type line []step
+
+// step packs a position on a line (40 bits) and what is taken from there on (24).
+type step uint64
+
+const takenBits = 24
+
+func stepAt(position uint64, taken int32) step {
+	return step(position<<takenBits | uint64(taken)&(1<<takenBits-1))
 }
 
-type step struct {
-	from  Unit
-	taken int32
+func (s step) position() uint64 { return uint64(s >> takenBits) }
+func (s step) taken() int32     { return int32(s) << (32 - takenBits) >> (32 - takenBits) }
+
+func positionOf(class Class, unit Unit) uint64 {
+	return uint64(class)<<stretchBits | uint64(unit&(stretchUnits-1))
+}
+
+// stretchEnd returns where a unit's stretch ends, or to if that is sooner.
+func stretchEnd(unit, to Unit) Unit { return min(unit|(stretchUnits-1), to-1) + 1 }
+
+func (c *Counters) lineAt(unit Unit) line {
+	if i := int(unit>>stretchBits - c.first); i >= 0 && i < len(c.lines) {
+		return c.lines[i]
+	}
+	return nil
 }
 
 // Fits reports whether take stays within its limits once release is given
 // back. If not, it names the first unit that is short.
 func (c *Counters) Fits(release, take []Claim) (short Unit, ok bool) {
+	var room [16]int32
 	for _, claim := range take {
-		steps := c.steps(claim.Class)
-		next, taken := seek(steps, claim.From)
-		for unit := claim.From; unit < claim.To; unit++ {
-			if next < len(steps) && steps[next].from == unit {
-				next, taken = next+1, steps[next].taken
-			}
-			rise := Quantity(take, claim.Class, unit) - Quantity(release, claim.Class, unit)
-			if rise > 0 && taken+rise > claim.Limit {
-				return unit, false
+		for from := claim.From; from < claim.To && claim.Limit != NoLimit; from += Unit(len(room)) {
+			levels := room[:min(int(claim.To-from), len(room))]
+			c.Read(claim.Class, from, levels)
+			for i, taken := range levels {
+				unit := from + Unit(i)
+				if rise := Quantity(take, claim.Class, unit) - Quantity(release, claim.Class, unit); rise > 0 && taken+rise > claim.Limit {
+					return unit, false
+				}
 			}
 		}
 	}
@@ -46,123 +71,172 @@ func (c *Counters) Fits(release, take []Claim) (short Unit, ok bool) {
 // Swap gives back release and takes take. The caller has checked that it Fits.
 func (c *Counters) Swap(release, take []Claim) {
 	for _, claim := range take {
-		c.line(claim.Class).add(claim.From, claim.To, claim.Quantity)
+		c.add(claim, claim.Quantity)
 	}
 	for _, claim := range release {
-		c.line(claim.Class).add(claim.From, claim.To, -claim.Quantity)
+		c.add(claim, -claim.Quantity)
+	}
+	if len(release) > 0 {
+		c.trim()
+	}
+}
+
+func (c *Counters) add(claim Claim, quantity int32) {
+	for from := claim.From; from < claim.To; {
+		to, position := stretchEnd(from, claim.To), positionOf(claim.Class, from)
+		c.reach(from>>stretchBits).add(position, position+uint64(to-from), quantity)
+		from = to
+	}
+}
+
+// reach returns a stretch's line, and makes room for it if need be.
+func (c *Counters) reach(stretch Unit) *line {
+	if len(c.lines) == 0 {
+		c.first = stretch
+	}
+	if first, end := min(c.first, stretch), max(c.first+Unit(len(c.lines)), stretch+1); int(end-first) > len(c.lines) {
+		lines := make([]line, end-first)
+		copy(lines[c.first-first:], c.lines)
+		c.first, c.lines = first, lines
+	}
+	return &c.lines[stretch-c.first]
+}
+
+func (c *Counters) trim() {
+	for len(c.lines) > 0 && len(c.lines[0]) == 0 {
+		c.first, c.lines = c.first+1, c.lines[1:]
+	}
+	for len(c.lines) > 0 && len(c.lines[len(c.lines)-1]) == 0 {
+		c.lines = c.lines[:len(c.lines)-1]
+	}
+	if len(c.lines) == 0 {
+		*c = Counters{}
 	}
 }
 
 // Read fills taken with a class's counters, from a unit on.
 func (c *Counters) Read(class Class, from Unit, taken []int32) {
-	steps := c.steps(class)
-	next, level := seek(steps, from)
-	for i := range taken {
-		if next < len(steps) && steps[next].from == from+Unit(i) {
-			next, level = next+1, steps[next].taken
+	for len(taken) > 0 {
+		count := stretchEnd(from, from+Unit(len(taken))) - from
+		l, position := c.lineAt(from), positionOf(class, from)
+		next, level := l.seek(position)
+		for i := range taken[:count] {
+			if next < len(l) && l[next].position() == position+uint64(i) {
+				next, level = next+1, l[next].taken()
+			}
+			taken[i] = level
 		}
-		taken[i] = level
+		from, taken = from+count, taken[count:]
 	}
 }
 
 // Touched reports whether anything is taken from one unit up to another.
 func (c *Counters) Touched(from, to Unit) bool {
-	for _, l := range c.lines {
-		if next, taken := seek(l.steps, from); taken != 0 || next < len(l.steps) && l.steps[next].from < to {
+	for from, to = max(from, c.first<<stretchBits), min(to, c.End()); from < to; from = stretchEnd(from, to) {
+		if c.lineAt(from).any(from&(stretchUnits-1), stretchEnd(from, to)-from) {
 			return true
 		}
 	}
 	return false
 }
 
-// Touch brings the counters into the processor's cache. Its result means nothing.
-func (c *Counters) Touch() (sum int) {
-	const perCacheLine, mostSteps, mostLines = 8, 256, 8
-	for _, l := range c.lines[:min(len(c.lines), mostLines)] {
-		for i := 0; i < min(len(l.steps), mostSteps); i += perCacheLine {
-			sum += int(l.steps[i].from)
+// any reports whether some class has anything taken in a few units of the stretch.
+func (l line) any(first, count Unit) bool {
+	for i := 0; i < len(l)-1; i++ {
+		// The next such units are those of the step's own class or, if they have passed, of the next.
+		from, wanted := l[i].position(), l[i].position()&^(stretchUnits-1)+uint64(first)
+		if wanted+uint64(count) <= from {
+			wanted += stretchUnits
+		}
+		if l[i].taken() != 0 && wanted < l[i+1].position() {
+			return true
 		}
 	}
-	return sum
+	return false
 }
 
 // End returns the unit from which nothing is taken.
 func (c *Counters) End() (end Unit) {
-	for _, l := range c.lines {
-		if len(l.steps) > 0 {
-			end = max(end, l.steps[len(l.steps)-1].from)
+	if len(c.lines) == 0 {
+		return 0
+	}
+	l := c.lines[len(c.lines)-1]
+	for i := 0; i < len(l)-1; i++ {
+		if l[i].taken() != 0 {
+			end = max(end, Unit(min(l[i+1].position()-l[i].position()&^(stretchUnits-1), stretchUnits)))
 		}
 	}
-	return end
+	return (c.first+Unit(len(c.lines)-1))<<stretchBits + end
+}
+
+// Near brings the way to a unit's counters into the processor's cache, and Touch then the counters.
+// Their results mean nothing.
+func (c *Counters) Near(unit Unit) int { return len(c.lineAt(unit)) }
+
+// Touch: see Near.
+func (c *Counters) Touch(unit Unit) (sum int) {
+	const perCacheLine, mostSteps = 8, 128
+	if l := c.lineAt(unit); len(l) > 0 {
+		for i := min(len(l), mostSteps) - 1; i > 0; i -= perCacheLine {
+			sum += int(l[i])
+		}
+		sum += int(l[0])
+	}
+	return sum
 }
 
 // Clone returns a copy that later swaps leave alone.
 func (c *Counters) Clone() *Counters {
 	lines := slices.Clone(c.lines)
 	for i := range lines {
-		lines[i].steps = slices.Clone(lines[i].steps)
+		lines[i] = slices.Clone(lines[i])
 	}
-	return &Counters{lines}
+	return &Counters{c.first, lines}
 }
 
 // Equal reports whether every counter has the same value in both.
 func (c *Counters) Equal(other *Counters) bool {
-	for _, l := range slices.Concat(c.lines, other.lines) {
-		if !slices.Equal(c.steps(l.class), other.steps(l.class)) {
-			return false
-		}
-	}
-	return true
+	return c.first == other.first && slices.EqualFunc(c.lines, other.lines, slices.Equal)
 }
 
-func (c *Counters) steps(class Class) []step {
-	for i := range c.lines {
-		if c.lines[i].class == class {
-			return c.lines[i].steps
-		}
+// seek returns the place of the first step after a position, and what is taken at that position.
+func (l line) seek(position uint64) (next int, taken int32) {
+	past := stepAt(position+1, 0)
+	if len(l) == 0 || l[0] >= past {
+		return 0, 0
 	}
-	return nil
+	// The comparisons cannot be predicted, so their results are used as numbers.
+	for size := len(l); size > 1; size -= size / 2 {
+		_, before := bits.Sub64(uint64(l[next+size/2]), uint64(past), 0)
+		next += size / 2 & -int(before)
+	}
+	return next + 1, l[next].taken()
 }
 
-func (c *Counters) line(class Class) *line {
-	for i := range c.lines {
-		if c.lines[i].class == class {
-			return &c.lines[i]
-		}
-	}
-	c.lines = append(c.lines, line{class: class})
-	return &c.lines[len(c.lines)-1]
-}
-
-// seek returns the place of the first step after a unit, and what is taken in that unit.
-func seek(steps []step, unit Unit) (next int, taken int32) {
-	for end := len(steps); next < end; {
-		if middle := (next + end) / 2; steps[middle].from <= unit {
-			next, taken = middle+1, steps[middle].taken
-		} else {
-			end = middle
-		}
-	}
-	return next, taken
-}
-
-func (l *line) add(from, to Unit, quantity int32) {
+func (l *line) add(from, to uint64, quantity int32) {
 	first := l.split(from)
 	end := l.split(to)
-	for i := first; i < end; i++ {
-		l.steps[i].taken += quantity
+	for i, s := range (*l)[first:end] {
+		(*l)[first+i] = stepAt(s.position(), s.taken()+quantity)
 	}
 	l.join(end)
-	l.join(first)
+	if l.join(first); len(*l) == 0 {
+		*l = nil
+	}
 }
 
-// split makes sure that a step begins at a unit, and returns its place.
-func (l *line) split(unit Unit) int {
-	next, taken := seek(l.steps, unit)
-	if next > 0 && l.steps[next-1].from == unit {
+// split makes sure that a step begins at a position, and returns its place.
+func (l *line) split(position uint64) int {
+	next, taken := l.seek(position)
+	if next > 0 && (*l)[next-1].position() == position {
 		return next - 1
 	}
-	l.steps = slices.Insert(l.steps, next, step{unit, taken})
+	if len(*l) == cap(*l) { // append would leave far more room unused.
+		*l = append(slices.Grow(line(nil), len(*l)+len(*l)/8+12), *l...)
+	}
+	*l = append(*l, 0)
+	copy((*l)[next+1:], (*l)[next:])
+	(*l)[next] = stepAt(position, taken)
 	return next
 }
 
@@ -170,9 +244,9 @@ func (l *line) split(unit Unit) int {
 func (l *line) join(i int) {
 	var before int32
 	if i > 0 {
-		before = l.steps[i-1].taken
+		before = (*l)[i-1].taken()
 	}
-	if l.steps[i].taken == before {
-		l.steps = slices.Delete(l.steps, i, i+1)
+	if (*l)[i].taken() == before {
+		*l = slices.Delete(*l, i, i+1)
 	}
 }

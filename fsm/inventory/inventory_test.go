@@ -7,7 +7,16 @@ import (
 	"pgregory.net/rapid"
 )
 
-const classes, units = 3, 24
+// The units reach into a third stretch, and most claims begin or end near the edge of one.
+const classes, units = 3, 2*stretchUnits + 8
+
+func unitIn(t *rapid.T, low, high int) int {
+	unit := rapid.IntRange(0, 2).Draw(t, "stretch")*stretchUnits + rapid.IntRange(-5, 5).Draw(t, "offset")
+	if rapid.Bool().Draw(t, "short") {
+		unit = low + rapid.IntRange(0, 20).Draw(t, "length")
+	}
+	return min(max(unit, low), high)
+}
 
 // grid is every counter, plainly.
 type grid [classes][units]int32
@@ -28,10 +37,10 @@ func gridOf(c *Counters) (g grid) {
 }
 
 var someClaims = rapid.SliceOfN(rapid.Custom(func(t *rapid.T) Claim {
-	from := rapid.IntRange(0, units-1).Draw(t, "from")
+	from := unitIn(t, 0, units-1)
 	return Claim{
 		Class: Class(rapid.IntRange(0, classes-1).Draw(t, "class")),
-		From:  Unit(from), To: Unit(rapid.IntRange(from+1, units).Draw(t, "to")),
+		From:  Unit(from), To: Unit(unitIn(t, from+1, units)),
 		Quantity: rapid.Int32Range(1, 2).Draw(t, "quantity"),
 		Limit:    rapid.SampledFrom([]int32{4, 6, NoLimit, 2, 0, -1}).Draw(t, "limit"),
 	}
@@ -83,8 +92,8 @@ func TestCountersMatchAPlainArray(t *testing.T) {
 }
 
 func checkReads(t *rapid.T, counters *Counters, want grid) {
-	from := rapid.IntRange(0, units-1).Draw(t, "read from")
-	to := rapid.IntRange(from+1, units).Draw(t, "read to")
+	from := unitIn(t, 0, units-1)
+	to := unitIn(t, from+1, units)
 	touched, end := false, 0
 	for class, line := range want {
 		got := make([]int32, to-from)
