@@ -14,13 +14,16 @@ import (
 	"golang.org/x/text/width"
 )
 
+// maxMinorUnits keeps an amount exact in a float64. The server has a lower limit.
+const maxMinorUnits = 1e15
+
 var (
 	// money is a number, with perhaps a currency on one side of it.
 	money = regexp.MustCompile(`^([^\d.,]*)([\d.,]+(?:[\pZ'’]\d{3}[\d.,]*)*)([^\d.,]*)$`)
 	// oneMark is the only shape in which a mark could stand before either decimals or thousands.
 	oneMark = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
 	// These two part the whole units, which may be in groups, from the decimals.
-	withPoint = regexp.MustCompile(`^(\d{0,15}|[1-9]\d{0,2}(?:[,\pZ'’]\d{2,3}){0,3}[,\pZ'’]\d{3})(?:\.(\d+))?$`)
+	withPoint = regexp.MustCompile(`^(\d{0,15}|[1-9]\d{0,2}(?:[,\pZ'’]\d{2,3}){0,5}[,\pZ'’]\d{3})(?:\.(\d+))?$`)
 	withComma = regexp.MustCompile(`^(\d{0,15}|[1-9]\d{0,2}(?:[.\pZ'’]\d{3}){1,4})(?:,(\d+))?$`)
 )
 
@@ -67,8 +70,11 @@ func (r row) amount(f field, code string) (*int64, error) {
 		return nil, nil
 	}
 	malformed := fmt.Errorf("%s %.40q is not an amount of %s, such as 1234.50", f, cell, code)
+	if value, err := strconv.ParseFloat(cell, 64); err == nil && strings.ContainsAny(cell, "eE") {
+		cell = strconv.FormatFloat(value, 'f', 6, 64) // Some programs store 1200 as 1.2E3.
+	}
 	parts := money.FindStringSubmatch(width.Fold.String(cell))
-	if parts == nil || !standsFor(trim(parts[1]+parts[3]), code) {
+	if parts == nil || digitsOf(parts[2]) == "" || !standsFor(trim(parts[1]+parts[3]), code) {
 		return nil, malformed
 	}
 	number, shapes := parts[2], []*regexp.Regexp{withPoint, withComma}
@@ -86,7 +92,10 @@ func (r row) amount(f field, code string) (*int64, error) {
 			units, _ := strconv.ParseFloat(digitsOf(match[1])+"."+match[2]+"0", 64) // These are digits.
 			// A workbook stores 75.10 as 75.099999999999994, so allow for that much.
 			minor := units * math.Pow10(int(decimals))
-			if math.Abs(minor-math.Round(minor)) > 1e-4 {
+			if minor > maxMinorUnits {
+				return nil, malformed
+			}
+			if math.Abs(minor-math.Round(minor)) > max(1e-4, minor*1e-15) {
 				return nil, fmt.Errorf("%s %.40q has more than the %d decimals of %s: round it", f, cell, decimals, code)
 			}
 			return new(int64(math.Round(minor))), nil

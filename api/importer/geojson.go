@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -235,7 +236,11 @@ func coordinate(value any) (_ float64, ok bool) {
 // middle is the middle of the bounds, as cells.
 func (o *outline) middle() (lat, lng string) {
 	middle := func(degrees []float64) string {
-		return strconv.FormatFloat((slices.Min(degrees)+slices.Max(degrees))/2, 'f', -1, 64)
+		middle := (slices.Min(degrees) + slices.Max(degrees)) / 2
+		if len(degrees) > 1 {
+			middle = math.Round(middle*1e7) / 1e7
+		}
+		return strconv.FormatFloat(middle, 'f', -1, 64)
 	}
 	return middle(o.lats), middle(o.lngs)
 }

@@ -39,6 +39,11 @@ func start(t *testing.T) (*localcluster.Cluster, *client.Client) {
 func expect(t *testing.T, c *client.Client, file string, options Options, imported, existing int, rejected map[int]string) {
 	t.Helper()
 	report, err := Restaurants(t.Context(), c, strings.NewReader(file), defaults, options)
+	expectReport(t, report, err, imported, existing, rejected)
+}
+
+func expectReport(t *testing.T, report *Report, err error, imported, existing int, rejected map[int]string) {
+	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}

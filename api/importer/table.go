@@ -20,7 +20,7 @@ import (
 const (
 	maxFileBytes = 128 << 20
 	maxRows      = 500_000
-	maxColumns   = 16_384 // As in a workbook.
+	maxColumns   = 10_000
 	maxCells     = 20_000_000
 	maxTitleRows = 50
 )

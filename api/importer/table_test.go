@@ -136,6 +136,9 @@ func TestUnreadableFilesNameTheCause(t *testing.T) {
 		{"{\n\"type\": }", "line 2 is not JSON"},
 		{`{"rows": []}`, "not a GeoJSON FeatureCollection"},
 		{"PK\x03\x04 cut short", "not a readable .xlsx"},
+		{"name,lat,lng\n", "no rows"},
+		{`{"type":"FeatureCollection","crs":{"properties":{"name":"urn:ogc:def:crs:EPSG::3857"}},"features":[]}`, "EPSG::3857\", not in degrees"},
+		{`{"elements": [], "remark": "runtime error: Query timed out"}`, "incomplete"},
 		{"\xd0\xcf\x11\xe0", "old .xls"},
 		{workbook(t, map[string][][]any{"A": header, "B": header}), "--sheet"},
 	} {

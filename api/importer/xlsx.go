@@ -1,9 +1,13 @@
 package importer
 
 import (
+	"archive/zip"
 	"bytes"
+	"encoding/xml"
 	"fmt"
+	"io"
 	"slices"
+	"strings"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -23,6 +27,9 @@ func readWorkbook(data []byte, s schema, sheet string) (*table, error) {
 		return nil, fmt.Errorf("the file is not a readable .xlsx workbook (%w): save it as .xlsx or CSV", err)
 	}
 	defer book.Close()
+	if err := checkParts(data); err != nil {
+		return nil, err
+	}
 	sheets := book.GetSheetList()
 	if len(sheets) == 0 || len(sheets) > maxSheets {
 		return nil, fmt.Errorf("the file is an archive with %d sheets: save it as CSV, or as .xlsx with 1 to %d", len(sheets), maxSheets)
@@ -54,6 +61,56 @@ func readWorkbook(data []byte, s schema, sheet string) (*table, error) {
 		}
 	}
 	return tabulate(slices.DeleteFunc(records, func(r record) bool { return blank(r.cells) }), s)
+}
+
+// checkParts covers two gaps in excelize. It takes broken XML for the end of a
+// sheet, and it copies a shared text for each cell before it returns their row.
+func checkParts(data []byte) error {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return err
+	}
+	var most extremes
+	for _, part := range archive.File {
+		// Other parts need not be XML.
+		if err := most.scan(part); err != nil && strings.HasPrefix(part.Name, "xl/worksheets/sheet") {
+			return fmt.Errorf("the workbook is damaged (%w): save it again", err)
+		}
+	}
+	if most.rowCells*most.textBytes > maxFileBytes {
+		return fmt.Errorf("a row of %d cells may hold more than %d MiB of text: save the sheet as CSV", most.rowCells, maxFileBytes>>20)
+	}
+	return nil
+}
+
+// extremes is a workbook's widest row and longest shared text.
+type extremes struct{ rowCells, textBytes int }
+
+func (e *extremes) scan(part *zip.File) error {
+	content, err := part.Open()
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	decoder, cells, textFrom := xml.NewDecoder(content), 0, int64(0)
+	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil } // Only sizes matter.
+	for {
+		token, err := decoder.Token()
+		if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		end, _ := token.(xml.EndElement)
+		switch end.Name.Local {
+		case "c":
+			cells++
+		case "row":
+			e.rowCells, cells = max(e.rowCells, cells), 0
+		case "si":
+			e.textBytes, textFrom = max(e.textBytes, int(decoder.InputOffset()-textFrom)), decoder.InputOffset()
+		}
+	}
 }
 
 // sheetRecords returns at most limit rows, leaving out the blank ones.
