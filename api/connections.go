@@ -3,6 +3,7 @@ package api
 import (
 	"crypto/tls"
 	"errors"
+	"math/bits"
 	"net"
 	"sync"
 	"sync/atomic"
@@ -13,9 +14,9 @@ import (
 const (
 	maxConnections = 16_384
 	// A connection is heavy once a request or an answer on it passes heavyBytes,
-	// and stays so because fasthttp keeps the buffer.
-	heavyBytes          = 32 << 10
-	maxHeavyConnections = 1024
+	// and stays so because fasthttp keeps the buffer. Together they may hold maxHeavyBytes.
+	heavyBytes    = 32 << 10
+	maxHeavyBytes = 256 << 20
 )
 
 // door is a listener that always has room. When it is full, it closes a
@@ -36,8 +37,8 @@ func newDoor(listener net.Listener) *door {
 	_ = syscall.Getrlimit(syscall.RLIMIT_NOFILE, &files) // It fails only for an unknown resource.
 	return &door{
 		Listener: listener,
-		all:      crowd{int(min(files.Cur/2, maxConnections)), map[*visitor]bool{}},
-		heavy:    crowd{maxHeavyConnections, map[*visitor]bool{}},
+		all:      crowd{room: int(min(files.Cur/2, maxConnections)), weights: map[*visitor]int{}},
+		heavy:    crowd{room: maxHeavyBytes, weights: map[*visitor]int{}},
 	}
 }
 
@@ -57,35 +58,42 @@ func (d *door) Accept() (net.Conn, error) {
 	if secure, ok := conn.(*tls.Conn); ok {
 		v.socket, accepted = secure.NetConn(), secureVisitor{v, secure}
 	}
-	d.admit(&d.all, v)
+	d.admit(&d.all, v, 1)
 	return accepted, nil
 }
 
-func (d *door) admit(c *crowd, v *visitor) {
+func (d *door) admit(c *crowd, v *visitor, weight int) {
+	var leaving []*visitor
 	d.mu.Lock()
-	leaving := c.stalest()
-	delete(d.all.members, leaving)
-	delete(d.heavy.members, leaving)
-	c.members[v] = true
+	for c.remove(v); c.room < weight && len(c.weights) > 0; {
+		stalest := c.stalest()
+		d.all.remove(stalest)
+		d.heavy.remove(stalest)
+		leaving = append(leaving, stalest)
+	}
+	c.weights[v] = weight
+	c.room -= weight
 	d.mu.Unlock()
-	if leaving != nil {
-		leaving.socket.Close()
+	for _, v := range leaving {
+		v.socket.Close()
 	}
 }
 
-// crowd is a bounded set of connections.
+// crowd is a set of connections whose weights have a limit.
 type crowd struct {
-	most    int
-	members map[*visitor]bool
+	room    int
+	weights map[*visitor]int
 }
 
-// stalest returns nil if there is room. It looks at a sample, which a map's order draws at random.
+func (c *crowd) remove(v *visitor) {
+	c.room += c.weights[v]
+	delete(c.weights, v)
+}
+
+// stalest looks at a sample, which a map's order draws at random.
 func (c *crowd) stalest() (found *visitor) {
-	if len(c.members) < c.most {
-		return nil
-	}
 	sample := 32
-	for v := range c.members {
+	for v := range c.weights {
 		if found == nil || v.answered.Load() < found.answered.Load() {
 			found = v
 		}
@@ -104,7 +112,7 @@ type visitor struct {
 
 	answered atomic.Uint64 // The door's arrivals at the last write.
 	received int           // Bytes that have come since then.
-	isHeavy  bool
+	weight   int           // A power of two, so that it seldom changes.
 }
 
 // Read counts b too, since a large one is the room that was made for a body that may never come.
@@ -123,16 +131,16 @@ func (v *visitor) Write(b []byte) (int, error) {
 }
 
 func (v *visitor) weigh(bytes int) {
-	if bytes > heavyBytes && !v.isHeavy {
-		v.isHeavy = true
-		v.door.admit(&v.door.heavy, v)
+	if bytes > heavyBytes && bytes > v.weight {
+		v.weight = 1 << bits.Len(uint(bytes-1))
+		v.door.admit(&v.door.heavy, v, v.weight)
 	}
 }
 
 func (v *visitor) Close() error {
 	v.door.mu.Lock()
-	delete(v.door.all.members, v)
-	delete(v.door.heavy.members, v)
+	v.door.all.remove(v)
+	v.door.heavy.remove(v)
 	v.door.mu.Unlock()
 	return v.Conn.Close()
 }
