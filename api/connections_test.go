@@ -70,10 +70,12 @@ func (c caller) smallDoor(connections, heavyBytes int, wrap func(net.Listener) n
 	c.Cleanup(func() { listener.Close() })
 	d := newDoor(wrap(listener))
 	d.all.room, d.heavy.room = connections, heavyBytes
-	go fasthttp.Serve(d, func(ctx *fasthttp.RequestCtx) {
-		c.cluster.members[0].server.http.Handler(ctx)
+	usual := c.cluster.members[0].server.http
+	server := &fasthttp.Server{Logger: usual.Logger, Handler: func(ctx *fasthttp.RequestCtx) {
+		usual.Handler(ctx)
 		fmt.Fprint(ctx, " TLS:", ctx.IsTLS())
-	})
+	}}
+	go server.Serve(d)
 	return d
 }
 

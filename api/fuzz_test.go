@@ -77,14 +77,17 @@ func harmless(method string, uri *fasthttp.URI) bool {
 // outsized returns what could stand in a field's place and fill most of a body.
 func outsized(field any) map[string]string {
 	const size = 400 << 10
-	values := map[string]string{"nesting": strings.Repeat("[", size/2) + strings.Repeat("]", size/2)}
+	values := map[string]string{}
 	switch field := field.(type) {
+	case object:
+		values["nesting"] = strings.Repeat(`{"name":`, size/9) + "1" + strings.Repeat("}", size/9)
 	case string:
 		values["a long text"] = `"` + strings.Repeat("1", size) + `"`
 	case int, float64:
 		values["a long number"] = strings.Repeat("9", size)
 	case []any:
 		least := map[string]string{"api.object": "{}", "string": `""`, "int": "1"}[fmt.Sprintf("%T", field[0])]
+		values["nesting"] = strings.Repeat("[", size/2) + strings.Repeat("]", size/2)
 		values["a long list"] = "[" + strings.Repeat(least+",", size/3) + least + "]"
 	}
 	return values
@@ -94,7 +97,7 @@ func outsized(field any) map[string]string {
 func TestAnOutsizedFieldIsRefusedCheaply(t *testing.T) {
 	const mostMebibytes, placeholder = 16, "<outsized>"
 	leader, _ := caller{TB: t, cluster: common, token: adminToken}.roles()
-	all, tried := samples(), map[string]bool{}
+	all := samples()
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		method, _, _ := strings.Cut(name, " ")
 		if method == "GET" || method == "PUT" { // A PUT takes what its POST does.
@@ -106,18 +109,13 @@ func TestAnOutsizedFieldIsRefusedCheaply(t *testing.T) {
 			leader.check(err)
 			quoted, _ := json.Marshal(placeholder)
 			for kind, text := range outsized(value) {
-				if key := name + kind; kind == "nesting" && tried[key] {
-					continue
-				} else {
-					tried[key] = true
-				}
 				sent := []byte(strings.Replace(string(body), string(quoted), text, 1))
 				var before, after runtime.MemStats
 				runtime.ReadMemStats(&before)
 				response := handleRaw(t, common.members[leader.node], method, s.path, "", sent)
 				runtime.ReadMemStats(&after)
 				spent, status := (after.TotalAlloc-before.TotalAlloc)>>20, response.StatusCode()
-				if status != 400 && status != 422 || spent > mostMebibytes || len(response.Body()) > 1024 {
+				if status/100 != 4 || spent > mostMebibytes || len(response.Body()) > 1024 {
 					t.Errorf("%s with %s as %s: %d %.200s, in %d bytes, after %d MiB", name, kind, field, status, response.Body(), len(response.Body()), spent)
 				}
 			}

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +20,7 @@ import (
 
 	"github.com/maitred/maitred/api/outbound"
 	"github.com/maitred/maitred/api/service"
+	"github.com/maitred/maitred/fsm/fsmtest"
 	"github.com/maitred/maitred/raftnode"
 	"github.com/maitred/maitred/searchcache"
 )
@@ -62,7 +62,7 @@ func runWithCommonCluster(m *testing.M) error {
 type cluster struct {
 	members []*member
 	ahead   atomic.Int64 // of the real clock, in nanoseconds
-	log     logBuffer
+	log     fsmtest.Log
 	// providers are those of the next node to start.
 	providers outbound.Providers
 }
@@ -250,21 +250,4 @@ func eventually(done func() bool) bool {
 		}
 	}
 	return true
-}
-
-type logBuffer struct {
-	mu   sync.Mutex
-	text bytes.Buffer
-}
-
-func (b *logBuffer) Write(line []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.text.Write(line)
-}
-
-func (b *logBuffer) String() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.text.String()
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"errors"
 	"strconv"
 	"time"
@@ -130,6 +131,9 @@ func pageOf[T any](list func(string, service.Paging) (wire.Page[T], error)) func
 // decode reads the body strictly. Its messages name fields and never quote
 // values, which may be a guest's details.
 func (r *request) decode(into any) error {
+	if crowded(r.http.PostBody()) {
+		return booking.Refuse(booking.Invalid, "a body may have at most %d entries in one list, and %d values in all", maxListEntries, maxBodyValues)
+	}
 	err := json.Unmarshal(r.http.PostBody(), into, json.RejectUnknownMembers(true))
 	if err == nil {
 		return nil
@@ -142,6 +146,26 @@ func (r *request) decode(into any) error {
 		return booking.Refuse(booking.Invalid, "unknown field %.80q", mismatch.JSONPointer)
 	}
 	return booking.Refuse(booking.BadRequest, "the value at %.80q has the wrong type, or is out of range", mismatch.JSONPointer)
+}
+
+// No valid body has more than this.
+const maxListEntries, maxBodyValues = 5000, 50_000
+
+// crowded reports a body of so many small values that decoding would take hundreds of times its size.
+func crowded(body []byte) bool {
+	if len(body) < 2*maxListEntries {
+		return false
+	}
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(body))
+	for range maxBodyValues {
+		if _, err := decoder.ReadToken(); err != nil {
+			return false
+		}
+		if _, entries := decoder.StackIndex(decoder.StackDepth()); entries > maxListEntries {
+			return true
+		}
+	}
+	return true
 }
 
 // answer sends a body as JSON, or passes on the error that came in its place.

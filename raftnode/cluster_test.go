@@ -1,7 +1,6 @@
 package raftnode
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +17,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/fsmtest"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/raftnode/peer"
 )
@@ -29,7 +29,7 @@ const patience = 40 * time.Second
 type cluster struct {
 	t     testing.TB
 	nodes []*member
-	log   syncBuffer
+	log   fsmtest.Log
 
 	mu      sync.Mutex
 	sockets map[string]string // From a made-up address to the real one.
@@ -279,21 +279,4 @@ func wantError(t testing.TB, err error, words ...string) {
 			t.Fatalf("got error %v, want one that says %q", err, word)
 		}
 	}
-}
-
-type syncBuffer struct {
-	mu   sync.Mutex
-	text bytes.Buffer
-}
-
-func (b *syncBuffer) Write(p []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.text.Write(p)
-}
-
-func (b *syncBuffer) String() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.text.String()
 }

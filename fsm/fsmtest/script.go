@@ -1,12 +1,18 @@
 package fsmtest
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/cockroachdb/datadriven"
+	"github.com/go-json-experiment/json"
+
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
 )
 
 // Step is one line of a script: a verb, perhaps whom it is about, named
@@ -62,21 +68,69 @@ func parseStep(line string) Step {
 	return s
 }
 
-// RunScript runs a datadriven file, each of whose directives is a story with a
-// step on each line. The output repeats each step with its answer, and leaves
-// out those that answer "ok".
-func RunScript(t *testing.T, path string, run func(Step) string) {
-	datadriven.RunTest(t, path, func(t *testing.T, story *datadriven.TestData) string {
-		var answers strings.Builder
-		for line := range strings.Lines(story.Input) {
-			step := parseStep(line)
-			if answer := run(step); answer != "ok" {
-				fmt.Fprintf(&answers, "%s: %s\n", strings.TrimSpace(line), answer)
+// Scenario is what the stories of restaurants and of hotels have in common.
+type Scenario struct {
+	// Step is the one being run.
+	Step
+	T      *testing.T
+	guests []string // in order of their reservations' numbers
+}
+
+// Story is one file's scenario. Its "open" step starts a new replica.
+type Story interface {
+	Run() string
+	Audit() string
+}
+
+// RunScenarios runs the datadriven files in testdata, each of whose directives
+// has a step on each line, and recounts the inventory after every step. The
+// output repeats each step with its answer, and leaves out those that answer "ok".
+func RunScenarios(t *testing.T, begin func(*Scenario) Story) {
+	datadriven.Walk(t, "testdata", func(t *testing.T, path string) {
+		s := &Scenario{T: t}
+		story := begin(s)
+		datadriven.RunTest(t, path, func(t *testing.T, directive *datadriven.TestData) string {
+			var answers strings.Builder
+			for line := range strings.Lines(directive.Input) {
+				if s.Step = parseStep(line); s.Verb == "open" {
+					s.guests = nil
+				}
+				if answer := story.Run(); answer != "ok" {
+					fmt.Fprintf(&answers, "%s: %s\n", strings.TrimSpace(line), answer)
+				}
+				if story.Audit(); len(s.unread) > 0 {
+					directive.Fatalf(t, "%q cannot use %v", line, s.unread)
+				}
 			}
-			if len(step.unread) > 0 {
-				story.Fatalf(t, "%q cannot use %v", line, step.unread)
-			}
-		}
-		return answers.String()
+			return answers.String()
+		})
 	})
+}
+
+// Entered gives the step's name to the reservation that it made, if any.
+func (s *Scenario) Entered(result fsm.Result) fsm.Result {
+	if result.Reservation != nil {
+		s.guests = append(s.guests, s.Name)
+	}
+	return result
+}
+
+// Subject is the number of the reservation that the step names.
+func (s *Scenario) Subject() uint64 { return uint64(slices.Index(s.guests, s.Name) + 1) }
+
+// Guest is the name of a reservation.
+func (s *Scenario) Guest(number uint64) string { return s.guests[number-1] }
+
+// Decode lays JSON objects, which may be empty, over a document.
+func (s *Scenario) Decode(into any, layers ...string) {
+	for _, layer := range layers {
+		if err := json.Unmarshal([]byte(cmp.Or(layer, "{}")), into, json.RejectUnknownMembers(true)); err != nil {
+			s.T.Fatal(s.Verb, err)
+		}
+	}
+}
+
+// Status is a reservation's, with the reason if it is cancelled.
+func Status(r *booking.Reservation) string {
+	return strings.TrimSpace(r.Status.String() + " " + r.CancelReason.String())
 }

@@ -3,14 +3,10 @@ package hotel_test
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 	_ "time/tzdata" // The zones must be there on any machine.
-
-	"github.com/cockroachdb/datadriven"
-	"github.com/go-json-experiment/json"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
@@ -31,33 +27,23 @@ const (
 	usualRoom      = `{"name": "A room", "sleeps": 2, "quantity": 1, "price_min": 80, "price_max": 120}`
 )
 
-// TestScenarios runs the stories in testdata, and recounts the inventory after each step.
 func TestScenarios(t *testing.T) {
-	datadriven.Walk(t, "testdata", func(t *testing.T, path string) {
-		s := &scenario{t: t}
-		fsmtest.RunScript(t, path, func(step fsmtest.Step) string {
-			s.Step = step
-			defer func() { s.Audit() }()
-			return s.run()
-		})
-	})
+	fsmtest.RunScenarios(t, func(s *fsmtest.Scenario) fsmtest.Story { return &scenario{Scenario: s} })
 }
 
 type scenario struct {
 	*fsmtest.Replica
-	fsmtest.Step
-	t      *testing.T
-	cache  *searchcache.Cache
-	guests []string // in order of their reservations' numbers
+	*fsmtest.Scenario
+	cache *searchcache.Cache
 }
 
 func (s *scenario) rules() *hotel.Rules { return s.cache.Place(hotelID).Hotel }
 
-func (s *scenario) run() string {
+func (s *scenario) Run() string {
 	switch s.Verb {
 	case "open":
-		s.cache, s.guests = searchcache.New(), nil
-		s.Replica = fsmtest.Open(s.t, s.cache)
+		s.cache = searchcache.New()
+		s.Replica = fsmtest.Open(s.T, s.cache)
 		s.Clock = time.Date(2027, 4, 1, 10, 0, 0, 0, time.UTC)
 		s.putHotel()
 		s.putRoom("double", "{}")
@@ -81,26 +67,20 @@ func (s *scenario) run() string {
 	case "book":
 		return s.tell(s.book())
 	default:
-		return s.tell(s.act(s.Reservation(uint64(slices.Index(s.guests, s.Name) + 1))))
+		return s.tell(s.act(s.Reservation(s.Subject())))
 	}
 	return "ok"
 }
 
 func (s *scenario) allow(refusal *booking.Refusal) {
 	if refusal != nil {
-		s.t.Fatal(s.Verb, refusal)
-	}
-}
-
-func (s *scenario) decode(into any, layers ...string) {
-	for _, layer := range layers {
-		s.Must(json.Unmarshal([]byte(cmp.Or(layer, "{}")), into, json.RejectUnknownMembers(true)))
+		s.T.Fatal(s.Verb, refusal)
 	}
 }
 
 func (s *scenario) putHotel() {
 	var doc wire.Hotel
-	s.decode(&doc, usualHotel, s.JSON)
+	s.Decode(&doc, usualHotel, s.JSON)
 	v, refusal := hotel.Parse(&doc, &s.cache.Zones)
 	if s.allow(refusal); s.cache.Place(hotelID) != nil {
 		old := s.rules().Venue.Hotel
@@ -111,7 +91,7 @@ func (s *scenario) putHotel() {
 
 func (s *scenario) putRoom(id, fields string) {
 	var doc wire.Room
-	s.decode(&doc, usualRoom, fields)
+	s.Decode(&doc, usualRoom, fields)
 	next, refusal := hotel.ParseRoom(&doc)
 	s.allow(refusal)
 	v := hotel.Editable(s.rules().Venue)
@@ -142,7 +122,7 @@ func (s *scenario) nights() hotel.Nights {
 func (s *scenario) editCalendar() {
 	nights, v := s.nights(), hotel.Editable(s.rules().Venue)
 	given := wire.CalendarEdit{From: rules.FormatDay(nights.From), To: rules.FormatDay(nights.To)}
-	s.decode(&given, s.JSON)
+	s.Decode(&given, s.JSON)
 	edit, refusal := hotel.ParseEdit(&given)
 	s.allow(refusal)
 	s.room(&v).Calendar, refusal = edit.Apply(s.room(&v), s.rules().Zone.Day(s.Clock.Unix()))
@@ -165,7 +145,7 @@ func (s *scenario) conflicts() string {
 	var told []string
 	for _, r := range coming {
 		if night, short := surplus[r.Number]; short {
-			told = append(told, s.guests[r.Number-1]+" on "+dayOfMonth(venue.Day(night)))
+			told = append(told, s.Guest(r.Number)+" on "+dayOfMonth(venue.Day(night)))
 		}
 	}
 	return cmp.Or(strings.Join(told, ", "), "none")
@@ -182,10 +162,7 @@ func (s *scenario) book() fsm.Result {
 		book.Status, book.HoldSeconds = booking.Reserved, int64(h.HoldSeconds)
 	}
 	result := s.Do(&fsm.Command{Basis: s.Basis(hotelID), Book: book})
-	if result.Reservation != nil {
-		s.guests = append(s.guests, s.Name)
-	}
-	return result
+	return s.Entered(result)
 }
 
 func (s *scenario) act(r *booking.Reservation) fsm.Result {
@@ -232,8 +209,7 @@ func (s *scenario) tell(result fsm.Result) string {
 		return string(refusal.Code)
 	}
 	r := result.Reservation
-	status := strings.TrimSpace(r.Status.String() + " " + r.CancelReason.String())
-	told := fmt.Sprintf("%s %s-%s %s %d", status, dayOfMonth(r.Day), dayOfMonth(r.Departure()), r.Stay.Currency, r.Total())
+	told := fmt.Sprintf("%s %s-%s %s %d", fsmtest.Status(r), dayOfMonth(r.Day), dayOfMonth(r.Departure()), r.Stay.Currency, r.Total())
 	for _, payment := range r.Payments {
 		told += fmt.Sprint(", ", payment.Reference, " ", payment.Status)
 	}

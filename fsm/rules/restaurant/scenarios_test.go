@@ -3,13 +3,9 @@ package restaurant_test
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/cockroachdb/datadriven"
-	"github.com/go-json-experiment/json"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
@@ -28,32 +24,22 @@ const (
 		"hours": "17:00-23:00", "tables": [{"seats": 4, "count": 1}]}`
 )
 
-// TestScenarios runs the stories in testdata, and recounts the inventory after each step.
 func TestScenarios(t *testing.T) {
-	datadriven.Walk(t, "testdata", func(t *testing.T, path string) {
-		s := &scenario{t: t}
-		fsmtest.RunScript(t, path, func(step fsmtest.Step) string {
-			s.Step = step
-			defer func() { s.Audit() }()
-			return s.run()
-		})
-	})
+	fsmtest.RunScenarios(t, func(s *fsmtest.Scenario) fsmtest.Story { return &scenario{Scenario: s} })
 }
 
 type scenario struct {
 	*house
-	fsmtest.Step
-	t      *testing.T
-	doc    wire.Restaurant
-	guests []string // in order of their reservations' numbers
+	*fsmtest.Scenario
+	doc wire.Restaurant
 }
 
-func (s *scenario) run() string {
+func (s *scenario) Run() string {
 	switch s.Verb {
 	case "open":
-		s.house, s.guests, s.doc = newHouse(s.t), nil, wire.Restaurant{}
+		s.house, s.doc = newHouse(s.T), wire.Restaurant{}
 		s.Clock = time.Date(2027, 1, 8, 14, 0, 0, 0, time.UTC)
-		return s.edit(usualDetails, cmp.Or(s.JSON, "{}"))
+		return s.edit(usualDetails, s.JSON)
 	case "edit":
 		return s.edit(s.JSON)
 	case "now":
@@ -79,15 +65,13 @@ func (s *scenario) run() string {
 	case "rush":
 		return s.rush()
 	}
-	return s.tell(s.act(s.Reservation(uint64(slices.Index(s.guests, s.Name) + 1))))
+	return s.tell(s.act(s.Reservation(s.Subject())))
 }
 
 // edit lays fields over the restaurant's document.
 func (s *scenario) edit(layers ...string) string {
 	doc := s.doc
-	for _, layer := range layers {
-		s.Must(json.Unmarshal([]byte(layer), &doc, json.RejectUnknownMembers(true)))
-	}
+	s.Decode(&doc, layers...)
 	if refusal := s.put(&doc); refusal != nil {
 		return string(refusal.Code)
 	}
@@ -156,10 +140,7 @@ func (s *scenario) enter() string {
 	} else {
 		result = s.book(request, int64(s.Number("hold", 0)))
 	}
-	if result.Reservation != nil {
-		s.guests = append(s.guests, s.Name)
-	}
-	return s.tell(result)
+	return s.tell(s.Entered(result))
 }
 
 // rush plans many requests from one state, before any is decided.
@@ -209,9 +190,9 @@ func (s *scenario) conflicts() string {
 	var told []string
 	for _, r := range coming {
 		if refusal := s.rules().Stranded(r, now); refusal != nil {
-			told = append(told, fmt.Sprint(s.guests[r.Number-1], " ", refusal.Code))
+			told = append(told, fmt.Sprint(s.Guest(r.Number), " ", refusal.Code))
 		} else if slot, short := surplus[r.Number]; short {
-			told = append(told, fmt.Sprint(s.guests[r.Number-1], " from ", s.wall(restaurant.StartOf(slot))))
+			told = append(told, fmt.Sprint(s.Guest(r.Number), " from ", s.wall(restaurant.StartOf(slot))))
 		}
 	}
 	return cmp.Or(strings.Join(told, ", "), "none")
@@ -224,7 +205,7 @@ func (s *scenario) quotes() string {
 		counters := state.Ledger(houseID).Counters.Clone()
 		for number := range state.Ledger(houseID).Waiting() {
 			if at, ok := restaurant.Quote(state.Reservation(number).Wait, counters); ok {
-				told = append(told, s.guests[number-1]+" "+s.wall(at))
+				told = append(told, s.Guest(number)+" "+s.wall(at))
 			}
 		}
 	})
@@ -237,9 +218,8 @@ func (s *scenario) tell(result fsm.Result) string {
 		return string(result.Refusal.Code)
 	}
 	r := result.Reservation
-	status := strings.TrimSpace(r.Status.String() + " " + r.CancelReason.String())
 	weekday := time.Unix(int64(r.Day)*rules.DaySeconds, 0).UTC().Weekday().String()[:3]
-	told := fmt.Sprintf("%s %s %s-%s", status, weekday, s.wall(r.Start), s.wall(r.End))
+	told := fmt.Sprintf("%s %s %s-%s", fsmtest.Status(r), weekday, s.wall(r.Start), s.wall(r.End))
 	if s.Has("utc") {
 		told += time.Unix(r.Start, 0).UTC().Format(" (15:04Z)")
 	}
