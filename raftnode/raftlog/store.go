@@ -141,17 +141,34 @@ func (s *Store) Bounds() (first, last uint64, err error) {
 	return first, last, err
 }
 
-func (s *Store) FirstIndex() (uint64, error) { return s.bolt.FirstIndex() }
+// bbolt writes a whole leaf again to add to it, and splits none that has under five
+// keys, however large. Each large entry would thus be written four or five times.
+// Empty entries after it move the end of the log to a leaf of its own, so an entry
+// is stored under a multiple of its index, which leaves room for them.
+const (
+	spacing    = 8
+	spacers    = 4
+	largeBytes = 2 << 10
+)
 
-func (s *Store) LastIndex() (uint64, error) { return s.bolt.LastIndex() }
+func (s *Store) FirstIndex() (uint64, error) {
+	key, err := s.bolt.FirstIndex()
+	return key / spacing, err
+}
+
+func (s *Store) LastIndex() (uint64, error) {
+	key, err := s.bolt.LastIndex()
+	return key / spacing, err
+}
 
 func (s *Store) GetLog(index uint64, entry *raft.Log) error {
 	*entry = raft.Log{}
-	err := s.bolt.GetLog(index, entry)
+	err := s.bolt.GetLog(index*spacing, entry)
 	if errors.Is(err, raft.ErrLogNotFound) {
 		return err
 	}
-	if err != nil || entry.Index != index || !bytes.Equal(entry.Extensions, entryChecksum(entry)) {
+	key := entry.Index
+	if entry.Index = index; err != nil || key != index*spacing || !bytes.Equal(entry.Extensions, entryChecksum(entry)) {
 		*entry = raft.Log{}
 		return s.fatal(fmt.Errorf("%w: entry %d fails its checksum", ErrDamaged, index))
 	}
@@ -162,16 +179,20 @@ func (s *Store) GetLog(index uint64, entry *raft.Log) error {
 func (s *Store) StoreLog(entry *raft.Log) error { return s.StoreLogs([]*raft.Log{entry}) }
 
 func (s *Store) StoreLogs(entries []*raft.Log) error {
-	sealed := make([]*raft.Log, len(entries))
-	for i, entry := range entries {
-		sealed[i] = new(*entry)
-		sealed[i].Extensions = entryChecksum(entry)
+	var sealed []*raft.Log
+	for _, entry := range entries {
+		stored := *entry
+		stored.Index, stored.Extensions = entry.Index*spacing, entryChecksum(entry)
+		sealed = append(sealed, &stored)
+		for i := uint64(1); i <= spacers && len(entry.Data) > largeBytes; i++ {
+			sealed = append(sealed, &raft.Log{Index: stored.Index + i})
+		}
 	}
 	return s.write(func() error { return s.bolt.StoreLogs(sealed) })
 }
 
 func (s *Store) DeleteRange(first, last uint64) error {
-	return s.write(func() error { return s.bolt.DeleteRange(first, last) })
+	return s.write(func() error { return s.bolt.DeleteRange(first*spacing, last*spacing+spacers) })
 }
 
 // Stalled is how long the current write has taken so far.
