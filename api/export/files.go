@@ -1,0 +1,113 @@
+package export
+
+import (
+	"cmp"
+	"encoding/csv"
+	"io"
+	"iter"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/bojanz/currency"
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/maitred/maitred/api/wire"
+)
+
+// Reservations is what a file is written from. An error ends it, and the file is then incomplete.
+type Reservations = iter.Seq2[wire.Reservation, error]
+
+// Between keeps the reservations whose start_date is from one date up to, not including, another. Either may be empty.
+func Between(all Reservations, from, to string) Reservations {
+	return func(yield func(wire.Reservation, error) bool) {
+		for r, err := range all {
+			if date := startDate(&r); (err != nil || date >= from && (to == "" || date < to)) && !yield(r, err) {
+				return
+			}
+		}
+	}
+}
+
+// Parquet writes a row for each reservation, and returns how many.
+func Parquet(to io.Writer, all Reservations) (count int, err error) {
+	const rowGroup = 100_000 // One is built in memory.
+	w := parquet.NewGenericWriter[Row](to, parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(rowGroup))
+	for r, err := range all {
+		if err == nil {
+			_, err = w.Write([]Row{rowOf(&r)})
+		}
+		if err != nil {
+			return count, err
+		}
+		count++
+	}
+	return count, w.Close()
+}
+
+// CSV writes a header and a line for each reservation, and returns how many.
+// Instants keep the venue's offset, and the total is a decimal amount.
+func CSV(to io.Writer, all Reservations) (count int, err error) {
+	// Without a byte-order mark, Excel would misread names that have accents.
+	const header = "\ufeffid,version,kind,venue_id,status,cancel_reason,source,test,created_at,start_at,end_at,start_date,end_date," +
+		"party,tables,room_id,qty,total,currency,payment_status,guest_name,guest_phone,guest_email,notes,occasion\n"
+	if _, err := io.WriteString(to, header); err != nil {
+		return 0, err
+	}
+	w := csv.NewWriter(to)
+	for r, err := range all {
+		if err == nil {
+			err = w.Write(cells(&r))
+		}
+		if err != nil {
+			return count, err
+		}
+		count++
+	}
+	w.Flush()
+	return count, w.Error()
+}
+
+func cells(r *wire.Reservation) []string {
+	row := rowOf(r)
+	cells := []string{
+		row.ID, strconv.FormatInt(row.Version, 10), row.Kind, row.VenueID, row.Status, row.CancelReason, row.Source, strconv.FormatBool(row.Test),
+		r.CreatedAt, r.Start, r.End, startDate(r), r.EndDate, number(row.Party), row.Tables, row.RoomID, number(row.Qty),
+		decimal(row.Total, row.Currency), row.Currency, row.PaymentStatus, row.Name, row.Phone, row.Email, row.Notes, row.Occasion,
+	}
+	for i := range cells {
+		cells[i] = Text(cells[i])
+	}
+	return cells
+}
+
+func number(n int32) string {
+	if n == 0 {
+		return ""
+	}
+	return strconv.Itoa(int(n))
+}
+
+func decimal(minor *int64, code string) string {
+	amount, err := currency.NewAmountFromInt64(*cmp.Or(minor, new(int64)), code)
+	if err != nil {
+		return "" // A table has no currency.
+	}
+	return amount.Number()
+}
+
+// Text returns a CSV cell that a spreadsheet shows and does not run: an apostrophe goes before whatever could
+// begin a formula. That is the cell's start, and what follows a semicolon, tab or line break, since
+// spreadsheets in many countries split there whatever the quotes say.
+func Text(cell string) string {
+	var out strings.Builder
+	starts := true
+	for _, r := range cell {
+		if starts && strings.ContainsRune("=+-@＝＋－＠", r) {
+			out.WriteByte('\'')
+		}
+		out.WriteRune(r)
+		starts = strings.ContainsRune(";\t\r\n", r) || starts && (unicode.IsSpace(r) || r == '"')
+	}
+	return out.String()
+}

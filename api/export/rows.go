@@ -1,0 +1,85 @@
+// Package export turns reservations into rows, and rows into CSV and Parquet.
+//
+// The files in the bucket have the same columns as an export, without the guest's.
+package export
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/maitred/maitred/api/wire"
+)
+
+// Facts is the columns that hold no personal details. What is zero does not apply, and is null in a file.
+type Facts struct {
+	ID           string `parquet:"id"`
+	Version      int64  `parquet:"version"`
+	Kind         string `parquet:"kind,dict"`
+	VenueID      string `parquet:"venue_id,dict"`
+	Status       string `parquet:"status,dict"`
+	CancelReason string `parquet:"cancel_reason,optional,dict"`
+	Source       string `parquet:"source,dict"`
+	Test         bool   `parquet:"test"`
+	// Instants are in Unix milliseconds, and dates in days since 1970 on the venue's calendar.
+	CreatedAt int64 `parquet:"created_at,timestamp(millisecond)"`
+	Start     int64 `parquet:"start_at,optional,timestamp(millisecond)"`
+	End       int64 `parquet:"end_at,optional,timestamp(millisecond)"`
+	StartDate int32 `parquet:"start_date,optional,date"`
+	EndDate   int32 `parquet:"end_date,optional,date"`
+	Party     int32 `parquet:"party,optional"`
+	// Tables is the names, with commas between them.
+	Tables string `parquet:"tables,optional,dict"`
+	RoomID string `parquet:"room_id,optional,dict"`
+	Qty    int32  `parquet:"qty,optional"`
+	// Total is in the currency's minor units.
+	Total         *int64 `parquet:"total_minor,optional"`
+	Currency      string `parquet:"currency,optional,dict"`
+	PaymentStatus string `parquet:"payment_status,optional,dict"`
+}
+
+// Row is a reservation with its guest.
+type Row struct {
+	Facts
+	Name     string `parquet:"guest_name,optional"`
+	Phone    string `parquet:"guest_phone,optional"`
+	Email    string `parquet:"guest_email,optional"`
+	Notes    string `parquet:"notes,optional"`
+	Occasion string `parquet:"occasion,optional"`
+}
+
+// FactsOf returns a reservation's columns. A table's start_date is that of its start, by the venue's clock.
+func FactsOf(r *wire.Reservation) Facts {
+	f := Facts{
+		ID: r.ID, Version: int64(r.Version), Kind: "table", VenueID: cmp.Or(r.RestaurantID, r.HotelID),
+		Status: r.Status, CancelReason: r.CancelReason, Source: r.Source, Test: r.Test,
+		CreatedAt: millis(r.CreatedAt), Start: millis(r.Start), End: millis(r.End), StartDate: days(startDate(r)), EndDate: days(r.EndDate),
+		Party: int32(r.Party), Tables: strings.Join(r.Tables, ", "), RoomID: r.RoomID, Total: r.Total, Currency: r.Currency,
+	}
+	if r.Qty != nil {
+		f.Kind, f.Qty = "stay", int32(*r.Qty)
+	}
+	if r.Payment != nil {
+		f.PaymentStatus = r.Payment.Status
+	}
+	return f
+}
+
+func rowOf(r *wire.Reservation) Row {
+	return Row{FactsOf(r), r.Guest.Name, r.Guest.Phone, r.Guest.Email, r.Notes, r.Occasion}
+}
+
+func startDate(r *wire.Reservation) string {
+	date, _, _ := strings.Cut(cmp.Or(r.StartDate, r.Start), "T")
+	return date
+}
+
+func millis(instant string) int64 {
+	t, err := time.Parse(time.RFC3339, instant)
+	if err != nil {
+		return 0
+	}
+	return t.UnixMilli()
+}
+
+func days(date string) int32 { return int32(millis(date+"T00:00:00Z") / (24 * time.Hour).Milliseconds()) }

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/maitred/maitred/api/client"
+	"github.com/maitred/maitred/api/export"
+)
+
+type exportCommand struct {
+	remote
+	File       string `arg:"" help:"Where to write, ending in .csv or .parquet. A dash is standard output."`
+	Format     string `enum:"csv,parquet," default:"" help:"Write csv or parquet, whatever the file is called."`
+	Restaurant string `placeholder:"ID" xor:"venue" help:"Only this restaurant's reservations."`
+	Hotel      string `placeholder:"ID" xor:"venue" help:"Only this hotel's."`
+	Status     string `help:"Only those with this status, such as completed."`
+	From       string `placeholder:"DATE" help:"Only those that start on or after this date."`
+	To         string `placeholder:"DATE" help:"Only those that start before this date."`
+}
+
+func (*exportCommand) Help() string {
+	return "It writes every reservation that the token may see, live or past, with its guest's details. The file appears only once it is whole.\n\n" +
+		examples("maitred export all.parquet", "maitred export march.csv --hotel astoria --from 2027-03-01 --to 2027-04-01")
+}
+
+func (c *exportCommand) Validate() error {
+	for _, date := range []string{c.From, c.To} {
+		if _, err := time.Parse(time.DateOnly, date); date != "" && err != nil {
+			return fmt.Errorf("%q is not a date such as 2027-03-01", date)
+		}
+	}
+	if c.To != "" && c.To <= c.From {
+		return errors.New("--to is excluded, so it must be after --from")
+	}
+	if c.File != "" && c.writer() == nil {
+		return errors.New("end the file's name in .csv or .parquet, or give --format")
+	}
+	return nil
+}
+
+func (c *exportCommand) writer() func(io.Writer, export.Reservations) (int, error) {
+	switch ending := strings.ToLower(filepath.Ext(c.File)); {
+	case c.Format == "parquet", c.Format == "" && ending == ".parquet":
+		return export.Parquet
+	case c.Format == "csv", ending == ".csv", c.File == "-":
+		return export.CSV
+	}
+	return nil
+}
+
+func (c *exportCommand) Run(ctx context.Context) error {
+	cluster, err := client.New(c.URL, c.Token)
+	if err != nil {
+		return err
+	}
+	all := cluster.Reservations(ctx, client.ReservationFilter{RestaurantID: c.Restaurant, HotelID: c.Hotel, Status: c.Status})
+	var count int
+	write := func(to io.Writer) error {
+		buffered := bufio.NewWriter(to)
+		if count, err = c.writer()(buffered, export.Between(all, c.From, c.To)); err != nil {
+			return err
+		}
+		return buffered.Flush()
+	}
+	if c.File == "-" {
+		return write(os.Stdout)
+	}
+	if err := writeWhole(c.File, write); err != nil {
+		return fmt.Errorf("nothing was written: %w", err)
+	}
+	fmt.Printf("Wrote %d reservations to %s.\n", count, c.File)
+	return nil
+}
+
+// writeWhole fills a file that only its owner can read, under a temporary name until it is complete.
+func writeWhole(path string, write func(io.Writer) error) error {
+	file, err := os.CreateTemp(filepath.Dir(path), ".maitred-export-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if err := errors.Join(write(file), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}

@@ -1,0 +1,91 @@
+package history
+
+import (
+	"encoding/binary"
+
+	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/venue"
+)
+
+// ChunkEntries is how many entries fill a chunk. Replay depends on it.
+const ChunkEntries = 128
+
+// Entry is one of a venue's retired reservations with its first and last day, or one of a partner's pages.
+type Entry struct {
+	Number      uint64
+	First, Last venue.Day
+}
+
+// Chunk is part of a list, in order of retirement. Only a list's newest chunk ever changes.
+type Chunk struct {
+	// Steps has varints for each entry: how its number and its day differ from
+	// those before, and its nights if the lowest bit of the second is set.
+	Steps string
+}
+
+func (k *Chunk) Fields(c *codec.Codec) { codec.String(c, 1, &k.Steps) }
+
+// NewChunk returns the chunk that has the entries.
+func NewChunk(entries []Entry) *Chunk {
+	var steps []byte
+	var last Entry
+	for _, e := range entries {
+		steps = binary.AppendVarint(steps, int64(e.Number-last.Number))
+		if days := int64(e.First-last.First) << 1; e.Last == e.First {
+			steps = binary.AppendVarint(steps, days)
+		} else {
+			steps = binary.AppendVarint(binary.AppendVarint(steps, days|1), int64(e.Last-e.First))
+		}
+		last = e
+	}
+	return &Chunk{string(steps)}
+}
+
+// Entries is the reverse of NewChunk.
+func (k *Chunk) Entries() []Entry {
+	entries, rest := make([]Entry, 0, len(k.Steps)/2), []byte(k.Steps)
+	next := func() int64 {
+		value, size := binary.Varint(rest)
+		rest = rest[size:]
+		return value
+	}
+	for e := (Entry{}); len(rest) > 0; entries = append(entries, e) {
+		e.Number += uint64(next())
+		days := next()
+		e.First += venue.Day(days >> 1)
+		if e.Last = e.First; days&1 != 0 {
+			e.Last += venue.Day(next())
+		}
+	}
+	return entries
+}
+
+// Directory describes a list's full chunks in order of their lowest number, so that a query reads few of them.
+type Directory struct{ Spans []Span }
+
+func (d *Directory) Fields(c *codec.Codec) { codec.List(c, 1, &d.Spans) }
+
+// Span is the numbers and days within which a chunk's entries lie.
+type Span struct {
+	Chunk           uint64
+	Lowest, Highest uint64
+	First, Last     venue.Day
+}
+
+func (s *Span) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &s.Chunk)
+	codec.Uint(c, 2, &s.Lowest)
+	codec.Uint(c, 3, &s.Highest)
+	codec.Int(c, 4, &s.First)
+	codec.Int(c, 5, &s.Last)
+}
+
+// SpanOf describes a chunk that has some entries.
+func SpanOf(chunk uint64, entries []Entry) Span {
+	s := Span{chunk, entries[0].Number, entries[0].Number, entries[0].First, entries[0].Last}
+	for _, e := range entries {
+		s.Lowest, s.Highest = min(s.Lowest, e.Number), max(s.Highest, e.Number)
+		s.First, s.Last = min(s.First, e.First), max(s.Last, e.Last)
+	}
+	return s
+}

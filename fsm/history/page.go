@@ -1,0 +1,146 @@
+package history
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/maitred/maitred/fsm/codec"
+)
+
+const (
+	// PageSize is how many neighbouring numbers share a page.
+	PageSize = 1024
+	// MaxBlockRecords bounds the work of the entry that retires a block.
+	MaxBlockRecords = 256
+)
+
+// PageOf returns the page of a reservation's number. Both count from 1.
+func PageOf(number uint64) uint64 { return (number + PageSize - 1) / PageSize }
+
+// FirstOf returns the lowest number on a page.
+func FirstOf(page uint64) uint64 { return (page-1)*PageSize + 1 }
+
+// Page lists the blocks that hold its retired reservations. They finish at
+// different times, so it has several, and each reservation is a member of one at most.
+type Page struct {
+	Blocks []Block
+	// OldestEnd is the earliest end of those that still have a trace, or zero.
+	OldestEnd int64
+}
+
+func (p *Page) Fields(c *codec.Codec) {
+	codec.List(c, 1, &p.Blocks)
+	codec.Int(c, 2, &p.OldestEnd)
+}
+
+// Block is records that retired together. They never change.
+type Block struct {
+	// Number is the block's place in order of creation, from 1.
+	Number uint64
+	// Digest covers its Count records, uncompressed.
+	Digest uint64
+	Count  int
+	// File is zero while the block is in the cluster. Row is then its first in that file.
+	File    uint64
+	Row     int64
+	Members []Members
+}
+
+func (b *Block) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &b.Number)
+	codec.Uint(c, 2, &b.Digest)
+	codec.Int(c, 3, &b.Count)
+	codec.Uint(c, 4, &b.File)
+	codec.Int(c, 5, &b.Row)
+	codec.List(c, 6, &b.Members)
+}
+
+// Members is those of a block's reservations that one partner made, or that none did.
+type Members struct {
+	// Partner is the number of the principal's first token.
+	Partner uint64
+	// Gaps has, as varints, the steps from the page's first number to each member in turn.
+	Gaps string
+}
+
+func (m *Members) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &m.Partner)
+	codec.String(c, 2, &m.Gaps)
+}
+
+// Numbers returns the members in order, given their page.
+func (m *Members) Numbers(page uint64) []uint64 {
+	numbers, number := make([]uint64, 0, len(m.Gaps)), FirstOf(page)
+	for rest := []byte(m.Gaps); len(rest) > 0; {
+		gap, size := binary.Uvarint(rest)
+		number, rest = number+gap, rest[size:]
+		numbers = append(numbers, number)
+	}
+	return numbers
+}
+
+// Set replaces the members with ascending numbers of one page.
+func (m *Members) Set(page uint64, numbers []uint64) {
+	var gaps []byte
+	last := FirstOf(page)
+	for _, number := range numbers {
+		gaps, last = binary.AppendUvarint(gaps, number-last), number
+	}
+	m.Gaps = string(gaps)
+}
+
+// Find returns the block that answers for a reservation, and its members that have it, or nils.
+func (p *Page) Find(number uint64) (*Block, *Members) {
+	for i := range p.Blocks {
+		block := &p.Blocks[i]
+		for j := range block.Members {
+			if slices.Contains(block.Members[j].Numbers(PageOf(number)), number) {
+				return block, &block.Members[j]
+			}
+		}
+	}
+	return nil, nil
+}
+
+// Block returns one of the page's blocks.
+func (p *Page) Block(number uint64) *Block {
+	return &p.Blocks[slices.IndexFunc(p.Blocks, func(b Block) bool { return b.Number == number })]
+}
+
+// Numbers returns, in order, the page's retired reservations: all, or a partner's if that is not zero.
+func (p *Page) Numbers(page, partner uint64) (numbers []uint64) {
+	for _, block := range p.Blocks {
+		for _, members := range block.Members {
+			if partner == 0 || members.Partner == partner {
+				numbers = append(numbers, members.Numbers(page)...)
+			}
+		}
+	}
+	slices.Sort(numbers)
+	return numbers
+}
+
+// Pack is a block's records while they are in the cluster. The leader
+// compressed them, and the state machine never looks inside.
+type Pack struct {
+	Page   uint64
+	MadeAt int64
+	Data   string
+}
+
+func (p *Pack) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &p.Page)
+	codec.Int(c, 2, &p.MadeAt)
+	codec.String(c, 3, &p.Data)
+}
+
+// File is an object in the bucket that holds a run of blocks.
+type File struct {
+	Key  string
+	Size int64
+}
+
+func (f *File) Fields(c *codec.Codec) {
+	codec.String(c, 1, &f.Key)
+	codec.Int(c, 2, &f.Size)
+}

@@ -1,0 +1,240 @@
+package fsm
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/maitred/maitred/fsm/access"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/history"
+	"github.com/maitred/maitred/fsm/store"
+)
+
+// Replay depends on these: change them only behind a new Version.
+const (
+	// SettleSeconds is how long a reservation stays live after its end and its last change.
+	SettleSeconds = 7 * daySeconds
+	// MaxFileBlocks bounds one Archive, and forgottenPerEntry one Forget.
+	MaxFileBlocks     = 128
+	forgottenPerEntry = 128
+	// packSpacing gives each pack a value of its own in the file, since packs are large.
+	packSpacing = 64
+)
+
+// Settled reports whether a live reservation may retire, and when it ended or last changed.
+// One that nobody closes is completed by its timer, and so comes to this too.
+func (s *State) Settled(r *booking.Reservation) (since int64, settled bool) {
+	end := max(r.End, int64(r.Departure())*daySeconds) // One that was completed early keeps its day.
+	if r.Status.Active() || end+SettleSeconds > s.now() || r.OwesMoney() || s.outbox.waitedOn[r.Number] > 0 || s.inFeed(r.LastEvent) {
+		return 0, false
+	}
+	var last booking.Event
+	s.mustGet(store.Events, r.LastEvent, &last)
+	since = max(end, last.At)
+	return since, since+SettleSeconds <= s.now()
+}
+
+func (s *State) inFeed(seq uint64) bool { return seq > s.head.Feed.Dropped }
+
+// Record returns a live reservation with all its events.
+func (s *State) Record(r *booking.Reservation) *history.Record {
+	record := &history.Record{Reservation: *r}
+	for seq := r.LastEvent; seq != 0; {
+		step := history.Step{Seq: int64(seq)}
+		s.mustGet(store.Events, seq, &step.Event)
+		record.Steps, seq = append(record.Steps, step), step.Event.Previous
+	}
+	slices.Reverse(record.Steps)
+	return record
+}
+
+// leaving returns the reservations that a command names, or nil unless every one is as the leader saw it.
+func (s *State) leaving(cmd *Retire) (all []*booking.Reservation) {
+	if len(cmd.Numbers) > history.MaxBlockRecords || len(cmd.Numbers) != len(cmd.Versions) {
+		return nil
+	}
+	for i, number := range cmd.Numbers {
+		r := s.Live(uint64(number))
+		if r == nil || r.Version != uint64(cmd.Versions[i]) {
+			return nil
+		}
+		if i > 0 && (r.Number <= all[i-1].Number || history.PageOf(r.Number) != history.PageOf(all[0].Number)) {
+			return nil
+		}
+		if _, settled := s.Settled(r); !settled {
+			return nil
+		}
+		all = append(all, r)
+	}
+	return all
+}
+
+func (s *State) retire(cmd *Retire) bool {
+	all := s.leaving(cmd)
+	if all == nil {
+		return false
+	}
+	number, past := history.PageOf(all[0].Number), &s.head.Past
+	page, byPartner := s.Page(number), map[uint64][]uint64{}
+	for _, r := range all {
+		partner := s.partnerNumber(r.Request.Principal)
+		byPartner[partner] = append(byPartner[partner], r.Number)
+		page.OldestEnd = earlierEnd(page.OldestEnd, r)
+		s.putAway(r)
+	}
+	past.LastBlock++
+	past.Retired += uint64(len(all))
+	past.PackedBytes += uint64(len(cmd.Data))
+	block := history.Block{Number: past.LastBlock, Digest: cmd.Digest, Count: len(all)}
+	for _, partner := range slices.Sorted(maps.Keys(byPartner)) {
+		members := history.Members{Partner: partner}
+		members.Set(number, byPartner[partner])
+		if block.Members = append(block.Members, members); partner != 0 {
+			s.made.RemoveAll(s.tokens.get(partner).Principal, byPartner[partner])
+			s.addToList(partnerList(partner), history.Entry{Number: number})
+		}
+	}
+	page.Blocks = append(page.Blocks, block)
+	s.store.Put(store.Pages, number, page)
+	s.store.Put(store.Packs, block.Number*packSpacing, &history.Pack{Page: number, MadeAt: s.now(), Data: cmd.Data})
+	return true
+}
+
+// earlierEnd keeps zero for "none".
+func earlierEnd(end int64, r *booking.Reservation) int64 {
+	if end == 0 || r.End < end {
+		return max(r.End, 1)
+	}
+	return end
+}
+
+// partnerNumber returns the number of a partner's first token, or zero for anyone else.
+func (s *State) partnerNumber(principal string) uint64 {
+	if s.roleOf(principal) != access.Partner {
+		return 0
+	}
+	return s.tokens.byPrincipal[principal][0]
+}
+
+// putAway swaps a reservation and its events for a trace and its places in the lists.
+func (s *State) putAway(r *booking.Reservation) {
+	for _, step := range s.Record(r).Steps {
+		s.store.Delete(store.Events, uint64(step.Seq))
+	}
+	s.store.Delete(store.Reservations, r.Number)
+	s.store.Put(store.Traces, r.Number, history.TraceOf(r))
+	s.addToList(venueList(r.Venue), history.Entry{Number: r.Number, First: r.Day, Last: r.Departure()})
+	if r.OwnID != "" {
+		id := booking.NewKey(r.OwnID)
+		ids := s.shelfOf(id)
+		ids.Add(id, r.Number)
+		s.store.Put(store.RetiredIDs, history.ShelfOf(id), ids)
+	}
+	s.untrack(r)
+}
+
+// untrack undoes track for a reservation that has no timer. Its maker's list is left to the caller.
+func (s *State) untrack(r *booking.Reservation) {
+	ledger := s.LedgerAt(r.Venue)
+	ledger.Counters.Swap(r.Held(), nil)
+	i := ledger.position(r.Number)
+	ledger.listing, ledger.changedAt = deleteAt(ledger.listing, i), s.head.Applied
+	s.keys.Remove(r.Request.Key.Fingerprint(), r.Number)
+	if r.OwnID != "" {
+		s.ownIDs.Remove(booking.NewKey(r.OwnID).Fingerprint(), r.Number)
+	}
+}
+
+func (s *State) archive(cmd *Archive) bool {
+	past := &s.head.Past
+	if cmd.First != past.ArchivedBlocks+1 || cmd.Last < cmd.First || cmd.Last > past.LastBlock || cmd.Last-cmd.First >= MaxFileBlocks {
+		return false
+	}
+	past.LastFile++
+	past.ArchivedBlocks = cmd.Last
+	s.store.Put(store.Files, past.LastFile, &cmd.File)
+	var row int64
+	for number := cmd.First; number <= cmd.Last; number++ {
+		pack := s.Pack(number)
+		page := s.Page(pack.Page)
+		block := page.Block(number)
+		block.File, block.Row = past.LastFile, row
+		row += int64(block.Count)
+		s.store.Put(store.Pages, pack.Page, page)
+		s.store.Delete(store.Packs, number*packSpacing)
+		past.PackedBytes -= uint64(len(pack.Data))
+	}
+	return true
+}
+
+func (s *State) forgetGuests(cmd *Forget) bool {
+	page, forgotten := s.Page(cmd.Page), 0
+	if page.OldestEnd == 0 {
+		return false
+	}
+	page.OldestEnd = 0
+	for _, number := range page.Numbers(cmd.Page, 0) {
+		switch trace := s.trace(number); {
+		case trace == nil:
+		case trace.End >= cmd.Before || forgotten == forgottenPerEntry:
+			page.OldestEnd = earlierEnd(page.OldestEnd, trace)
+		default:
+			s.replaceContact(trace, &booking.Contact{})
+			s.store.Delete(store.Contacts, number)
+			s.dropTrace(trace)
+			forgotten++
+		}
+	}
+	s.store.Put(store.Pages, cmd.Page, page)
+	return true
+}
+
+func (s *State) dropTrace(trace *booking.Reservation) {
+	s.made.Remove(trace.Request.Principal, trace.Number)
+	s.store.Delete(store.Traces, trace.Number)
+}
+
+// eraseRetired makes no event or version, so that an erasure never needs the bucket.
+func (s *State) eraseRetired(number uint64) {
+	if trace := s.trace(number); trace != nil {
+		s.replaceContact(trace, &booking.Contact{})
+		trace.Forget()
+		s.store.Put(store.Traces, number, trace)
+	}
+}
+
+func (s *State) recall(cmd *Recall) bool {
+	r := &cmd.Record.Reservation
+	number := history.PageOf(r.Number)
+	page := s.Page(number)
+	block, members := page.Find(r.Number)
+	if block == nil || block.Number != cmd.Block || !s.couldHaveRetired(&cmd.Record) {
+		return false
+	}
+	members.Set(number, slices.DeleteFunc(members.Numbers(number), func(n uint64) bool { return n == r.Number }))
+	s.store.Put(store.Pages, number, page)
+	s.head.Past.Retired--
+	trace := s.trace(r.Number)
+	if history.Rejoin(r, trace); trace != nil {
+		s.dropTrace(trace)
+	}
+	for i := range cmd.Record.Steps {
+		s.store.Put(store.Events, uint64(cmd.Record.Steps[i].Seq), &cmd.Record.Steps[i].Event)
+	}
+	s.store.Put(store.Reservations, r.Number, r)
+	s.track(nil, r)
+	slices.Sort(s.LedgerAt(r.Venue).listing) // It was listed last.
+	return true
+}
+
+// couldHaveRetired keeps a faulty command from stopping every replica on every start.
+func (s *State) couldHaveRetired(record *history.Record) bool {
+	r, previous := &record.Reservation, uint64(0)
+	for _, step := range record.Steps {
+		if seq := uint64(step.Seq); step.Event.Previous != previous || seq <= previous || s.inFeed(seq) || s.store.Get(store.Events, seq, new(booking.Event)) {
+			return false
+		}
+		previous = uint64(step.Seq)
+	}
+	return previous != 0 && previous == r.LastEvent && r.Venue >= 1 && r.Venue <= s.head.LastVenue && !r.Status.Active() && !malformed(r.Terms)
+}

@@ -1,0 +1,200 @@
+package fsm
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/history"
+	"github.com/maitred/maitred/fsm/store"
+)
+
+// Live returns the caller's own copy of a reservation, or nil if it has retired or never was.
+func (s *State) Live(number uint64) *booking.Reservation {
+	return s.optional(store.Reservations, number)
+}
+
+func (s *State) trace(number uint64) *booking.Reservation { return s.optional(store.Traces, number) }
+
+func (s *State) optional(table store.Table, number uint64) *booking.Reservation {
+	if r := new(booking.Reservation); s.store.Get(table, number, r) {
+		return r
+	}
+	return nil
+}
+
+// Outline returns a live reservation, or else its trace, or nil. Whatever still has a contact has an outline.
+func (s *State) Outline(number uint64) *booking.Reservation {
+	if r := s.Live(number); r != nil {
+		return r
+	}
+	return s.trace(number)
+}
+
+// FindOutline is Outline for a public ID.
+func (s *State) FindOutline(id string) *booking.Reservation {
+	if r := s.Find(id); r != nil {
+		return r
+	}
+	for _, number := range s.RetiredWithID(id) {
+		if trace := s.trace(number); trace != nil && trace.ID() == id {
+			return trace
+		}
+	}
+	return nil
+}
+
+// taken reports whether a reservation has an ID. Of generated IDs it knows
+// only those with an outline, so the leader looks the older ones up first.
+func (s *State) taken(id string) bool {
+	if s.head.Past.Retired == 0 {
+		return s.Find(id) != nil
+	}
+	key := booking.NewKey(id)
+	return s.FindOutline(id) != nil || s.shelfOf(key).Find(key) != nil
+}
+
+func (s *State) shelfOf(id booking.Key) *history.IDs {
+	ids := new(history.IDs)
+	s.store.Get(store.RetiredIDs, history.ShelfOf(id), ids)
+	return ids
+}
+
+// RetiredWithID returns the numbers that an ID may stand for if it is no live reservation's, likeliest first.
+func (s *State) RetiredWithID(id string) []uint64 {
+	key := booking.NewKey(id)
+	numbers := s.shelfOf(key).Find(key)
+	if number, ok := booking.NumberIn(id); ok {
+		numbers = append(numbers, number)
+	}
+	return numbers
+}
+
+// Retired is what the cluster knows of a retired reservation without opening its block.
+type Retired struct {
+	Number uint64
+	Block  uint64
+	// Trace is nil, and Contact empty, once the guest's details have been forgotten.
+	Trace   *booking.Reservation
+	Contact *booking.Contact
+}
+
+// Retired returns nil unless the reservation with a number has retired.
+func (s *State) Retired(number uint64) *Retired {
+	block, _ := s.Page(history.PageOf(number)).Find(number)
+	if block == nil {
+		return nil
+	}
+	return &Retired{Number: number, Block: block.Number, Trace: s.trace(number), Contact: s.Contact(number)}
+}
+
+// Page returns the caller's own copy of a page, which is empty until something on it retires.
+func (s *State) Page(number uint64) *history.Page {
+	page := new(history.Page)
+	s.store.Get(store.Pages, number, page)
+	return page
+}
+
+// Pack returns a block's records, or nil if they are not in the cluster.
+func (s *State) Pack(block uint64) *history.Pack {
+	if pack := new(history.Pack); s.store.Get(store.Packs, block*packSpacing, pack) {
+		return pack
+	}
+	return nil
+}
+
+// File returns one that a block names.
+func (s *State) File(number uint64) *history.File {
+	file := new(history.File)
+	s.mustGet(store.Files, number, file)
+	return file
+}
+
+func (s *State) loadTraces(file *store.Snapshot) {
+	var trace booking.Reservation
+	for number := range file.Scan(store.Traces, &trace) {
+		s.made.Add(trace.Request.Principal, number)
+	}
+}
+
+// Venues and partners each have a list. It is on disk only, and takes no memory.
+func venueList(venue uint32) uint64     { return uint64(venue) }
+func partnerList(partner uint64) uint64 { return 1<<32 + partner }
+
+func (s *State) addToList(list uint64, entry history.Entry) {
+	var open history.Chunk
+	s.store.Get(store.OpenChunks, list, &open)
+	entries := open.Entries()
+	if slices.Contains(entries, entry) {
+		return
+	}
+	if entries = append(entries, entry); len(entries) < history.ChunkEntries {
+		s.store.Put(store.OpenChunks, list, history.NewChunk(entries))
+		return
+	}
+	s.head.Past.LastChunk++
+	s.store.Put(store.Chunks, s.head.Past.LastChunk, history.NewChunk(entries))
+	s.store.Delete(store.OpenChunks, list)
+	var directory history.Directory
+	s.store.Get(store.Directories, list, &directory)
+	span := history.SpanOf(s.head.Past.LastChunk, entries)
+	at, _ := slices.BinarySearchFunc(directory.Spans, span, func(a, b history.Span) int { return cmp.Compare(a.Lowest, b.Lowest) })
+	directory.Spans = slices.Insert(directory.Spans, at, span)
+	s.store.Put(store.Directories, list, &directory)
+}
+
+// readList returns, in order, the first few of a list's numbers above after that are on any of the days.
+func (s *State) readList(list, after uint64, days Days, most int) (numbers []uint64) {
+	var chunk history.Chunk
+	take := func() {
+		for _, e := range chunk.Entries() {
+			if e.Number > after && e.First <= days.Last && e.Last >= days.First {
+				if at, found := slices.BinarySearch(numbers, e.Number); !found {
+					numbers = slices.Insert(numbers, at, e.Number)
+				}
+			}
+		}
+		numbers = numbers[:min(len(numbers), most)]
+	}
+	var directory history.Directory
+	s.store.Get(store.Directories, list, &directory)
+	for _, span := range directory.Spans {
+		if len(numbers) == most && span.Lowest > numbers[most-1] {
+			break
+		}
+		if span.Highest > after && span.First <= days.Last && span.Last >= days.First {
+			s.mustGet(store.Chunks, span.Chunk, &chunk)
+			take()
+		}
+	}
+	if s.store.Get(store.OpenChunks, list, &chunk) {
+		take()
+	}
+	return numbers
+}
+
+// RetiredAt is Ledger.Reservations for the first few of those that have retired. One that was recalled is in both.
+func (s *State) RetiredAt(ledger *Ledger, after uint64, days Days, most int) []uint64 {
+	if s.head.Past.Retired == 0 {
+		return nil
+	}
+	return s.readList(venueList(ledger.Venue.Number), after, days, most)
+}
+
+// RetiredBy returns, in order, the first few numbers above after of a partner's retired reservations.
+func (s *State) RetiredBy(principal string, after uint64, most int) (numbers []uint64) {
+	partner := s.partnerNumber(principal)
+	for last := history.PageOf(after+1) - 1; partner != 0; {
+		pages := s.readList(partnerList(partner), last, DaysFrom(0), history.ChunkEntries)
+		for _, last = range pages {
+			numbers = append(numbers, slices.DeleteFunc(s.Page(last).Numbers(last, partner), func(n uint64) bool { return n <= after })...)
+			if len(numbers) >= most {
+				return numbers[:most]
+			}
+		}
+		if len(pages) < history.ChunkEntries {
+			break
+		}
+	}
+	return numbers
+}

@@ -1,0 +1,112 @@
+package fsm
+
+import (
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/history"
+)
+
+// Upkeep is one step in the keeping of history. It sets one field. A step that
+// no longer fits the state is Stale, so proposing one twice does no harm.
+type Upkeep struct {
+	Retire  *Retire
+	Archive *Archive
+	Forget  *Forget
+	Recall  *Recall
+}
+
+func (u *Upkeep) Fields(c *codec.Codec) {
+	codec.Optional(c, 1, &u.Retire)
+	codec.Optional(c, 2, &u.Archive)
+	codec.Optional(c, 3, &u.Forget)
+	codec.Optional(c, 4, &u.Recall)
+}
+
+// Retire replaces live reservations of one page with a block. The leader
+// compresses it, since a compressor's output differs between releases.
+type Retire struct {
+	// Numbers ascend, and Versions has the one that the block holds of each.
+	Numbers, Versions []int64
+	Digest            uint64
+	Data              string
+}
+
+func (r *Retire) Fields(c *codec.Codec) {
+	codec.Ints(c, 1, &r.Numbers)
+	codec.Ints(c, 2, &r.Versions)
+	codec.Uint(c, 3, &r.Digest)
+	codec.String(c, 4, &r.Data)
+}
+
+// Archive drops the oldest blocks from the cluster. The leader has read them back from the file.
+type Archive struct {
+	First, Last uint64
+	File        history.File
+}
+
+func (a *Archive) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &a.First)
+	codec.Uint(c, 2, &a.Last)
+	codec.Nested(c, 3, &a.File)
+}
+
+// Forget removes the contacts and traces of some of a page's retired reservations that ended before an instant.
+type Forget struct {
+	Page   uint64
+	Before int64
+}
+
+func (f *Forget) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &f.Page)
+	codec.Int(c, 2, &f.Before)
+}
+
+// Recall makes a block's record live again, so that it can change.
+type Recall struct {
+	Block  uint64
+	Record history.Record
+}
+
+func (r *Recall) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &r.Block)
+	codec.Nested(c, 2, &r.Record)
+}
+
+// Past counts what has left the live state.
+type Past struct {
+	// Retired is the reservations that are in blocks now.
+	Retired uint64
+	// Blocks up to ArchivedBlocks are in the bucket. PackedBytes is the size of the others.
+	LastBlock, ArchivedBlocks uint64
+	PackedBytes               uint64
+	LastFile, LastChunk       uint64
+}
+
+func (p *Past) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &p.Retired)
+	codec.Uint(c, 2, &p.LastBlock)
+	codec.Uint(c, 3, &p.ArchivedBlocks)
+	codec.Uint(c, 4, &p.PackedBytes)
+	codec.Uint(c, 5, &p.LastFile)
+	codec.Uint(c, 6, &p.LastChunk)
+}
+
+// Past returns the counts as of the newest entry.
+func (m *Machine) Past() Past { return m.position.Load().head.Past }
+
+func (s *State) keepUp(u *Upkeep) Result {
+	var fits bool
+	switch {
+	case u.Retire != nil:
+		fits = s.retire(u.Retire)
+	case u.Archive != nil:
+		fits = s.archive(u.Archive)
+	case u.Forget != nil:
+		fits = s.forgetGuests(u.Forget)
+	case u.Recall != nil:
+		fits = s.recall(u.Recall)
+	default:
+		return refused(booking.Invalid, "the command is incomplete")
+	}
+	return Result{Stale: !fits}
+}
