@@ -71,8 +71,8 @@ func (s *State) basis(b Basis) (ledger *Ledger, r *booking.Reservation, current 
 	if b.Reservation == 0 {
 		return ledger, nil, true
 	}
-	r = s.Reservation(b.Reservation)
-	return ledger, r, r.Version == b.ReservationVersion && r.Venue == ledger.Venue.Number
+	r = s.Live(b.Reservation)
+	return ledger, r, r != nil && r.Version == b.ReservationVersion && r.Venue == ledger.Venue.Number
 }
 
 func (s *State) ledgerOf(b *Basis) *Ledger {
@@ -114,6 +114,8 @@ func (s *State) carryOut(cmd *Command, ledger *Ledger, r *booking.Reservation) R
 		return s.putNote(ledger, cmd.Note)
 	case cmd.Erasure != nil && (ledger != nil || cmd.Basis.VenueID == ""):
 		return s.erase(cmd.Request.Principal, cmd.Erasure, ledger)
+	case cmd.Upkeep != nil:
+		return s.keepUp(cmd.Upkeep)
 	case cmd.Upgrade != 0 || cmd.Audit != 0:
 		s.head.Version = max(s.head.Version, cmd.Upgrade)
 		return Result{}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/history"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/store"
 )
@@ -19,7 +20,7 @@ type AuditReport struct {
 	// Hash covers every record as of the entry at Index.
 	Index uint64
 	Hash  string
-	// Reservations is how many were recounted.
+	// Reservations is how many were recounted: the live ones.
 	Reservations int
 	// Faults lists damage, and counters that differ from their recount.
 	Faults []string
@@ -88,10 +89,29 @@ func (m *Machine) AuditResult(ctx context.Context, id uint64) (AuditReport, erro
 	if err == nil {
 		err = m.recount(ctx, snapshot, &report)
 	}
+	if err == nil {
+		err = accountForAll(snapshot.file, &report)
+	}
 	if errors.Is(err, store.ErrDamaged) {
 		report.Faults, err = append(report.Faults, err.Error()), nil
 	}
 	return report, err
+}
+
+// accountForAll checks that every reservation there has been is live or else in a block.
+func accountForAll(file *store.Snapshot, report *AuditReport) (err error) {
+	defer store.Recover(&err)
+	var h head
+	file.Get(store.Head, headNumber, &h)
+	var page history.Page
+	var retired uint64
+	for number := range file.Scan(store.Pages, &page) {
+		retired += uint64(len(page.Numbers(number, 0)))
+	}
+	if retired != h.Past.Retired || retired+uint64(report.Reservations) != h.LastReservation {
+		report.Faults = append(report.Faults, fmt.Sprintf("of %d reservations, %d are live and %d in blocks", h.LastReservation, report.Reservations, retired))
+	}
+	return nil
 }
 
 // tally is one venue's reservations, counted again.

@@ -48,6 +48,7 @@ type Command struct {
 	Note    *access.Note
 	Erasure *Erasure
 	Sink    *SinkCommand
+	Upkeep  *Upkeep
 }
 
 func (cmd *Command) Fields(c *codec.Codec) {
@@ -72,6 +73,7 @@ func (cmd *Command) Fields(c *codec.Codec) {
 	codec.Optional(c, 21, &cmd.Note)
 	codec.Optional(c, 22, &cmd.Erasure)
 	codec.Optional(c, 30, &cmd.Sink)
+	codec.Optional(c, 40, &cmd.Upkeep)
 }
 
 // Encode returns the command as EncodeEntry takes it.

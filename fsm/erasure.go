@@ -36,12 +36,14 @@ func (s *State) erase(actor string, erasure *Erasure, ledger *Ledger) Result {
 		if number < 1 || uint64(number) > s.head.LastReservation {
 			return refused(booking.Invalid, "the erasure is out of range")
 		}
-		if refusal := StillExpected(s.Reservation(uint64(number))); refusal != nil {
-			return Result{Refusal: refusal}
+		if r := s.Live(uint64(number)); r != nil && StillExpected(r) != nil {
+			return Result{Refusal: StillExpected(r)}
 		}
 	}
 	for _, number := range erasure.Reservations {
-		if old := s.Reservation(uint64(number)); !old.Erased {
+		if old := s.Live(uint64(number)); old == nil {
+			s.eraseRetired(uint64(number))
+		} else if !old.Erased {
 			s.eraseContact(actor, old)
 		}
 	}

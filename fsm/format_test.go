@@ -16,6 +16,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/fsmtest"
+	"github.com/maitred/maitred/fsm/history"
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/fsm/venue"
 )
@@ -25,7 +26,8 @@ func TestStoredBytesKeepTheirFormat(t *testing.T) {
 	datadriven.RunTest(t, "testdata/format", func(t *testing.T, d *datadriven.TestData) string {
 		switch d.Cmd {
 		case "fields":
-			return fieldBytes(t, &fsm.Command{}, &fsm.Head{}, &fsm.Receipt{}, &venue.Venue{}, &booking.Reservation{}, &booking.Contact{}, &booking.Event{}, &outbox.Entry{}, &access.Account{})
+			return fieldBytes(t, &fsm.Command{}, &fsm.Head{}, &fsm.Receipt{}, &venue.Venue{}, &booking.Reservation{}, &booking.Contact{}, &booking.Event{}, &outbox.Entry{}, &access.Account{},
+				&history.Page{}, &history.Pack{}, &history.Chunk{}, &history.Directory{}, &history.IDs{})
 		case "numbers":
 			return fmt.Sprint(numbered(booking.Waiting), numbered(booking.PaymentFailed), numbered(booking.Erase), numbered(booking.WalkIn), numbered(booking.RefundDue),
 				numbered(booking.FeeWaived), numbered(outbox.Stripe), numbered(outbox.Refund), numbered(outbox.Failed), numbered(outbox.Declined), numbered(access.Link))

@@ -134,7 +134,7 @@ func overlap(a, b *booking.Reservation) bool {
 
 func (s *State) madeToday(guest string) (count int) {
 	for number := range s.made.Newest(guest) {
-		r := s.Reservation(number)
+		r := s.Outline(number)
 		if r.CreatedAt <= s.now()-daySeconds {
 			break
 		}

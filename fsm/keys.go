@@ -14,7 +14,7 @@ const (
 )
 
 // receipt is the outcome of a keyed write that made no reservation. A
-// reservation holds its own key, for as long as it is stored.
+// reservation holds its own key, for as long as it is live.
 type receipt struct {
 	Request     booking.Request
 	At          int64
@@ -45,7 +45,10 @@ func (s *State) repeat(request booking.Request) (result Result, seen bool) {
 	case first.Request.Digest != request.Digest:
 		return refused(booking.KeyReused, "this key was used for a different request; use a new key"), true
 	case first.Reservation != 0:
-		return s.Describe(s.Reservation(first.Reservation)), true
+		if r := s.Live(first.Reservation); r != nil {
+			return s.Describe(r), true
+		}
+		result.Stale = true // The write changed nothing, or it could not have retired since.
 	case first.Token != 0:
 		result.Token = s.tokens.get(first.Token)
 	case first.Venue != 0:

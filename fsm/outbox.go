@@ -54,6 +54,8 @@ type outboxIndex struct {
 	counts  [outbox.EndOfChannels][outbox.Failed + 1]int
 	// optOuts holds the number of each one's record.
 	optOuts map[booking.Key]uint64
+	// waitedOn counts the entries of each reservation, which keep it live.
+	waitedOn map[uint64]int
 }
 
 func (x *outboxIndex) queue(e *outbox.Entry) *timerQueue {
@@ -73,6 +75,7 @@ func (x *outboxIndex) add(e *outbox.Entry) {
 	i, _ := slices.BinarySearch(x.numbers[e.Status], e.Number)
 	x.numbers[e.Status] = slices.Insert(x.numbers[e.Status], i, e.Number)
 	x.counts[e.Channel][e.Status]++
+	x.waitedOn[e.Reservation]++
 }
 
 func (x *outboxIndex) remove(e *outbox.Entry) {
@@ -85,10 +88,13 @@ func (x *outboxIndex) remove(e *outbox.Entry) {
 	i, _ := slices.BinarySearch(x.numbers[e.Status], e.Number)
 	x.numbers[e.Status] = deleteAt(x.numbers[e.Status], i)
 	x.counts[e.Channel][e.Status]--
+	if x.waitedOn[e.Reservation]--; x.waitedOn[e.Reservation] == 0 {
+		delete(x.waitedOn, e.Reservation)
+	}
 }
 
 // deleteAt closes the gap from the nearer end: a long queue is served from its front.
-func deleteAt(numbers []uint64, i int) []uint64 {
+func deleteAt[T ~uint64](numbers []T, i int) []T {
 	if i >= len(numbers)/2 {
 		return slices.Delete(numbers, i, i+1)
 	}
@@ -97,6 +103,7 @@ func deleteAt(numbers []uint64, i int) []uint64 {
 }
 
 func (s *State) loadOutbox(file *store.Snapshot) {
+	s.outbox.waitedOn = map[uint64]int{}
 	var e outbox.Entry
 	for range file.Scan(store.Outbox, &e) {
 		s.outbox.add(&e)

@@ -29,6 +29,7 @@ func (s *State) loadPeople(file *store.Snapshot) {
 		s.mustGet(store.Tokens, number+1, token)
 		s.tokens.add(token)
 	}
+	s.loadTraces(file)
 	var in access.SignIn
 	for range file.Scan(store.SignIns, &in) {
 		s.codes.add(&in)
@@ -88,29 +89,40 @@ func (s *State) trackMaker(old, r *booking.Reservation) {
 	}
 }
 
-// Contact returns the personal details of a reservation that exists.
+// Contact returns the personal details of a reservation, which are empty once they have been forgotten.
 func (s *State) Contact(number uint64) *booking.Contact {
 	contact := new(booking.Contact)
-	s.mustGet(store.Contacts, number, contact)
+	s.store.Get(store.Contacts, number, contact)
 	return contact
 }
 
 // ReservationsOf yields, in order, the numbers above after of the reservations that have an address.
+// Some may have retired, and have only an Outline.
 func (s *State) ReservationsOf(address string, after uint64) iter.Seq[uint64] {
 	return where(s.contacts.After(address, after), func(number uint64) bool { return s.Contact(number).Has(address) })
 }
 
-// ReservationsAt is ReservationsOf for one venue. It reads no other venue's records.
+// ReservationsAt is ReservationsOf for one venue.
 func (s *State) ReservationsAt(ledger *Ledger, address string, after uint64) iter.Seq[uint64] {
-	return where(s.contacts.After(address, after), func(number uint64) bool { return ledger.lists(number) && s.Contact(number).Has(address) })
+	return where(s.contacts.After(address, after), func(number uint64) bool { return s.belongs(number, ledger) && s.Contact(number).Has(address) })
 }
 
-// ReservationsBy yields, in order, the numbers above after of the reservations that a partner or a guest made.
+// ReservationsBy yields, in order, the numbers above after of the reservations that a guest
+// made, some of which may have retired, or the live ones that a partner made.
 func (s *State) ReservationsBy(principal string, after uint64) iter.Seq[uint64] {
-	return where(s.made.After(principal, after), func(number uint64) bool { return s.Reservation(number).Request.Principal == principal })
+	return where(s.made.After(principal, after), func(number uint64) bool { return s.Outline(number).Request.Principal == principal })
 }
 
-func (l *Ledger) lists(number uint64) bool {
+func (s *State) belongs(number uint64, ledger *Ledger) bool {
+	if listed := ledger.Lists(number); listed || s.head.Past.Retired == 0 {
+		return listed
+	}
+	trace := s.trace(number)
+	return trace != nil && trace.Venue == ledger.Venue.Number
+}
+
+// Lists reports whether a reservation is live and the venue's.
+func (l *Ledger) Lists(number uint64) bool {
 	i := l.position(number)
 	return i < len(l.listing) && l.listing[i].number() == number
 }

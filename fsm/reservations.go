@@ -9,7 +9,7 @@ import (
 )
 
 func (s *State) book(request booking.Request, book *Book, ledger *Ledger) Result {
-	if book.OwnID != "" && s.Find(book.OwnID) != nil {
+	if book.OwnID != "" && s.taken(book.OwnID) {
 		return refused(booking.Exists, "a reservation has this ID already; choose another")
 	}
 	if (book.Status == booking.Waiting) != (book.Wait != nil) || book.Wait != nil && malformedOffers(book.Wait.Offers) {

@@ -61,6 +61,7 @@ type head struct {
 	GuestTextsDay           int64
 
 	Feed feedHead
+	Past Past
 }
 
 const headNumber = 0
@@ -86,6 +87,7 @@ func (h *head) Fields(c *codec.Codec) {
 	codec.Int(c, 21, &h.GuestTexts)
 	codec.Int(c, 22, &h.GuestTextsDay)
 	codec.Nested(c, 30, &h.Feed)
+	codec.Nested(c, 40, &h.Past)
 }
 
 func loadState(path string) (*State, error) {
@@ -177,19 +179,19 @@ func (s *State) LedgerAt(number uint32) *Ledger { return s.ledgers[number-1] }
 // LastReservation returns the newest reservation's number.
 func (s *State) LastReservation() uint64 { return s.head.LastReservation }
 
-// Reservation returns the caller's own copy of a reservation that exists.
+// Reservation returns the caller's own copy of a reservation that is live. One that may have retired needs Live or Outline.
 func (s *State) Reservation(number uint64) *booking.Reservation {
 	r := new(booking.Reservation)
 	s.mustGet(store.Reservations, number, r)
 	return r
 }
 
-// Find returns the reservation with a public ID, or nil.
+// Find returns the live reservation with a public ID, or nil.
 func (s *State) Find(id string) *booking.Reservation {
 	var r *booking.Reservation
 	hasID := func(number uint64) bool {
-		r = s.Reservation(number)
-		return r.ID() == id
+		r = s.Live(number)
+		return r != nil && r.ID() == id
 	}
 	if number, ok := booking.NumberIn(id); ok && number >= 1 && number <= s.head.LastReservation && hasID(number) {
 		return r

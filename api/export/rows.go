@@ -82,4 +82,6 @@ func millis(instant string) int64 {
 	return t.UnixMilli()
 }
 
-func days(date string) int32 { return int32(millis(date+"T00:00:00Z") / (24 * time.Hour).Milliseconds()) }
+func days(date string) int32 {
+	return int32(millis(date+"T00:00:00Z") / (24 * time.Hour).Milliseconds())
+}

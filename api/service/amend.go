@@ -19,23 +19,30 @@ type subject struct {
 // amend carries out an action on a reservation. Plan, unless nil, adds what the
 // action needs, and is called only if the reservation's status allows the action.
 func (s *Service) amend(call *Call, id string, action booking.Action, body any, plan func(subject, *fsm.Amend) *booking.Refusal) (fsm.Result, error) {
-	err := s.caughtUpIfNeeded(call, booking.NotFound, func() error {
-		_, err := s.find(id)
+	var seen sighting
+	err := s.caughtUpIfNeeded(call, booking.NotFound, func() (err error) {
+		seen, err = s.sightID(id)
 		return err
 	})
+	if err == nil && seen.retired != nil {
+		if !needsRecall(seen.Reservation, action) {
+			return amendRetired(call, seen.Result, action)
+		}
+		err = s.recall(seen)
+	}
 	if err != nil {
 		return fsm.Result{}, err
 	}
 	return s.write(call, call.request(action.String(), id, body), func(command *fsm.Command) *booking.Refusal {
-		found, err := s.find(id)
+		found, err := s.sightID(id)
 		// The cache follows the state by a moment.
-		if err != nil || !s.node.State().Await(found.Index, call.Deadline) {
+		if err != nil || found.retired != nil || !s.node.State().Await(found.Index, call.Deadline) {
 			return booking.Refuse(booking.Unavailable, "this node is behind; retry with the same key")
 		}
 		r := subject{found.Reservation, found.Contact, s.basePlan(command, found.Venue.ID), s.now()}
 		command.Basis.Reservation, command.Basis.ReservationVersion = r.Number, r.Version
 		// The address that let a guest or a link in may have changed. From here on, the basis guards it.
-		if !s.sees(call, found) {
+		if !s.sees(call, found.Result) {
 			return noReservation()
 		}
 		command.Amend = &fsm.Amend{Action: action}
@@ -52,14 +59,8 @@ func noReservation() *booking.Refusal {
 	return booking.Refuse(booking.NotFound, "there is no reservation with this ID")
 }
 
-func (s *Service) find(id string) (found fsm.Result, err error) {
-	err = s.node.State().View(func(state *fsm.State) {
-		if r := state.Find(id); r != nil {
-			found = state.Describe(r)
-		}
-	})
-	if err == nil && found.Reservation == nil {
-		err = noReservation()
-	}
-	return found, err
+// find returns the reservation with an ID, live or retired.
+func (s *Service) find(id string) (fsm.Result, error) {
+	found, err := s.sightID(id)
+	return found.Result, err
 }

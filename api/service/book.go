@@ -41,7 +41,7 @@ func newOrder(call *Call, operation, ownID string, asked *wire.Booking) *order {
 		o.ID("the reservation's ID", ownID)
 		o.request = call.keyedRequest("id", ownID, operation, "", asked)
 	case call.Key != "":
-		o.book.Nonce, o.request = nonce(), call.request(operation, "", asked)
+		o.book.Nonce, o.request = nonce()|booking.NonceMark, call.request(operation, "", asked)
 	default:
 		o.Note(booking.Refuse(booking.BadRequest, "send an Idempotency-Key header, such as a new UUID, so that a retry cannot book twice"))
 	}
@@ -72,7 +72,12 @@ func (s *Service) submit(o *order, k kind, venueID string, plan func(*searchcach
 	if refusal := o.permitted(venueID); refusal != nil {
 		return fsm.Result{}, refusal
 	}
-	return s.write(o.call, o.request, func(command *fsm.Command) *booking.Refusal {
+	if o.book.OwnID != "" {
+		if err := s.freeOfOldIDs(o); err != nil {
+			return fsm.Result{}, err
+		}
+	}
+	result, err := s.write(o.call, o.request, func(command *fsm.Command) *booking.Refusal {
 		place := s.basePlan(command, venueID)
 		if refusal := cmp.Or(usable(place, k), s.roomOnDisk(o.request)); refusal != nil {
 			return refusal
@@ -81,4 +86,8 @@ func (s *Service) submit(o *order, k kind, venueID string, plan func(*searchcach
 		command.Book = &o.book
 		return plan(place, s.now())
 	})
+	if o.book.OwnID != "" && err != nil {
+		return s.repeatRetired(o, result, err)
+	}
+	return result, err
 }

@@ -138,7 +138,7 @@ func (s *Service) lookUp(call *Call) (err error) {
 		}
 	case access.LinkSecret:
 		err = s.node.State().View(func(state *fsm.State) {
-			if secret.Number <= state.LastReservation() && s.opens(secret, state.Describe(state.Reservation(secret.Number))) {
+			if r := state.Outline(secret.Number); r != nil && s.opens(secret, state.Describe(r)) {
 				caller.Role, caller.Principal = access.Link, access.LinkPrincipal(secret.Number)
 			}
 		})
@@ -161,7 +161,7 @@ func (s *Service) Link(id string) (wire.Link, error) {
 		return wire.Link{}, err
 	}
 	if found.Reservation.Erased {
-		return wire.Link{}, booking.Refuse(booking.NotFound, "this reservation's guest has been erased, so it has no link")
+		return wire.Link{}, booking.Refuse(booking.NotFound, "this reservation's guest has been erased or forgotten, so it has no link")
 	}
 	return wire.Link{Token: s.signer.Link(found.Reservation, found.Contact)}, nil
 }

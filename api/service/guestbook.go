@@ -2,12 +2,15 @@ package service
 
 import (
 	"cmp"
+	"iter"
+	"slices"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/rules"
+	"github.com/maitred/maitred/fsm/venue"
 )
 
 const maxGuestNotes = 2000
@@ -39,7 +42,8 @@ func (s *Service) readGuestBook(venueID string, read func(*guestBook) *booking.R
 func (s *Service) Guests(venueID, text string, paging Paging) (page wire.Page[wire.KnownGuest], err error) {
 	wanted := matching(text)
 	err = s.readGuestBook(venueID, func(b *guestBook) *booking.Refusal {
-		for number := range b.ledger.Reservations(paging.After, fsm.DaysFrom(0)) {
+		live, retired := b.ledger.Reservations(paging.After, fsm.DaysFrom(0)), b.state.RetiredAt(b.ledger, paging.After, s.daysWithGuests(), maxLookedAt+1)
+		for number := range merged([]iter.Seq[uint64]{live, slices.Values(retired)}) {
 			contact := b.state.Contact(number)
 			listed := wanted(contact) && b.first(contact.Address(), wanted) == number
 			if b.looked++; b.looked > maxLookedAt && number > paging.After+1 || listed && len(page.Items) == paging.Limit {
@@ -53,6 +57,15 @@ func (s *Service) Guests(venueID, text string, paging Paging) (page wire.Page[wi
 		return nil
 	})
 	return page, err
+}
+
+// daysWithGuests leaves out the days whose retired reservations have long been anonymous.
+func (s *Service) daysWithGuests() fsm.Days {
+	const marginDays = 14
+	if s.history.KeepGuestsDays == 0 {
+		return fsm.DaysFrom(0)
+	}
+	return fsm.DaysFrom(venue.Day(s.now()/rules.DaySeconds) - venue.Day(s.history.KeepGuestsDays+marginDays))
 }
 
 // first returns the earliest of a guest's reservations whose details are wanted, or zero.
@@ -71,7 +84,7 @@ func (b *guestBook) entry(address string) wire.KnownGuest {
 	entry := wire.KnownGuest{Notes: note.Text, Version: note.Edits + 1}
 	for number := range b.state.ReservationsAt(b.ledger, address, 0) {
 		b.looked++
-		r, contact := b.state.Reservation(number), b.state.Contact(number)
+		r, contact := b.state.Outline(number), b.state.Contact(number)
 		if contact.Address() != address {
 			continue // It shares the email, and has a phone of its own.
 		}
@@ -95,7 +108,7 @@ func (b *guestBook) entry(address string) wire.KnownGuest {
 // addressOn returns whom the book knows by any one of their reservations. An
 // address never stands in a URL, since proxies log those.
 func (b *guestBook) addressOn(reservationID string) (string, *booking.Refusal) {
-	if r := b.state.Find(reservationID); r != nil && r.Venue == b.ledger.Venue.Number {
+	if r := b.state.FindOutline(reservationID); r != nil && r.Venue == b.ledger.Venue.Number {
 		if address := b.state.Contact(r.Number).Address(); address != "" {
 			return address, nil
 		}

@@ -13,7 +13,7 @@ import (
 
 // History lists who did what to a reservation, oldest first.
 func (s *Service) History(call *Call, id string, paging Paging) (page wire.Page[wire.HistoryEntry], err error) {
-	found, err := s.find(id)
+	found, err := s.locate(id, func(state *fsm.State, live *sighting) { live.steps = state.Record(live.Reservation).Steps })
 	if err != nil {
 		return page, err
 	}
@@ -23,11 +23,8 @@ func (s *Service) History(call *Call, id string, paging Paging) (page wire.Page[
 	}
 	// Each event holds the terms that it replaced, so the story is told backwards from the present.
 	terms := &found.Reservation.Terms
-	for seq := found.Reservation.LastEvent; seq != 0; {
-		var event *booking.Event
-		if err := s.node.State().View(func(state *fsm.State) { event = state.Event(seq) }); err != nil {
-			return page, err
-		}
+	for _, step := range slices.Backward(found.steps) {
+		event := &step.Event
 		if event.Version <= paging.After {
 			break
 		}
@@ -39,7 +36,7 @@ func (s *Service) History(call *Call, id string, paging Paging) (page wire.Page[
 		} else {
 			page.Next = cursor(last)
 		}
-		if seq = event.Previous; event.Before != nil {
+		if event.Before != nil {
 			terms = event.Before
 		}
 	}

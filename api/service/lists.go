@@ -31,6 +31,7 @@ type ReservationFilter struct {
 
 	// venue is the number of the one that is named.
 	venue uint32
+	now   int64
 }
 
 // View is one of the front desk's lists for a day.
@@ -46,6 +47,9 @@ const (
 // reservations. It may then be short, or empty, and still have a next.
 const maxLookedAt = 4 * wire.MaxPageSize
 
+// fewestOpened keeps a small page from opening blocks one after another.
+const fewestOpened = 64
+
 // Reservations lists the reservations that the caller sees, in order of creation.
 func (s *Service) Reservations(call *Call, filter ReservationFilter, paging Paging) (wire.Page[wire.Reservation], error) {
 	return s.listReservations(&filter, paging, func(state *fsm.State) (iter.Seq[uint64], *booking.Refusal) {
@@ -54,35 +58,70 @@ func (s *Service) Reservations(call *Call, filter ReservationFilter, paging Pagi
 }
 
 func (s *Service) listReservations(filter *ReservationFilter, paging Paging, candidates func(*fsm.State) (iter.Seq[uint64], *booking.Refusal)) (page wire.Page[wire.Reservation], err error) {
-	var found []fsm.Result
+	var seen []sighting
 	var refusal *booking.Refusal
-	wanted := matching(filter.Text)
+	filter.now = s.now()
 	err = s.node.State().View(func(state *fsm.State) {
 		var numbers iter.Seq[uint64]
-		if numbers, refusal = candidates(state); refusal != nil {
-			return
-		}
-		looked := 0
-		for number := range numbers {
-			var item fsm.Result
-			if r := state.Reservation(number); filter.keeps(r) {
-				item = state.Describe(r)
-			}
-			kept := item.Reservation != nil && wanted(item.Contact)
-			if looked++; looked > maxLookedAt || kept && len(found) == paging.Limit {
-				page.Next = cursor(number - 1)
-				return
-			}
-			if kept {
-				found = append(found, item)
-			}
+		if numbers, refusal = candidates(state); refusal == nil {
+			seen, page.Next = filter.sift(state, numbers, paging.Limit+1)
 		}
 	})
-	page.Items, err = make([]wire.Reservation, len(found)), cmp.Or(err, refusalOrNil(refusal))
-	for i := 0; i < len(found) && err == nil; i++ {
-		page.Items[i], err = s.reservationDocument(found[i], nil)
+	if err = cmp.Or(err, refusalOrNil(refusal)); err != nil {
+		return page, err
 	}
-	return page, err
+	page.Items = make([]wire.Reservation, 0, min(len(seen), paging.Limit))
+	// No more blocks are opened than it takes to fill the page.
+	for some := range slices.Chunk(seen, max(paging.Limit+1, fewestOpened)) {
+		if err := s.open(some); err != nil {
+			return page, err
+		}
+		for _, item := range some {
+			if !filter.keeps(item.Reservation) {
+				continue
+			} else if len(page.Items) == paging.Limit {
+				page.Next = cursor(item.Reservation.Number - 1)
+				return page, nil
+			}
+			doc, err := s.reservationDocument(item.Result, nil)
+			if page.Items = append(page.Items, doc); err != nil {
+				return page, err
+			}
+		}
+	}
+	return page, nil
+}
+
+// sift returns up to most live reservations that the filter keeps, the retired
+// ones among them that it may keep, and a cursor if it stopped short.
+func (f *ReservationFilter) sift(state *fsm.State, numbers iter.Seq[uint64], most int) (seen []sighting, next string) {
+	wanted, looked, live := matching(f.Text), 0, 0
+	for number := range numbers {
+		if looked++; looked > maxLookedAt || live == most || len(seen)-live == retiredAtOnce {
+			return seen, cursor(number - 1)
+		}
+		r := state.Live(number)
+		if r != nil && f.keeps(r) {
+			if found := state.Describe(r); wanted(found.Contact) {
+				seen, live = append(seen, sighting{Result: found}), live+1
+			}
+		} else if r == nil && f.reachesPast() {
+			if retired := state.Retired(number); wanted(retired.Contact) && f.mayKeep(retired.Trace) {
+				seen = append(seen, sightRetired(state, retired))
+			}
+		}
+	}
+	return seen, ""
+}
+
+// reachesPast reports whether a retired reservation could be kept. If not, the list needs no bucket.
+func (f *ReservationFilter) reachesPast() bool {
+	active := f.Active != nil && *f.Active || f.Status != 0 && f.Status.Active()
+	return !active && int64(f.Day)*rules.DaySeconds+fsm.SettleSeconds <= f.now
+}
+
+func (f *ReservationFilter) mayKeep(trace *booking.Reservation) bool {
+	return trace == nil || cmp.Or(f.venue, trace.Venue) == trace.Venue && cmp.Or(f.Status, trace.Status) == trace.Status
 }
 
 // candidates yields only reservations that the caller sees, and reads no others.
@@ -104,7 +143,10 @@ func (f *ReservationFilter) candidates(state *fsm.State, call *Call, after uint6
 	var lists []iter.Seq[uint64]
 	switch {
 	case call.Role == access.Partner:
-		return state.ReservationsBy(call.Principal, after), nil
+		if lists = append(lists, state.ReservationsBy(call.Principal, after)); f.reachesPast() {
+			lists = append(lists, slices.Values(state.RetiredBy(call.Principal, after, maxLookedAt+1)))
+		}
+		return merged(lists), nil
 	case call.Role == access.Guest:
 		return person{address: call.address}.reservations(state, after), nil
 	case call.Role == access.Link:
@@ -118,7 +160,9 @@ func (f *ReservationFilter) candidates(state *fsm.State, call *Call, after uint6
 	}
 	for _, id := range venues {
 		if ledger := state.Ledger(id); ledger != nil && call.can(seeAsStaff, id) {
-			lists = append(lists, ledger.Reservations(after, days))
+			if lists = append(lists, ledger.Reservations(after, days)); f.reachesPast() {
+				lists = append(lists, slices.Values(state.RetiredAt(ledger, after, days, maxLookedAt+1)))
+			}
 		}
 	}
 	return merged(lists), nil

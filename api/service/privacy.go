@@ -41,7 +41,7 @@ func (s *Service) person(call *Call, given *wire.Person) (person, error) {
 	if given.Address != (wire.Address{}) {
 		c.Fail("give reservation_id or an address, and not both")
 	}
-	found, err := s.find(given.ReservationID)
+	found, err := s.owner(given.ReservationID)
 	if err := cmp.Or(refusalOrNil(c.Refusal), err); err != nil {
 		return person{}, err
 	}
@@ -49,6 +49,19 @@ func (s *Service) person(call *Call, given *wire.Person) (person, error) {
 		return person{}, noReservation()
 	}
 	return person{reservation: found.Reservation.Number, venueID: found.Venue.ID}, nil
+}
+
+// owner finds a reservation's number and venue, with no need of the bucket while there are details to erase.
+func (s *Service) owner(id string) (found fsm.Result, err error) {
+	err = s.node.State().View(func(state *fsm.State) {
+		if r := state.FindOutline(id); r != nil {
+			found = state.Describe(r)
+		}
+	})
+	if err != nil || found.Reservation != nil {
+		return found, err
+	}
+	return s.find(id)
 }
 
 // reservations yields the numbers of those that have the person's address, or that their account made.
@@ -130,7 +143,7 @@ func (s *Service) erasable(p person) (numbers []int64, err error) {
 			some := firstOf(p.reservations(state, after), erasedAtOnce)
 			more = len(some) == erasedAtOnce
 			for _, after = range some {
-				if r := state.Reservation(after); !r.Erased {
+				if r := state.Outline(after); r != nil && !r.Erased {
 					numbers, refusal = append(numbers, int64(after)), cmp.Or(refusal, fsm.StillExpected(r))
 				}
 			}

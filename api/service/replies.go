@@ -96,7 +96,7 @@ func (s *Service) comingTables(phone string) (coming []fsm.Result, all int, err 
 	now := s.now()
 	err = s.node.State().View(func(state *fsm.State) {
 		for number := range state.ReservationsOf(phone, 0) {
-			r := state.Reservation(number)
+			r := state.Outline(number)
 			if !r.Expected() && r.Status != booking.Reserved || r.End <= now || r.Test {
 				continue
 			}

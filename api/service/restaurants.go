@@ -112,19 +112,22 @@ func (s *Service) Plan(id string, day venue.Day) (plan wire.Plan, err error) {
 		return plan, err
 	}
 	runs := place.Restaurant.Service(day)
-	err = s.node.State().View(func(state *fsm.State) {
-		for _, size := range place.Venue.Restaurant.Tables {
-			row := wire.PlanRow{Seats: size.Seats, Count: size.Count}
-			for _, run := range runs {
-				taken := make([]int32, run.To-run.From)
-				state.Ledger(id).Counters.Read(inventory.Class(size.Seats), run.From, taken)
-				for i, n := range taken {
-					start := restaurant.StartOf(run.From + inventory.Unit(i))
-					row.Slots = append(row.Slots, wire.PlanSlot{Start: place.Restaurant.Zone.Format(start), Taken: int(n)})
-				}
+	// The days beside it can share its tables.
+	counters, err := s.countersOn(id, fsm.Days{First: day - 1, Last: day + 1})
+	if err != nil {
+		return plan, err
+	}
+	for _, size := range place.Venue.Restaurant.Tables {
+		row := wire.PlanRow{Seats: size.Seats, Count: size.Count}
+		for _, run := range runs {
+			taken := make([]int32, run.To-run.From)
+			counters.Read(inventory.Class(size.Seats), run.From, taken)
+			for i, n := range taken {
+				start := restaurant.StartOf(run.From + inventory.Unit(i))
+				row.Slots = append(row.Slots, wire.PlanSlot{Start: place.Restaurant.Zone.Format(start), Taken: int(n)})
 			}
-			plan.Tables = append(plan.Tables, row)
 		}
-	})
-	return plan, err
+		plan.Tables = append(plan.Tables, row)
+	}
+	return plan, nil
 }

@@ -134,7 +134,11 @@ func (s *Service) Calendar(ref RoomRef, from, to venue.Day) (calendar wire.Calen
 	if refusal != nil {
 		return calendar, refusal
 	}
-	return place.Hotel.Calendar(room, place.Counters(), from, to, s.now()), nil
+	counters, err := s.countersOn(ref.HotelID, fsm.Days{First: from, Last: to - 1})
+	if err != nil {
+		return calendar, err
+	}
+	return place.Hotel.Calendar(room, counters, from, to, s.now()), nil
 }
 
 // EditCalendar sets rules on some nights, and returns the whole range. It never cancels a stay.

@@ -12,6 +12,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/maitred/maitred/api/archive"
 	"github.com/maitred/maitred/api/bucket"
 	"github.com/maitred/maitred/api/feed"
 	"github.com/maitred/maitred/api/outbound"
@@ -34,6 +35,8 @@ type Config struct {
 	Providers outbound.Providers
 	// Bucket holds photos and old history. There may be none.
 	Bucket *bucket.Bucket
+	// History is for StartHistory. Its zero value keeps guests for ever.
+	History archive.Policy
 	// Logger defaults to one that discards.
 	Logger *slog.Logger
 }
@@ -48,6 +51,8 @@ type Service struct {
 	providers   outbound.Providers
 	bucket      *bucket.Bucket
 	log         *slog.Logger
+	history     archive.Policy
+	archive     *archive.Reader
 	// decoding has a token while a photo is checked.
 	decoding chan struct{}
 	feed     *feed.Feed
@@ -59,6 +64,7 @@ func New(config Config) *Service {
 		feed: feed.New(config.Node.State()),
 		node: config.Node, cache: config.Cache, providers: config.Providers, adminHash: sha256.Sum256([]byte(config.AdminToken)),
 		signer: access.NewSigner(cmp.Or(config.SigningKey, config.AdminToken)), codesPerDay: cmp.Or(config.CodesPerDay, DefaultCodesPerDay),
+		history: config.History, archive: archive.NewReader(config.Node.State(), config.Bucket),
 		bucket: config.Bucket, log: cmp.Or(config.Logger, slog.New(slog.DiscardHandler)), decoding: make(chan struct{}, 1),
 	}
 }

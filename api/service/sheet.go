@@ -21,10 +21,13 @@ type evening struct {
 	counters  *inventory.Counters
 	quotes    map[uint64]*int
 	truncated bool
+	// retired is the day's other parties.
+	retired []uint64
 }
 
 func readEvening(state *fsm.State, ledger *fsm.Ledger, day venue.Day, now int64) (e evening) {
 	e.counters, e.quotes = ledger.Counters.Clone(), quotes(state, ledger, now)
+	e.retired = retiredOn(state, ledger, fsm.Days{First: day, Last: day})
 	for number := range ledger.Reservations(0, fsm.Days{First: day - 1, Last: day + 1}) {
 		r := state.Reservation(number)
 		if r.Status.Active() {
@@ -41,6 +44,15 @@ func readEvening(state *fsm.State, ledger *fsm.Ledger, day venue.Day, now int64)
 	return e
 }
 
+func (s *Service) addRetired(e *evening) error {
+	retired, err := s.openAll(e.retired[:min(len(e.retired), 2*maxOnSheet)])
+	e.parties = append(e.parties, slices.DeleteFunc(retired, func(found fsm.Result) bool { return found.Reservation.CancelReason == booking.Expired })...)
+	slices.SortFunc(e.parties, func(a, b fsm.Result) int { return cmp.Compare(a.Reservation.Number, b.Reservation.Number) })
+	e.truncated = e.truncated || len(e.parties) > maxOnSheet || len(e.retired) > 2*maxOnSheet
+	e.parties = e.parties[:min(len(e.parties), maxOnSheet)]
+	return err
+}
+
 // Sheet returns a service day for the host: today's if day is zero. Text, if
 // any, keeps the parties with it in their name or number.
 func (s *Service) Sheet(id string, day venue.Day, text string) (sheet wire.Sheet, err error) {
@@ -52,6 +64,9 @@ func (s *Service) Sheet(id string, day venue.Day, text string) (sheet wire.Sheet
 	day = cmp.Or(day, r.Today(now))
 	var e evening
 	if err := s.node.State().View(func(state *fsm.State) { e = readEvening(state, state.Ledger(id), day, now) }); err != nil {
+		return sheet, err
+	}
+	if err := s.addRetired(&e); err != nil {
 		return sheet, err
 	}
 	sheet.Date, sheet.Truncated = rules.FormatDay(day), e.truncated

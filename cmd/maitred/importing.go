@@ -2,6 +2,7 @@ package main
 
 type importingCommands struct {
 	Import importCommands `cmd:"" help:"Fill the book from a CSV, xlsx or GeoJSON file."`
+	Export exportCommand  `cmd:"" help:"Write reservations as CSV or Parquet."`
 }
 
 type importCommands struct {

@@ -15,6 +15,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
 	"github.com/maitred/maitred/api"
+	"github.com/maitred/maitred/api/archive"
 	"github.com/maitred/maitred/api/bucket"
 	"github.com/maitred/maitred/api/outbound"
 	"github.com/maitred/maitred/api/service"
@@ -40,6 +41,9 @@ type serveCommand struct {
 	CORSOrigins    []api.Origin   `name:"cors-origins" placeholder:"ORIGIN" help:"Let scripts on these sites call the API."`
 	CodesPerDay    uint32         `default:"2000" help:"Sign-in codes that the cluster may send in a day by text, and as many by mail."`
 
+	ArchiveAfterDays uint16 `default:"30" placeholder:"DAYS" help:"How long history stays in the cluster before it moves to the bucket, if there is one (default: 30)."`
+	KeepGuestsDays   uint16 `default:"730" placeholder:"DAYS" help:"How long a guest's details outlast a reservation, or 0 for ever (default: 730)."`
+
 	BackupDir   string        `type:"path" placeholder:"DIR" help:"Take backups into this directory."`
 	BackupEvery time.Duration `default:"6h" help:"Time between backups."`
 	BackupKeep  int           `default:"28" help:"Number of backups to keep."`
@@ -53,6 +57,9 @@ type serveCommand struct {
 }
 
 func (c *serveCommand) Validate() error {
+	if c.KeepGuestsDays != 0 && c.KeepGuestsDays < 14 {
+		return errors.New("--keep-guests-days must be at least 14, or 0 for ever")
+	}
 	if c.CodesPerDay == 0 {
 		return errors.New("--codes-per-day must be at least 1")
 	}
@@ -129,7 +136,9 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return errors.Join(err, node.Close())
 	}
-	svc := service.New(service.Config{Bucket: objects, Logger: log, Node: node, Cache: cache, Providers: providers, AdminToken: token, SigningKey: signingKey, CodesPerDay: int(c.CodesPerDay)})
+	policy := archive.Policy{ArchiveAfterDays: int(c.ArchiveAfterDays), KeepGuestsDays: int(c.KeepGuestsDays)}
+	svc := service.New(service.Config{History: policy, Bucket: objects, Logger: log, Node: node, Cache: cache, Providers: providers, AdminToken: token, SigningKey: signingKey, CodesPerDay: int(c.CodesPerDay)})
+	defer svc.StartHistory(log, registry)()
 	log.Info("serving", "http", c.HTTP, "raft", c.Raft, "release", config.Release, "index", node.State().Applied())
 	return runNode(ctx, node, api.New(api.Config{Service: svc, Node: node, Logger: log, Metrics: registry, Proxies: c.TrustedProxies, Origins: c.CORSOrigins}), svc.StartOutbox(log, registry), listener, log)
 }

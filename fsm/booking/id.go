@@ -28,6 +28,17 @@ func NumberIn(id string) (number uint64, ok bool) {
 	return number, prefixed && err == nil
 }
 
+// NonceMark is set in the nonce of every generated ID, so that few of callers' own look like one.
+const NonceMark = 1 << 63
+
+// LooksGenerated reports whether the cluster could have made an ID.
+func LooksGenerated(id string) bool {
+	_, digits, _ := strings.Cut(id, "-")
+	nonce, _ := strconv.ParseUint(digits, 36, 64)
+	number, _ := NumberIn(id)
+	return nonce&NonceMark != 0 && id == (&Reservation{Number: number, Nonce: nonce}).ID()
+}
+
 // Key stands for an idempotency key or a caller's own ID. The zero Key is none.
 type Key [16]byte
 

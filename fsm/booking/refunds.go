@@ -117,3 +117,9 @@ func (r *Reservation) Returned(reference string) int64 {
 func (r *Reservation) paymentIndex(reference string) int {
 	return slices.IndexFunc(r.Payments, func(p Payment) bool { return p.Reference == reference })
 }
+
+// OwesMoney reports whether a balance, a refund or a fee is still to be settled.
+func (r *Reservation) OwesMoney() bool {
+	refundDue := slices.ContainsFunc(r.Payments, func(p Payment) bool { return p.Status == RefundDue })
+	return refundDue || r.Balance() > 0 || r.FeeStatus() == FeeDue || r.FeeStatus() == FeeCharging
+}

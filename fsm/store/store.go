@@ -37,11 +37,21 @@ const (
 	Accounts
 	SignIns
 	Notes
+	// These hold history.
+	Traces
+	Pages
+	Packs
+	Files
+	OpenChunks
+	Chunks
+	Directories
+	RetiredIDs
 	tableCount
 )
 
 func (t Table) String() string {
-	return [...]string{"head", "venues", "reservations", "contacts", "events", "receipts", "outbox", "opt-outs", "tokens", "accounts", "sign-ins", "notes"}[t]
+	return [...]string{"head", "venues", "reservations", "contacts", "events", "receipts", "outbox", "opt-outs", "tokens", "accounts", "sign-ins", "notes",
+		"traces", "pages", "packs", "files", "open chunks", "chunks", "directories", "retired ids"}[t]
 }
 
 // bucket is nil for a table that was never written, so a later release can add
