@@ -52,7 +52,7 @@ func (d *door) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &visitor{Conn: conn, socket: conn, door: d}
+	v := &visitor{lazyDeadlines: lazyDeadlines{Conn: conn}, socket: conn, door: d}
 	v.answered.Store(d.arrivals.Add(1))
 	var accepted net.Conn = v
 	if secure, ok := conn.(*tls.Conn); ok {
@@ -105,7 +105,7 @@ func (c *crowd) stalest() (found *visitor) {
 }
 
 type visitor struct {
-	net.Conn
+	lazyDeadlines
 	// socket is beneath any TLS, whose own Close would wait for the client.
 	socket net.Conn
 	door   *door
@@ -118,7 +118,7 @@ type visitor struct {
 // Read counts b too, since a large one is the room that was made for a body that may never come.
 func (v *visitor) Read(b []byte) (int, error) {
 	v.weigh(v.received + len(b))
-	n, err := v.Conn.Read(b)
+	n, err := v.lazyDeadlines.Read(b)
 	v.received += n
 	return n, err
 }
@@ -151,5 +151,11 @@ type secureVisitor struct {
 	secure *tls.Conn
 }
 
-func (v secureVisitor) Handshake() error                     { return v.secure.Handshake() }
+func (v secureVisitor) Handshake() error {
+	if err := v.armRead(); err != nil {
+		return err
+	}
+	return v.secure.Handshake()
+}
+
 func (v secureVisitor) ConnectionState() tls.ConnectionState { return v.secure.ConnectionState() }

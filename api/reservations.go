@@ -2,6 +2,7 @@ package api
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/valyala/fasthttp"
 
@@ -31,13 +32,32 @@ func (s *Server) reservationRoutes() []route {
 	}
 }
 
+// recycled keeps zero values for use again. A booking's two documents would be a fifth of its garbage.
+type recycled[T any] struct{ pool sync.Pool }
+
+func (r *recycled[T]) get() *T {
+	if value, ok := r.pool.Get().(*T); ok {
+		return value
+	}
+	return new(T)
+}
+
+func (r *recycled[T]) put(value *T) {
+	*value = *new(T)
+	r.pool.Put(value)
+}
+
 func (s *Server) book(r *request, ownID string) error {
-	var asked wire.Booking
-	if err := r.decode(&asked); err != nil {
+	asked := s.bookings.get()
+	defer s.bookings.put(asked)
+	if err := r.decode(asked); err != nil {
 		return err
 	}
-	doc, err := s.service.Book(&r.call, ownID, &asked)
-	return r.answerVersion(fasthttp.StatusCreated, &doc, doc.Version, err)
+	booked, err := s.service.Book(&r.call, ownID, asked)
+	doc := s.documents.get()
+	defer s.documents.put(doc)
+	*doc = booked
+	return r.answerVersion(fasthttp.StatusCreated, doc, doc.Version, err)
 }
 
 func (s *Server) wait(r *request) error {

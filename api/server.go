@@ -22,6 +22,7 @@ import (
 
 	"github.com/maitred/maitred/api/service"
 	"github.com/maitred/maitred/api/web"
+	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/raftnode"
 )
@@ -56,6 +57,10 @@ type Server struct {
 	origins []Origin
 	site    *web.Site
 	http    *fasthttp.Server
+
+	bookings  recycled[wire.Booking]
+	documents recycled[wire.Reservation]
+
 	// running ends at Shutdown, and every stream with it.
 	running context.Context
 	stop    context.CancelFunc

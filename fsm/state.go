@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"unique"
 
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/codec"
@@ -134,6 +135,7 @@ func (s *State) load() (err error) {
 }
 
 func (s *State) addLedger(v *venue.Venue) *Ledger {
+	v.TimeZone = unique.Make(v.TimeZone).Value() // Every answer reads it, and few copies stay in the cache.
 	ledger := &Ledger{Venue: v}
 	s.ledgers, s.byID[v.ID] = append(s.ledgers, ledger), ledger
 	return ledger

@@ -28,8 +28,11 @@ type Place struct {
 	counters atomic.Pointer[inventory.Counters]
 	// A restaurant's open times begin at firstSlot with the page near, and go on in later.
 	firstSlot inventory.Unit
-	idBytes   uint16
-	listed    bool
+	// Number and Version are the venue's.
+	Number  uint32
+	Version uint64
+	idBytes uint16
+	listed  bool
 	// Memory for head and Restaurant. A search waits for memory once for each pointer that it follows.
 	headRoom [64]byte
 	near     restaurant.OpenTimes
@@ -60,7 +63,7 @@ const (
 
 func newPlace(ledger *fsm.Ledger, zones *rules.Zones, now time.Time, w *restaurant.Workspace) *Place {
 	v := ledger.Venue
-	p := &Place{Venue: v, idBytes: uint16(len(v.ID)), ledger: ledger, point: pointAt(v.Lat, v.Lng), firstSlot: firstSlotOf(now)}
+	p := &Place{Venue: v, Number: v.Number, Version: v.Version, idBytes: uint16(len(v.ID)), ledger: ledger, point: pointAt(v.Lat, v.Lng), firstSlot: firstSlotOf(now)}
 	p.cell = p.point.cell()
 	// Stored text is valid UTF-8, so quoting cannot fail.
 	p.head, _ = jsontext.AppendQuote(append(p.headRoom[:0], headStart+v.ID+`","name":`...), v.Name)

@@ -34,6 +34,9 @@ const maxVenueBytes = 256 << 10
 
 // usable refuses a place, which may be nil, unless it is a listed venue of the kind.
 func usable(place *searchcache.Place, k kind) *booking.Refusal {
+	if place != nil && place.Listed() && (place.Hotel != nil) == (k == hotels) {
+		return nil // The venue itself is a wait for memory away.
+	}
 	if place == nil || place.Venue.Deleted || kindOf(place.Venue) != k {
 		return booking.Refuse(booking.NotFound, "there is no %s with this ID", k)
 	}
@@ -60,7 +63,7 @@ func (s *Service) place(k kind, id string) (*searchcache.Place, error) {
 func (s *Service) basePlan(command *fsm.Command, id string) *searchcache.Place {
 	place := s.cache.Place(id)
 	if command.Basis.VenueID = id; place != nil {
-		command.Basis.VenueNumber, command.Basis.VenueVersion = place.Venue.Number, place.Venue.Version
+		command.Basis.VenueNumber, command.Basis.VenueVersion = place.Number, place.Version
 	}
 	return place
 }
