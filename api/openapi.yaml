@@ -1518,7 +1518,7 @@ components:
     Currency: {type: string, pattern: '^[A-Z]{3}$', description: ISO 4217.}
     Price: {type: integer, format: int64, minimum: 0, maximum: 100000000000}
     Total: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991}
-    Qty: {type: integer, minimum: 1, maximum: 500, default: 1, description: Rooms of one type.}
+    Qty: {type: integer, minimum: 1, maximum: 500, description: Rooms of one type. The default is 1.}
     Latitude: {type: number, format: double, minimum: -90, maximum: 90}
     Longitude: {type: number, format: double, minimum: -180, maximum: 180}
     TimeZone: {type: string, description: An IANA name., example: America/New_York}
@@ -1555,7 +1555,7 @@ components:
         url: {type: string, maxLength: 1000, description: 'https, or http on loopback.'}
         secret: {type: string, description: '`whsec_` and then 24 to 64 bytes in base64.'}
         venues: {type: array, maxItems: 100, description: Keeps only these venues' events., items: {$ref: '#/components/schemas/ID'}}
-        batch: {type: integer, minimum: 1, maximum: 500, default: 1, description: The most events in one request.}
+        batch: {type: integer, minimum: 1, maximum: 500, description: The most events in one request. The default is 1.}
         after: {type: integer, format: int64, minimum: 0, description: Moves the cursor. Without it a new webhook starts with the next event.}
     Sinks:
       type: object
@@ -1635,8 +1635,8 @@ components:
         time_zone: {$ref: '#/components/schemas/TimeZone'}
         hours: {type: string, minLength: 1, maxLength: 1000, description: OpenStreetMap's `opening_hours`., example: Mo-Su 17:00-23:00}
         holidays: {type: array, maxItems: 500, description: The dates to which `PH` rules apply., items: {$ref: '#/components/schemas/Date'}}
-        turn_minutes: {type: integer, minimum: 15, maximum: 720, default: 90}
-        horizon_days: {type: integer, minimum: 0, maximum: 1100, default: 30, description: The last service day on sale is this many after today.}
+        turn_minutes: {type: integer, minimum: 15, maximum: 720, description: The default is 90.}
+        horizon_days: {type: integer, minimum: 0, maximum: 1100, description: The last service day on sale is this many after today. The default is 30.}
         tables: {type: array, minItems: 1, maxItems: 20, items: {$ref: '#/components/schemas/TableSize'}}
         turns:
           description: The turn for parties of `from_party` and more, in ascending order.
@@ -1660,11 +1660,11 @@ components:
             properties:
               tables: {type: array, minItems: 2, maxItems: 20, items: {type: integer}}
               seats: {type: integer, maximum: 200, description: More than the largest of them.}
-        larger_sizes: {type: integer, minimum: 0, maximum: 20, default: 0, description: How many sizes up a party may go when its own is full.}
-        covers_per_slot: {type: integer, minimum: 0, maximum: 10000, default: 0, description: The most guests who start in one quarter hour. 0 is no limit.}
-        last_seating_minutes: {type: integer, minimum: 0, maximum: 720, default: 0, description: 'How long before closing the last booking starts. At 0, the whole turn must fit.'}
-        min_notice_minutes: {type: integer, minimum: 0, maximum: 43200, default: 0, description: For online bookings.}
-        online_paused: {type: boolean, default: false}
+        larger_sizes: {type: integer, minimum: 0, maximum: 20, description: How many sizes up a party may go when its own is full. The default is 0.}
+        covers_per_slot: {type: integer, minimum: 0, maximum: 10000, description: The most guests who start in one quarter hour. 0 is no limit. The default is 0.}
+        last_seating_minutes: {type: integer, minimum: 0, maximum: 720, description: 'How long before closing the last booking starts. At 0, the whole turn must fit. The default is 0.'}
+        min_notice_minutes: {type: integer, minimum: 0, maximum: 43200, description: For online bookings. The default is 0.}
+        online_paused: {type: boolean, description: The default is false.}
         card: {$ref: '#/components/schemas/CardRule'}
         special_days:
           description: Other hours on a date, or on each from `date` through `through`. They may not overlap.
@@ -1705,7 +1705,7 @@ components:
       properties:
         seats: {$ref: '#/components/schemas/Seats'}
         count: {type: integer, minimum: 1, maximum: 1000}
-        walk_in: {type: integer, minimum: 0, default: 0, description: 'How many are kept for walk-ins, up to `count`.'}
+        walk_in: {type: integer, minimum: 0, description: 'How many are kept for walk-ins, up to `count`. The default is 0.'}
         names:
           description: One for each table. By default they are `4-1`, `4-2` and so on.
           type: array
@@ -1806,12 +1806,12 @@ components:
         lng: {$ref: '#/components/schemas/Longitude'}
         time_zone: {$ref: '#/components/schemas/TimeZone'}
         currency: {$ref: '#/components/schemas/Currency'}
-        prepay: {type: boolean, default: false, description: A stay is only held until its payment is reported.}
-        hold_seconds: {type: integer, minimum: 1, maximum: 86400, default: 300}
-        horizon_days: {type: integer, minimum: 0, maximum: 1100, default: 500, description: The last night on sale is this many days after today.}
-        check_in: {type: string, default: '15:00'}
-        check_out: {type: string, default: '11:00'}
-        free_cancel_hours: {type: integer, minimum: 0, maximum: 26400, default: 24, description: How long before `check_in` free cancellation ends.}
+        prepay: {type: boolean, description: A stay is only held until its payment is reported. The default is false.}
+        hold_seconds: {type: integer, minimum: 1, maximum: 86400, description: The default is 300.}
+        horizon_days: {type: integer, minimum: 0, maximum: 1100, description: The last night on sale is this many days after today. The default is 500.}
+        check_in: {type: string, description: 'The default is 15:00.'}
+        check_out: {type: string, description: 'The default is 11:00.'}
+        free_cancel_hours: {type: integer, minimum: 0, maximum: 26400, description: How long before `check_in` free cancellation ends. The default is 24.}
         version: {$ref: '#/components/schemas/Version'}
     Hotels:
       type: object
@@ -1832,7 +1832,7 @@ components:
         image_url: {$ref: '#/components/schemas/ImageURL'}
         sleeps: {type: integer, minimum: 1, maximum: 100}
         quantity: {type: integer, minimum: 0, maximum: 10000}
-        is_active: {type: boolean, default: true}
+        is_active: {type: boolean, description: The default is true.}
         price_min: {$ref: '#/components/schemas/Price'}
         price_max: {$ref: '#/components/schemas/Price'}
         version: {$ref: '#/components/schemas/Version'}
@@ -1923,13 +1923,13 @@ components:
         total: {$ref: '#/components/schemas/Total'}
 
     Status: {type: string, enum: [waiting, reserved, booked, confirmed, arrived, completed, cancelled, no_show]}
-    Source: {type: string, enum: [online, phone, walk_in], default: online}
+    Source: {type: string, enum: [online, phone, walk_in], description: The default is online.}
     Notes: {type: string, maxLength: 1000, example: Allergic to nuts}
     Occasion: {type: string, maxLength: 100}
     Tables: {type: array, maxItems: 20, uniqueItems: true, description: Tables by name., items: {type: string}}
-    Override: {type: boolean, default: false, description: 'Records what really happened, past any limit or closing time. It shows in the history and as a conflict.'}
+    Override: {type: boolean, description: 'Records what really happened, past any limit or closing time. It shows in the history and as a conflict. The default is false.'}
     Guests: {type: integer, minimum: 0, maximum: 10000, description: 'Who sleeps in the rooms, or 0 if unknown.'}
-    Test: {type: boolean, default: false, description: Marks a load test's booking. It takes inventory like any other.}
+    Test: {type: boolean, description: Marks a load test's booking. It takes inventory like any other. The default is false.}
     Guest:
       type: object
       additionalProperties: false
@@ -1950,8 +1950,8 @@ components:
         start: {$ref: '#/components/schemas/Moment'}
         party: {$ref: '#/components/schemas/Party'}
         source: {$ref: '#/components/schemas/Source'}
-        hold: {type: boolean, default: false, description: Keeps the table `reserved` until `/book`. It needs no `guest` yet.}
-        hold_seconds: {type: integer, minimum: 1, maximum: 1800, default: 300, description: Needs `hold`.}
+        hold: {type: boolean, description: Keeps the table `reserved` until `/book`. It needs no `guest` yet. The default is false.}
+        hold_seconds: {type: integer, minimum: 1, maximum: 1800, description: Needs `hold`. The default is 300.}
         tables: {$ref: '#/components/schemas/Tables'}
         override: {$ref: '#/components/schemas/Override'}
         guest: {$ref: '#/components/schemas/Guest'}
@@ -1992,7 +1992,7 @@ components:
         latest: {$ref: '#/components/schemas/Moment'}
         party: {$ref: '#/components/schemas/Party'}
         source: {$ref: '#/components/schemas/Source'}
-        hold_seconds: {type: integer, minimum: 1, maximum: 1800, default: 600, description: How long an offer lasts.}
+        hold_seconds: {type: integer, minimum: 1, maximum: 1800, description: How long an offer lasts. The default is 600.}
         guest: {$ref: '#/components/schemas/Guest'}
         notes: {$ref: '#/components/schemas/Notes'}
         occasion: {$ref: '#/components/schemas/Occasion'}
@@ -2140,8 +2140,8 @@ components:
         from_party: {type: integer, minimum: 0, maximum: 200}
         weekdays: {type: array, maxItems: 7, items: {type: string, enum: [Mo, Tu, We, Th, Fr, Sa, Su]}}
         dates: {type: array, maxItems: 500, items: {$ref: '#/components/schemas/Date'}}
-        hold_seconds: {type: integer, minimum: 1, maximum: 1800, default: 600, description: How long the table waits for the card.}
-        grace_seconds: {type: integer, minimum: 1, maximum: 604800, default: 7200, description: How long the fee waits after a no-show.}
+        hold_seconds: {type: integer, minimum: 1, maximum: 1800, description: How long the table waits for the card. The default is 600.}
+        grace_seconds: {type: integer, minimum: 1, maximum: 604800, description: How long the fee waits after a no-show. The default is 7200.}
     Card:
       type: object
       additionalProperties: false
@@ -2301,7 +2301,7 @@ components:
       properties:
         sign_in: {type: string, description: The sign-in's `id`.}
         code: {type: string, example: '04821937'}
-        cookie: {type: boolean, default: false, description: "Sets an HttpOnly cookie in place of `token`. Only for this site's own pages."}
+        cookie: {type: boolean, description: "Sets an HttpOnly cookie in place of `token`. Only for this site's own pages. The default is false."}
     Session:
       type: object
       additionalProperties: false

@@ -152,11 +152,15 @@ func TestEveryRouteThatIsSaidToNeedATokenDoes(t *testing.T) {
 }
 
 // An object that allowed other fields would let an answer drift from its description.
-func TestDescribedObjectsAreClosed(t *testing.T) {
+func TestDescribedObjectsAreClosedAndHaveNoDefaults(t *testing.T) {
 	var visit func(path string, schema *openapi3.Schema)
 	visit = func(path string, schema *openapi3.Schema) {
 		if extra := schema.AdditionalProperties; schema.Type.Is("object") && extra.Schema == nil && (extra.Has == nil || *extra.Has) {
 			t.Errorf("%s allows additional properties", path)
+		}
+		// Generated clients require or send such a field, even where it is refused or would undo a value.
+		if schema.Default != nil {
+			t.Errorf("%s has a default: give it in the description", path)
 		}
 		for name, property := range schema.Properties {
 			visit(path+"."+name, property.Value)

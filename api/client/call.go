@@ -36,7 +36,7 @@ const (
 type UnansweredError struct {
 	// Key is the idempotency key of a write, and empty for a read.
 	Key string
-	// Err is the last failure, which is a *wire.Problem if that was a 503.
+	// Err is the last failure, which is a *wire.Problem if that was a 500 or 503.
 	Err error
 }
 
@@ -138,8 +138,14 @@ func (c *Client) do(ctx context.Context, r call, options []Option) error {
 	if r.receipt != nil {
 		staleness := time.Duration(headerNumber(resp, wire.HeaderStaleness)) * time.Millisecond
 		*r.receipt = Receipt{URL: n.url, Index: index, Staleness: staleness, Attempts: attempts}
+		r.receipt.RetryAfter = time.Duration(headerNumber(resp, fasthttp.HeaderRetryAfter)) * time.Second
 	}
-	return n.decode(resp, r.out)
+	err = n.decode(resp, r.out)
+	// A fault in the node, or an answer that cannot be read, says nothing of what became of a write.
+	if status := resp.StatusCode(); err != nil && r.writes() && status/100 != 4 {
+		return &UnansweredError{Key: r.key, Err: err}
+	}
+	return err
 }
 
 func (c *Client) prepare(r *call, req *fasthttp.Request) error {

@@ -109,6 +109,24 @@ func TestAnUnansweredWriteNamesItsKey(t *testing.T) {
 	}
 }
 
+func TestAWriteWhoseOutcomeIsUnknownIsNoRefusal(t *testing.T) {
+	for _, answer := range []http.HandlerFunc{reply(500, `{"status": 500, "code": "internal"}`), reply(201, `{"id": "cut sh`)} {
+		_, err := clientOf(t, newStand(t, answer)).Book(t.Context(), wire.Booking{}, client.Key("k"))
+		if lost, ok := errors.AsType[*client.UnansweredError](err); !ok || lost.Key != "k" {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestARateLimitSaysHowLongToWait(t *testing.T) {
+	var receipt client.Receipt
+	s := newStand(t, reply(429, `{"status": 429, "code": "rate_limited"}`, "Retry-After", "60"))
+	_, err := clientOf(t, s).SendCode(t.Context(), wire.Address{}, client.Into(&receipt))
+	if !client.Refused(err, wire.CodeRateLimited) || receipt.RetryAfter != time.Minute {
+		t.Errorf("got %v, %+v", err, receipt)
+	}
+}
+
 func TestADeadlineInterruptsASilentNode(t *testing.T) {
 	s := newStand(t, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)

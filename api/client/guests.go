@@ -39,6 +39,11 @@ func (c *Client) Guests(ctx context.Context, venueID, text string, options ...Op
 	return list[wire.KnownGuest](ctx, c, r, options)
 }
 
+// Guest returns a venue's entry on the guest who has a reservation there.
+func (c *Client) Guest(ctx context.Context, venueID, reservationID string, options ...Option) (wire.KnownGuest, error) {
+	return fetch[wire.KnownGuest](ctx, c, call{method: fasthttp.MethodGet, path: pathTo(guestsPath(venueID), reservationID), atLeader: true}, options)
+}
+
 // NoteGuest replaces a venue's notes on the guest who has a reservation there.
 func (c *Client) NoteGuest(ctx context.Context, venueID, reservationID, notes string, options ...Option) (wire.KnownGuest, error) {
 	r := call{method: fasthttp.MethodPatch, path: pathTo(guestsPath(venueID), reservationID), in: &wire.GuestNotes{Notes: &notes}}

@@ -87,6 +87,22 @@ func (c *Client) HotelConflicts(ctx context.Context, id string, options ...Optio
 	return list[wire.Reservation](ctx, c, call{method: fasthttp.MethodGet, path: pathTo(hotelsPath, id) + "/conflicts", atLeader: true}, options)
 }
 
+// Stay asks which rooms can be sold. Guests and Qty may be left zero.
+type Stay struct {
+	StartDate, EndDate string
+	Guests, Qty        int
+}
+
+// RoomsLeft returns the room types of one hotel that can sell the whole stay.
+func (c *Client) RoomsLeft(ctx context.Context, hotelID string, stay Stay, options ...Option) (wire.RoomsLeft, error) {
+	r := call{method: fasthttp.MethodGet, path: pathTo(hotelsPath, hotelID) + "/availability"}
+	r.query.text("start_date", stay.StartDate)
+	r.query.text("end_date", stay.EndDate)
+	r.query.number("guests", stay.Guests)
+	r.query.number("qty", stay.Qty)
+	return fetch[wire.RoomsLeft](ctx, c, r, options)
+}
+
 // Position is a place, in degrees.
 type Position struct{ Lat, Lng float64 }
 

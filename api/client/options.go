@@ -66,6 +66,8 @@ type Receipt struct {
 	// Staleness bounds the age of a node's own copy. It is zero for other answers.
 	Staleness time.Duration
 	Attempts  int
+	// RetryAfter is how long to wait after rate_limited.
+	RetryAfter time.Duration
 }
 
 // Into fills in receipt when the call is answered.

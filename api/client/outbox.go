@@ -28,9 +28,29 @@ func (c *Client) RetryEntry(ctx context.Context, id string, options ...Option) e
 	return c.do(ctx, call{method: fasthttp.MethodPost, path: pathTo(entriesPath, id) + "/retry"}, options)
 }
 
+// DiscardEntry forgets an entry that has failed.
+func (c *Client) DiscardEntry(ctx context.Context, id string, options ...Option) error {
+	return c.do(ctx, call{method: fasthttp.MethodDelete, path: pathTo(entriesPath, id)}, options)
+}
+
+// SwitchOffChannel stops queueing for a provider that is no longer set up: text, mail or stripe.
+func (c *Client) SwitchOffChannel(ctx context.Context, channel string, options ...Option) error {
+	return c.do(ctx, call{method: fasthttp.MethodDelete, path: pathTo("/v1/outbox/channels", channel)}, options)
+}
+
+// PauseOutbox stops every delivery.
+func (c *Client) PauseOutbox(ctx context.Context, options ...Option) error {
+	return c.do(ctx, call{method: fasthttp.MethodPost, path: "/v1/outbox/pause"}, options)
+}
+
 // ResumeOutbox lets a paused or restored cluster deliver again.
 func (c *Client) ResumeOutbox(ctx context.Context, options ...Option) error {
 	return c.do(ctx, call{method: fasthttp.MethodPost, path: "/v1/outbox/resume"}, options)
+}
+
+// OpenCheckout asks for a new page on which to pay or give a card. Read the reservation until its Checkout is open.
+func (c *Client) OpenCheckout(ctx context.Context, id string, options ...Option) (wire.Reservation, error) {
+	return c.act(ctx, id, "checkout", nil, options)
 }
 
 // WaiveFee lets a diner off the no-show fee.

@@ -43,6 +43,9 @@ func must(t testing.TB, built func() (string, error)) string {
 // Binary is the path of maitred, built once for each package's tests.
 func Binary(t testing.TB) string { return must(t, plain) }
 
+// Build is Binary for examples, which have no testing.TB.
+func Build() (string, error) { return plain() }
+
 // FaultsBinary is Binary with failpoints and planted bugs built in.
 func FaultsBinary(t testing.TB) string { return must(t, withFaults) }
 

@@ -1,0 +1,43 @@
+package client_test
+
+import (
+	"context"
+	"errors"
+	"log"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/maitred/maitred/loadtest/localcluster"
+	"github.com/maitred/maitred/loadtest/localcluster/clustertest"
+)
+
+func TestMain(m *testing.M) {
+	if err := runWithCluster(m); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// runWithCluster gives the examples three real nodes, one of which is down.
+func runWithCluster(m *testing.M) error {
+	binary, err := clustertest.Build()
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "maitred-client-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	cluster, err := localcluster.Start(context.Background(), localcluster.Config{Binary: binary, Dir: dir})
+	if err != nil {
+		return err
+	}
+	defer cluster.Close()
+	cluster.Nodes[0].Kill()
+	if err := errors.Join(os.Setenv("MAITRED_URL", strings.Join(cluster.URLs(), ",")), os.Setenv("MAITRED_TOKEN", cluster.Token)); err != nil {
+		return err
+	}
+	m.Run()
+	return nil
+}
