@@ -1,0 +1,18 @@
+// Counts a hold down from the seconds that the node gave, so a device's wrong clock does not matter.
+
+const hold = /** @type {HTMLElement} */ (document.querySelector('[data-seconds]'));
+const timer = /** @type {HTMLElement} */ (hold.querySelector('[role=timer]'));
+const status = /** @type {HTMLElement} */ (hold.querySelector('[role=status]'));
+const endsAt = Date.now() + Number(hold.dataset.seconds) * 1000;
+
+function tick() {
+  const seconds = Math.ceil((endsAt - Date.now()) / 1000);
+  if (seconds < 0) {
+    location.replace(location.pathname.replace(/\/(keep|checkout|cancel)$/, '')); // The node says how it ended.
+    return;
+  }
+  timer.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')} left`;
+  if (seconds <= 60 && !status.textContent) status.textContent = 'Less than a minute is left.';
+  setTimeout(tick, 250);
+}
+tick();

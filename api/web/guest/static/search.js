@@ -1,0 +1,45 @@
+// Adds what only the browser knows to a search: where the visitor is, and what day it is there.
+
+const form = /** @type {HTMLFormElement} */ (document.querySelector('form[role=search]'));
+const words = /** @type {HTMLInputElement} */ (form.elements.namedItem('q'));
+const nearMe = /** @type {HTMLButtonElement} */ (form.querySelector('[data-near-me]'));
+const status = /** @type {HTMLElement} */ (form.querySelector('[role=status]'));
+
+function forgetPosition() {
+  for (const input of form.querySelectorAll('[name=lat], [name=lng]')) input.remove();
+  words.required = true;
+}
+
+/** @param {GeolocationPosition} position */
+function searchAround({ coords }) {
+  forgetPosition();
+  // About 100 m is enough for a search, and the address may be kept or shared.
+  for (const [name, degrees] of Object.entries({ lat: coords.latitude, lng: coords.longitude })) {
+    form.append(Object.assign(document.createElement('input'), { type: 'hidden', name, value: degrees.toFixed(3) }));
+  }
+  Object.assign(words, { required: false, value: '' });
+  form.requestSubmit();
+}
+
+words.addEventListener('input', forgetPosition);
+nearMe.hidden = !navigator.geolocation;
+nearMe.addEventListener('click', () => {
+  status.textContent = 'Finding where you are…';
+  navigator.geolocation.getCurrentPosition(searchAround, () => {
+    status.textContent = 'We could not tell where you are. Type a place instead.';
+    words.focus();
+  }, { timeout: 10_000, maximumAge: 300_000 });
+});
+
+/** @type {HTMLInputElement[]} */
+const dates = [...form.querySelectorAll('[type=date]')];
+if ('guessed' in form.dataset) {
+  const today = new Date();
+  dates.forEach((input, days) => {
+    input.valueAsNumber = Date.UTC(today.getFullYear(), today.getMonth(), today.getDate() + days);
+  });
+}
+const [checkIn, checkOut] = dates;
+checkIn.addEventListener('change', () => {
+  if (checkOut?.value <= checkIn.value) checkOut.valueAsNumber = checkIn.valueAsNumber + 86_400_000;
+});
