@@ -41,6 +41,7 @@ func (m *metrics) observer(rt route) func(status int, took time.Duration) {
 	for _, class := range []int{2, 4, 5} {
 		requests[class] = m.requests.WithLabelValues(name, strconv.Itoa(class)+"xx")
 	}
+	requests[3] = requests[2] // A redirect is how a form succeeds.
 	return func(status int, took time.Duration) {
 		requests[status/100].Inc()
 		seconds.Observe(took.Seconds())

@@ -1119,7 +1119,7 @@ paths:
       tags: [outbox]
       summary: Tell a guest who comes back from Checkout how things stand
       description: >-
-        The cluster asks Stripe, so the visit itself proves nothing.
+        The cluster asks Stripe, so the visit itself proves nothing. A browser is sent on to a page.
       security: [{}]
       parameters:
         - {name: reservation, in: query, required: true, schema: {type: string}}
@@ -2381,6 +2381,15 @@ components:
           type: array
           maxItems: 32
           items: {$ref: '#/components/schemas/Node'}
+        last_verification:
+          type: object
+          description: The newest comparison of the replicas. The node that led it forgets it when it restarts.
+          additionalProperties: false
+          required: [at, index, result]
+          properties:
+            at: {$ref: '#/components/schemas/Instant'}
+            index: {type: integer}
+            result: {type: string, enum: [ok, failed, incomplete]}
     Node:
       type: object
       description: If the node is not reachable, the fields from applied_index on are the last that were heard, or zero.

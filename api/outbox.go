@@ -5,6 +5,7 @@ import (
 
 	"github.com/maitred/maitred/api/outbound"
 	"github.com/maitred/maitred/api/service"
+	"github.com/maitred/maitred/api/web"
 	"github.com/maitred/maitred/fsm/outbox"
 )
 
@@ -64,8 +65,12 @@ func (s *Server) receiveText(r *request) error {
 
 func (s *Server) returnFromCheckout(r *request) error {
 	text, err := s.service.ReturnFromCheckout(&r.call, r.param("reservation"), r.param("session"))
+	if wantsPage(r.http) && (err == nil || web.CodeOf(err) != "") {
+		r.http.SetStatusCode(fasthttp.StatusFound)
+		r.http.Response.Header.Set(fasthttp.HeaderLocation, web.Query(outbound.ReturnPage, "reservation", r.param("reservation"), "session", r.param("session")))
+		return nil
+	}
 	if err == nil {
-		r.http.Response.Header.Set(fasthttp.HeaderCacheControl, "no-store")
 		r.http.SuccessString("text/plain; charset=utf-8", text+"\n")
 	}
 	return err

@@ -10,11 +10,14 @@ import (
 
 	"github.com/maitred/maitred/api/service"
 	"github.com/maitred/maitred/api/web"
+	"github.com/maitred/maitred/api/web/guest"
+	"github.com/maitred/maitred/api/web/operator"
+	"github.com/maitred/maitred/api/web/reference"
 	"github.com/maitred/maitred/raftnode"
 )
 
 func (s *Server) sections() []web.Section {
-	return []web.Section{}
+	return append(guest.Sections(s.service), operator.Section(s.service), reference.Section(openAPI))
 }
 
 // pages has a router of its own, which gets only what no route of the API takes.
@@ -29,13 +32,17 @@ func (s *Server) pages(forwarded bool, noRoute fasthttp.RequestHandler) fasthttp
 	}
 	noPage, _ := r.Lookup(fasthttp.MethodGet, web.NotFoundPath, nil)
 	r.NotFound = func(ctx *fasthttp.RequestCtx) {
-		if ctx.IsGet() && bytes.Contains(ctx.Request.Header.Peek(fasthttp.HeaderAccept), []byte("text/html")) {
+		if ctx.IsGet() && wantsPage(ctx) {
 			noPage(ctx)
 		} else {
 			noRoute(ctx)
 		}
 	}
 	return r.Handler
+}
+
+func wantsPage(ctx *fasthttp.RequestCtx) bool {
+	return bytes.Contains(ctx.Request.Header.Peek(fasthttp.HeaderAccept), []byte("text/html"))
 }
 
 func (s *Server) pageHandler(page *web.Page, forwarded bool) fasthttp.RequestHandler {
@@ -59,11 +66,8 @@ func (s *Server) pageHandler(page *web.Page, forwarded bool) fasthttp.RequestHan
 		if err != nil {
 			page.Fail(ctx, err)
 		}
-		if status := ctx.Response.StatusCode(); !forwarded {
-			if status/100 == 3 {
-				status = fasthttp.StatusOK // A redirect is how a form succeeds.
-			}
-			observe(status, time.Since(began))
+		if !forwarded {
+			observe(ctx.Response.StatusCode(), time.Since(began))
 		}
 	}
 }

@@ -2,7 +2,6 @@ package raftnode
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/prometheus/client_golang/prometheus"
 )
@@ -59,17 +58,6 @@ func (m *metrics) countFailure(err error) {
 		cause = "busy"
 	}
 	m.failures.WithLabelValues(cause).Inc()
-}
-
-func (m *metrics) countVerdict(v Verdict) {
-	result := "failed"
-	if v.OK {
-		result = "ok"
-	} else if slices.ContainsFunc(v.Replicas, func(f Finding) bool { return f.Error != "" }) &&
-		!slices.ContainsFunc(v.Replicas, func(f Finding) bool { return f.Differs || len(f.Faults) > 0 }) {
-		result = "incomplete"
-	}
-	m.verifications.WithLabelValues(result).Inc()
 }
 
 func (n *Node) registerMetrics() (err error) {

@@ -50,6 +50,7 @@ type Node struct {
 	yielding    atomic.Bool // Asked once to pass the lead on.
 	space       atomic.Pointer[DiskUse]
 	changing    sync.Mutex // One change of membership at a time.
+	verified    atomic.Pointer[Verified]
 	verifying   sync.Mutex
 
 	running context.Context // Ends at Close, or at a failure.

@@ -40,6 +40,8 @@ type report struct {
 	MayLead bool    `json:"may_lead"`
 	Unready string  `json:"unready"`
 	Disk    DiskUse `json:"disk"`
+	// Verified is the last comparison that the node led, if any.
+	Verified *Verified `json:"verified"`
 }
 
 func (n *Node) report() report {
@@ -48,7 +50,7 @@ func (n *Node) report() report {
 		ID: n.id, Address: n.config.Address, Cluster: who.Cluster, Origin: who.Origin, Supersedes: who.Supersedes,
 		Founders: who.Founders, Members: n.members(), Leader: l.Server, Term: l.term, Clock: n.config.Clock(),
 		Applied: n.state.Applied(), Stale: n.Staleness(), Release: n.config.Release, Knows: fsm.Version,
-		Replica: n.config.Replica, MayLead: n.unfit() == nil && !n.draining.Load(), Disk: *n.space.Load(),
+		Replica: n.config.Replica, MayLead: n.unfit() == nil && !n.draining.Load(), Disk: *n.space.Load(), Verified: n.verified.Load(),
 	}
 	if err := n.Ready(); err != nil {
 		r.Unready = err.Error()

@@ -18,6 +18,8 @@ type Status struct {
 	// Version is the command version in use.
 	Version uint64
 	Members []Member
+	// Verified is the newest comparison that any member reports, or nil.
+	Verified *Verified
 }
 
 // Member is one node in a Status. If it is not Reachable, the fields after that
@@ -62,6 +64,9 @@ func (n *Node) Status(ctx context.Context) Status {
 		if !reachable {
 			r, _ = n.roster.recent(m.ID)
 			r.Unready, r.Stale = "this node does not answer", 0
+		}
+		if r.Verified != nil && (status.Verified == nil || r.Verified.At.After(status.Verified.At)) {
+			status.Verified = r.Verified
 		}
 		member := Member{
 			ID: nameOf(m.ID), Address: string(m.Address), Voter: m.Suffrage == raft.Voter, Reachable: reachable,

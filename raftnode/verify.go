@@ -3,6 +3,7 @@ package raftnode
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/hashicorp/raft"
@@ -19,6 +20,25 @@ type Verdict struct {
 	OK       bool      `json:"ok"`
 	Index    uint64    `json:"index"`
 	Replicas []Finding `json:"replicas"`
+}
+
+// result is ok, failed, or incomplete if all that went wrong is that a member could not be compared.
+func (v Verdict) result() string {
+	switch {
+	case v.OK:
+		return "ok"
+	case slices.ContainsFunc(v.Replicas, func(f Finding) bool { return f.Error != "" }) &&
+		!slices.ContainsFunc(v.Replicas, func(f Finding) bool { return f.Differs || len(f.Faults) > 0 }):
+		return "incomplete"
+	}
+	return "failed"
+}
+
+// Verified sums up a Verdict. The node that led it remembers it until it stops.
+type Verified struct {
+	At     time.Time `json:"at"`
+	Index  uint64    `json:"index"`
+	Result string    `json:"result"`
 }
 
 // Finding is one member's part in a Verdict.
@@ -65,7 +85,8 @@ func (n *Node) answerVerify(ctx context.Context, _ nothing) (Verdict, error) {
 			n.log.Error("could not stop a replica that differs", "member", finding.ID, "cause", err)
 		}
 	}
-	n.metrics.countVerdict(verdict)
+	n.metrics.verifications.WithLabelValues(verdict.result()).Inc()
+	n.verified.Store(&Verified{At: n.config.Clock(), Index: verdict.Index, Result: verdict.result()})
 	return verdict, nil
 }
 

@@ -183,12 +183,12 @@ func TestBadSettingsAreNamedAndNeverQuoted(t *testing.T) {
 	}
 }
 
-func TestAMessageHasALinkOnlyIfThereIsAPage(t *testing.T) {
-	for page, want := range map[string]string{"": "all us", "https://example.com/booking#{token}": "https://example.com/booking#m_1_"} {
-		c := configured(t, map[string]string{"MAITRED_BOOKING_URL": page})
+func TestAMessageLinksToTheOperatorsPageOrElseOurs(t *testing.T) {
+	for page, want := range map[string]string{"": "https://book.example.com/b/m_1_", "https://example.com/booking#{token}": "https://example.com/booking#m_1_"} {
+		c := configured(t, map[string]string{"MAITRED_BOOKING_URL": page, "MAITRED_SMTP_URL": "smtp://127.0.0.1:25", "MAITRED_MAIL_FROM": "book@example.com"})
 		for _, kind := range []outbox.Kind{outbox.Confirmation, outbox.Change, outbox.Offer, outbox.Reminder} {
 			words, err := c.word(tableJob(outbox.Mail, kind, ""))
-			if err != nil || !strings.Contains(words.body, want) || page == "" && strings.Contains(words.body, "://") {
+			if err != nil || !strings.Contains(words.body, want) {
 				t.Errorf("%s: %q, %v", kind, words.body, err)
 			}
 		}

@@ -8,6 +8,7 @@
 package outbound
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -28,10 +29,16 @@ const (
 	ReturnPath = "/v1/stripe/return"
 )
 
+// Pages that guests are sent to: one that manages a booking, before its link, and one after Checkout.
+const (
+	LinkPath   = "/b/"
+	ReturnPage = "/checkout"
+)
+
 // Providers are the outside services that one node is set up for. The zero value has none.
 type Providers struct {
 	publicURL string
-	// bookingURL is the page that manages a booking, with tokenMark in it. There may be none.
+	// bookingURL is the page that manages a booking, with tokenMark in it.
 	bookingURL      string
 	twilio          *twilioAccount
 	mail            *mailServer
@@ -60,7 +67,7 @@ func Configure(getenv func(string) string) (Providers, error) {
 	if p.Channels() != 0 {
 		p.publicURL = s.address("MAITRED_PUBLIC_URL", "").String()
 	}
-	p.bookingURL = s.bookingPage("MAITRED_BOOKING_URL")
+	p.bookingURL = cmp.Or(s.bookingPage("MAITRED_BOOKING_URL"), p.publicURL+LinkPath+tokenMark)
 	return p, errors.Join(s.problems...)
 }
 

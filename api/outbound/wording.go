@@ -47,13 +47,7 @@ func news(job *fsm.Job, zone rules.Zone, link string) (subject string, sentences
 	if e.Amount > 0 {
 		refund = "We are refunding " + rules.FormatMoney(e.Amount, r.Currency()) + "."
 	}
-	linkOr := func(withLink, without string) string {
-		if link == "" {
-			return without
-		}
-		return withLink + " " + link
-	}
-	manage := linkOr("Details and changes:", "To change it, please call us.")
+	manage := "Details and changes: " + link
 	switch e.Kind {
 	case outbox.Confirmation:
 		return "Booked", []string{"your " + visit + " is booked.", refund, rules.FeeTerms(r), manage}
@@ -63,7 +57,7 @@ func news(job *fsm.Job, zone rules.Zone, link string) (subject string, sentences
 		return "Cancelled", []string{"your " + visit + " is cancelled.", refund}
 	case outbox.Offer:
 		return "A table has come free", []string{
-			"a " + visit + " has come free. We are holding it until " + clock(zone, r.ExpiresAt) + ".", linkOr("Take it here:", "Call us to take it."),
+			"a " + visit + " has come free. We are holding it until " + clock(zone, r.ExpiresAt) + ".", "Take it here:", link,
 		}
 	case outbox.TableReady:
 		return "Your table is ready", []string{"your table is ready. Please come to the host by " + clock(zone, r.ExpiresAt) + "."}
@@ -78,7 +72,7 @@ func news(job *fsm.Job, zone rules.Zone, link string) (subject string, sentences
 		return "Refund", []string{"this is about your " + visit + ".", refund}
 	}
 	if e.Channel == outbox.Mail {
-		return "Tomorrow", []string{"we expect you for your " + visit + ".", linkOr("Please confirm, or tell us if you cannot come:", "Please call us if you cannot come.")}
+		return "Tomorrow", []string{"we expect you for your " + visit + ".", "Please confirm, or tell us if you cannot come:", link}
 	}
 	return "Tomorrow", []string{"we expect you for your " + visit + ". Reply C to confirm, or X if you cannot come."}
 }

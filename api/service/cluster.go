@@ -14,6 +14,9 @@ import (
 func (s *Service) ClusterStatus() wire.Cluster {
 	status := s.node.Status(context.Background())
 	cluster := wire.Cluster{ID: status.Cluster, Node: status.Node, Leader: status.Leader, Term: status.Term, CommandVersion: status.Version}
+	if last := status.Verified; last != nil {
+		cluster.LastVerification = &wire.LastVerification{At: inUTC(last.At.Unix()), Index: last.Index, Result: last.Result}
+	}
 	for _, m := range status.Members {
 		cluster.Nodes = append(cluster.Nodes, wire.Node{
 			ID: m.ID, Address: m.Address, Role: roleOf(m, status.Leader), Voter: m.Voter,

@@ -39,18 +39,27 @@ func (s *Service) ReceiveEvent(call *Call, signature string, body []byte) error 
 	return nil
 }
 
-// lookAtCheckout has the worker ask Stripe about a reservation's session now, unless it has ended.
-func (s *Service) lookAtCheckout(call *Call, id, session string) (fsm.Result, error) {
-	// Whoever has the session's address can ask for a look, and each costs a request to Stripe.
-	const mostLooks = 100
+// findCheckout finds a reservation for whoever knows its session.
+func (s *Service) findCheckout(id, session string) (fsm.Result, error) {
 	found, err := s.find(id)
 	if err != nil {
 		return found, err
 	}
-	checkout := found.Reservation.Checkout
-	if checkout == nil || session == "" || subtle.ConstantTimeCompare([]byte(checkout.Session), []byte(session)) != 1 {
+	if checkout := found.Reservation.Checkout; checkout == nil || session == "" || subtle.ConstantTimeCompare([]byte(checkout.Session), []byte(session)) != 1 {
 		return found, noReservation()
 	}
+	return found, nil
+}
+
+// lookAtCheckout has the worker ask Stripe about a reservation's session now, unless it has ended.
+func (s *Service) lookAtCheckout(call *Call, id, session string) (fsm.Result, error) {
+	// Whoever has the session's address can ask for a look, and each costs a request to Stripe.
+	const mostLooks = 100
+	found, err := s.findCheckout(id, session)
+	if err != nil {
+		return found, err
+	}
+	checkout := found.Reservation.Checkout
 	var e *outbox.Entry
 	if err := s.node.State().View(func(state *fsm.State) { e = state.OutboxEntry(checkout.Entry) }); err != nil || e == nil || e.Claims > mostLooks {
 		return found, err
@@ -69,20 +78,27 @@ func (s *Service) ReturnFromCheckout(call *Call, id, session string) (string, er
 	for err == nil && s.watching(found.Reservation) && time.Now().Before(patience) {
 		s.node.State().Await(s.node.State().Applied()+1, patience)
 	}
-	if err == nil {
-		found, err = s.find(id)
-	}
 	if err != nil {
 		return "", err
+	}
+	text, _, err := s.CheckoutOutcome(id, session)
+	return text, err
+}
+
+// CheckoutOutcome words how a session stands, as far as the cluster has heard.
+func (s *Service) CheckoutOutcome(id, session string) (text string, settled bool, err error) {
+	found, err := s.findCheckout(id, session)
+	if err != nil {
+		return "", false, err
 	}
 	r, name := found.Reservation, found.Venue.Name
 	switch {
 	case s.watching(r):
-		return "We have not heard from your bank yet. Reload this page in a moment.", nil
+		return "We have not heard from your bank yet. Reload this page in a moment.", false, nil
 	case r.Status.Active() && r.Status != booking.Reserved:
-		return "Thank you. You are booked at " + name + ".", nil
+		return "Thank you. You are booked at " + name + ".", true, nil
 	}
-	return "You are not booked at " + name + ": the booking had ended by then. Anything that you have just paid will be refunded.", nil
+	return "You are not booked at " + name + ": the booking had ended by then. Anything that you have just paid will be refunded.", true, nil
 }
 
 // watching reports whether the end of a reservation's checkout is still unknown.

@@ -13,7 +13,7 @@ func (s *Service) Now() time.Time { return s.node.State().Clock() }
 // Today returns the date at a venue, or nothing if it is not listed.
 func (s *Service) Today(venueID string) string {
 	switch place := s.cache.Place(venueID); {
-	case !place.Listed():
+	case place == nil || !place.Listed():
 		return ""
 	case place.Hotel != nil:
 		return rules.FormatDay(place.Hotel.Zone.Day(s.now()))

@@ -14,6 +14,15 @@ type Cluster struct {
 	// CommandVersion is the one in use. It rises once every member knows a newer one.
 	CommandVersion uint64 `json:"command_version"`
 	Nodes          []Node `json:"nodes"`
+	// LastVerification is missing if every node that led one has restarted since.
+	LastVerification *LastVerification `json:"last_verification,omitzero"`
+}
+
+// LastVerification sums up the newest Verification. Its Result is ok, failed or incomplete.
+type LastVerification struct {
+	At     string `json:"at"`
+	Index  uint64 `json:"index"`
+	Result string `json:"result"`
 }
 
 // Role is what a member does in the cluster.

@@ -99,7 +99,7 @@ func welcome(ctx context.Context, cluster *localcluster.Cluster, inbox string) s
 	fmt.Fprintf(&b, "\nFor maitred's other commands:\n\n  export MAITRED_URL=%s\n  export MAITRED_TOKEN=%s\n\n", strings.Join(cluster.URLs(), ","), cluster.Token)
 	b.WriteString(tableExamples(ctx, cluster))
 	b.WriteString(stayExamples(ctx, cluster))
-	fmt.Fprintf(&b, "Give a guest a \"phone\" or an \"email\", and read and answer their messages at %s\n\n", inbox)
+	b.WriteString(pageLinks(ctx, cluster, inbox))
 	b.WriteString("Kill a node's process to see the other two carry on. Ctrl-C stops all three.\n")
 	return b.String()
 }
