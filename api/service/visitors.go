@@ -35,7 +35,7 @@ func (s *Service) QuoteChange(call *Call, id string, given *wire.Change) (total 
 	r := subject{Reservation: found.Reservation, contact: found.Contact, place: place, now: s.now()}
 	terms, refusal := planStayChange(r, given, call.can(actAsStaff, found.Venue.ID))
 	if refusal != nil {
-		return 0, s.explained(found, refusal)
+		return 0, explained(found, refusal)
 	}
 	return terms[0].Total(), nil
 }
