@@ -181,7 +181,7 @@ func TestAManagersPriceReplacesTheUsualOne(t *testing.T) {
 	h.stay("04-01", "04-04", object{"max_total": 104_000, "qty": 2}).is(201).has(object{"total": 104_000, "prices.price": "12000 20000 20000"})
 	c.put(h.room, double(5).with(object{"price_max": 10_000})).is(200)
 	h.edit("04-02", "04-03", object{"clear_price": true}).is(200)
-	h.calendar("04-01", "04-04").has(object{"nights.price": "9000 9000 20000"})
+	h.calendar("04-01", "04-04").has(object{"nights.price": "9200 9200 20000"})
 
 	c.put(h.path, h.doc.with(object{"currency": "JPY", "free_cancel_hours": 0})).is(200)
 	c.patch(before.path(), object{"end_date": "2027-04-03"}).is(200).has(object{"total": 24_000, "currency": "EUR", "free_cancel_until": "2027-03-31T15:00:00+02:00"})

@@ -19,6 +19,7 @@ tags:
   - name: restaurants
   - name: hotels
   - name: reservations
+  - name: reports
   - name: access
   - name: guests
   - name: events
@@ -399,6 +400,68 @@ paths:
       requestBody: {$ref: '#/components/requestBodies/CalendarEdit'}
       responses:
         '200': {$ref: '#/components/responses/Calendar'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/hotels/{id}/imports:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: importStays
+      tags: [hotels]
+      summary: Bring in stays that were sold elsewhere
+      description: >-
+        Decides each stay by itself, in order, and sends no message. Calendar rules do not apply, but a
+        coming night is never oversold. A stay whose `id` was imported before is left as it is. A dry run
+        judges each stay as if it were the only one.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/dry_run'
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/StayImport'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/StayVerdicts'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/hotels/{id}/report:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    get:
+      operationId: getHotelReport
+      tags: [reports]
+      summary: Read a hotel's figures
+      description: Leaves out load tests' bookings. docs/reports.md defines each figure.
+      parameters:
+        - {name: from, in: query, required: true, schema: {$ref: '#/components/schemas/Date'}}
+        - {name: to, in: query, required: true, description: 'Excluded, and 1 to 3,660 days after `from`.', schema: {$ref: '#/components/schemas/Date'}}
+        - {name: source, in: query, description: Only this source., schema: {type: string, enum: [online, phone, walk_in]}}
+        - {name: currency, in: query, description: Of the money figures. The default is the hotel's own., schema: {$ref: '#/components/schemas/Currency'}}
+        - {name: format, in: query, schema: {type: string, enum: [json, csv], default: json}}
+        - {name: by, in: query, description: 'With `format=csv`, what a row is: `day` (the default) or `source`.', schema: {type: string}}
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/HotelReport'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/restaurants/{id}/report:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    get:
+      operationId: getRestaurantReport
+      tags: [reports]
+      summary: Read a restaurant's figures
+      description: Leaves out load tests' bookings. docs/reports.md defines each figure.
+      parameters:
+        - {name: from, in: query, required: true, schema: {$ref: '#/components/schemas/Date'}}
+        - {name: to, in: query, required: true, description: 'Excluded, and 1 to 3,660 days after `from`.', schema: {$ref: '#/components/schemas/Date'}}
+        - {name: source, in: query, description: Only this source., schema: {type: string, enum: [online, phone, walk_in]}}
+        - {name: format, in: query, schema: {type: string, enum: [json, csv], default: json}}
+        - {name: by, in: query, description: 'With `format=csv`, what a row is: `day` (the default), `source` or `hour`.', schema: {type: string}}
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/RestaurantReport'}
         default: {$ref: '#/components/responses/Problem'}
 
   /v1/search/hotels:
@@ -1391,6 +1454,18 @@ components:
       description: Every night of the range.
       headers: *read
       content: {application/json: {schema: {$ref: '#/components/schemas/Calendar'}}}
+    StayVerdicts:
+      description: A verdict for each stay, in order.
+      headers: *written
+      content: {application/json: {schema: {$ref: '#/components/schemas/StayVerdicts'}}}
+    HotelReport:
+      description: The figures.
+      headers: *read
+      content: {application/json: {schema: {$ref: '#/components/schemas/HotelReport'}}, text/csv: {}}
+    RestaurantReport:
+      description: The figures.
+      headers: *read
+      content: {application/json: {schema: {$ref: '#/components/schemas/RestaurantReport'}}, text/csv: {}}
     RoomsLeft:
       description: What the hotel can sell.
       headers: *read
@@ -1853,13 +1928,14 @@ components:
           items:
             type: object
             additionalProperties: false
-            required: [date, total_qty, total_reserved, left, price]
+            required: [date, total_qty, total_reserved, left, price, price_reason]
             properties:
               date: {$ref: '#/components/schemas/Date'}
               total_qty: {type: integer}
               total_reserved: {type: integer, minimum: 0}
               left: {type: integer, minimum: 0, description: What can still be sold.}
               price: {$ref: '#/components/schemas/Price'}
+              price_reason: {$ref: '#/components/schemas/PriceReason'}
               price_set: {type: boolean, description: The price is the manager's own.}
               stop_sell: {type: boolean}
               min_stay: {type: integer}
@@ -1868,6 +1944,135 @@ components:
               closed_to_departure: {type: boolean}
               out_of_order: {type: integer}
               overbooking: {type: integer}
+    PriceReason:
+      type: object
+      additionalProperties: false
+      required: [rule, text, steps, days_ahead]
+      properties:
+        rule: {type: string, enum: [manager, fixed, no_history, pace]}
+        text: {type: string, description: 'The whole reason, as a sentence.'}
+        steps: {type: integer, minimum: -10, maximum: 10, description: 'From the middle of the range: -10 is `price_min`, and 10 `price_max`.'}
+        days_ahead: {type: integer, format: int64}
+        usual_reserved: {type: number, description: 'The rooms that are usually taken that many days ahead.'}
+    StayImport:
+      type: object
+      additionalProperties: false
+      required: [stays]
+      properties:
+        stays: {type: array, minItems: 1, maxItems: 100, items: {$ref: '#/components/schemas/ImportedStay'}}
+    ImportedStay:
+      description: Needs `id`, `room_id`, both dates and `total`. It has the bounds of a StayBooking, but one that breaks them only gets the verdict `invalid`.
+      type: object
+      additionalProperties: false
+      properties:
+        id: {type: string, description: 'Becomes the ID of the reservation.'}
+        room_id: {type: string}
+        start_date: {type: string}
+        end_date: {type: string}
+        qty: {type: integer, format: int64}
+        party: {type: integer, format: int64}
+        total: {type: integer, format: int64, description: 'For all its rooms and nights, in minor units.'}
+        status: {type: string, description: '`booked` (the default), `confirmed`, `arrived`, `completed`, `cancelled` or `no_show`.'}
+        source: {type: string}
+        booked_on: {type: string}
+        cancelled_on: {type: string}
+        guest: {type: object, additionalProperties: false, properties: {name: {type: string}, phone: {type: string}, email: {type: string}}}
+        notes: {type: string}
+    StayVerdicts:
+      type: object
+      additionalProperties: false
+      required: [stays]
+      properties:
+        stays: {type: array, items: {$ref: '#/components/schemas/StayVerdict'}}
+    StayVerdict:
+      description: The stay was imported unless there is a `code`.
+      type: object
+      additionalProperties: false
+      properties:
+        existing: {type: boolean, description: 'An earlier import brought it.'}
+        code: {type: string, description: '`invalid`, `not_found`, `exists` or `sold_out`.'}
+        detail: {type: string}
+        left: {type: object, additionalProperties: {type: integer}, description: 'In a dry run, the rooms left on each coming night that the stay would take.'}
+    HotelReport:
+      type: object
+      additionalProperties: false
+      required: [from, to, currency, other_currencies, totals, sources, days]
+      properties:
+        from: {$ref: '#/components/schemas/Date'}
+        to: {$ref: '#/components/schemas/Date'}
+        currency: {$ref: '#/components/schemas/Currency'}
+        other_currencies: {type: array, items: {$ref: '#/components/schemas/Currency'}}
+        totals: {$ref: '#/components/schemas/HotelFigures'}
+        sources: {type: array, items: {$ref: '#/components/schemas/HotelFigures'}}
+        days: {type: array, items: {$ref: '#/components/schemas/HotelFigures'}}
+    HotelFigures:
+      description: Money is in minor units. A ratio is 0 if there is nothing to divide by.
+      type: object
+      additionalProperties: false
+      required: [reservations, held, cancelled, lapsed, no_shows, cancellation_rate, no_show_rate, turned_away, mean_lead_days, rooms_available, room_nights, other_currency_nights, occupancy, revenue, adr, revpar, early_departure_revenue, pickup_room_nights, pickup_revenue]
+      properties:
+        date: {$ref: '#/components/schemas/Date'}
+        source: {$ref: '#/components/schemas/Source'}
+        reservations: {type: integer, format: int64, description: 'Of any status, by day of arrival.'}
+        held: {type: integer, format: int64}
+        cancelled: {type: integer, format: int64}
+        lapsed: {type: integer, format: int64, description: 'Those of `cancelled` that were holds, and expired or went unpaid.'}
+        no_shows: {type: integer, format: int64}
+        cancellation_rate: {type: number}
+        no_show_rate: {type: number}
+        turned_away: {type: integer, format: int64, description: 'Requests refused as `sold_out`, once for each key.'}
+        mean_lead_days: {type: number}
+        rooms_available: {type: integer, format: int64}
+        room_nights: {type: integer, format: int64}
+        other_currency_nights: {type: integer, format: int64, description: 'Those of `room_nights` that `revenue` and `adr` leave out.'}
+        occupancy: {type: number}
+        revenue: {type: integer, format: int64}
+        adr: {type: integer, format: int64}
+        revpar: {type: integer, format: int64}
+        early_departure_revenue: {type: integer, format: int64}
+        pickup_room_nights: {type: integer, format: int64, description: 'Booked on these days, for any night, less those cancelled on them.'}
+        pickup_revenue: {type: integer, format: int64}
+    RestaurantReport:
+      type: object
+      additionalProperties: false
+      required: [from, to, totals, sources, days, hours]
+      properties:
+        from: {$ref: '#/components/schemas/Date'}
+        to: {$ref: '#/components/schemas/Date'}
+        totals: {$ref: '#/components/schemas/RestaurantFigures'}
+        sources: {type: array, items: {$ref: '#/components/schemas/RestaurantFigures'}}
+        days: {type: array, items: {$ref: '#/components/schemas/RestaurantFigures'}}
+        hours: {type: array, items: {$ref: '#/components/schemas/HourFigures'}}
+    RestaurantFigures:
+      type: object
+      additionalProperties: false
+      required: [reservations, held, cancelled, lapsed, no_shows, cancellation_rate, no_show_rate, turned_away, covers, walk_ins, turned_away_covers, table_hours, open_table_hours, table_use]
+      properties:
+        date: {$ref: '#/components/schemas/Date'}
+        source: {$ref: '#/components/schemas/Source'}
+        reservations: {type: integer, format: int64, description: 'Of any status, by day of arrival.'}
+        held: {type: integer, format: int64}
+        cancelled: {type: integer, format: int64}
+        lapsed: {type: integer, format: int64, description: 'Those of `cancelled` that were holds, and expired or went unpaid.'}
+        no_shows: {type: integer, format: int64}
+        cancellation_rate: {type: number}
+        no_show_rate: {type: number}
+        turned_away: {type: integer, format: int64, description: 'Requests refused as `sold_out`, once for each key.'}
+        covers: {type: integer, format: int64}
+        walk_ins: {type: integer, format: int64}
+        turned_away_covers: {type: integer, format: int64}
+        table_hours: {type: number}
+        open_table_hours: {type: number}
+        table_use: {type: number}
+    HourFigures:
+      type: object
+      additionalProperties: false
+      required: [hour, table_hours, open_table_hours, table_use]
+      properties:
+        hour: {type: integer, minimum: 0, maximum: 23}
+        table_hours: {type: number}
+        open_table_hours: {type: number}
+        table_use: {type: number}
     CalendarEdit:
       description: >-
         Covers the nights from `from` up to, not including, `to`, between 180 days ago and 1,101 days
@@ -2223,7 +2428,7 @@ components:
         by: {type: string, description: 'The caller, shown only to staff. A timer or the waitlist has none.'}
         action:
           type: string
-          enum: [create, change, book, confirm, arrive, complete, no_show, undo_no_show, cancel, payment, ask_card, ask_payment, waive_fee, charge_fee, offer, erase, expire, end_free_cancellation]
+          enum: [create, change, book, confirm, arrive, complete, no_show, undo_no_show, cancel, payment, ask_card, ask_payment, waive_fee, charge_fee, offer, erase, import, expire, end_free_cancellation]
         status: {$ref: '#/components/schemas/Status'}
         override: {type: boolean}
         changes:

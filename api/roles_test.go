@@ -34,7 +34,7 @@ func entitled() map[string]string {
 		ownStaff: `getPlan getSheet listRestaurantConflicts listHotelConflicts getCalendar arrive complete markNoShow undoNoShow waiveFee
 			listGuests getGuest noteGuest`,
 		"manager": `createRestaurant replaceRestaurant deleteRestaurant createHotel replaceHotel deleteHotel
-			createRoom replaceRoom deleteRoom editCalendar issueToken revokeToken exportGuest eraseGuest uploadPhoto`,
+			createRoom replaceRoom deleteRoom editCalendar importStays getHotelReport getRestaurantReport issueToken revokeToken exportGuest eraseGuest uploadPhoto`,
 		"manager other-manager": "listTokens",
 		"guest other-guest":     "signOut",
 		"payments":              "notePayment",

@@ -32,5 +32,5 @@ const (
 )
 
 func (s *Server) routes() []route {
-	return slices.Concat(s.searchRoutes(), s.restaurantRoutes(), s.hotelRoutes(), s.reservationRoutes(), s.accessRoutes(), s.guestRoutes(), s.photoRoutes(), s.outboxRoutes(), s.eventRoutes(), s.clusterRoutes(), s.probeRoutes())
+	return slices.Concat(s.searchRoutes(), s.restaurantRoutes(), s.hotelRoutes(), s.reportRoutes(), s.importRoutes(), s.reservationRoutes(), s.accessRoutes(), s.guestRoutes(), s.photoRoutes(), s.outboxRoutes(), s.eventRoutes(), s.clusterRoutes(), s.probeRoutes())
 }

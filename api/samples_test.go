@@ -92,6 +92,14 @@ func samples() map[string]func(caller) sample {
 			"from": "2027-04-01", "to": "2027-04-08", "weekdays": []any{"Fr"}, "price": 9000, "clear_price": false, "stop_sell": true,
 			"min_stay": 2, "max_stay": 7, "closed_to_arrival": true, "closed_to_departure": true, "out_of_order": 1, "overbooking": 1,
 		}),
+		"GET /v1/hotels/{id}/report":      ofHotel("/report?from=2027-04-01&to=2027-04-08", nil),
+		"GET /v1/restaurants/{id}/report": ofRestaurant("/report?from=2027-01-04&to=2027-01-11", nil),
+		"POST /v1/hotels/{id}/imports": func(c caller) sample {
+			return sample{path: c.hotel(1).path + "/imports", body: object{"stays": []any{object{
+				"id": unique(), "room_id": "double", "start_date": "2027-04-15", "end_date": "2027-04-18", "qty": 1, "party": 2, "total": 30000, "status": "cancelled",
+				"source": "phone", "booked_on": "2026-12-01", "cancelled_on": "2026-12-24", "notes": "Late", "guest": object{"name": "Ben", "phone": "+12025550143", "email": "ben@example.com"},
+			}}}}
+		},
 		"GET /v1/search/hotels": fixed("/v1/search/hotels?lat=48.87&lng=2.33&limit=1&start_date=2027-04-15&end_date=2027-04-18"),
 
 		"GET /v1/events": fixed("/v1/events?limit=1"),

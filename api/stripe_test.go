@@ -135,7 +135,7 @@ func TestACancellationRefundsByTheFrozenTerms(t *testing.T) {
 	}
 	c.put(h.path, astoria().with(prepay(), object{"free_cancel_hours": 1000})).is(200)
 	c.delete(paths[0]).is(200)
-	c.charged("12000 eur [12000]", "12000 eur []", "12000 eur []")
+	c.charged("12000 eur [12000]", "12000 eur []", "13200 eur []")
 	c.setClock("2027-01-09T16:00:00+01:00")
 	c.delete(paths[1]).is(200)
 	c.delete(paths[2] + "?by=venue").is(200)

@@ -53,8 +53,8 @@ func (s *State) decide(cmd *Command) Result {
 	if cmd.Send != nil && result.Refusal == nil {
 		s.send(cmd.Send)
 	}
-	if cmd.Request.Key != (booking.Key{}) && s.head.LastReservation == before && !result.Stale {
-		s.keepReceipt(cmd.Request, result)
+	if cmd.Request.Key != (booking.Key{}) && (s.head.LastReservation == before || cmd.Import != nil) && !result.Stale {
+		s.keepReceipt(cmd, result)
 	}
 	result.WaitsOutdated = ledger != nil && ledger.waitsOutdated()
 	return result
@@ -92,6 +92,8 @@ func (s *State) carryOut(cmd *Command, ledger *Ledger, r *booking.Reservation) R
 		return s.book(cmd.Request, cmd.Book, ledger)
 	case cmd.Amend != nil && r != nil:
 		return s.amend(cmd.Request.Principal, cmd.Amend, r)
+	case cmd.Import != nil && ledger != nil:
+		return s.importStays(cmd.Request.Principal, cmd.Import.Stays, ledger)
 	case cmd.Rewaits != nil && ledger != nil:
 		return s.rewait(ledger, cmd.Rewaits)
 	case cmd.Outbox != nil:
@@ -141,6 +143,7 @@ func (s *State) putVenue(cmd *Command, ledger *Ledger) Result {
 		return Result{Refusal: refusal}
 	}
 	v.Number = ledger.Venue.Number
+	s.noteSize(ledger.Venue, v)
 	ledger.Venue = v
 	s.store.Put(store.Venues, uint64(v.Number), v)
 	s.record(&booking.Event{Actor: cmd.Request.Principal, Venue: v.Number, Version: v.Version, VenueDeleted: v.Deleted})

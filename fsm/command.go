@@ -49,6 +49,8 @@ type Command struct {
 	Erasure *Erasure
 	Sink    *SinkCommand
 	Upkeep  *Upkeep
+
+	Import *Import
 }
 
 func (cmd *Command) Fields(c *codec.Codec) {
@@ -74,6 +76,7 @@ func (cmd *Command) Fields(c *codec.Codec) {
 	codec.Optional(c, 22, &cmd.Erasure)
 	codec.Optional(c, 30, &cmd.Sink)
 	codec.Optional(c, 40, &cmd.Upkeep)
+	codec.Optional(c, 50, &cmd.Import)
 }
 
 // Encode returns the command as EncodeEntry takes it.
@@ -200,4 +203,6 @@ type Result struct {
 	Token   *access.Token
 	SignIn  *access.SignIn
 	Account *access.Account
+	// Verdicts answer an Import.
+	Verdicts *Verdicts
 }

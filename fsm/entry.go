@@ -64,6 +64,7 @@ func decodeEntry(entry []byte, room []Command) (nowMs int64, commands []Command,
 
 func (cmd *Command) known() bool {
 	return cmd.Upgrade <= Version && (cmd.Issue == nil || cmd.Issue.Role.OfTokens()) && (cmd.Outbox == nil || cmd.Outbox.known()) &&
+		(cmd.Import == nil || cmd.Import.known()) &&
 		(cmd.Book == nil || cmd.Book.Status.Known() && cmd.Book.Source <= booking.WalkIn) &&
 		(cmd.Amend == nil || cmd.Amend.Action.Known() && (cmd.Amend.Notice == nil || cmd.Amend.Notice.Status <= booking.Paid))
 }

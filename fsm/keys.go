@@ -5,6 +5,7 @@ import (
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/failpoint"
 	"github.com/maitred/maitred/fsm/store"
+	"github.com/maitred/maitred/fsm/totals"
 )
 
 // Replay depends on these: change them only behind a new Version.
@@ -22,6 +23,8 @@ type receipt struct {
 	Venue       uint32
 	Reservation uint64
 	Token       uint64
+	TurnedAway  *totals.Refused
+	Verdicts    *Verdicts
 }
 
 func (r *receipt) Fields(c *codec.Codec) {
@@ -31,6 +34,8 @@ func (r *receipt) Fields(c *codec.Codec) {
 	codec.Uint(c, 4, &r.Venue)
 	codec.Uint(c, 5, &r.Reservation)
 	codec.Uint(c, 6, &r.Token)
+	codec.Optional(c, 10, &r.TurnedAway)
+	codec.Optional(c, 11, &r.Verdicts)
 }
 
 // repeat answers a request whose key has been seen.
@@ -54,7 +59,7 @@ func (s *State) repeat(request booking.Request) (result Result, seen bool) {
 	case first.Venue != 0:
 		result.Venue = s.LedgerAt(first.Venue).Venue
 	}
-	result.Refusal = first.Refusal
+	result.Refusal, result.Verdicts = first.Refusal, first.Verdicts
 	return result, true
 }
 
@@ -77,8 +82,8 @@ func (s *State) receiptFor(key booking.Key) (found *receipt) {
 	return nil
 }
 
-func (s *State) keepReceipt(request booking.Request, result Result) {
-	kept := receipt{Request: request, At: s.now(), Refusal: result.Refusal}
+func (s *State) keepReceipt(cmd *Command, result Result) {
+	kept := receipt{Request: cmd.Request, At: s.now(), Refusal: result.Refusal, TurnedAway: turnedAway(cmd, &result), Verdicts: result.Verdicts}
 	if result.Venue != nil {
 		kept.Venue = result.Venue.Number
 	}
@@ -90,22 +95,28 @@ func (s *State) keepReceipt(request booking.Request, result Result) {
 	}
 	s.head.LastReceipt++
 	s.store.Put(store.Receipts, s.head.LastReceipt, &kept)
-	s.receiptKeys.Add(request.Key.Fingerprint(), s.head.LastReceipt)
+	s.receiptKeys.Add(cmd.Request.Key.Fingerprint(), s.head.LastReceipt)
+	s.trackRefused(&kept, 1)
 }
 
 func (s *State) dropOldReceipts() {
+	var refusals folding
 	for range receiptDropsPerEntry {
 		number := s.head.DroppedReceipts + 1
 		if number > s.head.LastReceipt || s.now() < s.receiptsDueAt {
-			return
+			break
 		}
 		var oldest receipt
 		s.mustGet(store.Receipts, number, &oldest)
 		if s.receiptsDueAt = oldest.At + receiptSeconds; s.now() < s.receiptsDueAt {
-			return
+			break
 		}
 		s.store.Delete(store.Receipts, number)
 		s.receiptKeys.Remove(oldest.Request.Key.Fingerprint(), number)
 		s.head.DroppedReceipts = number
+		s.foldRefused(&refusals, &oldest)
+	}
+	if refusals != nil {
+		s.fold(refusals)
 	}
 }

@@ -20,6 +20,7 @@ type Ledger struct {
 	waiting  []waiter // likewise
 	// changedAt is the index of the newest entry that changed a reservation here, or a later one.
 	changedAt uint64
+	totals    *liveTotals
 }
 
 // listed packs a reservation's number (40 bits), first day (16) and nights (8),

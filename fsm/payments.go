@@ -10,7 +10,7 @@ import (
 // followUp queues whatever must leave the cluster because a reservation is
 // being saved, and notes that in it. It is new if old is nil.
 func (s *State) followUp(old, r *booking.Reservation, action booking.Action) {
-	if r.Test || s.head.Channels == 0 && r.Checkout == nil {
+	if r.Test || s.head.Channels == 0 && r.Checkout == nil || action == booking.Import {
 		return
 	}
 	if old == nil {

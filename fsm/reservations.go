@@ -133,7 +133,9 @@ func (s *State) save(old, r *booking.Reservation, event booking.Event) {
 	event.Status, event.Previous = r.Status, r.LastEvent
 	r.LastEvent = s.record(&event)
 	s.store.Put(store.Reservations, r.Number, r)
-	s.track(old, r)
+	if s.track(old, r); r.Stay != nil {
+		s.notePace(old, r)
+	}
 
 	var held []inventory.Claim
 	if old != nil {

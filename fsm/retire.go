@@ -82,6 +82,7 @@ func (s *State) retire(cmd *Retire) bool {
 		page.OldestEnd = earlierEnd(page.OldestEnd, r)
 		s.putAway(r)
 	}
+	s.foldTotals(all, 1)
 	past.LastBlock++
 	past.Retired += uint64(len(all))
 	past.PackedBytes += uint64(len(cmd.Data))
@@ -136,6 +137,7 @@ func (s *State) putAway(r *booking.Reservation) {
 // untrack undoes track for a reservation that has no timer. Its maker's list is left to the caller.
 func (s *State) untrack(r *booking.Reservation) {
 	ledger := s.LedgerAt(r.Venue)
+	s.trackTotals(ledger, r, nil)
 	ledger.Counters.Swap(r.Held(), nil)
 	i := ledger.position(r.Number)
 	ledger.listing, ledger.changedAt = deleteAt(ledger.listing, i), s.head.Applied
@@ -222,6 +224,7 @@ func (s *State) recall(cmd *Recall) bool {
 		s.store.Put(store.Events, uint64(cmd.Record.Steps[i].Seq), &cmd.Record.Steps[i].Event)
 	}
 	s.store.Put(store.Reservations, r.Number, r)
+	s.foldTotals([]*booking.Reservation{r}, -1)
 	s.track(nil, r)
 	slices.Sort(s.LedgerAt(r.Venue).listing) // It was listed last.
 	return true

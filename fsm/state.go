@@ -122,6 +122,7 @@ func (s *State) load() (err error) {
 		s.mustGet(store.Venues, uint64(number+1), v)
 		s.addLedger(v)
 	}
+	s.loadPaces(file)
 	var r booking.Reservation
 	for range file.Scan(store.Reservations, &r) {
 		s.track(nil, &r)
@@ -130,6 +131,7 @@ func (s *State) load() (err error) {
 	var kept receipt
 	for number := range file.Scan(store.Receipts, &kept) {
 		s.receiptKeys.Add(kept.Request.Key.Fingerprint(), number)
+		s.trackRefused(&kept, 1)
 	}
 	return nil
 }
@@ -148,6 +150,7 @@ func (s *State) track(old, r *booking.Reservation) {
 	ledger.track(old, r)
 	ledger.changedAt = s.head.Applied
 	s.trackMaker(old, r)
+	s.trackTotals(ledger, old, r)
 	if old == nil {
 		s.keys.Add(r.Request.Key.Fingerprint(), r.Number)
 		if r.OwnID != "" {

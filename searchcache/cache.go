@@ -15,6 +15,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/rules"
 	"github.com/maitred/maitred/fsm/rules/restaurant"
+	"github.com/maitred/maitred/fsm/totals"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/searchcache/names"
 )
@@ -40,6 +41,8 @@ type index struct {
 	byNumber            atomic.Pointer[[]atomic.Pointer[Place]]
 	last                uint32
 	restaurants, hotels catalogue
+	// period is that of the hotels' prices.
+	period venue.Day
 }
 
 // catalogue finds venues of one kind, by position or by text.
@@ -82,7 +85,7 @@ func (c *Cache) Reset(now time.Time, ledgers []*fsm.Ledger) {
 		})
 	}
 	workers.Wait()
-	x := &index{restaurants: catalogue{names: names.New()}, hotels: catalogue{names: names.New()}}
+	x := &index{period: periodOf(now), restaurants: catalogue{names: names.New()}, hotels: catalogue{names: names.New()}}
 	x.byNumber.Store(new([]atomic.Pointer[Place]))
 	for _, place := range places {
 		x.put(place)
@@ -100,6 +103,24 @@ func (c *Cache) Update(now time.Time, changes []fsm.Change) {
 		}
 	}
 	c.sweep(x, now)
+	if periodOf(now) != x.period {
+		c.repace(x, now)
+	}
+}
+
+// periodOf returns the day since which hotels' usual pace has been what it is now.
+func periodOf(now time.Time) venue.Day {
+	return totals.PeriodStart(venue.Day(now.Unix() / rules.DaySeconds))
+}
+
+// repace moves every hotel to a new period in one step, so that nodes at one index have the same prices.
+func (c *Cache) repace(x *index, now time.Time) {
+	x.period = periodOf(now)
+	for number := range x.last {
+		if place := x.at(number + 1); place.Hotel != nil {
+			x.put(newPlace(place.ledger, &c.Zones, now, &c.workspace))
+		}
+	}
 }
 
 // fetch reads what refreshing some restaurants will, so that the waits for memory overlap.

@@ -63,7 +63,7 @@ func (f roomFilter) passes(place *Place) bool {
 	today := place.Hotel.Zone.Day(q.Now)
 	for i := range place.Venue.Hotel.Rooms {
 		room := &place.Venue.Hotel.Rooms[i]
-		left, each := int32(0), hotel.UsualPrice(room)
+		left, each := int32(0), hotel.MiddlePrice(room)
 		if nights > 0 {
 			left, each = place.Hotel.Offer(room, counters, q.Request, today, s.taken[:])
 		} else if room.Active && room.Quantity >= q.Qty && room.Sleeps*q.Qty >= q.Guests {

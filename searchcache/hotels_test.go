@@ -50,7 +50,7 @@ func (w *world) churnHotels() {
 	}
 	for range 400 {
 		place := w.cache.Place(pick(w, w.ids...))
-		if terms, refusal := place.Hotel.Plan(pick(w, "room0", "room1"), hotel.Request{Nights: w.nights(), Qty: 1}, w.Clock.Unix(), nil); refusal == nil {
+		if terms, refusal := place.Hotel.Plan(pick(w, "room0", "room1"), place.Counters(), hotel.Request{Nights: w.nights(), Qty: 1}, w.Clock.Unix(), nil); refusal == nil {
 			w.book(place.Venue.ID, []booking.Terms{terms})
 		}
 	}
@@ -74,12 +74,12 @@ func (w *world) tryEveryRoom(ledger *fsm.Ledger, q *searchcache.HotelQuery) (roo
 	compiled, refusal := hotel.Compile(ledger.Venue, &w.cache.Zones)
 	w.refuseNothing(refusal)
 	for _, room := range ledger.Venue.Hotel.Rooms {
-		terms, refusal := compiled.Plan(room.ID, q.Request, q.Now, nil)
+		terms, refusal := compiled.Plan(room.ID, &ledger.Counters, q.Request, q.Now, nil)
 		mean := float64(terms.Total()) / float64(q.Qty*terms.Nights)
 		if refusal != nil || timesItFits(&ledger.Counters, []booking.Terms{terms}) == 0 || mean < float64(q.MinPrice) || mean > float64(q.MaxPrice) {
 			continue
 		}
-		single, _ := compiled.Plan(room.ID, hotel.Request{Nights: q.Nights, Qty: 1}, q.Now, nil)
+		single, _ := compiled.Plan(room.ID, &ledger.Counters, hotel.Request{Nights: q.Nights, Qty: 1}, q.Now, nil)
 		rooms = append(rooms, wire.RoomResult{ID: room.ID, Left: timesItFits(&ledger.Counters, []booking.Terms{single}), Total: terms.Total()})
 	}
 	return rooms

@@ -13,6 +13,7 @@ import (
 	"github.com/maitred/maitred/fsm/rules"
 	"github.com/maitred/maitred/fsm/rules/hotel"
 	"github.com/maitred/maitred/fsm/rules/restaurant"
+	"github.com/maitred/maitred/fsm/totals"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/searchcache/names"
 )
@@ -69,7 +70,9 @@ func newPlace(ledger *fsm.Ledger, zones *rules.Zones, now time.Time, w *restaura
 	p.head, _ = jsontext.AppendQuote(append(p.headRoom[:0], headStart+v.ID+`","name":`...), v.Name)
 	if v.Hotel != nil {
 		p.head = append(p.head, `,"currency":"`+v.Hotel.Currency+`"`...)
-		p.Hotel, p.Broken = hotel.Compile(v, zones)
+		if p.Hotel, p.Broken = hotel.Compile(v, zones); p.Broken == nil {
+			p.Hotel.LearnPace(func(room *venue.Room) *totals.Curve { return ledger.UsualPace(room, periodOf(now)) })
+		}
 		p.counters.Store(ledger.Counters.Clone())
 	} else if v.Restaurant == nil {
 		p.Broken = rules.Invalid("the venue is of a kind that this node does not know")

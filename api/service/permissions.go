@@ -96,6 +96,10 @@ var permissions = map[Operation]permission{
 	"GET /v1/hotels/{id}/rooms/{room}/calendar":   {staff, ofVenue},
 	"PATCH /v1/hotels/{id}/rooms/{room}/calendar": {managers, ofVenue},
 
+	"POST /v1/hotels/{id}/imports":    {managers, ofVenue},
+	"GET /v1/hotels/{id}/report":      {managers, ofVenue},
+	"GET /v1/restaurants/{id}/report": {managers, ofVenue},
+
 	"POST /v1/reservations":                   {bookers, ofNothing},
 	"POST /v1/reservations/{id}":              {bookers, ofNothing},
 	"POST /v1/waitlist":                       {bookers, ofNothing},

@@ -13,7 +13,7 @@ import (
 )
 
 // MaxGuests bounds the guests of one stay.
-const MaxGuests = 10_000
+const MaxGuests = hotel.MaxGuests
 
 func (s *Service) bookStay(o *order) (fsm.Result, error) {
 	asked := o.asked
@@ -33,7 +33,7 @@ func (s *Service) bookStay(o *order) (fsm.Result, error) {
 		if zone := place.Hotel.Zone; o.book.Source != booking.Online && zone.Day(now) == stay.From+1 && now < zone.At(stay.From+1, place.Venue.Hotel.CheckOut) {
 			now = zone.At(stay.From+1, 0) - 1
 		}
-		terms, refusal := place.Hotel.Plan(asked.RoomID, stay, now, nil)
+		terms, refusal := place.Hotel.Plan(asked.RoomID, place.Counters(), stay, now, nil)
 		switch h := place.Venue.Hotel; {
 		case o.book.Source == booking.WalkIn && stay.From != place.Hotel.Zone.Day(now):
 			return rules.Invalid("a walk-in's start_date is today")
@@ -79,7 +79,7 @@ func planStayChange(r subject, given *wire.Change, byStaff bool) ([]booking.Term
 	if c.Note(stay.Check()); c.Refusal != nil {
 		return nil, c.Refusal
 	}
-	terms, refusal := r.place.Hotel.Plan(cmp.Or(given.RoomID, r.Stay.RoomID), stay, r.now, r.Reservation)
+	terms, refusal := r.place.Hotel.Plan(cmp.Or(given.RoomID, r.Stay.RoomID), r.place.Counters(), stay, r.now, r.Reservation)
 	// Otherwise a guest could shrink a firm stay, and have back most of what cancelling it would not return.
 	if refusal == nil && !byStaff && r.Status != booking.Reserved && r.FreeCancelUntil <= r.now && terms.Total() < r.Total() {
 		refusal = booking.Refuse(booking.WrongStatus, "free cancellation has ended, so only the hotel can make this stay cheaper; ask it")

@@ -49,8 +49,9 @@ type Night struct {
 	TotalQty      int    `json:"total_qty"`
 	TotalReserved int    `json:"total_reserved"`
 	// Left is what can still be sold, and never below zero.
-	Left  int   `json:"left"`
-	Price int64 `json:"price"`
+	Left        int         `json:"left"`
+	Price       int64       `json:"price"`
+	PriceReason PriceReason `json:"price_reason"`
 	// PriceSet means that the price is the manager's own.
 	PriceSet          bool `json:"price_set,omitzero"`
 	StopSell          bool `json:"stop_sell,omitzero"`
@@ -62,6 +63,26 @@ type Night struct {
 	Overbooking       int  `json:"overbooking,omitzero"`
 }
 
+// The rules that can set a night's price.
+const (
+	PriceByManager      = "manager"
+	PriceFixed          = "fixed"
+	PriceWithoutHistory = "no_history"
+	PriceByPace         = "pace"
+)
+
+// PriceReason says why a night costs what it does.
+type PriceReason struct {
+	Rule string `json:"rule"`
+	// Text is the whole reason, as a sentence.
+	Text string `json:"text"`
+	// Steps is how far the price is from the middle of its range: -10 is price_min, and 10 price_max.
+	Steps     int `json:"steps"`
+	DaysAhead int `json:"days_ahead"`
+	// UsualReserved is how many rooms are usually taken that many days ahead.
+	UsualReserved *float64 `json:"usual_reserved,omitzero"`
+}
+
 // CalendarEdit sets rules on the nights from From up to, not including, To.
 // What it leaves out stays as it is, and zero or false lifts a rule.
 type CalendarEdit struct {
@@ -71,7 +92,7 @@ type CalendarEdit struct {
 	Weekdays []string `json:"weekdays,omitempty"`
 
 	Price *int64 `json:"price,omitzero"`
-	// ClearPrice goes back to the usual price.
+	// ClearPrice goes back to the price that follows demand.
 	ClearPrice        bool  `json:"clear_price,omitzero"`
 	StopSell          *bool `json:"stop_sell,omitzero"`
 	MinStay           *int  `json:"min_stay,omitzero"`

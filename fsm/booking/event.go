@@ -57,6 +57,8 @@ func (e *Event) Type() string {
 		return "reservation.payment"
 	case e.Action == Erase:
 		return "reservation.erased"
+	case e.Action == Import:
+		return "reservation.imported"
 	case e.Action == Change:
 		return "reservation.changed"
 	}

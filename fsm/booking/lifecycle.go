@@ -86,6 +86,8 @@ const (
 	ChargeFee
 	Remind
 	Erase
+	// Import is Create for a stay that was sold elsewhere.
+	Import
 )
 
 func (a Action) String() string { return transitions[a].name }
@@ -126,6 +128,7 @@ var transitions = [...]transition{
 	ChargeFee:           {name: "charge_fee", from: []Status{NoShow}},
 	Remind:              {name: "remind", from: []Status{Booked}},
 	Erase:               {name: "erase"},
+	Import:              {name: "import"},
 }
 
 // Done reports whether the action has had its effect already, so that
@@ -163,6 +166,9 @@ func (r *Reservation) Do(action Action, now int64) {
 	r.moveFee(action, now)
 	if t := &transitions[action]; t.to != 0 {
 		r.Status, r.CancelReason, r.Wait = t.to, t.reason, nil
+		if r.CancelledAt = 0; r.Status == Cancelled && r.Stay != nil {
+			r.CancelledAt = now
+		}
 	}
 }
 

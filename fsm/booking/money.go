@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/venue"
 )
 
 // Stay is the terms that only a room has. They are frozen when it is sold.
@@ -16,6 +17,10 @@ type Stay struct {
 	Currency string
 	// FreeCancelHours is how long before arrival free cancellation ends.
 	FreeCancelHours int
+	// Offset is the hotel's from UTC, in seconds, when the stay was sold.
+	Offset int32
+	// Undated means that the stay was imported without its day of booking.
+	Undated bool
 }
 
 func (s *Stay) Fields(c *codec.Codec) {
@@ -24,24 +29,42 @@ func (s *Stay) Fields(c *codec.Codec) {
 	codec.List(c, 3, &s.Rates)
 	codec.String(c, 4, &s.Currency)
 	codec.Int(c, 5, &s.FreeCancelHours)
+	codec.Int(c, 6, &s.Offset)
+	codec.Bool(c, 7, &s.Undated)
 }
 
 // Rate is a night's price for one room, in minor units, and the rooms taken that night.
 type Rate struct {
 	Price    int64
 	Quantity int
+	// Remainder is the part of an imported night's price that does not divide among its rooms.
+	Remainder int64
 }
 
 func (r *Rate) Fields(c *codec.Codec) {
 	codec.Int(c, 1, &r.Price)
 	codec.Int(c, 2, &r.Quantity)
+	codec.Int(c, 3, &r.Remainder)
+}
+
+// Amount returns the night's price for all its rooms.
+func (r Rate) Amount() int64 { return r.Price*int64(r.Quantity) + r.Remainder }
+
+// BookedOn returns the hotel's date when a stay was sold.
+func (r *Reservation) BookedOn() venue.Day { return r.Stay.dayAt(r.CreatedAt) }
+
+// CancelledOn is BookedOn for a stay's cancellation. It is by the clock of the day of sale.
+func (r *Reservation) CancelledOn() venue.Day { return r.Stay.dayAt(r.CancelledAt) }
+
+func (s *Stay) dayAt(instant int64) venue.Day {
+	return venue.Day((instant + int64(s.Offset)) / (24 * 60 * 60))
 }
 
 // Total returns the price of a stay, or zero for a table.
 func (t *Terms) Total() (total int64) {
 	if t.Stay != nil {
 		for _, rate := range t.Stay.Rates {
-			total += rate.Price * int64(rate.Quantity)
+			total += rate.Amount()
 		}
 	}
 	return total

@@ -42,6 +42,8 @@ type Reservation struct {
 	RemindedFor venue.Day
 	// Erased means that its contact has been emptied.
 	Erased bool
+	// CancelledAt is kept for a stay that is cancelled.
+	CancelledAt int64
 }
 
 func (r *Reservation) Fields(c *codec.Codec) {
@@ -67,10 +69,14 @@ func (r *Reservation) Fields(c *codec.Codec) {
 	codec.Int(c, 20, &r.ReminderDue)
 	codec.Int(c, 21, &r.RemindedFor)
 	codec.Bool(c, 25, &r.Erased)
+	codec.Int(c, 30, &r.CancelledAt)
 }
 
 // MaxNights bounds a stay, and so the days that one reservation is listed under.
 const MaxNights = 180
+
+// RemindMinutes is the time of day of a table's RemindAt. Totals tell the local hour from it.
+const RemindMinutes = 10 * 60
 
 // Terms are what was sold. The rules work them out, and a change replaces them whole.
 type Terms struct {

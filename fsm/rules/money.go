@@ -20,6 +20,22 @@ func FormatMoney(amount int64, code string) string {
 	return code + " " + strings.TrimSpace(formatter.Format(money))
 }
 
+// DecimalMoney writes minor units for files, as 30.00 for USD or 3000 for JPY.
+func DecimalMoney(amount int64, code string) string {
+	money, err := currency.NewAmountFromInt64(amount, code)
+	if err != nil {
+		return strconv.FormatInt(amount, 10)
+	}
+	return money.Number()
+}
+
+// Currency checks a currency's code.
+func (c *Check) Currency(code string) {
+	if code == "" || !currency.IsValid(code) {
+		c.Fail("currency must be an ISO 4217 code, such as EUR")
+	}
+}
+
 // FeeTerms is what a diner agrees to by giving a card, or nothing if there is no fee.
 func FeeTerms(r *booking.Reservation) string {
 	if r.Card == nil || r.FeeStatus() == booking.FeeWaived {

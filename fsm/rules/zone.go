@@ -49,6 +49,9 @@ func (zs *Zones) Load(name string) (Zone, *booking.Refusal) {
 
 func (z Zone) offset(instant int64) int64 { return z.period(instant).offset }
 
+// Offset returns how many seconds the zone's clock is ahead of UTC at an instant.
+func (z Zone) Offset(instant int64) int64 { return z.offset(instant) }
+
 // Day returns the date that the zone's calendar shows at an instant.
 func (z Zone) Day(instant int64) venue.Day {
 	return venue.Day((instant + z.offset(instant)) / DaySeconds)

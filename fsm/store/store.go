@@ -46,12 +46,15 @@ const (
 	Chunks
 	Directories
 	RetiredIDs
+	Totals
+	Paces
+	Sizes
 	tableCount
 )
 
 func (t Table) String() string {
 	return [...]string{"head", "venues", "reservations", "contacts", "events", "receipts", "outbox", "opt-outs", "tokens", "accounts", "sign-ins", "notes",
-		"traces", "pages", "packs", "files", "open chunks", "chunks", "directories", "retired ids"}[t]
+		"traces", "pages", "packs", "files", "open chunks", "chunks", "directories", "retired ids", "totals", "paces", "sizes"}[t]
 }
 
 // bucket is nil for a table that was never written, so a later release can add

@@ -49,6 +49,9 @@ func (r *Restaurant) Fields(c *codec.Codec) {
 	codec.String(c, 16, &r.ImageURL)
 }
 
+// MaxSeats bounds a table's size, which is also the class of its counters.
+const MaxSeats = 200
+
 // TableSize is all of a restaurant's tables that have one number of seats.
 type TableSize struct {
 	Seats int

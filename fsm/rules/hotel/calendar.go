@@ -20,17 +20,6 @@ func night(room *venue.Room, day venue.Day) venue.Night {
 	return venue.Night{}
 }
 
-// price is the manager's own if there is one, and else the middle of the range.
-func price(room *venue.Room, n venue.Night) int64 {
-	if n.Priced {
-		return n.Price
-	}
-	return UsualPrice(room)
-}
-
-// UsualPrice returns what a night costs unless the manager has priced it.
-func UsualPrice(room *venue.Room) int64 { return (room.PriceMin + room.PriceMax) / 2 }
-
 // inOrder is how many rooms can be slept in, and limit how many may be sold.
 func inOrder(room *venue.Room, n venue.Night) int32 { return max(int32(room.Quantity)-n.OutOfOrder, 0) }
 func limit(room *venue.Room, n venue.Night) int32   { return inOrder(room, n) + n.Overbook }
@@ -49,13 +38,14 @@ func (r *Rules) Calendar(room *venue.Room, counters *inventory.Counters, from, t
 	today := r.Zone.Day(now)
 	taken := make([]int32, to-from)
 	counters.Read(inventory.Class(room.Number), inventory.Unit(from), taken)
-	nights := make([]wire.Night, len(taken))
+	nights, prices := make([]wire.Night, len(taken)), r.pricing(room, today)
 	for i := range nights {
 		day := from + venue.Day(i)
 		n := night(room, day)
 		nights[i] = wire.Night{
 			Date: rules.FormatDay(day), TotalQty: room.Quantity, TotalReserved: int(taken[i]),
-			Price: price(room, n), PriceSet: n.Priced, StopSell: n.StopSell, MinStay: int(n.MinStay), MaxStay: int(n.MaxStay),
+			Price: prices.price(day, n, taken[i]), PriceSet: n.Priced, PriceReason: prices.reason(day, n, taken[i]),
+			StopSell: n.StopSell, MinStay: int(n.MinStay), MaxStay: int(n.MaxStay),
 			ClosedToArrival: n.NoArrival, ClosedToDeparture: n.NoDeparture, OutOfOrder: int(n.OutOfOrder), Overbooking: int(n.Overbook),
 		}
 		if room.Active && !n.StopSell && day >= today && day <= today+venue.Day(r.Venue.HorizonDays) {

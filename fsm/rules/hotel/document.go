@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bojanz/currency"
-
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/rules"
@@ -16,6 +14,7 @@ import (
 
 // Limits on a hotel's documents. The largest total stays below 2^53, so it is exact in any JSON reader.
 const (
+	MaxGuests    = 10_000 // of one stay
 	MaxQty       = 500
 	MaxPrice     = 100_000_000_000
 	maxRoomTypes = 100
@@ -29,9 +28,7 @@ func Parse(doc *wire.Hotel, zones *rules.Zones) (*venue.Venue, *booking.Refusal)
 	v.HorizonDays = c.Optional("horizon_days", doc.HorizonDays, 500, 0, rules.MaxHorizonDays)
 	_, refusal := zones.Load(v.TimeZone)
 	c.Note(refusal)
-	if doc.Currency == "" || !currency.IsValid(doc.Currency) {
-		c.Fail("currency must be an ISO 4217 code, such as EUR")
-	}
+	c.Currency(doc.Currency)
 	v.Hotel = &venue.Hotel{
 		Version: 1, Currency: doc.Currency, Prepay: doc.Prepay,
 		Description:     c.Paragraphs("description", doc.Description, 5000),

@@ -9,7 +9,7 @@ import (
 
 // Plan returns the terms of a stay. If it changes a reservation, the nights that
 // have passed stay as they were, and those already booked keep their price.
-func (r *Rules) Plan(roomID string, ask Request, now int64, has *booking.Reservation) (booking.Terms, *booking.Refusal) {
+func (r *Rules) Plan(roomID string, counters *inventory.Counters, ask Request, now int64, has *booking.Reservation) (booking.Terms, *booking.Refusal) {
 	room, refusal := Room(r.Venue, roomID)
 	if refusal != nil {
 		return booking.Terms{}, refusal
@@ -22,15 +22,16 @@ func (r *Rules) Plan(roomID string, ask Request, now int64, has *booking.Reserva
 		return booking.Terms{}, r.explain(o, room)
 	}
 	h := r.Venue.Hotel
-	stay := &booking.Stay{RoomID: roomID, Quantity: ask.Qty, Currency: h.Currency, FreeCancelHours: h.FreeCancelHours}
+	stay := &booking.Stay{RoomID: roomID, Quantity: ask.Qty, Currency: h.Currency, FreeCancelHours: h.FreeCancelHours, Offset: int32(r.Zone.Offset(now))}
 	terms := booking.Terms{Day: ask.From, Party: ask.Guests, Stay: stay}
 	if has != nil {
 		stay.Currency, stay.FreeCancelHours = has.Stay.Currency, has.Stay.FreeCancelHours
+		stay.Offset, stay.Undated = has.Stay.Offset, has.Stay.Undated
 		if ask.From == has.Day {
 			terms.Claims = inventory.Before(has.Claims, inventory.Unit(today))
 		}
 	}
-	if stay.Rates, refusal = r.rates(room, ask, today, has); refusal != nil {
+	if stay.Rates, refusal = r.rates(room, counters, ask, today, has); refusal != nil {
 		return booking.Terms{}, refusal
 	}
 	terms.Claims = claim(terms.Claims, room, Nights{max(ask.From, today), ask.To}, ask.Qty)
@@ -43,9 +44,12 @@ func (r *Rules) Plan(roomID string, ask Request, now int64, has *booking.Reserva
 	return terms, nil
 }
 
-func (r *Rules) rates(room *venue.Room, ask Request, today venue.Day, has *booking.Reservation) (rates []booking.Rate, _ *booking.Refusal) {
+func (r *Rules) rates(room *venue.Room, counters *inventory.Counters, ask Request, today venue.Day, has *booking.Reservation) (rates []booking.Rate, _ *booking.Refusal) {
+	var taken [booking.MaxNights]int32
+	counters.Read(inventory.Class(room.Number), inventory.Unit(ask.From), taken[:ask.To-ask.From])
+	prices := r.pricing(room, today)
 	for day := ask.From; day < ask.To; day++ {
-		rate := booking.Rate{Price: price(room, night(room, day)), Quantity: ask.Qty}
+		rate := booking.Rate{Price: prices.price(day, night(room, day), taken[day-ask.From]), Quantity: ask.Qty}
 		booked := has != nil && day >= has.Day && day < has.Departure()
 		switch {
 		case booked && day < today:
@@ -53,7 +57,8 @@ func (r *Rules) rates(room *venue.Room, ask Request, today venue.Day, has *booki
 		case day < today:
 			return nil, r.explain(obstacle{booking.Past, day}, room)
 		case booked && has.Stay.RoomID == room.ID:
-			rate.Price = has.Stay.Rates[day-has.Day].Price
+			rate = has.Stay.Rates[day-has.Day]
+			rate.Quantity = ask.Qty
 		case has != nil && has.Stay.Currency != r.Venue.Hotel.Currency:
 			return nil, booking.Refuse(booking.PriceChanged, "this stay was sold in %s and the hotel now sells in %s; book the new nights separately", has.Stay.Currency, r.Venue.Hotel.Currency)
 		}
@@ -100,7 +105,7 @@ func (r *Rules) Retake(terms booking.Terms, now int64) (booking.Terms, *booking.
 // Revive returns a lapsed hold's terms, or none if the stay can no longer be sold.
 func (r *Rules) Revive(held booking.Terms, now int64) []booking.Terms {
 	ask := Request{Nights{held.Day, held.Departure()}, held.Stay.Quantity, held.Party}
-	fresh, refusal := r.Plan(held.Stay.RoomID, ask, now, nil)
+	fresh, refusal := r.Plan(held.Stay.RoomID, new(inventory.Counters), ask, now, nil)
 	if refusal != nil {
 		return nil
 	}

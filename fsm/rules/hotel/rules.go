@@ -8,6 +8,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/rules"
+	"github.com/maitred/maitred/fsm/totals"
 	"github.com/maitred/maitred/fsm/venue"
 )
 
@@ -15,6 +16,8 @@ import (
 type Rules struct {
 	Zone  rules.Zone
 	Venue *venue.Venue
+	// usual has the pace of the room types that have a history, by number.
+	usual map[int]*totals.Curve
 }
 
 // Compile prepares a stored hotel.
@@ -127,10 +130,11 @@ func (r *Rules) Offer(room *venue.Room, counters *inventory.Counters, ask Reques
 	}
 	taken = taken[:ask.To-ask.From]
 	counters.Read(inventory.Class(room.Number), inventory.Unit(ask.From), taken)
-	left = inventory.NoLimit
+	left, prices := int32(inventory.NoLimit), r.pricing(room, today)
 	for i := range taken {
-		n := night(room, ask.From+venue.Day(i))
-		left, total = min(left, limit(room, n)-taken[i]), total+price(room, n)
+		day := ask.From + venue.Day(i)
+		n := night(room, day)
+		left, total = min(left, limit(room, n)-taken[i]), total+prices.price(day, n, taken[i])
 	}
 	if left < int32(ask.Qty) {
 		return 0, 0

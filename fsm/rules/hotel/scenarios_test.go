@@ -153,7 +153,7 @@ func (s *scenario) conflicts() string {
 
 func (s *scenario) book() fsm.Result {
 	ask := hotel.Request{Nights: s.nights(), Qty: s.Number("qty", 1), Guests: s.Number("party", 0)}
-	terms, refusal := s.rules().Plan(s.Text("room", "double"), ask, s.Clock.Unix(), nil)
+	terms, refusal := s.rules().Plan(s.Text("room", "double"), s.cache.Place(hotelID).Counters(), ask, s.Clock.Unix(), nil)
 	if refusal != nil {
 		return fsm.Result{Refusal: refusal}
 	}
@@ -176,7 +176,7 @@ func (s *scenario) act(r *booking.Reservation) fsm.Result {
 		if amend.Action = booking.Change; s.Has("nights") {
 			ask.Nights = s.nights()
 		}
-		amend.Options[0], refusal = s.rules().Plan(s.Text("room", r.Stay.RoomID), ask, now, r)
+		amend.Options[0], refusal = s.rules().Plan(s.Text("room", r.Stay.RoomID), s.cache.Place(hotelID).Counters(), ask, now, r)
 	case "check-out":
 		amend.Action, amend.Options[0] = booking.Complete, s.rules().CheckOut(r.Terms, now)
 	case "undo-no-show":

@@ -12,7 +12,7 @@ import (
 
 // Limits on a restaurant's document.
 const (
-	MaxParty       = 200
+	MaxParty       = venue.MaxSeats
 	maxTableSizes  = 20
 	maxTables      = 1000 // of one size
 	maxTurnMinutes = 12 * 60

@@ -9,9 +9,6 @@ import (
 	"github.com/maitred/maitred/fsm/venue"
 )
 
-// remindMinutes is when, on the day before a table, its reminder is due.
-const remindMinutes = 10 * 60
-
 // Request asks for a table.
 type Request struct {
 	Start  int64
@@ -99,7 +96,7 @@ func (r *Rules) checkHours(request Request, b *band) (venue.Day, *booking.Refusa
 func (r *Rules) options(request Request, seatings []seating, terms booking.Terms, from inventory.Unit) []booking.Terms {
 	terms.Party, terms.Tables, terms.Override = request.Party, request.Tables, request.Override
 	terms.FreeCancelUntil, terms.CloseAt = terms.Start, terms.End+rules.CloseAfterSeconds
-	terms.RemindAt = r.Zone.At(terms.Day-1, remindMinutes)
+	terms.RemindAt = r.Zone.At(terms.Day-1, booking.RemindMinutes)
 	first, past := SlotOf(terms.Start), terms.Claims
 	run := Slots{from, max(from, SlotFrom(terms.End))}
 	options := make([]booking.Terms, len(seatings))

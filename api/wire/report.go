@@ -1,0 +1,107 @@
+package wire
+
+// MaxReportDays bounds the range of one report.
+const MaxReportDays = 3660
+
+// ReportQuery asks for the days from From up to, not including, To.
+type ReportQuery struct {
+	From, To string
+	// Source, if set, narrows the report to online, phone or walk_in.
+	Source string
+	// Currency is that of a hotel's money figures. It defaults to the hotel's own.
+	Currency string
+}
+
+// The tables of a report, of which a CSV file holds one. ByHour is for restaurants.
+const (
+	ByDay    = "day"
+	BySource = "source"
+	ByHour   = "hour"
+)
+
+// ReportRow says what a row of figures is for. Totals have neither field.
+type ReportRow struct {
+	Date   string `json:"date,omitzero"`
+	Source string `json:"source,omitzero"`
+}
+
+// Outcomes is what became of the reservations that arrive on some days. Rates
+// are from 0 to 1, and zero if there is nothing to divide by.
+type Outcomes struct {
+	Reservations int64 `json:"reservations"`
+	Held         int64 `json:"held"`
+	Cancelled    int64 `json:"cancelled"`
+	// Lapsed counts those of Cancelled that were holds, and expired or went unpaid.
+	Lapsed           int64   `json:"lapsed"`
+	NoShows          int64   `json:"no_shows"`
+	CancellationRate float64 `json:"cancellation_rate"`
+	NoShowRate       float64 `json:"no_show_rate"`
+	// TurnedAway counts the requests that were refused as sold out.
+	TurnedAway int64 `json:"turned_away"`
+}
+
+// HotelReport is a hotel's figures. Days has every day of the range, and Sources every source asked for.
+type HotelReport struct {
+	From     string `json:"from"`
+	To       string `json:"to"`
+	Currency string `json:"currency"`
+	// OtherCurrencies are those in which the range has money that this report leaves out.
+	OtherCurrencies []string       `json:"other_currencies"`
+	Totals          HotelFigures   `json:"totals"`
+	Sources         []HotelFigures `json:"sources"`
+	Days            []HotelFigures `json:"days"`
+}
+
+// HotelFigures is one row of a hotel's report. Money is in minor units.
+type HotelFigures struct {
+	ReportRow
+	Outcomes
+	MeanLeadDays   float64 `json:"mean_lead_days"`
+	RoomsAvailable int64   `json:"rooms_available"`
+	RoomNights     int64   `json:"room_nights"`
+	// OtherCurrencyNights counts those of RoomNights that Revenue and ADR leave out.
+	OtherCurrencyNights int64   `json:"other_currency_nights"`
+	Occupancy           float64 `json:"occupancy"`
+	Revenue             int64   `json:"revenue"`
+	ADR                 int64   `json:"adr"`
+	RevPAR              int64   `json:"revpar"`
+	// EarlyDepartureRevenue is the price of nights that guests left before. It is not in Revenue.
+	EarlyDepartureRevenue int64 `json:"early_departure_revenue"`
+	// Pickup is what was booked on these days, for any night, less what was cancelled on them.
+	PickupRoomNights int64 `json:"pickup_room_nights"`
+	PickupRevenue    int64 `json:"pickup_revenue"`
+}
+
+// RestaurantReport is a restaurant's figures, by service day.
+type RestaurantReport struct {
+	From    string              `json:"from"`
+	To      string              `json:"to"`
+	Totals  RestaurantFigures   `json:"totals"`
+	Sources []RestaurantFigures `json:"sources"`
+	Days    []RestaurantFigures `json:"days"`
+	// Hours has the hours of the clock in which a table was open or taken, in order of service.
+	Hours []HourFigures `json:"hours"`
+}
+
+// RestaurantFigures is one row of a restaurant's report.
+type RestaurantFigures struct {
+	ReportRow
+	Outcomes
+	Covers           int64 `json:"covers"`
+	WalkIns          int64 `json:"walk_ins"`
+	TurnedAwayCovers int64 `json:"turned_away_covers"`
+	TableUse
+}
+
+// HourFigures is one hour of the clock, from 0 to 23, over all of a report's days.
+type HourFigures struct {
+	Hour int `json:"hour"`
+	TableUse
+}
+
+// TableUse is the time for which tables were taken, the time for which they were open, and the one over the other.
+type TableUse struct {
+	TableHours     float64 `json:"table_hours"`
+	OpenTableHours float64 `json:"open_table_hours"`
+	Use            float64 `json:"table_use"`
+}

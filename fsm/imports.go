@@ -1,0 +1,111 @@
+package fsm
+
+import (
+	"slices"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/store"
+)
+
+// Import brings stays that were sold elsewhere to the basis's hotel. Each is
+// decided by itself, in order, and none sends a message.
+type Import struct{ Stays []Imported }
+
+func (i *Import) Fields(c *codec.Codec) { codec.List(c, 1, &i.Stays) }
+
+func (i *Import) known() bool {
+	return !slices.ContainsFunc(i.Stays, func(stay Imported) bool {
+		return stay.Refusal == nil && (!stay.Status.Known() || stay.Source > booking.WalkIn)
+	})
+}
+
+// Imported is one stay of an Import.
+type Imported struct {
+	OwnID string
+	// Digest tells a repeat from another stay with the same ID.
+	Digest uint64
+	// Refusal is the leader's no, which stands unless the stay is there already.
+	Refusal *booking.Refusal
+
+	Status                 booking.Status
+	Source                 booking.Source
+	CreatedAt, CancelledAt int64
+	Terms                  booking.Terms
+	Contact                booking.Contact
+}
+
+func (i *Imported) Fields(c *codec.Codec) {
+	codec.String(c, 1, &i.OwnID)
+	codec.Uint(c, 2, &i.Digest)
+	codec.Optional(c, 3, &i.Refusal)
+	codec.Uint(c, 4, &i.Status)
+	codec.Uint(c, 5, &i.Source)
+	codec.Int(c, 6, &i.CreatedAt)
+	codec.Int(c, 7, &i.CancelledAt)
+	codec.Nested(c, 8, &i.Terms)
+	codec.Nested(c, 9, &i.Contact)
+}
+
+// Verdicts is what became of each stay of an Import.
+type Verdicts struct{ Stays []Verdict }
+
+func (v *Verdicts) Fields(c *codec.Codec) { codec.List(c, 1, &v.Stays) }
+
+// Verdict is zero for a stay that is new and fits.
+type Verdict struct {
+	Existing bool
+	Refusal  *booking.Refusal
+}
+
+func (v *Verdict) Fields(c *codec.Codec) {
+	codec.Bool(c, 1, &v.Existing)
+	codec.Optional(c, 2, &v.Refusal)
+}
+
+// Judge returns what importing a stay would come to.
+func (s *State) Judge(ledger *Ledger, stay *Imported) Verdict {
+	if s.taken(stay.OwnID) {
+		// Of a stay whose guest has been forgotten, only the ID is at hand.
+		if had := s.FindOutline(stay.OwnID); had != nil && (had.Venue != ledger.Venue.Number || had.Request.Digest != stay.Digest && !had.Erased) {
+			return Verdict{Refusal: booking.Refuse(booking.Exists, "%s is another stay, with another room or other dates; give this one a new ID, or change that reservation", stay.OwnID)}
+		}
+		return Verdict{Existing: true}
+	}
+	if stay.Refusal != nil {
+		return Verdict{Refusal: stay.Refusal}
+	}
+	if stay.OwnID == "" || stay.Terms.Stay == nil || malformed(stay.Terms) || stay.Status == booking.Reserved || stay.Status == booking.Waiting {
+		return Verdict{Refusal: booking.Refuse(booking.Invalid, "the terms are out of range")}
+	}
+	r := booking.Reservation{Status: stay.Status, Terms: stay.Terms}
+	if short, fits := ledger.Counters.Fits(nil, r.Held()); !fits {
+		return Verdict{Refusal: &booking.Refusal{Code: booking.SoldOut, Unit: short}}
+	}
+	return Verdict{}
+}
+
+func (s *State) importStays(principal string, stays []Imported, ledger *Ledger) Result {
+	verdicts, earlier := make([]Verdict, len(stays)), len(s.changes)
+	for i := range stays {
+		stay := &stays[i]
+		if verdicts[i] = s.Judge(ledger, stay); verdicts[i] != (Verdict{}) {
+			continue
+		}
+		s.head.LastReservation++
+		r := &booking.Reservation{
+			Number: s.head.LastReservation, OwnID: stay.OwnID, Venue: ledger.Venue.Number,
+			Request: booking.Request{Principal: principal, Key: booking.NewKey("", "import", stay.OwnID), Digest: stay.Digest},
+			Status:  stay.Status, Source: stay.Source, CreatedAt: stay.CreatedAt, CancelledAt: stay.CancelledAt, Terms: stay.Terms,
+		}
+		if r.Status == booking.Cancelled {
+			r.CancelReason = booking.ByGuest
+		}
+		s.store.Put(store.Contacts, r.Number, &stay.Contact)
+		s.trackContact(r.Number, &stay.Contact)
+		s.save(nil, r, booking.Event{Action: booking.Import, Actor: principal})
+	}
+	// The observer copies a hotel's counters at each change, so it hears of one.
+	s.changes = append(s.changes[:earlier], Change{Ledger: ledger, Replaced: true})
+	return Result{Venue: ledger.Venue, Verdicts: &Verdicts{verdicts}}
+}

@@ -1,0 +1,208 @@
+package fsm
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/store"
+	"github.com/maitred/maitred/fsm/totals"
+	"github.com/maitred/maitred/fsm/venue"
+)
+
+// A venue's totals are in three parts, so that no booking writes any:
+//
+//   - What has left the live state is folded into stored pages.
+//   - Up to unsummed live reservations are read when a report asks. For most venues that is all of them.
+//   - Any others, and the refusals whose receipts are kept, are summed in memory.
+//
+// Replicas may draw the line between the last two differently. Their sum is the same.
+const unsummed = 1024
+
+// liveTotals is what memory holds of a venue's totals. A quiet restaurant has none.
+type liveTotals struct {
+	sums totals.Sums
+	// from is the number from which reservations are in sums, or zero if none is.
+	from uint64
+	// pace covers retired stays too.
+	pace totals.Pace
+}
+
+func (l *Ledger) liveTotals() *liveTotals {
+	if l.totals == nil {
+		l.totals = &liveTotals{sums: totals.Sums{}}
+	}
+	return l.totals
+}
+
+func (t *liveTotals) summed(number uint64) bool { return t != nil && t.from != 0 && number >= t.from }
+
+// today is the date in UTC, since apply knows no zone.
+func (s *State) today() venue.Day { return venue.Day(s.now() / daySeconds) }
+
+// trackTotals follows a reservation that is listed already. It is new if old is nil, and leaving if r is.
+func (s *State) trackTotals(ledger *Ledger, old, r *booking.Reservation) {
+	if old != nil {
+		s.countLive(ledger, old, -1)
+	}
+	if r == nil {
+		return
+	}
+	s.countLive(ledger, r, 1)
+	if len(ledger.listing) >= unsummed && ledger.liveTotals().from == 0 {
+		ledger.totals.from = slices.Max(ledger.listing).number() + 1
+	}
+}
+
+func (s *State) countLive(ledger *Ledger, r *booking.Reservation, sign int64) {
+	if ledger.totals.summed(r.Number) {
+		ledger.totals.sums.Count(r, sign)
+	}
+	if r.Stay != nil {
+		ledger.liveTotals().pace.Count(r, sign, s.today())
+	}
+}
+
+// notePace tells the observer of a change to a stay that the usual pace may include.
+func (s *State) notePace(old, r *booking.Reservation) {
+	if start := totals.PeriodStart(s.today()); r.Day < start || old != nil && old.Day < start {
+		s.changes = append(s.changes, Change{Ledger: s.LedgerAt(r.Venue), Replaced: true})
+	}
+}
+
+// UsualPace returns a room type's usual pace on a UTC day, or nil if it has no history.
+func (l *Ledger) UsualPace(room *venue.Room, today venue.Day) *totals.Curve {
+	if l.totals == nil {
+		return nil
+	}
+	return l.totals.pace.Usual(inventory.Class(room.Number), today)
+}
+
+func (s *State) loadPaces(file *store.Snapshot) {
+	var pace totals.Pace
+	for number := range file.Scan(store.Paces, &pace) {
+		s.LedgerAt(uint32(number/recordSpacing)).liveTotals().pace, pace = pace, totals.Pace{}
+	}
+}
+
+// recordSpacing gives each of these large records a bbolt value of its own.
+const recordSpacing = 64
+
+// pageNumber orders pages by date first, so that the part of the file that holds past months is left alone.
+func pageNumber(venue uint32, page int) uint64 {
+	return (uint64(page)<<32 | uint64(venue)) * recordSpacing
+}
+
+// folding is sums on their way into the stored pages, by venue.
+type folding map[uint32]totals.Sums
+
+func (f *folding) of(venue uint32) totals.Sums {
+	if *f == nil {
+		*f = folding{}
+	}
+	if (*f)[venue] == nil {
+		(*f)[venue] = totals.Sums{}
+	}
+	return (*f)[venue]
+}
+
+func (s *State) fold(f folding) {
+	for _, venue := range slices.Sorted(maps.Keys(f)) {
+		for i, cells := range f[venue].ByPage() {
+			var page totals.Page
+			s.store.Get(store.Totals, pageNumber(venue, i), &page)
+			if page.Add(cells); page.Empty() {
+				s.store.Delete(store.Totals, pageNumber(venue, i))
+			} else {
+				s.store.Put(store.Totals, pageNumber(venue, i), &page)
+			}
+		}
+	}
+}
+
+// foldTotals adds reservations that leave the live state to the stored totals, or takes out, if sign is -1, those that return.
+func (s *State) foldTotals(reservations []*booking.Reservation, sign int64) {
+	sums, paces := folding{}, map[uint32]*totals.Pace{}
+	for _, r := range reservations {
+		if sums.of(r.Venue).Count(r, sign); r.Stay == nil {
+			continue
+		}
+		if paces[r.Venue] == nil {
+			paces[r.Venue] = new(totals.Pace)
+			s.store.Get(store.Paces, uint64(r.Venue)*recordSpacing, paces[r.Venue])
+		}
+		paces[r.Venue].Count(r, sign, s.today())
+		s.LedgerAt(r.Venue).liveTotals().pace.Count(r, sign, s.today())
+	}
+	s.fold(sums)
+	for _, venue := range slices.Sorted(maps.Keys(paces)) {
+		s.store.Put(store.Paces, uint64(venue)*recordSpacing, paces[venue])
+	}
+}
+
+// turnedAway describes a new booking that found nothing left, and is nil for any other outcome.
+func turnedAway(cmd *Command, result *Result) *totals.Refused {
+	if cmd.Book == nil || cmd.Book.Test || result.Refusal == nil || result.Refusal.Code != booking.SoldOut || result.Venue == nil {
+		return nil
+	}
+	asked := &cmd.Book.Options[0]
+	refused := &totals.Refused{Day: asked.Day, Source: cmd.Book.Source}
+	if asked.Stay == nil {
+		refused.Covers = asked.Party
+	}
+	return refused
+}
+
+// trackRefused counts a request for as long as its receipt is kept, which is why a key counts once.
+func (s *State) trackRefused(kept *receipt, sign int64) {
+	if kept.TurnedAway != nil {
+		s.LedgerAt(kept.Venue).liveTotals().sums.CountRefused(kept.TurnedAway, sign)
+	}
+}
+
+// foldRefused moves the request of a receipt that has expired, if it was turned away, from memory to f.
+func (s *State) foldRefused(f *folding, expired *receipt) {
+	if s.trackRefused(expired, -1); expired.TurnedAway != nil {
+		f.of(expired.Venue).CountRefused(expired.TurnedAway, 1)
+	}
+}
+
+// noteSize keeps the number of rooms or tables that a change of a venue replaces.
+func (s *State) noteSize(old, v *venue.Venue) {
+	if was := totals.SizeOf(old); was != totals.SizeOf(v) {
+		var sizes totals.Sizes
+		s.store.Get(store.Sizes, uint64(old.Number), &sizes)
+		sizes.End(s.today(), was)
+		s.store.Put(store.Sizes, uint64(old.Number), &sizes)
+	}
+}
+
+// Totals returns a venue's totals for the days from one up to, not including, another.
+// It reads at most unsummed reservations, and leaves the pages packed.
+func (s *State) Totals(ledger *Ledger, from, to venue.Day) *totals.Range {
+	found := &totals.Range{From: from, To: to, Live: totals.Sums{}}
+	if ledger.totals != nil {
+		found.Live = maps.Clone(ledger.totals.sums)
+	}
+	days := Days{from, to - 1}
+	if ledger.Venue.Hotel != nil {
+		days = DaysFrom(0) // Pickup counts on the day of booking, which the list does not have.
+	}
+	var r booking.Reservation
+	for number := range ledger.Reservations(0, days) {
+		if ledger.totals.summed(number) {
+			break
+		}
+		s.mustGet(store.Reservations, number, &r)
+		found.Live.Count(&r, 1)
+	}
+	for i := totals.PageOf(from); i <= totals.PageOf(to-1); i++ {
+		var page totals.Page
+		if s.store.Get(store.Totals, pageNumber(ledger.Venue.Number, i), &page) {
+			found.Pages = append(found.Pages, page)
+		}
+	}
+	s.store.Get(store.Sizes, uint64(ledger.Venue.Number), &found.Sizes)
+	return found
+}

@@ -1,0 +1,125 @@
+package totals
+
+import (
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/venue"
+)
+
+const (
+	quarterSeconds = 15 * 60
+	hourSeconds    = 60 * 60
+)
+
+// Count adds a reservation to the sums, or takes it out if sign is -1.
+func (s Sums) Count(r *booking.Reservation, sign int64) {
+	neverHadTable := r.Stay == nil && len(r.Claims) == 0 && (r.Status == booking.Waiting || r.Status == booking.Cancelled)
+	if r.Test || neverHadTable {
+		return
+	}
+	arrival := keyOf(r.Day, r.Source)
+	s.add(arrival, Reservations, sign)
+	switch r.Status {
+	case booking.Reserved:
+		s.add(arrival, Held, sign)
+	case booking.Cancelled:
+		s.add(arrival, Cancelled, sign)
+	case booking.NoShow:
+		s.add(arrival, NoShows, sign)
+	}
+	if lapsed(r) {
+		s.add(arrival, Lapsed, sign)
+	}
+	if r.Stay != nil {
+		s.countStay(r, sign)
+	} else if sold(r) {
+		s.add(arrival, Covers, sign*int64(r.Party))
+		s.countTables(r, sign)
+	}
+}
+
+func lapsed(r *booking.Reservation) bool {
+	return r.Status == booking.Cancelled && (r.CancelReason == booking.Expired || r.CancelReason == booking.PaymentFailed)
+}
+
+// sold reports whether the guest is coming, or came.
+func sold(r *booking.Reservation) bool {
+	return r.Status >= booking.Booked && r.Status <= booking.Completed
+}
+
+// onTheBooks reports whether a stay was sold from a day that is known, whatever became of it.
+func onTheBooks(r *booking.Reservation) bool {
+	return !r.Stay.Undated && r.Status != booking.Reserved && !lapsed(r)
+}
+
+func (s Sums) countStay(r *booking.Reservation, sign int64) {
+	at := func(day venue.Day) Key { return keyOf(day, r.Source).in(r.Stay.Currency) }
+	if r.Stay.Undated {
+		s.add(keyOf(r.Day, r.Source), Undated, sign)
+	} else {
+		s.add(keyOf(r.Day, r.Source), LeadDays, sign*int64(max(r.Day-r.BookedOn(), 0)))
+	}
+	var roomNights int64
+	for i, rate := range r.Stay.Rates {
+		switch roomNights += int64(rate.Quantity); {
+		case !sold(r):
+		case i < r.Nights:
+			s.add(at(r.Day+venue.Day(i)), RoomNights, sign*int64(rate.Quantity))
+			s.add(at(r.Day+venue.Day(i)), Revenue, sign*rate.Amount())
+		default:
+			s.add(at(r.Departure()), EarlyDepartureRevenue, sign*rate.Amount())
+		}
+	}
+	if !onTheBooks(r) {
+		return
+	}
+	pickUp := func(day venue.Day, sign int64) {
+		s.add(at(day), PickupRoomNights, sign*roomNights)
+		s.add(at(day), PickupRevenue, sign*r.Total())
+	}
+	if pickUp(r.BookedOn(), sign); r.Status == booking.Cancelled {
+		pickUp(r.CancelledOn(), -sign)
+	}
+}
+
+func (s Sums) countTables(r *booking.Reservation, sign int64) {
+	day, midnight := keyOf(r.Day, r.Source), inventory.Unit(Midnight(r.RemindAt)/quarterSeconds)
+	for _, claim := range r.Claims {
+		// The other classes are covers, for pacing, and the names of tables that are counted already.
+		if claim.Class < 1 || claim.Class > venue.MaxSeats {
+			continue
+		}
+		for from := claim.From; from < claim.To; {
+			hour := (from - midnight) >> 2
+			to := min(claim.To, midnight+(hour+1)<<2)
+			s.add(day, TableQuarters+Measure(min(max(hour, 0), ServiceHours-1)), sign*int64(to-from)*int64(claim.Quantity))
+			from = to
+		}
+	}
+}
+
+// Midnight returns the instant from which a service day's hours are counted, given
+// its tables' RemindAt. That is how apply finds whole local hours without a time
+// zone. It is an hour off if the clocks changed meanwhile, which the reader undoes.
+func Midnight(remindAt int64) int64 { return remindAt + 24*hourSeconds - booking.RemindMinutes*60 }
+
+// Refused is a request that found nothing left.
+type Refused struct {
+	Day    venue.Day
+	Source booking.Source
+	// Covers is zero for a stay.
+	Covers int
+}
+
+func (r *Refused) Fields(c *codec.Codec) {
+	codec.Int(c, 1, &r.Day)
+	codec.Uint(c, 2, &r.Source)
+	codec.Int(c, 3, &r.Covers)
+}
+
+// CountRefused is Count for a request that was turned away.
+func (s Sums) CountRefused(r *Refused, sign int64) {
+	s.add(keyOf(r.Day, r.Source), TurnedAway, sign)
+	s.add(keyOf(r.Day, r.Source), TurnedAwayCovers, sign*int64(r.Covers))
+}

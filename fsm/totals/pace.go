@@ -1,0 +1,123 @@
+package totals
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/venue"
+)
+
+// Pace is summed over periods of whole weeks. The usual pace is that of a year of
+// them, and one more is kept because the oldest never counts: sales may have begun within it.
+const (
+	periodDays  = 28
+	keptPeriods = 14
+	leadCount   = 10
+)
+
+// leads are the numbers of days before a night at which its rooms are counted.
+func leads() [leadCount]venue.Day { return [...]venue.Day{0, 3, 7, 14, 30, 60, 90, 180, 270, 365} }
+
+// PeriodStart returns the day since which the usual pace has been what it is today.
+func PeriodStart(today venue.Day) venue.Day { return today - today%periodDays }
+
+// Pace is how a hotel's nights filled. The zero value is empty.
+type Pace struct {
+	periods []period // in order of start, then room
+}
+
+// period has, for each lead, the rooms that were on the books at the end of the
+// day that long before each of its nights.
+type period struct {
+	start venue.Day
+	room  inventory.Class
+	rooms [leadCount]int64
+}
+
+func (p *Pace) Fields(c *codec.Codec) { codec.List(c, 1, &p.periods) }
+
+func (p *period) Fields(c *codec.Codec) {
+	codec.Int(c, 1, &p.start)
+	codec.Int(c, 2, &p.room)
+	rooms := p.rooms[:]
+	codec.Ints(c, 3, &rooms)
+	copy(p.rooms[:], rooms)
+}
+
+// Count adds a stay to the pace, or takes it out if sign is -1. It forgets what is too old to matter from today on.
+func (p *Pace) Count(r *booking.Reservation, sign int64, today venue.Day) {
+	oldest := PeriodStart(today) - keptPeriods*periodDays
+	for len(p.periods) > 0 && p.periods[0].start < oldest {
+		p.periods = p.periods[1:]
+	}
+	if r.Test || !onTheBooks(r) {
+		return
+	}
+	booked, cancelled := r.BookedOn(), venue.Day(inventory.Forever)
+	if r.Status == booking.Cancelled {
+		cancelled = r.CancelledOn()
+	}
+	for _, claim := range r.Claims {
+		for night := max(venue.Day(claim.From), oldest); night < venue.Day(claim.To); night++ {
+			rooms := p.rooms(PeriodStart(night), claim.Class)
+			for i, lead := range leads() {
+				if booked <= night-lead && night-lead < cancelled {
+					rooms[i] += sign * int64(claim.Quantity)
+				}
+			}
+		}
+	}
+}
+
+func (p *Pace) rooms(start venue.Day, room inventory.Class) *[leadCount]int64 {
+	wanted := period{start: start, room: room}
+	i, found := slices.BinarySearchFunc(p.periods, &wanted, func(a period, b *period) int {
+		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.room, b.room))
+	})
+	if !found {
+		p.periods = slices.Insert(p.periods, i, wanted)
+	}
+	return &p.periods[i].rooms
+}
+
+// Curve is the rooms of one type that are usually on the books at each lead, in hundredths.
+type Curve [leadCount]int32
+
+// Usual returns a room type's mean pace over the periods of the past year in
+// which it had any bookings, or nil if there are none.
+func (p *Pace) Usual(room inventory.Class, today venue.Day) *Curve {
+	var sum [leadCount]int64
+	end, counted := PeriodStart(today), int64(-1)
+	for _, past := range p.periods {
+		if past.room != room || past.start >= end || past.start < end-keptPeriods*periodDays || past.rooms == [leadCount]int64{} {
+			continue
+		}
+		if counted++; counted > 0 {
+			for i, rooms := range past.rooms {
+				sum[i] += rooms
+			}
+		}
+	}
+	if counted < 1 {
+		return nil
+	}
+	var curve Curve
+	for i := range curve {
+		curve[i] = int32(sum[i] * 100 / (counted * periodDays))
+	}
+	return &curve
+}
+
+// At returns the usual rooms, in hundredths, some days before a night. Between two leads it takes a straight line.
+func (c *Curve) At(days venue.Day) int64 {
+	at := leads()
+	for i := 1; i < leadCount; i++ {
+		if days < at[i] {
+			return int64(c[i-1]) + int64(c[i]-c[i-1])*int64(max(days-at[i-1], 0))/int64(at[i]-at[i-1])
+		}
+	}
+	return int64(c[leadCount-1])
+}

@@ -1,0 +1,121 @@
+package totals
+
+import (
+	"cmp"
+	"encoding/binary"
+	"iter"
+	"slices"
+
+	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/venue"
+)
+
+// PageDays is how many days of one venue are stored together.
+const PageDays = 32
+
+// Cell is one sum.
+type Cell struct {
+	Key    Key
+	Amount int64
+}
+
+// Page is sums as they are stored, in order of key. Each is two varints, the
+// step from the key before it and the amount, which mostly take a byte each.
+type Page struct{ Packed string }
+
+func (p *Page) Fields(c *codec.Codec) { codec.String(c, 1, &p.Packed) }
+
+// Empty reports whether the page holds no sum.
+func (p *Page) Empty() bool { return p.Packed == "" }
+
+// Cells yields the page's sums in order of key.
+func (p *Page) Cells() iter.Seq[Cell] {
+	return func(yield func(Cell) bool) {
+		var key Key
+		for rest := []byte(p.Packed); len(rest) > 0; {
+			step, first := binary.Uvarint(rest)
+			amount, second := binary.Varint(rest[max(first, 0):])
+			if first <= 0 || second <= 0 {
+				panic("a page of totals is malformed")
+			}
+			if key, rest = key+Key(step), rest[first+second:]; !yield(Cell{key, amount}) {
+				return
+			}
+		}
+	}
+}
+
+// Add adds cells, which are in order of key, to the page.
+func (p *Page) Add(cells []Cell) {
+	packed, last := make([]byte, 0, len(p.Packed)+4*len(cells)), Key(0)
+	write := func(c Cell) {
+		if c.Amount != 0 {
+			packed, last = binary.AppendVarint(binary.AppendUvarint(packed, uint64(c.Key-last)), c.Amount), c.Key
+		}
+	}
+	for had := range p.Cells() {
+		for ; len(cells) > 0 && cells[0].Key <= had.Key; cells = cells[1:] {
+			if cells[0].Key == had.Key {
+				had.Amount += cells[0].Amount
+			} else {
+				write(cells[0])
+			}
+		}
+		write(had)
+	}
+	for _, c := range cells {
+		write(c)
+	}
+	p.Packed = string(packed)
+}
+
+// PageOf returns the number of the page that holds a day.
+func PageOf(day venue.Day) int { return int(day / PageDays) }
+
+// ByPage yields the sums for each page that has any, all in ascending order.
+func (s Sums) ByPage() iter.Seq2[int, []Cell] {
+	cells := make([]Cell, 0, len(s))
+	for key, amount := range s {
+		cells = append(cells, Cell{key, amount})
+	}
+	slices.SortFunc(cells, func(a, b Cell) int {
+		return cmp.Or(cmp.Compare(PageOf(a.Key.Day()), PageOf(b.Key.Day())), cmp.Compare(a.Key, b.Key))
+	})
+	return func(yield func(int, []Cell) bool) {
+		for from, to := 0, 0; from < len(cells); from = to {
+			page := PageOf(cells[from].Key.Day())
+			for to < len(cells) && PageOf(cells[to].Key.Day()) == page {
+				to++
+			}
+			if !yield(page, cells[from:to]) {
+				return
+			}
+		}
+	}
+}
+
+// Range is a venue's totals for the days from From up to, not including, To, in
+// the parts in which they were found. It shares nothing with the state.
+type Range struct {
+	From, To venue.Day
+	Pages    []Page
+	Live     Sums
+	Sizes    Sizes
+}
+
+// Cells yields the range's sums in no order. A key may come more than once.
+func (r *Range) Cells(yield func(Cell) bool) {
+	offer := func(c Cell) bool { return c.Key.Day() < r.From || c.Key.Day() >= r.To || yield(c) }
+	for i := range r.Pages {
+		for c := range r.Pages[i].Cells() {
+			if !offer(c) {
+				return
+			}
+		}
+	}
+	for key, amount := range r.Live {
+		if !offer(Cell{key, amount}) {
+			return
+		}
+	}
+}
