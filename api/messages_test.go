@@ -293,3 +293,17 @@ func TestAReminderThatCannotBeTextedIsMailed(t *testing.T) {
 		})
 	}
 }
+
+func TestARestartNeitherLosesNorRepeatsAReminder(t *testing.T) {
+	c := withProviders(t, 1)
+	path := c.restaurant().book(friday+"T19:00", 4, byPhone(anasPhone)).is(201).path()
+	for _, notes := range []string{"No nuts", "No fish", "A window"} {
+		c.patch(path, object{"notes": notes}).is(200)
+	}
+	c.sent(anasPhone)
+	for _, now := range []string{thursdayMorning, "2027-01-07T18:00:00-05:00"} {
+		c.restart(unchanged)
+		c.setClock(now)
+		c.heard(anasPhone, "is booked", "Reply C")
+	}
+}

@@ -107,3 +107,11 @@ func TestSearchByWordsAndCuisine(t *testing.T) {
 		c.get("/v1/search/restaurants?"+query).refused("invalid", field)
 	}
 }
+
+func TestASearchReachesAcrossMidnight(t *testing.T) {
+	c := private(t, 1)
+	c.restaurant(object{"hours": "24/7", "min_notice_minutes": 90})
+	c.setClock(monday + "T20:00:00-05:00")
+	found := c.read("/v1/search/restaurants?q=luigi&party=4&window=15&at=2027-01-05T00:00")
+	c.equal("the times", clocks(found.at("results.0.times.start")), "23:45 00:00 00:15")
+}

@@ -274,3 +274,17 @@ func TestAFeeThatIsWaivedWhileStripeIsDownIsNeverCharged(t *testing.T) {
 	c.setClock(monday + "T23:30:00-05:00")
 	c.charged()
 }
+
+func TestOneWebhookThreeTimesIsOnePayment(t *testing.T) {
+	c := withProviders(t, 1)
+	path := c.hotel(1, prepay()).stay("04-15", "04-18", byMail()).is(201).path()
+	url := c.checkoutURL(path)
+	_, err := c.providers.Complete(url, standin.Good)
+	c.check(err)
+	for range 3 {
+		c.check(c.providers.Notify(t.Context(), c.url(0), url, "completed"))
+	}
+	c.await(path, object{"status": "booked", "payment.items.status": "paid"})
+	c.charged("36000 eur []")
+	c.heard(anasMailbox, "is booked")
+}
