@@ -19,7 +19,7 @@ func (s *State) apply(index uint64, nowMs int64, commands []Command) []Result {
 	s.dropOldReceipts()
 	s.dropOldSignIns()
 	s.dropOldEntries()
-	s.fetch(commands)
+	s.fetchFor(commands)
 	results := make([]Result, len(commands))
 	for i := range commands {
 		results[i] = s.decide(&commands[i])

@@ -1,28 +1,38 @@
 package fsm
 
-import "github.com/maitred/maitred/fsm/inventory"
+import (
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/inventory"
+)
 
-// wanted is where a booking is about to read.
+// wanted is where a new reservation is about to be looked for and tracked.
 type wanted struct {
-	ledger *Ledger
-	unit   inventory.Unit
+	ledger      *Ledger
+	unit        inventory.Unit
+	fingerprint uint64
 }
 
-// fetch reads what an entry's bookings are about to need, and changes nothing.
-// On a large book apply mostly waits for memory, and in short loops over many
-// commands those waits overlap.
-func (s *State) fetch(commands []Command) {
-	sum := 0
-	s.fetching = s.fetching[:0]
+func (s *State) want(ledger *Ledger, claims []inventory.Claim, key booking.Key) {
+	if ledger != nil && len(claims) > 0 {
+		s.fetching = append(s.fetching, wanted{ledger, claims[0].From, key.Fingerprint()})
+	}
+}
+
+func (s *State) fetchFor(commands []Command) {
 	for i := range commands {
-		if book := commands[i].Book; book != nil && len(book.Options) > 0 && len(book.Options[0].Claims) > 0 {
-			if ledger := s.ledgerOf(&commands[i].Basis); ledger != nil {
-				s.fetching = append(s.fetching, wanted{ledger, book.Options[0].Claims[0].From})
-			}
+		if cmd := &commands[i]; cmd.Book != nil && len(cmd.Book.Options) > 0 {
+			s.want(s.ledgerOf(&cmd.Basis), cmd.Book.Options[0].Claims, cmd.Request.Key)
 		}
 	}
-	for i := range commands {
-		sum += s.keys.Touch(commands[i].Request.Key.Fingerprint())
+	s.fetch()
+}
+
+// fetch reads what is wanted, and changes nothing. On a large book tracking mostly
+// waits for memory, and in short loops over many reservations those waits overlap.
+func (s *State) fetch() {
+	sum := 0
+	for _, w := range s.fetching {
+		sum += s.keys.Touch(w.fingerprint)
 	}
 	for _, w := range s.fetching {
 		sum += int(w.ledger.Venue.Version) + w.ledger.Counters.Near(w.unit) + len(w.ledger.waiting)
@@ -33,5 +43,5 @@ func (s *State) fetch(commands []Command) {
 	for _, w := range s.fetching {
 		sum += w.ledger.Counters.Touch(w.unit)
 	}
-	s.fetched = sum
+	s.fetching, s.fetched = s.fetching[:0], sum
 }

@@ -1,8 +1,6 @@
 package fsm
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"unique"
 
@@ -89,51 +87,6 @@ func (h *head) Fields(c *codec.Codec) {
 	codec.Int(c, 22, &h.GuestTextsDay)
 	codec.Nested(c, 30, &h.Feed)
 	codec.Nested(c, 40, &h.Past)
-}
-
-func loadState(path string) (*State, error) {
-	file, err := store.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	s := &State{store: file, head: head{Version: 1}, byID: map[string]*Ledger{}}
-	if err := s.load(); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return s, nil
-}
-
-func (s *State) load() (err error) {
-	file, err := s.store.Snapshot()
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	defer store.Recover(&err)
-	if file.Get(store.Head, headNumber, &s.head); s.head.Version > Version {
-		return fmt.Errorf("it is at version %d and this build knows version %d: run a newer maitred", s.head.Version, Version)
-	}
-	contactsLoaded := make(chan error, 1)
-	go func() { contactsLoaded <- s.loadContacts() }()
-	defer func() { err = cmp.Or(err, <-contactsLoaded) }()
-	s.loadPeople(file)
-	for number := range s.head.LastVenue {
-		v := new(venue.Venue)
-		s.mustGet(store.Venues, uint64(number+1), v)
-		s.addLedger(v)
-	}
-	s.loadPaces(file)
-	var r booking.Reservation
-	for range file.Scan(store.Reservations, &r) {
-		s.track(nil, &r)
-	}
-	s.loadOutbox(file)
-	var kept receipt
-	for number := range file.Scan(store.Receipts, &kept) {
-		s.receiptKeys.Add(kept.Request.Key.Fingerprint(), number)
-		s.trackRefused(&kept, 1)
-	}
-	return nil
 }
 
 func (s *State) addLedger(v *venue.Venue) *Ledger {

@@ -54,11 +54,16 @@ func (r *Rules) OpenTimes(open *OpenTimes, counters *inventory.Counters, first i
 	if r.paced {
 		rows++
 	}
-	tables := 0
-	for _, size := range r.sizes {
-		tables += int(size.count)
+	for i := range r.bands {
+		tables := 0
+		for _, size := range r.sizes {
+			if slices.Contains(r.bands[i].classes, inventory.Class(size.class)) {
+				tables += int(size.count)
+			}
+		}
+		most = max(most, tables)
 	}
-	open.allot(first, w.starts, rows, max(most, tables))
+	open.allot(first, w.starts, rows, most)
 	for day, run := range open.runs(all) {
 		w.read = [len(w.read)]bool{}
 		for i := range r.bands {
@@ -133,6 +138,9 @@ func (r *Rules) readFree(counters *inventory.Counters, class inventory.Class, ru
 
 // bookings counts how many times in a row a band could book one turn of w.free.
 func (w *Workspace) bookings(b *band, turn Slots) (total uint64) {
+	if b.plain {
+		return uint64(max(slices.Min(w.free[b.classes[0]][turn.From:turn.To]), 0))
+	}
 	for _, class := range b.classes {
 		w.spare[class] = max(slices.Min(w.free[class][turn.From:turn.To]), 0)
 	}

@@ -56,9 +56,10 @@ func (s *slotSet) below(slot int) int {
 
 // allot makes room for some days' starts and for figures up to most. Nothing is offered yet.
 func (o *OpenTimes) allot(first inventory.Unit, days []slotSet, rows, most int) {
-	*o = OpenTimes{slots: Slots{first, first + inventory.Unit(len(days))*SlotsPerDay}, rows: rows, cellShift: 3, cellMask: math.MaxUint8}
-	if most >= math.MaxUint8 {
-		o.cellShift, o.cellMask = 4, math.MaxUint16
+	*o = OpenTimes{slots: Slots{first, first + inventory.Unit(len(days))*SlotsPerDay}, rows: rows, cellShift: 2, cellMask: 15}
+	for most >= int(o.cellMask) && o.cellShift < 4 {
+		o.cellShift++
+		o.cellMask = 1<<(1<<o.cellShift) - 1
 	}
 	for _, starts := range days {
 		o.dayWords = max(o.dayWords, len(starts)+(starts.below(SlotsPerDay)*rows<<o.cellShift+63)/64)

@@ -73,6 +73,8 @@ type band struct {
 	seatings []seating
 	// classes are the table sizes in the seatings.
 	classes []inventory.Class
+	// plain means that the only seating is one table, as it is by default.
+	plain bool
 }
 
 // seating is one way to seat a party: a table, or several joined.
@@ -201,6 +203,7 @@ func bands(stored *venue.Restaurant) (all []band) {
 				}
 			}
 		}
+		b.plain = len(b.seatings) == 1 && slices.Equal(b.seatings[0].parts, []part{{b.classes[0], 1}})
 		all, party = append(all, b), b.largestParty+1
 		for len(seatings) > 0 && seatings[0].seats < party {
 			seatings = seatings[1:]
