@@ -203,7 +203,7 @@ func bands(stored *venue.Restaurant) (all []band) {
 				}
 			}
 		}
-		b.plain = len(b.seatings) == 1 && slices.Equal(b.seatings[0].parts, []part{{b.classes[0], 1}})
+		b.plain = len(b.seatings) == 1 && len(b.classes) == 1 && slices.Equal(b.seatings[0].parts, []part{{b.classes[0], 1}})
 		all, party = append(all, b), b.largestParty+1
 		for len(seatings) > 0 && seatings[0].seats < party {
 			seatings = seatings[1:]
