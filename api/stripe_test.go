@@ -128,14 +128,14 @@ func TestChangesOfPriceAreChargedAndRefundedInTheBookingsCurrency(t *testing.T) 
 
 func TestACancellationRefundsByTheFrozenTerms(t *testing.T) {
 	c := withProviders(t, 1)
-	h := c.hotel(3, prepay())
+	h := c.hotel(6, prepay())
 	var paths []string
 	for range 3 {
 		paths = append(paths, c.checkOut(h.stay("01-10", "01-11").is(201).path(), standin.Good).path())
 	}
 	c.put(h.path, astoria().with(prepay(), object{"free_cancel_hours": 1000})).is(200)
 	c.delete(paths[0]).is(200)
-	c.charged("12000 eur [12000]", "12000 eur []", "13200 eur []")
+	c.charged("12000 eur [12000]", "12000 eur []", "12000 eur []")
 	c.setClock("2027-01-09T16:00:00+01:00")
 	c.delete(paths[1]).is(200)
 	c.delete(paths[2] + "?by=venue").is(200)

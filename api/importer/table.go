@@ -49,6 +49,8 @@ func (l Location) String() string {
 type table struct {
 	rows    []row
 	ignored []string // The columns that mean nothing to this import.
+	// from1904 means that a workbook numbers its days from that year.
+	from1904 bool
 }
 
 type row struct {

@@ -60,7 +60,13 @@ func readWorkbook(data []byte, s schema, sheet string) (*table, error) {
 			records[i].cells = records[i].cells[:min(len(records[i].cells), len(records[at].cells))]
 		}
 	}
-	return tabulate(slices.DeleteFunc(records, func(r record) bool { return blank(r.cells) }), s)
+	t, err := tabulate(slices.DeleteFunc(records, func(r record) bool { return blank(r.cells) }), s)
+	if err != nil {
+		return nil, err
+	}
+	properties, err := book.GetWorkbookProps()
+	t.from1904 = properties.Date1904 != nil && *properties.Date1904
+	return t, err
 }
 
 // checkParts covers two gaps in excelize. It takes broken XML for the end of a

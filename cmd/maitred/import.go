@@ -17,17 +17,27 @@ import (
 	"github.com/maitred/maitred/api/importer"
 )
 
-// importFlags is what every import takes.
-type importFlags struct {
-	File   *os.File `arg:"" help:"The file, or - for standard input."`
-	Remote remote   `embed:""`
+// fileFlags says how to read a file.
+type fileFlags struct {
+	File *os.File `arg:"" help:"The file, or - for standard input."`
 
-	DryRun   bool   `help:"Check every row and store nothing."`
-	JSON     bool   `name:"json" help:"Print the report as JSON."`
 	Encoding string `placeholder:"NAME" help:"Encoding of a text file that is not UTF-8, such as windows-1252."`
 	Sheet    string `placeholder:"NAME" help:"The sheet to read, if a workbook has several."`
 
 	Column map[string]string `mapsep:"none" placeholder:"COLUMN=HEADER" help:"Read a column from under another header, as in name=Betrieb. With no header, leave it out."`
+}
+
+func (f *fileFlags) options() importer.Options {
+	return importer.Options{Encoding: f.Encoding, Sheet: f.Sheet, Columns: f.Column}
+}
+
+// importFlags is what every import takes.
+type importFlags struct {
+	fileFlags
+	Remote remote `embed:""`
+
+	DryRun bool `help:"Check every row and store nothing."`
+	JSON   bool `name:"json" help:"Print the report as JSON."`
 }
 
 type importRestaurantsCommand struct {
@@ -110,7 +120,9 @@ func (f *importFlags) run(load func(*client.Client, importer.Options) (*importer
 	}
 	defer c.Close()
 	advance, finish := rowsBar(os.Stderr)
-	report, err := load(c, importer.Options{Encoding: f.Encoding, Sheet: f.Sheet, Columns: f.Column, DryRun: f.DryRun, Progress: advance})
+	options := f.options()
+	options.DryRun, options.Progress = f.DryRun, advance
+	report, err := load(c, options)
 	finish()
 	if report == nil {
 		return err

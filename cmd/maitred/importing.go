@@ -1,14 +1,16 @@
 package main
 
 type importingCommands struct {
-	Import importCommands `cmd:"" help:"Fill the book from a CSV, xlsx or GeoJSON file."`
-	Export exportCommand  `cmd:"" help:"Write reservations as CSV or Parquet."`
+	Import       importCommands `cmd:"" help:"Fill the book from a CSV, xlsx or GeoJSON file."`
+	Export       exportCommand  `cmd:"" help:"Write reservations as CSV or Parquet."`
+	ReplayPrices replayCommand  `cmd:"" help:"Try the pricing rule on a file of past stays."`
 }
 
 type importCommands struct {
 	Restaurants importRestaurantsCommand `cmd:"" help:"Create restaurants from a CSV, xlsx or GeoJSON file."`
 	Hotels      importHotelsCommand      `cmd:"" help:"Create hotels from a CSV, xlsx or GeoJSON file."`
 	Rooms       importRoomsCommand       `cmd:"" help:"Create hotels' room types from a CSV or xlsx file."`
+	Stays       importStaysCommand       `cmd:"" help:"Bring in a hotel's past and coming bookings from a CSV or xlsx file."`
 }
 
 func (importCommands) Help() string {
