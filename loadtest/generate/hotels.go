@@ -18,6 +18,13 @@ var (
 	settings   = []string{"near the station", "in the old town", "by the river", "beside the park", "close to the museums", "in the business district"}
 )
 
+func properName(rng *rand.Rand) string {
+	return oneOf(rng, nameStarts) + oneOf(rng, nameMiddle) + oneOf(rng, nameEnds)
+}
+
+// ProperName makes up one of about three thousand names, for the venue with that number.
+func ProperName(number int) string { return properName(rand.New(rand.NewPCG(uint64(number), 0x4a3e))) }
+
 // Hotel makes up the hotel with that number, and its room types. It sells 500 nights ahead.
 func Hotel(number int) (wire.Hotel, []wire.Room) {
 	rng := rand.New(rand.NewPCG(uint64(number), 0x407e1))
@@ -25,7 +32,7 @@ func Hotel(number int) (wire.Hotel, []wire.Room) {
 	lat, lng := city.place(rng)
 	hotel := wire.Hotel{
 		ID:          fmt.Sprintf("h%d", number),
-		Name:        fmt.Sprintf(oneOf(rng, hotelKinds), oneOf(rng, nameStarts)+oneOf(rng, nameMiddle)+oneOf(rng, nameEnds)),
+		Name:        fmt.Sprintf(oneOf(rng, hotelKinds), properName(rng)),
 		Description: "Quiet rooms " + oneOf(rng, settings) + ".",
 		Address:     fmt.Sprintf("%d %s", 1+rng.IntN(200), oneOf(rng, streets)),
 		City:        city.Name,

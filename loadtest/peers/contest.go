@@ -1,0 +1,211 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/HdrHistogram/hdrhistogram-go"
+
+	"github.com/maitred/maitred/loadtest/demand"
+	"github.com/maitred/maitred/loadtest/pump"
+)
+
+// sample is one short closed loop.
+type sample struct {
+	granted, refused float64 // a second
+	p50, p99         float64 // milliseconds
+}
+
+func granted(s sample) float64 { return s.granted }
+func decided(s sample) float64 { return s.granted + s.refused }
+func p50(s sample) float64     { return s.p50 }
+func p99(s sample) float64     { return s.p99 }
+
+// entrant is a system at some work. Any request that fails is an error of try.
+type entrant struct {
+	name string
+	// clients are the numbers to try, and then the best of them alone.
+	clients []int
+	try     func(ctx context.Context, clients int, length time.Duration) (sample, error)
+}
+
+func (e *entrant) String() string { return fmt.Sprintf("%s with %d clients", e.name, e.clients[0]) }
+
+// tune warms an entrant up, and settles on the number of clients that suits it.
+func (c *comparison) tune(ctx context.Context, e *entrant) error {
+	if len(e.clients) == 1 {
+		return nil
+	}
+	best, bestRate := e.clients[0], 0.0
+	for i, clients := range slices.Concat(e.clients[:1], e.clients) {
+		s, err := e.try(ctx, clients, c.options.Duration/2)
+		if err != nil {
+			return fmt.Errorf("%s: %w", e.name, err)
+		}
+		if i == 0 {
+			continue
+		}
+		if c.log("  %s, trying %d clients: %.0f/s", e.name, clients, decided(s)); decided(s) > bestRate {
+			best, bestRate = clients, decided(s)
+		}
+	}
+	e.clients = []int{best}
+	return nil
+}
+
+// showing is an entrant's repeats.
+type showing []sample
+
+func (s showing) each(figure func(sample) float64) (values []float64) {
+	for _, one := range s {
+		values = append(values, figure(one))
+	}
+	return values
+}
+
+func (s showing) median(figure func(sample) float64) float64 {
+	values := slices.Sorted(slices.Values(s.each(figure)))
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+}
+
+// contest loads one entrant at a time, in turns, so that a machine whose speed drifts is fair to both.
+func (c *comparison) contest(ctx context.Context, work string, entrants ...*entrant) (ours, theirs showing, err error) {
+	c.log("%s", work)
+	for _, e := range entrants {
+		if err := c.tune(ctx, e); err != nil {
+			return nil, nil, err
+		}
+	}
+	var showings [2]showing
+	for range c.options.Repeats {
+		for i, e := range entrants {
+			s, err := e.try(ctx, e.clients[0], c.options.Duration)
+			if err == nil {
+				err = ctx.Err()
+			}
+			if err != nil {
+				return nil, nil, fmt.Errorf("%v: %w", e, err)
+			}
+			c.log("  %v: %.0f granted and %.0f refused a second, p50 %.2f ms, p99 %.2f ms", e, s.granted, s.refused, s.p50, s.p99)
+			showings[i] = append(showings[i], s)
+		}
+	}
+	return showings[0], showings[1], nil
+}
+
+// meter counts a peer's answers.
+type meter struct {
+	mu               sync.Mutex
+	began            time.Time
+	granted, refused int64
+	micros           *hdrhistogram.Histogram
+	failure          error
+}
+
+func newMeter() *meter {
+	return &meter{began: time.Now(), micros: hdrhistogram.New(1, time.Hour.Microseconds(), 3)}
+}
+
+func (m *meter) record(asked time.Time, granted bool, err error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	_ = m.micros.RecordValue(time.Since(asked).Microseconds()) // No request lasts an hour.
+	switch {
+	case err != nil:
+		m.failure = err
+	case granted:
+		m.granted++
+	default:
+		m.refused++
+	}
+}
+
+func (m *meter) sample() (sample, error) {
+	seconds := time.Since(m.began).Seconds()
+	ms := func(percentile float64) float64 { return float64(m.micros.ValueAtPercentile(percentile)) / 1000 }
+	return sample{float64(m.granted) / seconds, float64(m.refused) / seconds, ms(50), ms(99)}, m.failure
+}
+
+// metered is the part that every peer's client of a pump has.
+type metered struct {
+	*meter
+	guests demand.Guests
+	asked  time.Time
+}
+
+func (m *metered) Rescue(cause error) { m.record(m.asked, false, cause) }
+
+// pumped drives a peer with the generator that drives maitred.
+func pumped(ctx context.Context, clients int, length time.Duration, newClient func(metered) pump.Client) (*meter, error) {
+	m, all := newMeter(), make([]pump.Client, clients)
+	for i := range all {
+		all[i] = newClient(metered{meter: m, guests: demand.New()})
+	}
+	p, err := pump.Open(all)
+	if err != nil {
+		return nil, err
+	}
+	m.began = time.Now()
+	p.Run(ctx, pump.Schedule{Requests: 1 << 62, Duration: length})
+	p.Close()
+	return m, nil
+}
+
+// offer is a restaurant and a start, in Unix seconds.
+type offer struct {
+	id    string
+	start int64
+}
+
+type offers map[offer]bool
+
+type searcher func(context.Context, demand.Search, *venue) (offers, error)
+
+// agree makes sure that a peer does the same work. Each system measures distance
+// in its own way, so they may differ on the last result or two.
+func (c *comparison) agree(ctx context.Context, name string, theirs searcher) (note string, err error) {
+	const searches, enough = 100, 0.97
+	g, common, all := demand.Guests{Rand: rand.New(rand.NewPCG(2, 2))}, 0, 0
+	for range searches {
+		search, near := c.anySearch(g)
+		want, err := c.maitred.search(ctx, search, near)
+		if err != nil {
+			return "", err
+		}
+		got, err := theirs(ctx, search, near)
+		if err != nil {
+			return "", err
+		}
+		for o := range got {
+			if want[o] {
+				common++
+			}
+		}
+		all += max(len(got), len(want))
+	}
+	if all == 0 || float64(common) < enough*float64(all) {
+		return "", fmt.Errorf("%s and maitred agree on only %d of %d open times, so they do not hold the same book: remove %s", name, common, all, c.books)
+	}
+	return fmt.Sprintf("they agree on %.1f%% of open times", 100*float64(common)/float64(all)), nil
+}
+
+// recall is the share of misspelt names whose right spelling is among the first three results.
+func (b *book) recall(ctx context.Context, named func(context.Context, string) ([]string, error)) (percent float64, err error) {
+	const searches = 1000
+	g, found := demand.Guests{Rand: rand.New(rand.NewPCG(3, 3))}, 0
+	for range searches {
+		name := b.anyVenue(g).Name
+		names, err := named(ctx, g.Misspell(name))
+		if err != nil {
+			return 0, err
+		}
+		if slices.Contains(names[:min(3, len(names))], name) {
+			found++
+		}
+	}
+	return 100 * float64(found) / searches, nil
+}
