@@ -63,7 +63,7 @@ func reaches(from, to string) bool {
 func eachImport(t *testing.T, visit func(file, imported string)) {
 	root, files := os.DirFS("../.."), 0
 	err := fs.WalkDir(root, ".", func(file string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && file != "." && strings.HasPrefix(entry.Name(), ".") {
+		if err == nil && entry.IsDir() && (file != "." && strings.HasPrefix(entry.Name(), ".") || file == "loadtest/peers") { // That is a module of its own.
 			return fs.SkipDir
 		}
 		if err != nil || !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go") {
