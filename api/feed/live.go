@@ -6,6 +6,7 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/failpoint"
 )
 
 const (
@@ -64,6 +65,9 @@ func (f *Feed) Follow(filter Filter, after uint64, caller string) (*Follower, *b
 		ctx, stop := context.WithCancel(context.Background())
 		f.audience = &audience{through: f.state.FeedSpan().Last, byVenue: map[string]map[*Follower]bool{}, stop: stop}
 		go f.broadcast(ctx, f.audience)
+	}
+	if failpoint.Planted("resume-late") {
+		after = max(after, f.audience.through)
 	}
 	r := &Follower{feed: f, filter: filter, caller: caller, after: after, news: make(chan struct{}, 1)}
 	r.wake()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"fmt"
 	"net"
 	"strings"
 
@@ -69,7 +70,6 @@ func (p *producer) send(ctx context.Context, items []*feed.Item) (err error) {
 	defer func() {
 		if err != nil {
 			p.close()
-			err = kafkaCause(err)
 		}
 	}()
 	if p.client == nil {
@@ -78,7 +78,7 @@ func (p *producer) send(ctx context.Context, items []*feed.Item) (err error) {
 		}
 		// Producing would hide a wrong address or password behind retries.
 		if err := p.client.Ping(ctx); err != nil {
-			return err
+			return fmt.Errorf("could not connect and sign in; check the brokers, TLS and SASL: %w", err)
 		}
 	}
 	outcomes := make(chan error, len(items))
@@ -86,16 +86,11 @@ func (p *producer) send(ctx context.Context, items []*feed.Item) (err error) {
 		record := &kgo.Record{Key: []byte(item.VenueID), Value: item.JSON(), Headers: []kgo.RecordHeader{{Key: "type", Value: []byte(item.Type)}}}
 		p.client.Produce(ctx, record, func(_ *kgo.Record, err error) { outcomes <- err })
 	}
-	err = p.client.Flush(ctx)
+	if p.client.Flush(ctx) != nil {
+		return errors.New("no answer in time; check that the topic exists, and that its brokers are up")
+	}
 	for i := 0; i < len(items) && err == nil; i++ {
 		err = <-outcomes
-	}
-	return err
-}
-
-func kafkaCause(err error) error {
-	if errors.Is(err, context.DeadlineExceeded) {
-		return errors.New("no answer in time; check that the topic exists, and that its brokers are up")
 	}
 	return err
 }
