@@ -36,13 +36,14 @@ func TestEveryKindOfFaultOnce(t *testing.T) {
 	}
 }
 
-// The fifth planted bug, unsynced-log, shows only in a power cut, which needs root: see disks_test.go.
+// One planted bug, unsynced-log, shows only in a power cut, which needs root: see disks_test.go.
 func TestPlantedBugsAreCaught(t *testing.T) {
 	for _, c := range []struct{ plant, fault, symptom string }{
 		{"no-dedup", "lose-replies", `one key made|was refused made|is missing`},
 		{"double-free", "lose-replies", `not linearizable`},
-		{"early-index", "kill-follower", `is missing|not linearizable|stale read|agree|exited|token`},
-		{"stale-strong-read", "isolate-leader", `not linearizable|token`},
+		{"early-index", "kill-follower", `is missing|not linearizable|stale read|agree|exited|token|feed`},
+		{"resume-late", "kill-leader", `the live feed has`},
+		{"stale-strong-read", "isolate-leader", `not linearizable|token|feed was refused`},
 	} {
 		t.Run(c.plant, func(t *testing.T) {
 			t.Parallel()

@@ -51,7 +51,7 @@ func failpoints() []failpoint {
 }
 
 func plants() []string {
-	return []string{"charge-again", "double-free", "early-index", "no-dedup", "stale-strong-read", "unsynced-log"}
+	return []string{"charge-again", "double-free", "early-index", "no-dedup", "resume-late", "stale-strong-read", "unsynced-log"}
 }
 
 func snapshotOften() []string {

@@ -31,6 +31,7 @@ type trial struct {
 	cluster *localcluster.Cluster
 	network *network
 	till    *till
+	feed    listener
 	members atomic.Pointer[[]*member]
 
 	// What the clients need to know of the present fault.
@@ -133,6 +134,7 @@ func (m *member) close() {
 }
 
 func (t *trial) rounds(ctx context.Context, kinds []kind, faults int) error {
+	defer t.listen(ctx)()
 	deck := &deck{kinds: kinds, rng: rand.New(rand.NewPCG(t.seed, 0))}
 	for done := 0; done < faults; {
 		count := min(faultsPerRound, faults-done)
@@ -173,7 +175,7 @@ func (t *trial) round(ctx context.Context, deck *deck, faults int) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(t.judge(ctx), t.till.judge(ctx))
+	return errors.Join(t.judge(ctx), t.till.judge(ctx), t.judgeFeed(ctx))
 }
 
 func (t *trial) injectAll(ctx context.Context, deck *deck, faults int) error {
