@@ -94,7 +94,10 @@ func (tr *trial) planUpkeep(t *rapid.T) *fsm.Upkeep {
 			retire.Numbers, retire.Versions = append(retire.Numbers, int64(other.number)), append(retire.Versions, int64(other.version))
 		}
 	}
-	if retire.Numbers == nil {
+	// Nobody waits for what is long over, but the model's few units stand for every time.
+	waits := slices.ContainsFunc(tr.entries, func(e *entry) bool { return e.is(booking.Waiting) }) ||
+		slices.ContainsFunc(tr.sent[max(len(tr.sent)-4, 0):], func(cmd *fsm.Command) bool { return cmd.Book != nil && cmd.Book.Wait != nil })
+	if retire.Numbers == nil || waits {
 		retire.Numbers, retire.Versions = []int64{int64(e.number)}, []int64{0}
 	}
 	return &fsm.Upkeep{Retire: retire}
