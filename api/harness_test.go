@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,8 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/maitred/maitred/api/archive"
+	"github.com/maitred/maitred/api/bucket"
 	"github.com/maitred/maitred/api/outbound"
 	"github.com/maitred/maitred/api/service"
 	"github.com/maitred/maitred/fsm/fsmtest"
@@ -65,6 +68,9 @@ type cluster struct {
 	log     fsmtest.Log
 	// providers are those of the next node to start.
 	providers outbound.Providers
+	// So are the bucket and the policy. Without a policy, nothing retires.
+	bucket  *bucket.Bucket
+	history *archive.Policy
 }
 
 type member struct {
@@ -119,12 +125,16 @@ func (c *cluster) start(config raftnode.Config) error {
 	if m.node, err = raftnode.Start(config); err != nil {
 		return errors.Join(err, listener.Close())
 	}
-	svc := service.New(service.Config{Node: m.node, Cache: cache, AdminToken: adminToken, Providers: c.providers})
-	stopOutbox := svc.StartOutbox(log, registry)
+	svc := service.New(service.Config{Bucket: c.bucket, History: *cmp.Or(c.history, new(archive.Policy)), Logger: log, Node: m.node, Cache: cache, AdminToken: adminToken, Providers: c.providers})
+	stopOutbox, stopHistory := svc.StartOutbox(log, registry), func() {}
+	if c.history != nil {
+		stopHistory = svc.StartHistory(log, registry)
+	}
 	m.server = New(Config{Service: svc, Node: m.node, Logger: log, Metrics: registry, Proxies: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}, Origins: []Origin{namedOrigin}})
 	go m.server.Serve(listener)
 	m.stop = sync.OnceValue(func() error {
 		stopOutbox()
+		stopHistory()
 		// A connection that the client opened and never used would hold up the shutdown.
 		httpClient.CloseIdleConnections()
 		return errors.Join(m.server.Shutdown(context.Background()), m.node.Close())

@@ -16,8 +16,8 @@ const week = 7 * 24 * 60 * 60
 // past is what the model knows of an entry's retirement.
 type past struct {
 	// block is zero while the entry is live.
-	block     uint64
-	forgotten bool
+	block                       uint64
+	hasGuest, traced, forgotten bool
 	// changedAt is when it came to the version that was last seen.
 	seen      uint64
 	changedAt int64

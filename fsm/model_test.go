@@ -18,6 +18,9 @@ type model struct {
 	versions map[string]uint64 // of venues
 	entries  []*entry          // in order of number
 	keys     map[booking.Key]keyUse
+	// Blocks up to archived are in the bucket. mayForget means that some entry may still have a trace.
+	blocks, archived uint64
+	mayForget        bool
 }
 
 // entry is a reservation in the model.
@@ -32,6 +35,7 @@ type entry struct {
 	payments        map[string]booking.PaymentStatus
 	// wait is a copy, and counts only while the status is Waiting.
 	wait booking.Wait
+	past
 }
 
 // outcome is a refusal, a reservation, a venue or else stale or done.
@@ -114,6 +118,7 @@ func (m *model) advance(to time.Time) {
 			e.become(booking.Completed, 0)
 		}
 	}
+	m.noteChanges()
 	for key, use := range m.keys {
 		if !use.permanent && now > use.at.Unix()+24*60*60 {
 			delete(m.keys, key)
@@ -124,10 +129,15 @@ func (m *model) advance(to time.Time) {
 func (m *model) apply(cmd *fsm.Command) outcome {
 	if use, seen := m.keys[cmd.Request.Key]; seen && use.digest != cmd.Request.Digest {
 		return outcome{code: booking.KeyReused}
+	} else if seen && use.entry != nil && use.entry.block != 0 {
+		return outcome{stale: true}
 	} else if seen {
 		return use.outcome
 	}
 	basis := cmd.Basis
+	if basis.Reservation != 0 && m.entries[basis.Reservation-1].block != 0 {
+		return outcome{stale: true}
+	}
 	if basis.VenueVersion != m.versions[basis.VenueID] || basis.Reservation != 0 && basis.ReservationVersion != m.entries[basis.Reservation-1].version {
 		return outcome{stale: true}
 	}
@@ -143,6 +153,8 @@ func (m *model) apply(cmd *fsm.Command) outcome {
 	case cmd.Book != nil:
 		o = m.book(basis.VenueID, cmd.Book)
 	case cmd.Outbox != nil: // Messages change no reservation, and only the hashes check them.
+	case cmd.Upkeep != nil:
+		o.stale = !m.keepUp(cmd.Upkeep)
 	case cmd.Rewaits != nil:
 		m.rewait(basis.VenueID, cmd.Rewaits)
 	case cmd.Amend.Notice != nil:
@@ -151,7 +163,7 @@ func (m *model) apply(cmd *fsm.Command) outcome {
 		o = m.amend(m.entries[basis.Reservation-1], cmd.Amend)
 	}
 	m.serveWaitlist()
-	if cmd.Request.Key != (booking.Key{}) {
+	if m.noteChanges(); cmd.Request.Key != (booking.Key{}) {
 		m.keys[cmd.Request.Key] = keyUse{cmd.Request.Digest, o, m.now, cmd.Book != nil && o.entry != nil}
 	}
 	return o
@@ -181,7 +193,7 @@ func (m *model) book(venue string, book *fsm.Book) outcome {
 		e.wait = *book.Wait
 		e.wait.VenueVersion = m.versions[venue]
 	}
-	m.entries = append(m.entries, e)
+	m.entries, e.hasGuest = append(m.entries, e), book.Contact.Name != ""
 	return outcome{entry: e}
 }
 
@@ -248,7 +260,7 @@ func count(counts map[counter]int32, claims []inventory.Claim) map[counter]int32
 func (m *model) taken(venue string, except *entry) map[counter]int32 {
 	counts := map[counter]int32{}
 	for _, e := range m.entries {
-		if e != except && e.venue == venue && e.holds() {
+		if e != except && e.venue == venue && e.holds() && e.block == 0 {
 			count(counts, e.terms.Claims)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/fsmtest"
+	"github.com/maitred/maitred/fsm/history"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/fsm/venue"
@@ -29,6 +30,8 @@ type trial struct {
 	log                    []logged
 	sent                   []*fsm.Command
 	saved                  []byte // an earlier snapshot of shaken
+	// records has each finished reservation by number and version.
+	records map[[2]uint64]*history.Record
 }
 
 type logged struct {
@@ -41,6 +44,7 @@ func TestReplicasMatchTheModelWhateverBefallsThem(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		tr := &trial{steady: fsmtest.Open(t, nil), shaken: fsmtest.Open(t, nil), single: fsmtest.Open(t, nil)}
 		tr.model = model{now: tr.steady.Clock, versions: map[string]uint64{}, keys: map[booking.Key]keyUse{}}
+		tr.records = map[[2]uint64]*history.Record{}
 		for range rapid.IntRange(1, 4).Draw(t, "tens of entries") * 10 {
 			tr.step(t)
 			tr.shake(t)
@@ -55,7 +59,7 @@ func TestReplicasMatchTheModelWhateverBefallsThem(t *testing.T) {
 }
 
 func (tr *trial) step(t *rapid.T) {
-	pauses := []time.Duration{0, 300 * time.Millisecond, time.Second, time.Minute, -time.Hour, time.Hour, 0, 24 * time.Hour}
+	pauses := []time.Duration{0, 300 * time.Millisecond, time.Second, time.Minute, -time.Hour, time.Hour, 0, 24 * time.Hour, 4 * 24 * time.Hour, week * time.Second}
 	clock := tr.now.Add(rapid.SampledFrom(pauses).Draw(t, "pause"))
 	if len(tr.log) == 0 {
 		tr.now = clock // The first entry sets the time.
@@ -80,6 +84,7 @@ func (tr *trial) step(t *rapid.T) {
 	feed(t, tr.steady, next)
 	feed(t, tr.shaken, next)
 	tr.log = append(tr.log, next)
+	tr.steady.Read(tr.keepRecords)
 }
 
 // feed applies an entry, which must answer as the model did unless the replica has it already.
@@ -130,12 +135,14 @@ func (tr *trial) plan(t *rapid.T) *fsm.Command {
 			cmd.Request.Key = rapid.SampledFrom(tr.sent).Draw(t, "reused").Request.Key
 		}
 	}
-	switch kind := rapid.SampledFrom([]string{"book", "amend", "amend", "book", "wait", "retry", "amend", "pay", "deliver", "refuse", "put"}).Draw(t, "kind"); {
+	switch kind := rapid.SampledFrom([]string{"book", "amend", "amend", "book", "wait", "retry", "amend", "pay", "upkeep", "upkeep", "deliver", "refuse", "put"}).Draw(t, "kind"); {
 	case kind == "put" || tr.versions[id] == 0:
 		cmd.PutVenue = &fsm.PutVenue{Venue: venue.Venue{Name: fmt.Sprint(len(tr.sent))}, NeedsIdle: rapid.Bool().Draw(t, "needs idle")}
 		cmd.PutVenue.Drops = rapid.SliceOfN(rapid.SampledFrom([]inventory.Class{0, 1}), 0, 1).Draw(t, "drops")
 	case kind == "retry":
 		return tr.replan(rapid.SampledFrom(tr.sent).Draw(t, "retried"))
+	case kind == "upkeep" && len(tr.entries) > 0:
+		return &fsm.Command{Upkeep: tr.planUpkeep(t)}
 	case kind == "deliver":
 		cmd.Outbox = tr.planDelivery(t)
 	case kind == "refuse":
@@ -230,6 +237,10 @@ func (tr *trial) compare(t *rapid.T, s *fsm.State) {
 		t.Fatalf("there are %d reservations, want %d", s.LastReservation(), len(tr.entries))
 	}
 	for _, e := range tr.entries {
+		if tr.compareGuest(t, s, e); e.block != 0 {
+			tr.compareRetired(t, s, e)
+			continue
+		}
 		r := s.Find(s.Reservation(e.number).ID())
 		if got, want := tell(s.Describe(r)), tr.tell(outcome{entry: e}); got != want {
 			t.Fatalf("found %s, want %s", got, want)
