@@ -15,6 +15,10 @@ import (
 // sessionCookie returns the secret in the cookie, if any. A browser sends that
 // whoever wrote the page, so only our own pages may change things with it.
 func (r *request) sessionCookie() ([]byte, error) {
+	// The tablet follows the stream, and an EventSource can send no token. No other route takes the staff's cookie.
+	if staff := web.Staff.Cookie(r.http); len(staff) > 0 && r.operation == "GET /v1/events/stream" {
+		return staff, nil
+	}
 	secret := web.Guest.Cookie(r.http)
 	if len(secret) > 0 && !r.http.IsGet() && !web.SameOrigin(r.http) {
 		return nil, crossSite()

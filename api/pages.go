@@ -13,11 +13,12 @@ import (
 	"github.com/maitred/maitred/api/web/guest"
 	"github.com/maitred/maitred/api/web/operator"
 	"github.com/maitred/maitred/api/web/reference"
+	"github.com/maitred/maitred/api/web/staff"
 	"github.com/maitred/maitred/raftnode"
 )
 
 func (s *Server) sections() []web.Section {
-	return append(guest.Sections(s.service), operator.Section(s.service), reference.Section(openAPI))
+	return append(guest.Sections(s.service), staff.Section(s.service), operator.Section(s.service), reference.Section(openAPI))
 }
 
 // pages has a router of its own, which gets only what no route of the API takes.

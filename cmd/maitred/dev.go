@@ -58,6 +58,9 @@ func (d *devCommand) Run(ctx context.Context) error {
 	case err != nil:
 		return err
 	}
+	if !d.Empty {
+		showDemo(ctx, cluster)
+	}
 	fmt.Print(welcome(ctx, cluster, providers.URL))
 	var nodes sync.WaitGroup
 	for _, node := range cluster.Nodes {

@@ -4,12 +4,23 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"os"
 	"strings"
 	"time"
 
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/loadtest/generate"
 	"github.com/maitred/maitred/loadtest/localcluster"
 )
+
+// showDemo gives the staff's pages something to show. The cluster is of use without it.
+func showDemo(ctx context.Context, cluster *localcluster.Cluster) {
+	admin := cluster.Client()
+	defer admin.Close()
+	if err := generate.Demo(ctx, admin, time.Now()); err != nil && ctx.Err() == nil {
+		fmt.Fprintln(os.Stderr, "The demo venues are incomplete:", err)
+	}
+}
 
 // pageLinks lists the pages, with a link that signs in as each role.
 func pageLinks(ctx context.Context, cluster *localcluster.Cluster, inbox string) string {
@@ -21,18 +32,18 @@ func pageLinks(ctx context.Context, cluster *localcluster.Cluster, inbox string)
 	line("Guest", site+"/  (sign in with any email address)")
 	line("Inbox", inbox+"/  (codes, texts and mail arrive here)")
 	for _, role := range []struct {
-		who   string
-		grant wire.Grant
+		who, page string
+		grant     wire.Grant
 	}{
-		{"Host", wire.Grant{Role: wire.RoleHost, Venues: []string{"demo", "demo-hotel"}}},
-		{"Manager", wire.Grant{Role: wire.RoleManager, Venues: []string{"demo", "demo-hotel", "my-restaurant", "my-hotel"}}},
-		{"Operator", wire.Grant{Role: wire.RoleOperator}},
+		{"Host", "?next=/staff/venues/" + generate.DemoRestaurant, wire.Grant{Role: wire.RoleHost, Venues: []string{generate.DemoRestaurant, generate.DemoHotel}}},
+		{"Manager", "", wire.Grant{Role: wire.RoleManager, Venues: []string{generate.DemoRestaurant, generate.DemoHotel, "my-restaurant", "my-hotel"}}},
+		{"Operator", "", wire.Grant{Role: wire.RoleOperator}},
 	} {
 		role.grant.Name, role.grant.ExpiresAt = "maitred dev", time.Now().AddDate(0, 0, 30).Format(time.RFC3339)
 		if token, err := admin.IssueToken(ctx, role.grant); err != nil {
 			line(role.who, "no link: "+err.Error())
 		} else {
-			line(role.who, site+"/staff/sign-in#"+token.Token)
+			line(role.who, site+"/staff/sign-in"+role.page+"#"+token.Token)
 		}
 	}
 	line("Admin", site+"/staff/sign-in#"+url.PathEscape(cluster.Token))

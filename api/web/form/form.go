@@ -1,0 +1,120 @@
+// Package form binds a page's fields to the document that they edit.
+//
+// A form is built over the stored document, and writes back only the fields that
+// the person changed. So a save never drops or rounds what it did not show, and
+// two people's edits can be told apart.
+package form
+
+import (
+	"errors"
+	"iter"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Form is groups of fields, in the order in which they are shown and applied.
+type Form struct {
+	Groups []*Group
+	// Shown is every field's value as it was stored. It comes back with the post, as "shown".
+	Shown string
+}
+
+// Group is some fields under a heading, and perhaps a list of rows after them.
+type Group struct {
+	Title, Hint string
+	Fields      []*Field
+	Rows        []*Row
+	// Add names the link that reveals the blank rows.
+	Add string
+	// finish runs once the fields have been applied, if any was changed.
+	finish []func()
+}
+
+// Fields returns a group.
+func Fields(title, hint string, fields ...*Field) *Group {
+	return &Group{Title: title, Hint: hint, Fields: fields}
+}
+
+// Then has a group put its fields together once any of them has changed.
+func (g *Group) Then(finish func()) *Group {
+	g.finish = append(g.finish, finish)
+	return g
+}
+
+func (g *Group) all() []*Field {
+	fields := slices.Clone(g.Fields)
+	for _, row := range g.Rows {
+		fields = append(fields, row.Fields...)
+	}
+	return fields
+}
+
+// New returns a form that shows the stored values.
+func New(groups ...*Group) *Form {
+	f, shown := &Form{Groups: groups}, url.Values{}
+	for field := range f.fields() {
+		if field.stored = field.Value; field.Value != "" {
+			shown.Set(field.Name, field.Value)
+		}
+	}
+	f.Shown = shown.Encode()
+	return f
+}
+
+func (f *Form) fields() iter.Seq[*Field] {
+	return func(yield func(*Field) bool) {
+		for _, group := range f.Groups {
+			for _, field := range group.all() {
+				if !yield(field) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// ErrFields means that some fields have an Error.
+var ErrFields = errors.New("some fields need another look")
+
+// Apply writes what the person changed into the document, and notes on each
+// field what somebody else has changed since the form was shown.
+func (f *Form) Apply(posted url.Values) (err error) {
+	// What cannot be read counts as blank, which makes it a change.
+	shown, _ := url.ParseQuery(posted.Get("shown"))
+	for _, group := range f.Groups {
+		changed := false
+		for _, field := range group.all() {
+			if field.take(posted[field.Name], shown.Get(field.Name)) {
+				changed = true
+			}
+			if field.Error != "" {
+				err = ErrFields
+			}
+		}
+		for _, finish := range group.finish {
+			if changed {
+				finish()
+			}
+		}
+	}
+	return err
+}
+
+// Blame lays a refusal, which begins with the API's name for a field, on that
+// field, and returns it with the field's label in place of the name.
+func (f *Form) Blame(detail string) string {
+	end := strings.IndexFunc(detail, func(r rune) bool { return unicode.IsSpace(r) || r == ':' })
+	for field := range f.fields() {
+		if end < 0 || !slices.Contains(field.answersFor, detail[:end]) {
+			continue
+		}
+		// A column's refusal does not say which row it means.
+		if detail = "“" + field.Label + "”" + detail[end:]; !field.inRow {
+			field.Error = detail
+		}
+		break
+	}
+	return detail
+}

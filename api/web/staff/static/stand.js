@@ -1,0 +1,248 @@
+// Keeps the tablet and the front desk up to date, and sends their taps without leaving the page.
+//
+// The server renders everything: the event stream only says when to ask again.
+import { morph } from './morph.js';
+
+const patienceMs = 6000; // A node answers within 4.5 s, if only to say that it has no leader.
+const retryMs = 1500;
+const insistMs = 15000; // How long a tap is sent again while its outcome is unknown.
+const silenceMs = 12000; // The stream speaks at least every 6 s.
+const ageMs = 30000; // "5 min late" goes out of date with no event.
+const restMs = 300; // The least time between two refreshes.
+const doubleTapMs = 500;
+const toastMs = 12000;
+
+const stand = /** @type {HTMLElement} */ (document.getElementById('stand'));
+/** @param {string} selector @returns {HTMLElement | null} */
+const one = (selector) => stand.querySelector(selector);
+/** @param {string} selector @returns {HTMLElement[]} */
+const all = (selector) => [.../** @type {NodeListOf<HTMLElement>} */ (stand.querySelectorAll(selector))];
+/** @param {number} ms */
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+let online = true;
+/** The page is out of date. */
+let stale = false;
+/** The next refresh follows a link, and so may replace the message and the forms' keys. */
+let steered = false;
+/** A tap is on its way. */
+let acting = false;
+/** Counts links and taps, so that an answer to an earlier question is dropped. */
+let turn = 0;
+let shownAt = Date.now();
+let heardAt = Date.now();
+/** @type {EventSource | undefined} */
+let stream;
+/** @type {HTMLElement | null} */
+let opener = null;
+let wake = () => {};
+let toastTimer = 0;
+
+/** @param {string} url */
+function setAddress(url) {
+  const address = new URL(url, location.href);
+  for (const name of ['did', 'who', 'from']) address.searchParams.delete(name);
+  if (!address.searchParams.get('date')) address.searchParams.delete('date');
+  history.replaceState(null, '', address);
+}
+
+/** Sets what the server does not know. */
+function decorate() {
+  one('#offline')?.toggleAttribute('hidden', online);
+  stand.ariaBusy = acting || steered ? 'true' : null;
+  for (const button of all('button[name=act]')) button.ariaDisabled = online ? null : 'true';
+
+  /** @param {string} text */
+  const fold = (text) => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
+  const words = fold(/** @type {HTMLInputElement} */ (one('#find')).value).split(' ').map((word) => word.replace(/^0+/, ''));
+  for (const row of all('.party')) {
+    const text = fold(`${row.querySelector('b')?.textContent} ${row.dataset.phone ?? ''}`);
+    row.hidden = !words.every((word) => text.includes(word));
+  }
+  one('[data-none]')?.toggleAttribute('hidden', Boolean(one('#list .party:not([hidden])')));
+}
+
+/**
+ * @param {string} url @param {RequestInit} request
+ * @returns {Promise<{url: string, page: Document} | undefined>} nothing if the outcome is unknown
+ */
+async function ask(url, request = {}) {
+  try {
+    const response = await fetch(url, { ...request, signal: AbortSignal.timeout(patienceMs * (request.method ? 2 : 1)) });
+    if (response.status >= 500) return undefined;
+    return { url: response.url, page: new DOMParser().parseFromString(await response.text(), 'text/html') };
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {Document} page @param {boolean} asked whether the host asked for it, or it only follows an event */
+function show(page, asked) {
+  const next = page.getElementById('stand');
+  if (!next) return location.reload(); // Signed out, or refused: the whole page says which.
+  const panel = one('.panel');
+  const day = one('h1')?.textContent;
+  const row = document.activeElement?.closest('.party');
+  for (const fallback of next.querySelectorAll('noscript')) fallback.replaceChildren();
+  // A form keeps its key until it has had an answer, so that sending it again cannot act twice.
+  morph(stand, next, (element) => !asked && element.matches('#said, [name=key]'));
+  document.title = page.title;
+  shownAt = Date.now();
+
+  if (one('.panel') !== panel) (one('#panel-title') ?? opener)?.focus({ preventScroll: true });
+  else if (document.activeElement === document.body) row?.querySelector('a')?.focus({ preventScroll: true });
+  if (one('h1')?.textContent !== day) {
+    /** @type {HTMLFormElement} */ (one('.days form')).reset();
+    showNow();
+  }
+  if (asked) {
+    clearTimeout(toastTimer);
+    toastTimer = setTimeout(() => one('.toast:not(.refused, :focus-within)')?.remove(), toastMs);
+  }
+}
+
+function showNow() {
+  const list = one('#list');
+  const first = one('#list .party:not(.finished, .cancelled, .no-show)');
+  if (list) list.scrollTop = first?.offsetTop ?? 0;
+  const timeline = one('#timeline');
+  const now = one('col.now');
+  if (timeline && now) timeline.scrollLeft = now.offsetLeft - timeline.clientWidth / 3;
+}
+
+function refresh() {
+  stale = true;
+  wake();
+}
+
+function listen() {
+  const hear = () => { heardAt = Date.now(); };
+  stream = new EventSource(`/v1/events/stream?venue_id=${stand.dataset.venue}&after=${stand.dataset.seq}`);
+  stream.addEventListener('keep-alive', hear);
+  stream.addEventListener('message', () => { hear(); refresh(); });
+  stream.addEventListener('error', lostStream);
+  hear();
+}
+
+// Whether the connection is lost too is for the next refresh to say.
+function lostStream() {
+  stream?.close();
+  stream = undefined;
+  refresh();
+}
+
+async function keepUp() {
+  for (;;) {
+    if (stream && Date.now() - heardAt > silenceMs) lostStream();
+    if (acting || !(stale || !online || Date.now() - shownAt > ageMs)) {
+      await new Promise((resolve) => { wake = () => resolve(null); setTimeout(resolve, retryMs); });
+      continue;
+    }
+    const [began, listening] = [turn, Boolean(stream)];
+    stale = false;
+    const answer = await ask(location.href);
+    if (began !== turn) {
+      stale = true;
+      continue;
+    }
+    online = Boolean(answer);
+    if (answer) show(answer.page, steered);
+    if (answer && !stream) listen();
+    steered = false;
+    decorate();
+    // A link cuts the rest short. An event does not.
+    for (const until = Date.now() + (online && listening ? restMs : retryMs); Date.now() < until && !steered;) await pause(25);
+  }
+}
+
+/** @param {string} url */
+function follow(url) {
+  setAddress(url);
+  turn++;
+  steered = true;
+  decorate();
+  refresh();
+}
+
+/** @param {HTMLFormElement} form @param {HTMLElement | null} button */
+function fieldsOf(form, button) {
+  return new URLSearchParams([...new FormData(form, button)].map(([name, value]) => [name, String(value)]));
+}
+
+/** @param {HTMLFormElement} form @param {HTMLElement | null} button */
+async function act(form, button) {
+  const [url, body, began] = [form.action, fieldsOf(form, button), Date.now()];
+  turn++;
+  acting = true;
+  button?.setAttribute('aria-busy', 'true');
+  decorate();
+  let answer;
+  while (!(answer = await ask(url, { method: 'POST', body })) && Date.now() - began < insistMs) {
+    online = false;
+    decorate();
+    await pause(retryMs);
+  }
+  button?.removeAttribute('aria-busy');
+  online = Boolean(answer);
+  if (answer) {
+    setAddress(answer.url);
+    show(answer.page, true);
+  } else {
+    const toast = Object.assign(document.createElement('p'), { className: 'toast refused' });
+    toast.textContent = 'That tap got no answer, and may or may not have counted. Check the sheet once the connection is back.';
+    one('#said')?.replaceChildren(toast);
+  }
+  decorate();
+  // The second half of a double tap would land on whatever has taken the button's place.
+  await pause(began + doubleTapMs - Date.now());
+  acting = false;
+  decorate();
+  wake();
+}
+
+function closePanel() {
+  const close = /** @type {HTMLAnchorElement | null} */ (one('[data-close]'));
+  if (!close) return;
+  one('.panel')?.remove();
+  opener?.focus({ preventScroll: true });
+  follow(close.href);
+}
+
+stand.addEventListener('click', (event) => {
+  const control = /** @type {Element} */ (event.target).closest('a, button');
+  if (!(control instanceof HTMLElement) || event.ctrlKey || event.metaKey) return;
+  const here = control instanceof HTMLAnchorElement && control.pathname === location.pathname;
+  if (control.matches('[data-print]')) return print();
+  if (acting || !online || here || (event.detail > 1 && control.matches('[name=act]'))) event.preventDefault();
+  if (control.matches('[data-dismiss]')) one('.toast')?.remove();
+  else if (control.matches('[data-close]')) closePanel();
+  else if (here && online && !acting) {
+    opener = control;
+    follow(control.href);
+  }
+});
+
+stand.addEventListener('submit', (event) => {
+  event.preventDefault();
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  if (acting || !online) return;
+  if (form.method === 'get') follow(`?${fieldsOf(form, null)}`);
+  else if (!steered) act(form, event.submitter);
+});
+
+stand.addEventListener('input', (event) => {
+  const field = /** @type {HTMLInputElement} */ (event.target);
+  if (field.form?.matches('[data-eager]') && field.form.checkValidity()) field.form.requestSubmit();
+  if (field.id === 'find') decorate();
+  if (field.name === 'view') showNow();
+});
+
+addEventListener('keydown', (event) => { if (event.key === 'Escape') closePanel(); });
+addEventListener('offline', lostStream);
+addEventListener('online', refresh);
+document.addEventListener('visibilitychange', refresh);
+
+setAddress(location.href);
+showNow();
+listen();
+keepUp();
