@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/maitred/maitred/fsm/booking"
-	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/store"
 	"github.com/maitred/maitred/fsm/totals"
 	"github.com/maitred/maitred/fsm/venue"
@@ -71,12 +70,12 @@ func (s *State) notePace(old, r *booking.Reservation) {
 	}
 }
 
-// UsualPace returns a room type's usual pace on a UTC day, or nil if it has no history.
-func (l *Ledger) UsualPace(room *venue.Room, today venue.Day) *totals.Curve {
+// UsualPace returns a hotel's usual pace on a UTC day, or nil if it has no history.
+func (l *Ledger) UsualPace(today venue.Day) *totals.Curve {
 	if l.totals == nil {
 		return nil
 	}
-	return l.totals.pace.Usual(inventory.Class(room.Number), today)
+	return l.totals.pace.Usual(l.Venue.Hotel.Rooms, today)
 }
 
 func (s *State) loadPaces(file *store.Snapshot) {

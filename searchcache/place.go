@@ -13,7 +13,6 @@ import (
 	"github.com/maitred/maitred/fsm/rules"
 	"github.com/maitred/maitred/fsm/rules/hotel"
 	"github.com/maitred/maitred/fsm/rules/restaurant"
-	"github.com/maitred/maitred/fsm/totals"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/searchcache/names"
 )
@@ -71,7 +70,7 @@ func newPlace(ledger *fsm.Ledger, zones *rules.Zones, now time.Time, w *restaura
 	if v.Hotel != nil {
 		p.head = append(p.head, `,"currency":"`+v.Hotel.Currency+`"`...)
 		if p.Hotel, p.Broken = hotel.Compile(v, zones); p.Broken == nil {
-			p.Hotel.LearnPace(func(room *venue.Room) *totals.Curve { return ledger.UsualPace(room, periodOf(now)) })
+			p.Hotel.Usual = ledger.UsualPace(periodOf(now))
 		}
 		p.counters.Store(ledger.Counters.Clone())
 	} else if v.Restaurant == nil {

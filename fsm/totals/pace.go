@@ -83,35 +83,54 @@ func (p *Pace) rooms(start venue.Day, room inventory.Class) *[leadCount]int64 {
 	return &p.periods[i].rooms
 }
 
-// Curve is the rooms of one type that are usually on the books at each lead, in hundredths.
+// Whole is a share of all the rooms.
+const Whole = 10_000
+
+// Curve is the share of a hotel's rooms that is usually on the books at each lead.
 type Curve [leadCount]int32
 
-// Usual returns a room type's mean pace over the periods of the past year in
-// which it had any bookings, or nil if there are none.
-func (p *Pace) Usual(room inventory.Class, today venue.Day) *Curve {
-	var sum [leadCount]int64
-	end, counted := PeriodStart(today), int64(-1)
-	for _, past := range p.periods {
-		if past.room != room || past.start >= end || past.start < end-keptPeriods*periodDays || past.rooms == [leadCount]int64{} {
-			continue
-		}
-		if counted++; counted > 0 {
-			for i, rooms := range past.rooms {
-				sum[i] += rooms
+// Usual returns the pace of the room types that are on sale and have a history, or nil if there are none.
+func (p *Pace) Usual(types []venue.Room, today venue.Day) *Curve {
+	var taken [leadCount]int64
+	var rooms int64
+	for i := range types {
+		if sums, nights := p.lastYear(inventory.Class(types[i].Number), today); nights > 0 && types[i].Active && types[i].Quantity > 0 {
+			rooms += int64(types[i].Quantity)
+			for lead, sum := range sums {
+				taken[lead] += sum * Whole / nights
 			}
 		}
 	}
-	if counted < 1 {
+	if rooms == 0 {
 		return nil
 	}
 	var curve Curve
-	for i := range curve {
-		curve[i] = int32(sum[i] * 100 / (counted * periodDays))
+	for lead := range curve {
+		curve[lead] = int32(min(taken[lead]/rooms, Whole))
 	}
 	return &curve
 }
 
-// At returns the usual rooms, in hundredths, some days before a night. Between two leads it takes a straight line.
+// lastYear sums a room type's periods. It leaves out those without a booking, as when the hotel was shut, and the first with one.
+func (p *Pace) lastYear(room inventory.Class, today venue.Day) (sums [leadCount]int64, nights int64) {
+	end, begun := PeriodStart(today), false
+	for i := range p.periods {
+		past := &p.periods[i]
+		if past.room != room || past.start >= end || past.start < end-keptPeriods*periodDays || past.rooms == [leadCount]int64{} {
+			continue
+		}
+		if begun {
+			nights += periodDays
+			for lead, rooms := range past.rooms {
+				sums[lead] += rooms
+			}
+		}
+		begun = true
+	}
+	return sums, nights
+}
+
+// At returns the usual share some days before a night. Between two leads it takes a straight line.
 func (c *Curve) At(days venue.Day) int64 {
 	at := leads()
 	for i := 1; i < leadCount; i++ {

@@ -15,7 +15,7 @@ const PriceSteps = 10
 type Demand struct {
 	Taken, Rooms int32
 	DaysAhead    venue.Day
-	// Usual is nil for a room type without history.
+	// Usual is nil for a hotel without history.
 	Usual *totals.Curve
 }
 
@@ -24,7 +24,7 @@ func (d Demand) expected() int64 {
 	if d.Usual == nil {
 		return int64(d.Rooms) * 50
 	}
-	return min(d.Usual.At(d.DaysAhead), int64(d.Rooms)*100)
+	return d.Usual.At(d.DaysAhead) * int64(d.Rooms) * 100 / totals.Whole
 }
 
 // Steps returns how far the price lies above the middle of its range, from -PriceSteps to PriceSteps.
@@ -45,19 +45,6 @@ func priceAt(room *venue.Room, steps int64) int64 {
 	return room.PriceMin + (room.PriceMax-room.PriceMin)*(PriceSteps+steps)/(2*PriceSteps)
 }
 
-// LearnPace gives rules that nobody uses yet each room type's usual pace.
-func (r *Rules) LearnPace(usual func(*venue.Room) *totals.Curve) {
-	for i := range r.Venue.Hotel.Rooms {
-		room := &r.Venue.Hotel.Rooms[i]
-		if curve := usual(room); curve != nil {
-			if r.usual == nil {
-				r.usual = map[int]*totals.Curve{}
-			}
-			r.usual[room.Number] = curve
-		}
-	}
-}
-
 // pricing prices one room type's nights as of today. Search, the calendar and booking all go through it.
 type pricing struct {
 	room  *venue.Room
@@ -66,7 +53,7 @@ type pricing struct {
 }
 
 func (r *Rules) pricing(room *venue.Room, today venue.Day) pricing {
-	return pricing{room, r.usual[room.Number], today}
+	return pricing{room, r.Usual, today}
 }
 
 func (p pricing) demand(day venue.Day, n venue.Night, taken int32) Demand {
@@ -94,7 +81,7 @@ func (p pricing) reason(day venue.Day, n venue.Night, taken int32) wire.PriceRea
 		why.Text = fmt.Sprintf("%s: %d of %d taken. With no history yet, the price rises once over half are.", position(why.Steps), taken, d.Rooms)
 	default:
 		why.Rule, why.Steps, why.UsualReserved = wire.PriceByPace, int(d.Steps()), new(float64(d.expected())/100)
-		why.Text = fmt.Sprintf("%s: %d of %d taken %s ahead, when %.1f usually are.",
+		why.Text = fmt.Sprintf("%s: %d of %d taken %s ahead, against %.1f at the hotel's usual pace.",
 			position(why.Steps), taken, d.Rooms, counted(why.DaysAhead, "day"), *why.UsualReserved)
 	}
 	return why

@@ -16,8 +16,8 @@ import (
 type Rules struct {
 	Zone  rules.Zone
 	Venue *venue.Venue
-	// usual has the pace of the room types that have a history, by number.
-	usual map[int]*totals.Curve
+	// Usual is nil for a hotel without history. Whoever compiles the rules sets it.
+	Usual *totals.Curve
 }
 
 // Compile prepares a stored hotel.

@@ -72,6 +72,10 @@ func Run(stays []wire.ImportedStay) (Result, error) {
 	}
 	leads := []venue.Day{180, 90, 60, 30, 14, 7, 1}
 	tallies := make([]tally, len(leads)+1)
+	var onSale []venue.Room
+	for _, t := range types {
+		onSale = append(onSale, venue.Room{Number: int(t.class), Active: true, Quantity: int(t.rooms())})
+	}
 	for _, t := range types {
 		rooms := t.rooms()
 		if rooms < FewestRooms {
@@ -82,7 +86,7 @@ func Run(stays []wire.ImportedStay) (Result, error) {
 			full := t.slept(night)*100 >= rooms*FullPercent
 			for i, lead := range leads {
 				// Both rules are judged only where there is a pace to go by.
-				if d := (hotel.Demand{Taken: t.booked(night, night-lead), Rooms: rooms, DaysAhead: lead, Usual: pace.Usual(t.class, night-lead)}); d.Usual != nil {
+				if d := (hotel.Demand{Taken: t.booked(night, night-lead), Rooms: rooms, DaysAhead: lead, Usual: pace.Usual(onSale, night-lead)}); d.Usual != nil {
 					tallies[i].add(d, full)
 					tallies[len(leads)].add(d, full)
 				}
