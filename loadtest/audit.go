@@ -52,6 +52,10 @@ type Audit struct {
 // OK is false for an audit that could not finish, too.
 func (a *Audit) OK() bool { return len(a.Findings) == 0 }
 
+func (a *Audit) String() string {
+	return fmt.Sprintf("%d bookings acknowledged, %d checked: %d missing, %d oversold; %d cancelled afterwards", a.Acknowledged, a.Checked, a.Missing, a.Oversold, a.Cancelled)
+}
+
 func (a *Audit) add(part Audit) {
 	const mostFindings = 10
 	a.Checked += part.Checked

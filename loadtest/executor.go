@@ -1,6 +1,7 @@
 package loadtest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -17,6 +18,8 @@ type Executor interface {
 	fmt.Stringer
 	// schedule also says how many iterations may be under way at once.
 	schedule() (s pump.Schedule, vus int)
+	length() time.Duration
+	reshaped(Shape) Executor
 }
 
 // ConstantArrivalRate begins iterations on a fixed timetable, however slow the
@@ -29,11 +32,17 @@ type ConstantArrivalRate struct {
 }
 
 func (e ConstantArrivalRate) String() string {
-	return fmt.Sprintf("%g a second for %v", e.Rate, e.Duration)
+	return fmt.Sprintf("%.6g a second for %v", e.Rate, e.Duration)
 }
 
 func (e ConstantArrivalRate) schedule() (pump.Schedule, int) {
 	return RampingArrivalRate{e.Rate, []Stage{{e.Rate, e.Duration}}, e.MaxVUs}.schedule()
+}
+
+func (e ConstantArrivalRate) length() time.Duration { return e.Duration }
+
+func (e ConstantArrivalRate) reshaped(s Shape) Executor {
+	return ConstantArrivalRate{s.rate(e.Rate), s.time(e.Duration), e.MaxVUs}
 }
 
 // RampingArrivalRate is a ConstantArrivalRate whose rate moves in a straight line through each stage.
@@ -50,9 +59,9 @@ type Stage struct {
 }
 
 func (e RampingArrivalRate) String() string {
-	text := fmt.Sprintf("%g a second", e.StartRate)
+	text := fmt.Sprintf("%.6g a second", e.StartRate)
 	for _, stage := range e.Stages {
-		text += fmt.Sprintf(", to %g in %v", stage.Target, stage.Duration)
+		text += fmt.Sprintf(", to %.6g in %v", stage.Target, stage.Duration)
 	}
 	return text
 }
@@ -83,6 +92,21 @@ func (e RampingArrivalRate) schedule() (pump.Schedule, int) {
 	return pump.Schedule{Requests: int64(math.Ceil(at.before - roundingError)), Due: due}, e.MaxVUs
 }
 
+func (e RampingArrivalRate) length() (total time.Duration) {
+	for _, stage := range e.Stages {
+		total = min(total+stage.Duration, 2*MaxDuration) // It is too long by then, and must not overflow.
+	}
+	return total
+}
+
+func (e RampingArrivalRate) reshaped(s Shape) Executor {
+	reshaped := RampingArrivalRate{StartRate: s.rate(e.StartRate), MaxVUs: e.MaxVUs}
+	for _, stage := range e.Stages {
+		reshaped.Stages = append(reshaped.Stages, Stage{s.rate(stage.Target), s.time(stage.Duration)})
+	}
+	return reshaped
+}
+
 // ConstantVUs is a closed loop: each client begins an iteration when its last
 // one ends. It finds a peak rate, and its latencies say little.
 type ConstantVUs struct {
@@ -96,19 +120,28 @@ func (e ConstantVUs) schedule() (pump.Schedule, int) {
 	return pump.Schedule{Requests: math.MaxInt64, Duration: e.Duration}, e.VUs
 }
 
-// SharedIterations is a closed loop that ends after a number of iterations.
-type SharedIterations struct {
+func (e ConstantVUs) length() time.Duration { return e.Duration }
+
+func (e ConstantVUs) reshaped(s Shape) Executor {
+	return ConstantVUs{cmp.Or(s.VUs, e.VUs), s.time(e.Duration)}
+}
+
+// sharedIterations is a closed loop that ends after a number of iterations.
+type sharedIterations struct {
 	VUs        int
 	Iterations int64
 }
 
-func (e SharedIterations) String() string {
+func (e sharedIterations) String() string {
 	return fmt.Sprintf("%d iterations by %d clients", e.Iterations, e.VUs)
 }
 
-func (e SharedIterations) schedule() (pump.Schedule, int) {
+func (e sharedIterations) schedule() (pump.Schedule, int) {
 	return pump.Schedule{Requests: e.Iterations}, e.VUs
 }
+
+func (e sharedIterations) length() time.Duration   { return 0 }
+func (e sharedIterations) reshaped(Shape) Executor { return e }
 
 // follow keeps to a schedule as a pump does, with a goroutine for each user.
 // It is for the work that a pump cannot carry: TLS, and iterations of several requests.

@@ -95,8 +95,10 @@ func (p *phase) run(ctx context.Context, progress io.Writer) {
 	defer enough()
 	began, cpuBefore := time.Now(), cpuUsed()
 	var scenarios sync.WaitGroup
+	interval := time.Second
 	for _, r := range p.scenarios {
 		fmt.Fprintf(progress, "Running %s: %v\n", r.Name, r.Executor)
+		interval = max(interval, (r.StartTime+r.Executor.length())/mostMoments)
 		scenarios.Go(func() {
 			if !sleep(ctx, r.StartTime) {
 				return
@@ -108,7 +110,7 @@ func (p *phase) run(ctx context.Context, progress io.Writer) {
 			}
 		})
 	}
-	stop := every(time.Second, func() {
+	stop := every(interval, func() {
 		if p.observe(time.Since(began), progress); p.timeline.pastThePeak() {
 			enough()
 		}

@@ -8,9 +8,11 @@
 package loadtest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -45,35 +47,21 @@ type Workload struct {
 	prepare func(context.Context, *Site) (func() task, error)
 }
 
-// WorkloadNamed returns a built-in workload.
-func WorkloadNamed(name string) (Workload, error) {
-	workloads := map[string]Workload{
+func workloads() map[string]Workload {
+	return map[string]Workload{
 		"search": restaurantSearch(), "name-search": restaurantSearchByName(),
 		"booking": tableBooking(), "stampede": stampede(), "cancel": cancellation(), "change": change(), "walk-in": walkIn(),
 		"hotel-search": hotelSearchByPlace(), "hotel-name-search": hotelSearchByName(), "stay": stayBooking(),
 	}
-	workload, ok := workloads[name]
-	if !ok {
-		return workload, fmt.Errorf("no workload is called %q: choose from %s", name, strings.Join(slices.Sorted(maps.Keys(workloads)), ", "))
-	}
-	return workload, nil
 }
 
-// Check refuses, before any load is sent, a threshold that could never be judged.
-func (p Plan) Check() error {
-	dry := &phase{metrics: registry{}}
-	for _, scenario := range p.Scenarios {
-		dry.add(scenario)
+// WorkloadNamed returns a built-in workload.
+func WorkloadNamed(name string) (Workload, error) {
+	workload, ok := workloads()[name]
+	if !ok {
+		return workload, fmt.Errorf("no workload is called %q: choose from %s", name, strings.Join(slices.Sorted(maps.Keys(workloads())), ", "))
 	}
-	dry.metrics.trend(metricVisibility)
-	dry.metrics.counter(metricUnprobed)
-	dry.metrics.counter(metricLeaderChanges)
-	for _, threshold := range p.Thresholds {
-		if err := threshold.check(dry.metrics); err != nil {
-			return err
-		}
-	}
-	return nil
+	return workload, nil
 }
 
 // Books reports whether any of the plan's scenarios makes reservations.
@@ -97,48 +85,37 @@ func (p *Plan) Override(thresholds []Threshold) {
 	p.Thresholds = append(p.Thresholds, thresholds...)
 }
 
-// Shape sizes a built-in plan.
+// Shape resizes a plan. What is zero stays as the plan has it.
 type Shape struct {
+	// Duration is the whole run's. Every time in the plan stretches with it.
 	Duration time.Duration
 	// Scale multiplies arrival rates.
 	Scale float64
 	// VUs is how many clients a closed loop has.
 	VUs int
+	To  Route
+
+	planned time.Duration
 }
 
-func (s Shape) arriving(name string, workload Workload, perSecond float64) Scenario {
-	return Scenario{Name: name, Workload: workload, Executor: ConstantArrivalRate{Rate: perSecond * s.Scale, Duration: s.Duration, MaxVUs: 256}}
+func (s Shape) rate(planned float64) float64 { return planned * cmp.Or(s.Scale, 1) }
+
+func (s Shape) time(planned time.Duration) time.Duration {
+	return time.Duration(math.Round(float64(planned) / float64(s.planned) * float64(cmp.Or(s.Duration, s.planned))))
 }
 
-func (s Shape) looping(name string, workload Workload) Scenario {
-	return Scenario{Name: name, Workload: workload, Executor: ConstantVUs{VUs: s.VUs, Duration: s.Duration}}
-}
-
-// BuiltIn returns the plan with that name.
-func BuiltIn(name string, shape Shape) (Plan, error) {
-	plans := map[string]Plan{
-		"busy-hour": {
-			Scenarios: []Scenario{shape.arriving("search", restaurantSearch(), 5000), shape.arriving("booking", tableBooking(), 50)},
-			Thresholds: mustThresholds("search_duration=p(99)<10", "booking_duration=p(99)<25",
-				metricVisibility+"=p(99)<150", metricDropped+"=count==0"),
-		},
-		"search":   {Scenarios: []Scenario{shape.looping("search", restaurantSearch())}},
-		"booking":  {Scenarios: []Scenario{shape.looping("booking", tableBooking())}},
-		"stampede": {Scenarios: []Scenario{shape.looping("booking", stampede())}},
-		"names":    {Scenarios: []Scenario{shape.looping("search", restaurantSearchByName())}},
-
-		"hotel-search": {Scenarios: []Scenario{shape.looping("search", hotelSearchByPlace())}},
-		"hotel-text": {
-			Scenarios:  []Scenario{shape.arriving("search", hotelSearchByName(), 2000)},
-			Thresholds: mustThresholds("search_duration=p(99)<10", metricDropped+"=count==0"),
-		},
-		"stays": {Scenarios: []Scenario{shape.looping("booking", stayBooking())}},
+func (p Plan) reshaped(shape Shape) Plan {
+	shape.planned = p.length()
+	p.KillLeaderAt = shape.time(p.KillLeaderAt)
+	for i, s := range p.Scenarios {
+		p.Scenarios[i] = Scenario{s.Name, s.Workload, s.Executor.reshaped(shape), shape.time(s.StartTime), cmp.Or(shape.To, s.To)}
 	}
-	plan, ok := plans[name]
-	if !ok {
-		return Plan{}, fmt.Errorf("no scenario is called %q: choose from %s", name, strings.Join(slices.Sorted(maps.Keys(plans)), ", "))
+	return p
+}
+
+func (p Plan) length() (longest time.Duration) {
+	for _, s := range p.Scenarios {
+		longest = max(longest, s.StartTime+s.Executor.length())
 	}
-	plan.Name = name
-	plan.Thresholds = append(plan.Thresholds, mustThresholds(metricErrors+"=count==0")...)
-	return plan, nil
+	return longest
 }

@@ -3,6 +3,7 @@ package loadtest_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -19,6 +20,7 @@ import (
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/loadtest"
+	"github.com/maitred/maitred/loadtest/demand"
 	"github.com/maitred/maitred/loadtest/generate"
 	"github.com/maitred/maitred/loadtest/localcluster"
 	"github.com/maitred/maitred/loadtest/localcluster/clustertest"
@@ -44,7 +46,7 @@ func countBooked(t *testing.T, c *client.Client) (booked int) {
 		if err != nil || !r.Test {
 			t.Fatalf("got %+v, %v; want only test bookings", r, err)
 		}
-		if r.Status != wire.StatusCancelled {
+		if r.Status != wire.StatusCancelled && r.Status != wire.StatusCompleted {
 			booked++
 		}
 	}
@@ -75,13 +77,72 @@ func TestTheBusyHourLeavesTheBookAsItWas(t *testing.T) {
 	}
 }
 
+func TestAStampedeAMixedDayAndADeadLeader(t *testing.T) {
+	cluster := clustertest.Start(t, localcluster.Config{})
+	admin := cluster.Client()
+	if err := (generate.Venues{Restaurants: 20}).Store(t.Context(), admin); err != nil {
+		t.Fatal(err)
+	}
+	// The most popular restaurant is open whenever a party walks in.
+	always := generate.Restaurant(0)
+	always.Hours = "24/7"
+	for number := 0; demand.Rank(always.ID) > 1<<50; number++ {
+		always.ID = fmt.Sprint("always", number)
+	}
+	if _, err := admin.CreateRestaurant(t.Context(), always); err != nil {
+		t.Fatal(err)
+	}
+	target := loadtest.Target{URLs: cluster.URLs(), Token: cluster.Token, Progress: io.Discard}
+	measure := func(scenario string, shape loadtest.Shape, counted ...string) *loadtest.Summary {
+		plan, err := loadtest.BuiltIn(scenario, shape)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, s := range plan.Scenarios {
+			if scenario == "mixed-day" { // Enough of each kind, however slow the machine.
+				s.Executor = loadtest.ConstantArrivalRate{Rate: 600, Duration: 100 * time.Millisecond, MaxVUs: 60}
+			}
+			plan.Scenarios[i] = s
+		}
+		s, err := loadtest.Run(t.Context(), plan, target)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(s.Errors) > 0 || !s.Audit.OK() || s.Audit.Checked == 0 || countBooked(t, admin) != 0 {
+			t.Errorf("%s: got errors %v, audit %+v and %d left booked", scenario, s.Errors, s.Audit, countBooked(t, admin))
+		}
+		for _, metric := range counted {
+			if s.Metrics[metric]["count"] == 0 {
+				t.Errorf("%s: no %s; refusals %v", scenario, metric, s.Refusals)
+			}
+		}
+		return s
+	}
+
+	for _, to := range []loadtest.Route{loadtest.ToLeader, loadtest.ToFollower, loadtest.ToAll} {
+		s := measure("stampede", loadtest.Shape{Duration: 200 * time.Millisecond, VUs: 200, To: to}, "booking_successes", "booking_refusals")
+		if s.Refusals["booking: sold_out"] != int(s.Metrics["booking_refusals"]["count"]) {
+			t.Errorf("to %s: got refusals %v", to, s.Refusals)
+		}
+	}
+	measure("mixed-day", loadtest.Shape{}, "search_successes", "name_successes", "booking_successes", "cancel_successes", "change_successes", "walk-in_successes")
+	target.KillLeader = func(ctx context.Context) error {
+		leader, err := cluster.Leader(ctx)
+		if err == nil {
+			leader.Kill()
+		}
+		return err
+	}
+	measure("leader-killed", loadtest.Shape{Duration: 3 * time.Second, Scale: 0.2}, "retried", "leader_changes")
+}
+
 func TestHotelScenarios(t *testing.T) {
 	cluster := clustertest.Start(t, localcluster.Config{Nodes: 1})
 	admin := cluster.Client()
 	if err := (generate.Venues{Hotels: 40}).Store(t.Context(), admin); err != nil {
 		t.Fatal(err)
 	}
-	for _, scenario := range []string{"hotel-search", "hotel-text", "stays"} {
+	for _, scenario := range []string{"hotel-search", "hotel-text", "stays", "hotels"} {
 		s := run(t, scenario, loadtest.Target{URLs: cluster.URLs(), Token: cluster.Token, Bookings: 20})
 		if len(s.Errors) > 0 || len(s.Refusals) > 0 || !s.Audit.OK() || s.Audit.Cancelled < 20 || countBooked(t, admin) != 0 {
 			t.Errorf("%s: got errors %v, refusals %v and audit %+v", scenario, s.Errors, s.Refusals, s.Audit)

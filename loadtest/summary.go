@@ -83,21 +83,16 @@ func (s *Summary) Print(out io.Writer) {
 	defer w.Flush()
 	fmt.Fprintf(w, "\n%s, %.1f s\n\n", s.Scenario, s.Seconds)
 	for _, name := range slices.Sorted(maps.Keys(s.Metrics)) {
-		fmt.Fprintf(w, "  %s\t%s\n", name, describe(s.Metrics[name]))
+		fmt.Fprintf(w, "  %s%s: %s\n", name, strings.Repeat(".", max(0, 24-len(name))), describe(s.Metrics[name]))
 	}
 	printCauses(w, "Refusals", s.Refusals)
 	printCauses(w, "Errors", s.Errors)
 	fmt.Fprintln(w, "\nThresholds")
 	for _, v := range s.Thresholds {
-		value := "no samples"
-		if v.Value != nil {
-			value = fmt.Sprintf("%.6g", *v.Value)
-		}
-		fmt.Fprintf(w, "  %s\t%s\t%s\t%s\n", mark(v.OK), v.Metric, v.Condition, value)
+		fmt.Fprintf(w, "  %s\t%s\t%s\t%s\n", mark(v.OK), v.Metric, v.Condition, figure(v.Value))
 	}
 	if a := s.Audit; a != nil {
-		fmt.Fprintf(w, "\nAudit\n  %s  %d bookings acknowledged, %d checked: %d missing, %d oversold; %d cancelled afterwards\n",
-			mark(a.OK()), a.Acknowledged, a.Checked, a.Missing, a.Oversold, a.Cancelled)
+		fmt.Fprintf(w, "\nAudit\n  %s  %v\n", mark(a.OK()), a)
 		for _, finding := range a.Findings {
 			fmt.Fprintf(w, "    %s\n", finding)
 		}
@@ -114,8 +109,8 @@ func describe(m map[string]float64) string {
 	if m["count"] == 0 {
 		return "no samples"
 	}
-	return fmt.Sprintf("avg=%.2f med=%.2f p(90)=%.2f p(99)=%.2f p(99.9)=%.2f max=%.2f ms",
-		m["avg"], m["med"], m["p(90)"], m["p(99)"], m["p(99.9)"], m["max"])
+	return fmt.Sprintf("avg=%.2f min=%.2f med=%.2f p(90)=%.2f p(99)=%.2f p(99.9)=%.2f max=%.2f ms",
+		m["avg"], m["min"], m["med"], m["p(90)"], m["p(99)"], m["p(99.9)"], m["max"])
 }
 
 func printCauses(w io.Writer, title string, counts map[string]int) {
@@ -127,9 +122,16 @@ func printCauses(w io.Writer, title string, counts map[string]int) {
 	}
 }
 
+func figure(value *float64) string {
+	if value == nil {
+		return "no samples"
+	}
+	return fmt.Sprintf("%.6g", *value)
+}
+
 func mark(ok bool) string {
 	if ok {
-		return "ok"
+		return "✓"
 	}
-	return "FAILED"
+	return "✗"
 }

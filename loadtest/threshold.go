@@ -41,16 +41,6 @@ func (t *Threshold) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func mustThresholds(texts ...string) []Threshold {
-	thresholds := make([]Threshold, len(texts))
-	for i, text := range texts {
-		if err := thresholds[i].UnmarshalText([]byte(text)); err != nil {
-			panic(err)
-		}
-	}
-	return thresholds
-}
-
 // check refuses, before any load is sent, a threshold that could never be judged.
 func (t Threshold) check(metrics registry) error {
 	m := metrics[t.Metric]

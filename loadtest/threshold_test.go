@@ -5,6 +5,16 @@ import (
 	"time"
 )
 
+func mustThresholds(texts ...string) []Threshold {
+	thresholds := make([]Threshold, len(texts))
+	for i, text := range texts {
+		if err := thresholds[i].UnmarshalText([]byte(text)); err != nil {
+			panic(err)
+		}
+	}
+	return thresholds
+}
+
 func TestThresholds(t *testing.T) {
 	metrics := registry{}
 	for ms := range 100 {
@@ -15,11 +25,11 @@ func TestThresholds(t *testing.T) {
 	metrics.counter("unwatched").unknown = true
 
 	for text, want := range map[string]string{
-		"search=p(99)<100": "ok", "search=p(99) < 98": "FAILED", "search=p(99.9)>99.5": "ok",
-		"search=med<51": "ok", "search=med<49": "FAILED", "search=avg>=50": "ok",
-		"search=min<=1": "ok", "search=max<100": "FAILED", "search=count==100": "ok",
-		"errors=count==0": "FAILED", "errors=count!=0": "ok", "errors=rate==2": "ok",
-		"idle=p(99)<10": "FAILED", "unwatched=count==0": "FAILED",
+		"search=p(99)<100": "✓", "search=p(99) < 98": "✗", "search=p(99.9)>99.5": "✓",
+		"search=med<51": "✓", "search=med<49": "✗", "search=avg>=50": "✓",
+		"search=min<=1": "✓", "search=max<100": "✗", "search=count==100": "✓",
+		"errors=count==0": "✗", "errors=count!=0": "✓", "errors=rate==2": "✓",
+		"idle=p(99)<10": "✗", "unwatched=count==0": "✗",
 		"p(99)<10": "refused", "search=p99<10": "refused", "search=p(101)<1": "refused", "search=avg<10ms": "refused",
 		"serch=avg<1": "refused", "errors=p(99)<1": "refused", "search=rate>1": "refused",
 	} {

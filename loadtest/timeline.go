@@ -14,6 +14,9 @@ type Moment struct {
 	Metrics map[string]map[string]float64 `json:"metrics"`
 }
 
+// mostMoments makes those of a run of over half an hour longer than a second.
+const mostMoments = 1800
+
 // steadyFor is how many seconds in a row a rate must hold, or fail, to count.
 const steadyFor = 3
 

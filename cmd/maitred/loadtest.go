@@ -1,10 +1,15 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
+	"path/filepath"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -15,16 +20,18 @@ import (
 )
 
 type loadtestCommand struct {
-	Scenario string `arg:"" optional:"" default:"busy-hour" help:"busy-hour (the default), search, booking, stampede, names, hotel-search, hotel-text or stays."`
+	Scenario string `arg:"" optional:"" default:"busy-hour" help:"A .json or .yaml file, or a built-in scenario: busy-hour (the default), search, names, booking, stampede, mixed-day, soak, leader-killed, ramp, hotels, hotel-search, hotel-text or stays."`
 	Remote   remote `embed:""`
 
 	Write         bool                 `help:"Allow test bookings on the cluster at --url."`
-	Duration      time.Duration        `default:"30s" help:"How long to run."`
+	Duration      time.Duration        `help:"Stretch or shrink the scenario to this length."`
 	Scale         float64              `default:"1" help:"Multiply the scenario's arrival rates."`
-	VUs           int                  `name:"vus" default:"64" help:"Clients in a closed-loop scenario."`
+	VUs           int                  `name:"vus" help:"Replace the number of clients in closed loops."`
 	To            loadtest.Route       `enum:",leader,follower,all" default:"" placeholder:"NODES" help:"Send to the leader, one follower or all. By default bookings go to the leader, and searches to all."`
 	Threshold     []loadtest.Threshold `sep:"none" placeholder:"METRIC=CONDITION" help:"Add or replace a threshold, as in 'booking_duration=p(99)<100'."`
 	SummaryExport string               `type:"path" placeholder:"FILE" help:"Write the summary as JSON."`
+	Report        string               `type:"path" placeholder:"FILE" help:"Write an HTML report with charts."`
+	Print         bool                 `help:"Check the scenario and print its file, to start your own from. Nothing runs."`
 
 	Restaurants int   `default:"50000" help:"Restaurants in the throwaway cluster."`
 	Rules       bool  `help:"Give them every kind of manager's rule."`
@@ -40,14 +47,16 @@ func (loadtestCommand) Help() string {
 Examples:
 
 	maitred loadtest --duration 1m
+	maitred loadtest mixed-day --print
+	maitred loadtest saturday.yaml --report saturday.html
 	maitred loadtest booking --vus 256 --url http://127.0.0.1:8400 --write`
 }
 
 func (l *loadtestCommand) Validate() error {
 	return errors.Join(
-		within("duration", l.Duration, 100*time.Millisecond, 7*24*time.Hour),
+		within("duration", cmp.Or(l.Duration, time.Second), 100*time.Millisecond, loadtest.MaxDuration),
 		within("scale", l.Scale, 0.001, 100),
-		within("vus", l.VUs, 1, 4096),
+		within("vus", cmp.Or(l.VUs, 1), 1, loadtest.MaxVUs),
 		within("restaurants", l.Restaurants, 0, maxGenerated),
 		within("hotels", l.Hotels, 0, maxGenerated),
 		within("bookings", l.Bookings, 0, 100_000_000),
@@ -61,14 +70,35 @@ type thresholdsFailed struct{}
 func (thresholdsFailed) Error() string { return "a threshold or the audit failed" }
 func (thresholdsFailed) ExitCode() int { return 99 }
 
+// plan also returns the file that it was read from.
+func (l *loadtestCommand) plan() (plan loadtest.Plan, text []byte, err error) {
+	read := loadtest.BuiltInFile
+	if strings.ContainsAny(l.Scenario, "./") {
+		read = os.ReadFile
+	}
+	if text, err = read(l.Scenario); err != nil {
+		return plan, nil, err
+	}
+	if plan, err = loadtest.Parse(l.Scenario, text, loadtest.Shape{Duration: l.Duration, Scale: l.Scale, VUs: l.VUs, To: l.To}); err != nil {
+		return plan, nil, err
+	}
+	plan.Override(l.Threshold)
+	return plan, text, plan.Check()
+}
+
 func (l *loadtestCommand) Run(ctx context.Context) error {
-	plan, err := loadtest.BuiltIn(l.Scenario, loadtest.Shape{Duration: l.Duration, Scale: l.Scale, VUs: l.VUs})
+	plan, text, err := l.plan()
 	if err != nil {
 		return err
 	}
-	plan.Override(l.Threshold)
-	for i := range plan.Scenarios {
-		plan.Scenarios[i].To = l.To
+	if l.Print {
+		_, err := os.Stdout.Write(text)
+		return err
+	}
+	for _, output := range []string{l.SummaryExport, l.Report} {
+		if _, err := os.Stat(filepath.Dir(output)); err != nil {
+			return fmt.Errorf("%s could not be written after the run: %w", output, err)
+		}
 	}
 	target := loadtest.Target{
 		URLs: l.Remote.URL, Token: l.Remote.Token,
@@ -84,6 +114,13 @@ func (l *loadtestCommand) Run(ctx context.Context) error {
 		}
 		defer stop()
 		target.URLs, target.Token, target.Keep = cluster.URLs(), cluster.Token, true
+		target.KillLeader = func(ctx context.Context) error {
+			leader, err := cluster.Leader(ctx)
+			if err == nil {
+				leader.Kill()
+			}
+			return err
+		}
 	}
 	debug.SetGCPercent(400) // The generator's own pauses would count as the cluster's latency.
 	summary, err := loadtest.Run(ctx, plan, target)
@@ -113,6 +150,15 @@ func (l *loadtestCommand) report(summary *loadtest.Summary) error {
 			return err
 		}
 		if err := os.WriteFile(l.SummaryExport, append(text, '\n'), 0o644); err != nil {
+			return err
+		}
+	}
+	if l.Report != "" {
+		var page bytes.Buffer
+		if err := summary.WriteReport(&page); err != nil {
+			return err
+		}
+		if err := os.WriteFile(l.Report, page.Bytes(), 0o644); err != nil {
 			return err
 		}
 	}
