@@ -1,9 +1,12 @@
 package importer
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/maitred/maitred/api/wire"
 )
 
 func TestExportsOfMapsAndCityPortals(t *testing.T) {
@@ -76,6 +79,30 @@ func TestAColumnThatIsChosenMustBeThere(t *testing.T) {
 		_, err := readAll("name,lat,lng\nA,1,2", Options{Columns: map[string]string{column: "Zeiten"}})
 		if err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: got %v", column, err)
+		}
+	}
+}
+
+func TestHolidaysInAnySpelling(t *testing.T) {
+	const header = "name,lat,lng,holidays\nA,1,2,"
+	for _, c := range []struct{ file, order, want string }{
+		{header + "01/05/2027;25/12/2027", "", "[2027-05-01 2027-12-25]"},
+		{header + `"Dec 25, 2027"`, "", "[2027-12-25]"},
+		{header + "01/05/2027", "mdy", "[2027-01-05]"},
+		{header + "01/05/2027", "", "on line 2 is ambiguous, and no other date shows the order: give --date-order"},
+		{header + "Easter", "", `holidays "Easter" is not a date`},
+		{workbook(t, map[string][][]any{"A": {{"name", "lat", "lng", "holidays"}, {"A", 1, 2, 46746}}}), "", "[2027-12-25]"},
+	} {
+		ordered := defaults
+		ordered.DateOrder = c.order
+		v := restaurantImport(nil, ordered, Options{})
+		var read venue[wire.Restaurant]
+		table, err := v.table(strings.NewReader(c.file))
+		if err == nil {
+			read, err = v.read(table.rows[0])
+		}
+		if got := fmt.Sprint(read.document.Holidays, err); !strings.Contains(got, c.want) {
+			t.Errorf("%.60q: got %s, want %s", c.file, got, c.want)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -19,6 +20,9 @@ const (
 	fieldHolidays field = "holidays"
 )
 
+// maxHolidays is the server's limit. Reading many more would only be slow.
+const maxHolidays = 500
+
 var tableSize = regexp.MustCompile(`^(\d{1,6}) *[xX×] *(\d{1,6})$`)
 
 // RestaurantDefaults fill the cells that a file leaves empty.
@@ -27,6 +31,8 @@ type RestaurantDefaults struct {
 	Hours    string
 	// Tables is seats x count, as in 2x6,4x8.
 	Tables string
+	// DateOrder is "dmy", "mdy" or "ymd". It settles a holiday such as 01/05/2027.
+	DateOrder string
 }
 
 // Restaurants creates the restaurants of a CSV, xlsx or GeoJSON file. With a
@@ -51,6 +57,7 @@ func restaurantImport(c *client.Client, defaults RestaurantDefaults, options Opt
 			fieldHolidays: nil,
 		},
 		timeZone: defaults.TimeZone,
+		prepare:  defaults.spellHolidays,
 		document: defaults.restaurant,
 		create:   c.CreateRestaurant,
 		stored: func(ctx context.Context, id string) (listing, error) {
@@ -81,6 +88,35 @@ func (d RestaurantDefaults) restaurant(l listing, r row) (doc wire.Restaurant, e
 	}
 	doc.Tables, err = parseTables(tables)
 	return doc, err
+}
+
+// spellHolidays rewrites the holidays of every row as the API takes them.
+func (d RestaurantDefaults) spellHolidays(t *table) error {
+	days, owners := &table{from1904: t.from1904}, []*row{}
+	for i, r := range t.rows {
+		list := items(r.cells[fieldHolidays])
+		if len(list) > 1 && len(readingsOf(r.cells[fieldHolidays], t.from1904)) > 0 {
+			list = []string{r.cells[fieldHolidays]} // The comma of Dec 25, 2027.
+		}
+		if len(list) > maxHolidays {
+			t.rows[i].err = fmt.Errorf("holidays may have at most %d dates", maxHolidays)
+			continue
+		}
+		for _, day := range list {
+			days.rows, owners = append(days.rows, row{Location: r.Location, cells: map[field]string{fieldHolidays: day}}), append(owners, &t.rows[i])
+		}
+		delete(r.cells, fieldHolidays)
+	}
+	dates, err := dateReaderFor(days, d.DateOrder, fieldHolidays)
+	if err != nil {
+		return err
+	}
+	for i, owner := range owners {
+		date, err := dates.read(days.rows[i], fieldHolidays)
+		owner.cells[fieldHolidays] += date + ";"
+		owner.err = cmp.Or(owner.err, err)
+	}
+	return nil
 }
 
 func parseTables(text string) ([]wire.TableSize, error) {

@@ -18,7 +18,7 @@ var defaults = RestaurantDefaults{TimeZone: "Europe/Paris", Hours: "17:00-23:00"
 // readAll describes each row of a file as it would be sent, or says why it would not be.
 func readAll(file string, options Options) ([]string, error) {
 	v := restaurantImport(nil, defaults, options)
-	t, err := readTable(strings.NewReader(file), venueSchema(v.kind, v.columns), options)
+	t, err := v.table(strings.NewReader(file))
 	if err != nil {
 		return nil, err
 	}
@@ -175,7 +175,7 @@ func FuzzRowsKeepTheirOrder(f *testing.F) {
 	f.Add(`{"type":"FeatureCollection","features":[{"type":"Feature","properties":{"tags":{"name":"a"}},"geometry":{"coordinates":[[1,2]]}},` + "\n7]}")
 	f.Fuzz(func(t *testing.T, file string) {
 		v := restaurantImport(nil, defaults, Options{})
-		table, err := readTable(strings.NewReader(file), venueSchema(v.kind, v.columns), Options{})
+		table, err := v.table(strings.NewReader(file))
 		if err != nil {
 			return
 		}

@@ -17,6 +17,8 @@ type venueImport[T any] struct {
 	columns  map[field][]string // Besides those of every venue.
 	timeZone string
 
+	// prepare, if set, settles what depends on more than one row.
+	prepare  func(*table) error
 	document func(listing, row) (T, error)
 	create   func(context.Context, T, ...client.Option) (T, error)
 	// stored returns the name and position of the venue that has an ID.
@@ -29,7 +31,7 @@ type venue[T any] struct {
 }
 
 func (v venueImport[T]) run(ctx context.Context, file io.Reader) (*Report, error) {
-	t, err := readTable(file, venueSchema(v.kind, v.columns), v.Options)
+	t, err := v.table(file)
 	if err != nil {
 		return nil, err
 	}
@@ -60,6 +62,14 @@ func (v venueImport[T]) run(ctx context.Context, file io.Reader) (*Report, error
 		outcomes[i].existing = outcomes[first].imported
 	}
 	return reportOn(t, outcomes, v.Options), err
+}
+
+func (v venueImport[T]) table(file io.Reader) (*table, error) {
+	t, err := readTable(file, venueSchema(v.kind, v.columns), v.Options)
+	if err == nil && v.prepare != nil {
+		err = v.prepare(t)
+	}
+	return t, err
 }
 
 func (v venueImport[T]) read(r row) (read venue[T], err error) {

@@ -46,6 +46,8 @@ type importRestaurantsCommand struct {
 	TimeZone string `placeholder:"ZONE" help:"IANA time zone for rows that have none."`
 	Hours    string `help:"Opening hours for rows that have none."`
 	Tables   string `placeholder:"2x6,4x8" help:"Tables, as seats x count, for rows that have none."`
+
+	DateOrder string `enum:",dmy,mdy,ymd" default:"" placeholder:"ORDER" help:"dmy, mdy or ymd: the order of day, month and year, if holidays such as 01/05/2027 leave it open."`
 }
 
 func (importRestaurantsCommand) Help() string {
@@ -58,7 +60,7 @@ Example:
 
 func (r *importRestaurantsCommand) Run(ctx context.Context) error {
 	return r.Flags.run(func(c *client.Client, options importer.Options) (*importer.Report, error) {
-		defaults := importer.RestaurantDefaults{TimeZone: r.TimeZone, Hours: r.Hours, Tables: r.Tables}
+		defaults := importer.RestaurantDefaults{TimeZone: r.TimeZone, Hours: r.Hours, Tables: r.Tables, DateOrder: r.DateOrder}
 		return importer.Restaurants(ctx, c, r.Flags.File, defaults, options)
 	})
 }
