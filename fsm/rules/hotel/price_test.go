@@ -1,0 +1,59 @@
+package hotel
+
+import (
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/maitred/maitred/fsm/totals"
+	"github.com/maitred/maitred/fsm/venue"
+)
+
+func TestAPriceStaysInItsRangeAndNeverFallsAsRoomsSell(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		least := rapid.Int64Range(0, MaxPrice).Draw(t, "price_min")
+		p := pricing{room: &venue.Room{Quantity: rapid.IntRange(0, maxRooms).Draw(t, "rooms"), PriceMin: least, PriceMax: rapid.Int64Range(least, MaxPrice).Draw(t, "price_max")}}
+		n, day := venue.Night{OutOfOrder: rapid.Int32Range(0, 5).Draw(t, "out of order")}, venue.Day(rapid.IntRange(-10, 1100).Draw(t, "day"))
+		if got, middle := p.price(day, n, 0), (least+p.room.PriceMax)/2; got != middle {
+			t.Fatalf("without history a night starts at %d, not %d", got, middle)
+		}
+		if rapid.Bool().Draw(t, "history") {
+			p.usual = new(totals.Curve)
+			for i := range p.usual {
+				p.usual[i] = rapid.Int32Range(0, totals.Whole).Draw(t, "share")
+			}
+		}
+		taken := rapid.Int32Range(0, 2*maxRooms).Draw(t, "taken")
+		price, next := p.price(day, n, taken), p.price(day, n, taken+1)
+		if price < least || next < price || next > p.room.PriceMax {
+			t.Fatalf("%d and then %d", price, next)
+		}
+		if why := p.reason(day, n, taken); priceAt(p.room, int64(why.Steps)) != price {
+			t.Fatalf("%+v does not explain %d", why, price)
+		}
+	})
+}
+
+func TestTheStepsOfAPrice(t *testing.T) {
+	usual := &totals.Curve{9000, 8000, 7000, 6000, 4000, 2000}
+	for _, c := range []struct {
+		Demand
+		want int64
+	}{
+		{Demand{50, 100, 30, nil}, 0},
+		{Demand{75, 100, 30, nil}, 5},
+		{Demand{40, 100, 30, usual}, 0},
+		{Demand{70, 100, 30, usual}, 5},
+		{Demand{70, 100, 7, usual}, 0},
+		{Demand{10, 100, 30, usual}, -5},
+		{Demand{30, 100, 45, usual}, 0},
+		{Demand{95, 100, 0, usual}, 2},
+		{Demand{0, 100, 0, usual}, -10},
+		{Demand{0, 100, 500, usual}, 0},
+		{Demand{120, 100, 30, usual}, 10},
+	} {
+		if got := c.Steps(); got != c.want {
+			t.Errorf("%+v is %d steps from the middle, want %d", c.Demand, got, c.want)
+		}
+	}
+}
