@@ -56,7 +56,7 @@ func BuiltIn(name string, shape Shape) (Plan, error) {
 func Parse(name string, text []byte, shape Shape) (Plan, error) {
 	var root yaml.Node
 	if err := yaml.Load(text, &root); err != nil {
-		return Plan{}, fmt.Errorf("%s: %w", name, err)
+		return Plan{}, fmt.Errorf("%s is not one document of JSON, or of YAML indented with spaces: %w", name, err)
 	}
 	if root.Kind == yaml.DocumentNode && len(root.Content) == 1 {
 		root = *root.Content[0]

@@ -93,7 +93,9 @@ func TestAMistakeIsNamed(t *testing.T) {
 		{"killLeaderAt: 30s", "---\na: b", "document"},
 		{saturdayYAML, "[]", "give names with their values"},
 		{saturdayYAML, "scenarios: {}", "no scenarios"},
-		{saturdayYAML, "", "x: "},
+		{saturdayYAML, "", "x is not one document"},
+		{"  loop:", "\tloop:", "indented with spaces"},
+		{"rate: 600", `rate: "600"`, "without quotes"},
 	} {
 		if _, err := Parse("x", []byte(strings.Replace(saturdayYAML, c[0], c[1], 1)), Shape{}); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("with %q: got %v, want %s", c[1], err, c[2])

@@ -43,7 +43,9 @@ func (v value) decode(into any, wanted string) bool {
 }
 
 func (v value) refuse(wanted string) {
-	if v.node.Value != "" {
+	if strings.Contains(wanted, "number") && v.node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 {
+		wanted += ", without quotes"
+	} else if v.node.Value != "" {
 		wanted += fmt.Sprintf(", not %.40q", v.node.Value)
 	}
 	v.fail("give %s", wanted)
