@@ -11,7 +11,21 @@ import (
 // failure is the page for an error that no form can show.
 type failure struct {
 	Title, Text string
-	Retry       *retry
+	// There is a Retry if one may work, and else only the way Onward.
+	Retry  *retry
+	Onward onward
+}
+
+type onward struct{ Path, Words string }
+
+func (v Visitor) onward() onward {
+	switch v {
+	case Staff:
+		return onward{"/staff", "Back to the start"}
+	case LinkHolder:
+		return onward{"/bookings", "Go to my bookings"}
+	}
+	return onward{"/", "Back to the start"}
 }
 
 // retry is a request to send again as it was, key and all.

@@ -70,7 +70,7 @@ func Sentence(detail string) string {
 }
 
 func formatBytes(n uint64) string {
-	size, units := float64(n)/(1<<20), []string{"MiB", "GiB", "TiB"}
+	size, units := float64(n)/(1<<10), []string{"KiB", "MiB", "GiB", "TiB"}
 	for size >= 1024 && len(units) > 1 {
 		size, units = size/1024, units[1:]
 	}

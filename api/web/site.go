@@ -133,7 +133,7 @@ func (p *Page) Fail(ctx *fasthttp.RequestCtx, err error) {
 		return
 	}
 	failure := failureOf(status, refusal)
-	if status >= fasthttp.StatusInternalServerError {
+	if failure.Onward = p.section.Visitor.onward(); status >= fasthttp.StatusInternalServerError {
 		failure.Retry = r.again()
 	}
 	ctx.SetStatusCode(status)

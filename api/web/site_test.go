@@ -56,19 +56,20 @@ func TestFormsKeepToTheRulesOfTheAPI(t *testing.T) {
 		got  answer
 		want int
 	}{
-		"from another site":           {s.send(hold, cookie, form, "Sec-Fetch-Site", "cross-site"), 403},
-		"from nowhere":                {s.send(hold, cookie, form, "Sec-Fetch-Site", ""), 403},
-		"a code for another site":     {s.send(node+"/sign-in", "", url.Values{"key": {"k"}, "address": {newEmail()}}, "Sec-Fetch-Site", "same-site"), 403},
-		"without a key":               {s.send(hold, cookie, url.Values{}), 400},
-		"without a session":           {s.send(hold, "", form), 303},
-		"another's booking":           {s.send(theirs, cookie, nil), 404},
-		"cancelling another's":        {s.send(theirs+"/cancel", cookie, form), 404},
-		"a token in place of a link":  {s.send(node+"/b/"+s.token(wire.RoleAdmin), "", nil), 401},
-		"the cluster, as a guest":     {s.send(node+"/operate", strings.Replace(cookie, "=", "-staff=", 1), nil), 403},
-		"the cluster, as nobody":      {s.send(node+"/operate/live", "", nil), 303},
-		"a search with a wrong date":  {s.send(node+"/?q=x&date=soon", "", nil), 422},
-		"a search that ends too soon": {s.send(node+"/hotels?q=x&from=2030-01-02&to=2030-01-01", "", nil), 422},
-		"no such restaurant":          {s.send(node+"/restaurants/nowhere", "", nil), 404},
+		"from another site":              {s.send(hold, cookie, form, "Sec-Fetch-Site", "cross-site"), 403},
+		"from nowhere":                   {s.send(hold, cookie, form, "Sec-Fetch-Site", ""), 403},
+		"a code for another site":        {s.send(node+"/sign-in", "", url.Values{"key": {"k"}, "address": {newEmail()}}, "Sec-Fetch-Site", "same-site"), 403},
+		"without a key":                  {s.send(hold, cookie, url.Values{}), 400},
+		"without a session":              {s.send(hold, "", form), 303},
+		"another's booking":              {s.send(theirs, cookie, nil), 404},
+		"cancelling another's":           {s.send(theirs+"/cancel", cookie, form), 404},
+		"a token in place of a link":     {s.send(node+"/b/"+s.token(wire.RoleAdmin), "", nil), 401},
+		"the cluster, as a guest":        {s.send(node+"/operate", strings.Replace(cookie, "=", "-staff=", 1), nil), 403},
+		"the cluster, as nobody":         {s.send(node+"/operate/live", "", nil), 303},
+		"a search with a wrong date":     {s.send(node+"/?q=x&date=soon", "", nil), 422},
+		"a search that ends too soon":    {s.send(node+"/hotels?q=x&from=2030-01-02&to=2030-01-01", "", nil), 422},
+		"a search with a damaged cookie": {s.send(node+"/", "maitred=x", nil), 200},
+		"no such restaurant":             {s.send(node+"/restaurants/nowhere", "", nil), 404},
 	} {
 		if c.got.status != c.want {
 			t.Errorf("%s: want %d, and got %+v", name, c.want, c.got)

@@ -28,7 +28,7 @@ func TestAGuestSearchesPaysChangesAndCancels(t *testing.T) {
 		tab.Fill("Name", guest)
 		shot("stay")
 		tab.Tap("Hold the room")
-		tab.See("Pay to finish", "Held for you until", "Pay NZD 400.00")
+		tab.See("Pay to finish", "Held for you", "Pay NZD 400.00")
 		shot("pay")
 		tab.Tap("Pay NZD 400.00")
 		tab.Tap("Pay 40000")

@@ -22,6 +22,7 @@ func TestADinerSearchesBooksChangesAndCancels(t *testing.T) {
 		shot("home")
 		tab.Fill("Place or name", venue)
 		tab.Fill("Date", s.date(0))
+		tab.Fill("Time", "19:00")
 		tab.Tap("Search")
 		tab.See("Tables for 2", venue, "19:00 1 table left")
 		shot("search")
@@ -34,8 +35,8 @@ func TestADinerSearchesBooksChangesAndCancels(t *testing.T) {
 		s.enterCode(tab, address, address)
 		shot("code")
 		tab.Tap("Hold my table")
-		tab.See("Step 2 of 2", "Held for you until", s.fridayAt("19:00"))
-		if timer := webtest.Eval[string](tab, `document.querySelector("[role=timer]").textContent`); (timer == "") != (venue == webtest.Hostile) {
+		tab.See("Step 2 of 2", "Held for you", s.fridayAt("19:00"))
+		if timer := webtest.Eval[string](tab, `document.querySelector("[role=timer]").textContent`); strings.HasSuffix(timer, " left") == (venue == webtest.Hostile) {
 			s.t.Errorf("the countdown reads %q", timer)
 		}
 		shot("details")
@@ -116,6 +117,7 @@ func TestSearchNearMe(t *testing.T) {
 	allow(browser.PermissionSettingDenied)
 	tab.Open("/")
 	tab.Fill("Date", s.date(0))
+	tab.Fill("Time", "19:00")
 	tab.Tap("Near me")
 	tab.See("We could not tell where you are")
 	allow(browser.PermissionSettingGranted)
@@ -160,10 +162,10 @@ func TestADinerWhoLosesTheLastTableWaitsAndIsOfferedIt(t *testing.T) {
 	byLink.See("You are booked", s.fridayAt("19:00"), webtest.Hostile)
 }
 
-func TestAFeeReadsTheSameInTheConsentAndTheReceipt(t *testing.T) {
+func TestAFeeReadsTheSameWhereverADinerSeesIt(t *testing.T) {
 	s := shared(t)
 	id := s.restaurant("Kaiseki Hana", func(r *wire.Restaurant) {
-		r.Card = &wire.CardRule{FeePerGuest: 1500, Currency: "JPY", FromParty: 2, GraceSeconds: new(0)}
+		r.Card = &wire.CardRule{FeePerGuest: 1500, Currency: "JPY", FromParty: 2}
 	})
 	tab := s.Tab(t)
 	tab.Open("/restaurants/" + id + "?date=" + s.date(0))
@@ -206,6 +208,6 @@ func TestGoingBackFindsTheSameHold(t *testing.T) {
 	tab.Open(first)
 	tab.See("We are holding your table")
 	s.only(client.ReservationFilter{RestaurantID: id}, wire.StatusReserved)
-	tab.Tap("Let it go")
+	tab.Tap("Release this hold")
 	tab.See("This booking is cancelled")
 }

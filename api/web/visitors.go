@@ -79,13 +79,21 @@ func SameOrigin(ctx *fasthttp.RequestCtx) bool {
 }
 
 func (r *Request) secret() []byte {
-	switch visitor := r.page.section.Visitor; visitor {
-	case Guest, Staff:
-		return visitor.Cookie(r.HTTP)
+	switch r.page.section.Visitor {
+	case Staff:
+		return Staff.Cookie(r.HTTP)
+	case Guest:
+		return only(access.SessionSecret, string(Guest.Cookie(r.HTTP)))
 	case LinkHolder:
-		if secret, _ := access.ParseSecret(r.Segment("link")); secret.Kind == access.LinkSecret {
-			return []byte(r.Segment("link"))
-		}
+		return only(access.LinkSecret, r.Segment("link"))
+	}
+	return nil
+}
+
+// only counts anything else as no credential, so that a damaged cookie does not bar the way to signing in.
+func only(kind access.Kind, text string) []byte {
+	if secret, ok := access.ParseSecret(text); ok && secret.Kind == kind {
+		return []byte(text)
 	}
 	return nil
 }

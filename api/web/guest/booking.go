@@ -48,6 +48,10 @@ type visit struct {
 	RoomName, CheckIn, CheckOut   string
 	// SecondsLeft is that of a hold, by the cluster's clock.
 	SecondsLeft int
+	// ByLink means that the guest came from a message, which may be the reminder that asks if they are coming.
+	ByLink bool
+	// Year is set if the visit is not in this one.
+	Year string
 	// FreeToCancel is for a stay.
 	FreeToCancel bool
 }
@@ -76,7 +80,7 @@ func (p pages) open(r *web.Request, needs service.Operation) (visit, error) {
 
 // visitOf does without the name of a venue or a room that has been deleted.
 func (p pages) visitOf(r *web.Request, b wire.Reservation, path string) visit {
-	v := visit{Reservation: b, Path: path, VenueName: "A venue that is no longer listed"}
+	v := visit{Reservation: b, Path: path, ByLink: r.Segment("link") != "", VenueName: "A venue that is no longer listed"}
 	if venue, err := p.svc.Restaurant(r.Call, b.RestaurantID); err == nil {
 		v.VenueName, v.VenuePath, v.Address = venue.Name, "/restaurants/"+venue.ID, addressOf(venue.Address, venue.City)
 	} else if venue, err := p.svc.Hotel(b.HotelID); err == nil {
@@ -84,9 +88,12 @@ func (p pages) visitOf(r *web.Request, b wire.Reservation, path string) visit {
 		room, _ := p.svc.Room(service.RoomRef{HotelID: b.HotelID, RoomID: b.RoomID})
 		v.RoomName, v.CheckIn, v.CheckOut = room.Name, venue.CheckIn, venue.CheckOut
 	}
+	if year := web.Format(cmp.Or(b.StartDate, b.Start), "2006"); year != p.svc.Now().Format("2006") {
+		v.Year = year
+	}
 	until := func(instant string) int {
 		t, _ := time.Parse(time.RFC3339, instant) // None is long past.
-		return int(max(t.Unix()-p.svc.Now().Unix(), 0))
+		return int(max(t.Sub(p.svc.Now()), 0).Seconds())
 	}
 	v.SecondsLeft, v.FreeToCancel = until(b.ExpiresAt), until(b.FreeCancelUntil) > 0
 	return v
@@ -159,7 +166,7 @@ func statusOf(v visit) status {
 
 func (p pages) show(r *web.Request, v visit) error {
 	if v.Open() && v.Checkout != nil && v.Checkout.Status == "opening" {
-		r.HTTP.Response.Header.Set("Refresh", "1; url="+v.Path)
+		r.HTTP.Response.Header.Set("Refresh", "2; url="+v.Path)
 	}
 	if r.Value("done") == "changed" {
 		r.Notice = "Your change is saved."

@@ -55,7 +55,7 @@ func distance(metres int) string {
 
 // initial and hue make the tile of a venue that has no photo.
 func initial(name string) string {
-	for _, c := range name {
+	for _, c := range strings.TrimPrefix(name, "The ") {
 		if unicode.IsLetter(c) {
 			return string(unicode.ToUpper(c))
 		}

@@ -24,8 +24,6 @@ func refused(r *web.Request, err error) bool {
 		}
 	case booking.PriceChanged:
 		r.Problem = "The price has changed, so nothing was done. Please look at the new one."
-	case booking.VersionMismatch:
-		r.Problem = "This booking changed while you were looking at it. Please check it and try again."
 	case booking.KeyReused:
 		r.Problem = "This form has been sent before with other answers. Check your bookings before you send it again."
 	case booking.BeyondHorizon:

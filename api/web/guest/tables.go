@@ -3,6 +3,7 @@ package guest
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/maitred/maitred/api/web"
@@ -95,12 +96,14 @@ func (p pages) restaurant(r *web.Request) error {
 	if err != nil && !refused(r, err) {
 		return err
 	}
+	venue.Hours = strings.ReplaceAll(venue.Hours, ";", "\n")
+	missing := err == nil && !slices.ContainsFunc(times, func(t wire.OpenTime) bool { return web.Format(t.Start, "15:04") == wish.Time })
 	return r.Render("restaurant", venue.Name, struct {
 		Venue wire.Restaurant
 		tableWish
 		Choice  timeChoice
 		Missing bool
-	}{venue, wish, choiceOf(venue.ID, wish.Party, times), !slices.ContainsFunc(times, func(t wire.OpenTime) bool { return wishAt(t.Start, wish.Party) == wish })})
+	}{venue, wish, choiceOf(venue.ID, wish.Party, times), missing})
 }
 
 // tableOrder is the table that a diner has tapped.

@@ -39,7 +39,7 @@ func Section(openAPI string) web.Section {
 	}
 	return web.Section{
 		Files: files, Styles: []string{"reference.css"},
-		Funcs: template.FuncMap{"prose": prose, "typeOf": typeOf, "fields": fieldsOf, "bounds": boundsOf, "parameters": parametersOf},
+		Funcs: template.FuncMap{"prose": prose, "paragraphs": paragraphs, "typeOf": typeOf, "fields": fieldsOf, "bounds": boundsOf, "parameters": parametersOf},
 		Routes: []web.Route{
 			{Method: "GET", Path: "/reference", Reads: web.Local, Handle: show},
 			{Method: "GET", Path: "/reference/{topic}", Reads: web.Local, Handle: show},

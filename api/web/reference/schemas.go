@@ -80,6 +80,8 @@ func boundsOf(schema *openapi3.Schema) string {
 	return strings.Join(bounds, " · ")
 }
 
+func paragraphs(text string) []string { return strings.Split(text, "\n\n") }
+
 // prose sets what lies between backticks as code, which is all the Markdown that the file uses.
 func prose(text string) template.HTML {
 	parts := strings.Split(template.HTMLEscapeString(text), "`")

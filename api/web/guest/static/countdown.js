@@ -6,9 +6,9 @@ const status = /** @type {HTMLElement} */ (hold.querySelector('[role=status]'));
 const endsAt = Date.now() + Number(hold.dataset.seconds) * 1000;
 
 function tick() {
-  const seconds = Math.ceil((endsAt - Date.now()) / 1000);
-  if (seconds < 0) {
-    location.replace(location.pathname.replace(/\/(keep|checkout|cancel)$/, '')); // The node says how it ended.
+  const seconds = Math.max(Math.floor((endsAt - Date.now()) / 1000), 0);
+  if (Date.now() > endsAt + 1000) {
+    location.replace(hold.dataset.page ?? ''); // The node says how it ended.
     return;
   }
   timer.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')} left`;

@@ -34,9 +34,13 @@ nearMe.addEventListener('click', () => {
 /** @type {HTMLInputElement[]} */
 const dates = [...form.querySelectorAll('[type=date]')];
 if ('guessed' in form.dataset) {
-  const today = new Date();
+  const now = new Date();
+  const time = /** @type {HTMLSelectElement | null} */ (form.elements.namedItem('time'));
+  // In the evening, dinner is at the next hour, and after that it is tomorrow.
+  const tooLate = time !== null && now.getHours() >= 21;
+  if (time && !tooLate && now.getHours() >= 19) time.value = `${now.getHours() + 1}:00`;
   dates.forEach((input, days) => {
-    input.valueAsNumber = Date.UTC(today.getFullYear(), today.getMonth(), today.getDate() + days);
+    input.valueAsNumber = Date.UTC(now.getFullYear(), now.getMonth(), now.getDate() + days + Number(tooLate));
   });
 }
 const [checkIn, checkOut] = dates;
