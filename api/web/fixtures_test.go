@@ -34,7 +34,10 @@ func sceneOn(t testing.TB, site *webtest.Site) scene {
 	return scene{site, t, friday.AddDate(0, 0, int(time.Friday-friday.Weekday()+7)%7)}
 }
 
-func shared(t testing.TB) scene { return sceneOn(t, webtest.Shared(t)) }
+func shared(t *testing.T) scene {
+	t.Parallel()
+	return sceneOn(t, webtest.Shared(t))
+}
 
 func (s scene) must(err error) {
 	s.t.Helper()
@@ -199,8 +202,12 @@ func (s scene) send(address, cookie string, form url.Values, headers ...string) 
 	return answer{response.StatusCode, response.Header, string(body)}
 }
 
+// unique keeps a search from finding another test's venue.
+func unique(name string) string { return fmt.Sprint(name, " ", webtest.Serial()) }
+
 // withAndWithoutScript runs a journey both ways. The run with scripts has plain names, and is the one to look at.
 func withAndWithoutScript(t *testing.T, journey func(s scene, tab *webtest.Tab, named func(string) string, shot func(string))) {
+	t.Parallel()
 	t.Run("with script", func(t *testing.T) {
 		s := shared(t)
 		tab := s.Tab(t)

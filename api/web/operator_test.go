@@ -10,6 +10,7 @@ import (
 )
 
 func TestAnOperatorWatchesAnOutageThatADinerRidesOut(t *testing.T) {
+	t.Parallel()
 	s := sceneOn(t, webtest.Own(t))
 	id, diner, tab := s.restaurant("Still Standing"), s.signedIn(newEmail()), s.Tab(t, webtest.Tablet)
 	here := s.Follower(t)

@@ -10,7 +10,7 @@ import (
 
 func TestAGuestSearchesPaysChangesAndCancels(t *testing.T) {
 	withAndWithoutScript(t, func(s scene, tab *webtest.Tab, named func(string) string, shot func(string)) {
-		venue, room, guest, address := named("Quayside House"), named("Harbour double"), named("Ben Okafor"), newEmail()
+		venue, room, guest, address := unique(named("Quayside House")), named("Harbour double"), named("Ben Okafor"), newEmail()
 		id := s.hotel(venue, room, true)
 		tab.Open("/hotels")
 		tab.Fill("Place or name", venue)
@@ -19,7 +19,7 @@ func TestAGuestSearchesPaysChangesAndCancels(t *testing.T) {
 		tab.Tap("Search")
 		tab.See(venue, "From NZD 400.00", "1 room left")
 		shot("rooms")
-		tab.Tap("See rooms")
+		tab.Tap("See rooms at " + venue)
 		tab.See(room, "NZD 400.00 for 2 nights")
 		shot("hotel")
 		tab.Tap("Choose")

@@ -16,7 +16,7 @@ import (
 
 func TestADinerSearchesBooksChangesAndCancels(t *testing.T) {
 	withAndWithoutScript(t, func(s scene, tab *webtest.Tab, named func(string) string, shot func(string)) {
-		venue, diner, address := named("The Harbour Room"), named("Ana Muñoz"), newEmail()
+		venue, diner, address := unique(named("The Harbour Room")), named("Ana Muñoz"), newEmail()
 		id := s.restaurant(venue, func(r *wire.Restaurant) { r.Address, r.Cuisine = named(r.Address), []string{named("seafood")} })
 		tab.Open("/")
 		shot("home")
@@ -36,7 +36,7 @@ func TestADinerSearchesBooksChangesAndCancels(t *testing.T) {
 		shot("code")
 		tab.Tap("Hold my table")
 		tab.See("Step 2 of 2", "Held for you", s.fridayAt("19:00"))
-		if timer := webtest.Eval[string](tab, `document.querySelector("[role=timer]").textContent`); strings.HasSuffix(timer, " left") == (venue == webtest.Hostile) {
+		if timer := webtest.Eval[string](tab, `document.querySelector("[role=timer]").textContent`); strings.HasSuffix(timer, " left") == (diner == webtest.Hostile) {
 			s.t.Errorf("the countdown reads %q", timer)
 		}
 		shot("details")
