@@ -19,7 +19,7 @@ type Bars struct {
 }
 
 // The size suits a phone, and grows to half of a tablet.
-const width, height, mostLabels = 420, 210, 6
+const width, height = 420, 210
 
 // SVG draws the bars. The page gives the legend, in the colours of the classes series-0 to series-3.
 func (b Bars) SVG() (template.HTML, error) {
@@ -30,10 +30,14 @@ func (b Bars) SVG() (template.HTML, error) {
 		}
 	}
 	const steps = 4
+	labels := len(b.Labels)
+	if labels > 8 {
+		labels = 4
+	}
 	font := charts.FontStyle{FontSize: 9}
 	option := charts.NewBarChartOptionWithData(b.Series)
 	option.Theme, option.StackSeries, option.Padding = theme(), new(true), charts.NewBox(2, 10, 12, 2)
-	option.CategoryAxis = charts.CategoryAxisOption{Labels: b.Labels, LabelCount: min(len(b.Labels), mostLabels), LabelFontStyle: font}
+	option.CategoryAxis = charts.CategoryAxisOption{Labels: b.Labels, LabelCount: labels, LabelFontStyle: font}
 	option.ValueAxis = []charts.ValueAxisOption{{
 		Min: new(0.0), Max: new(steps * roundStep(slices.Max(totals)/steps)), LabelCount: steps + 1, LabelFontStyle: font, ValueFormatter: b.Format,
 	}}

@@ -87,6 +87,9 @@ func New(sheet *wire.Sheet, slots []wire.PlanSlot, now int64, clock func(int64) 
 	}
 	for i := range sheet.Parties {
 		party := Describe(&sheet.Parties[i], now)
+		if party.State == "cancelled" && party.Doc.Source == wire.SourceWalkIn {
+			continue // A slip that was undone, or a place at the door that was given up.
+		}
 		switch party.State {
 		case "expected", "late":
 			v.Expected += party.Size
@@ -194,7 +197,10 @@ func (p *Party) actions(now int64) (actions []Action) {
 	case "no-show":
 		actions = append(actions, Action{"plain", "Undo", Act("undo", p.ID)})
 	case "waiting":
-		actions = append(actions, Action{"quiet", "Remove", Act("cancel", p.ID)})
+		actions = append(actions, Action{"quiet", "Remove", Act("release", p.ID)})
+		if p.Doc.Source == wire.SourceWalkIn {
+			actions = append(actions, Action{"plain", "Seat now", Act("seat-now", p.ID)})
+		}
 	}
 	return actions
 }

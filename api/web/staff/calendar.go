@@ -25,7 +25,9 @@ type calendarPage struct {
 // night is a cell of the calendar.
 type night struct {
 	wire.Night
-	Class, Amount, Free, Why string
+	Class, Free, Why string
+	// Units and Fraction are the price, without a fraction of nothing.
+	Units, Fraction string
 	Rules                    []string
 }
 
@@ -66,8 +68,11 @@ func (v *visit) calendar() error {
 }
 
 func describeNight(n wire.Night, currency, today string) *night {
-	amount := strings.TrimPrefix(rules.FormatMoney(n.Price, currency), currency+" ")
-	cell := &night{Night: n, Amount: strings.TrimSuffix(amount, ".00"), Free: fmt.Sprintf("%d left", n.Left)}
+	units, fraction, _ := strings.Cut(strings.TrimPrefix(rules.FormatMoney(n.Price, currency), currency+" "), ".")
+	cell := &night{Night: n, Units: units, Free: fmt.Sprintf("%d left", n.Left)}
+	if strings.Trim(fraction, "0") != "" {
+		cell.Fraction = "." + fraction
+	}
 	switch {
 	case n.Date < today:
 		cell.Class, cell.Free = "past", fmt.Sprintf("%d sold", n.TotalReserved)
@@ -77,6 +82,7 @@ func describeNight(n wire.Night, currency, today string) *night {
 		cell.Class = "full"
 	}
 	switch steps := n.PriceReason.Steps; {
+	case n.Date < today:
 	case n.PriceSet:
 		cell.Class, cell.Why = cell.Class+" set", "Your price"
 	case steps > 0:

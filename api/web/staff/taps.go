@@ -67,10 +67,12 @@ func (v *visit) saidOfRefusal(a *act, err error) *said {
 		}
 	}
 	limit := code == booking.SoldOut || code == booking.Closed || code == booking.PartyTooLarge
-	if limit && !v.house.Hotel && slices.Contains([]string{"walk-in", "seat", "move", "undo", "extend"}, a.verb) {
+	if limit && !v.house.Hotel && slices.Contains([]string{"walk-in", "seat-now", "seat", "move", "undo", "extend"}, a.verb) {
 		s.Button, s.Act, s.Override = "Do it anyway", sheet.Act(a.verb, a.subject, a.tables...), true
-		s.Link, s.Href = "Choose a table", web.Query("", "date", v.Value("date"), "party", a.subject)
-		if a.verb == "walk-in" {
+		switch a.verb {
+		case "seat":
+			s.Link, s.Href = "Choose a table", web.Query("", "date", v.Value("date"), "party", a.subject)
+		case "walk-in":
 			s.Link, s.Href = "Add to the waitlist", web.Query("", "date", v.Value("date"), "panel", "wait", "size", a.subject)
 		}
 	}
@@ -86,7 +88,11 @@ func (v *visit) tableAct(a *act) (wire.Reservation, error) {
 	book, operation := v.svc.Wait, service.Operation("POST /v1/waitlist")
 	switch a.verb {
 	case "walk-in":
-		return v.walkIn(a)
+		a.subject = cmp.Or(a.subject, v.Value("size"))
+		size, _ := strconv.Atoi(a.subject) // The service refuses zero.
+		return v.walkIn(&wire.Booking{Party: size, Guest: wire.Guest{Name: "Walk-in"}, Override: a.override})
+	case "seat-now":
+		return v.seatFromDoor(a)
 	case "book":
 		if asked.Start = v.Value("start"); asked.Start == "" {
 			return wire.Reservation{}, rules.Invalid("choose a time")
@@ -116,15 +122,12 @@ func (v *visit) guest() wire.Guest {
 }
 
 // walkIn seats a party, and names the table that the sheet then suggests for it.
-func (v *visit) walkIn(a *act) (wire.Reservation, error) {
+func (v *visit) walkIn(asked *wire.Booking) (wire.Reservation, error) {
 	if err := v.Authorize("POST /v1/reservations", ""); err != nil {
 		return wire.Reservation{}, err
 	}
-	a.subject = cmp.Or(a.subject, v.Value("size"))
-	size, _ := strconv.Atoi(a.subject) // The service refuses zero.
-	r, err := v.svc.Book(v.Call, "", &wire.Booking{
-		RestaurantID: v.house.ID, Party: size, Source: wire.SourceWalkIn, Override: a.override, Guest: wire.Guest{Name: "Walk-in"},
-	})
+	asked.RestaurantID, asked.Source = v.house.ID, wire.SourceWalkIn
+	r, err := v.svc.Book(v.Call, "", asked)
 	if err != nil {
 		return r, err
 	}
@@ -135,6 +138,24 @@ func (v *visit) walkIn(a *act) (wire.Reservation, error) {
 		_, _ = v.svc.Change(v.Call, r.ID, &wire.Change{Tables: today.Parties[i].SuggestedTables})
 	}
 	return r, nil
+}
+
+// seatFromDoor seats a waiting party before the book has a table for it, as when one is cleared within a quarter hour.
+// It becomes a walk-in, and only then leaves the list. A repeat of the tap finishes what the first began.
+func (v *visit) seatFromDoor(a *act) (wire.Reservation, error) {
+	waiting, err := v.reservation("DELETE /v1/reservations/{id}", a.subject)
+	if err != nil {
+		return waiting, err
+	}
+	if waiting.Status != wire.StatusWaiting {
+		return waiting, booking.Refuse(booking.WrongStatus, "the party is no longer waiting")
+	}
+	seated, err := v.walkIn(&wire.Booking{Party: waiting.Party, Guest: waiting.Guest, Notes: waiting.Notes, Occasion: waiting.Occasion, Override: a.override})
+	if err == nil {
+		v.Call.Key += " off the list"
+		_, err = v.svc.Cancel(v.Call, waiting.ID, true)
+	}
+	return seated, err
 }
 
 // verb is something that can be done to a reservation, with the right that it needs.

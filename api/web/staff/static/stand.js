@@ -106,7 +106,7 @@ function showNow() {
   const first = one('#list .party:not(.finished, .cancelled, .no-show)');
   if (list) list.scrollTop = first?.offsetTop ?? 0;
   const timeline = one('#timeline');
-  const now = one('col.now');
+  const now = one('.ruler .now');
   if (timeline && now) timeline.scrollLeft = now.offsetLeft - timeline.clientWidth / 3;
 }
 
