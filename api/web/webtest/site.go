@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -58,13 +59,13 @@ func Shared(t testing.TB) *Site {
 	return shared.site
 }
 
-// Own returns a cluster that ends with the test.
-func Own(t testing.TB) *Site {
+// Own returns a cluster that ends with the test. Its nodes get the settings in env too.
+func Own(t testing.TB, env ...string) *Site {
 	t.Helper()
-	return start(t, t.Cleanup)
+	return start(t, t.Cleanup, env...)
 }
 
-func start(t testing.TB, atEnd func(func())) *Site {
+func start(t testing.TB, atEnd func(func()), env ...string) *Site {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "maitred-pages-")
 	must(t, err)
@@ -72,6 +73,9 @@ func start(t testing.TB, atEnd func(func())) *Site {
 	must(t, err)
 	cluster, err := localcluster.New(localcluster.Config{Binary: clustertest.Binary(t), Dir: dir, EnvOf: providers.EnvOf})
 	must(t, err)
+	for _, node := range cluster.Nodes {
+		node.Env = slices.Concat(node.Env, env)
+	}
 	site := &Site{Cluster: cluster, Admin: cluster.Client(), Providers: providers}
 	atEnd(func() {
 		site.Admin.Close()
