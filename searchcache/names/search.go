@@ -60,7 +60,7 @@ func CheckQuery(q string) error {
 // unless nil, accepts. The best comes first, and of equals the lowest ID.
 // Keep is called at most once for a venue, and not for one that could not make the list.
 func (x *Index) Search(q string, limit int, keep func(id uint32) bool) []Match {
-	words := split(q[:min(len(q), MaxQueryBytes)], MaxQueryWords, false)
+	words := x.respace(split(q[:min(len(q), MaxQueryBytes)], MaxQueryWords, false))
 	if len(words) == 0 || limit <= 0 {
 		return nil
 	}
@@ -74,7 +74,7 @@ func (x *Index) Search(q string, limit int, keep func(id uint32) bool) []Match {
 		}
 		var uses int
 		if t.hits, uses = x.completions(t.hits[:0], word, i == len(words)-1); i < correctedWords {
-			t.hits = x.corrections(t.hits, word, uses)
+			t.hits = x.corrections(t.hits, word, uses, len(words) > 1)
 		}
 		weight := commonWeight + max(0, bits.Len32(venues)-bits.Len(uint(frequency(t.hits))))
 		for _, h := range t.hits {
@@ -111,8 +111,8 @@ func (x *Index) completions(hits []hit, word []rune, last bool) (_ []hit, uses i
 
 // corrections appends the words of which this one may be a misspelling. The
 // search is costly, so the more reason there is to trust the word, the narrower it is.
-func (x *Index) corrections(hits []hit, word []rune, uses int) []hit {
-	if len(word) < 3 || uses > 0 && len(word) < 4 || uses >= trustedUses || slices.ContainsFunc(word, unicode.IsDigit) {
+func (x *Index) corrections(hits []hit, word []rune, uses int, accompanied bool) []hit {
+	if len(word) < 2 || len(word) == 2 && (!accompanied || isUnspaced(word[0])) || uses > 0 && len(word) < 4 || uses >= trustedUses || slices.ContainsFunc(word, unicode.IsDigit) {
 		return hits
 	}
 	before := len(hits)

@@ -1,0 +1,68 @@
+package names
+
+import (
+	"slices"
+	"unicode"
+)
+
+// respace mends a query's first words where a space was left out, mistyped, misplaced or added.
+// It needs a word that no venue has, and cuts one only if no smaller slip explains it.
+func (x *Index) respace(words [][]rune) [][]rune {
+	for i := 0; i < min(len(words), correctedWords); i++ {
+		word, last := words[i], i == len(words)-1
+		if isUnspaced(word[0]) || slices.ContainsFunc(word, unicode.IsDigit) {
+			continue
+		}
+		if !last && (!x.has(word) || !x.has(words[i+1])) {
+			if mended := x.rejoin(word, words[i+1]); mended != nil {
+				words = slices.Replace(words, i, i+2, mended...)
+				continue
+			}
+		}
+		if x.has(word) || last && x.spaced.find(word) != nil {
+			continue
+		}
+		if first, second := x.halves(word); first != nil && !x.hasNeighbour(word) {
+			words = slices.Replace(words, i, i+1, first, second)
+			i++
+		}
+	}
+	return words
+}
+
+// rejoin returns the words that venues have once a space is taken out, or moved by one letter.
+func (x *Index) rejoin(first, second []rune) [][]rune {
+	joined := slices.Concat(first, second)
+	if x.has(joined) {
+		return [][]rune{joined}
+	}
+	for _, cut := range [...]int{len(first) - 1, len(first) + 1} {
+		if x.has(joined[:cut]) && x.has(joined[cut:]) {
+			return [][]rune{joined[:cut], joined[cut:]}
+		}
+	}
+	return nil
+}
+
+func (x *Index) has(word []rune) bool {
+	n := x.spaced.find(word)
+	return n != nil && len(n.postings.load()) > 0
+}
+
+func (x *Index) hasNeighbour(word []rune) (found bool) {
+	x.spaced.misspellings(word, 1, func([]posting, int) { found = true })
+	return found
+}
+
+// halves cuts a word into two that venues have, with nothing or else one letter between them.
+func (x *Index) halves(word []rune) (first, second []rune) {
+	const shortest = 2
+	for gap := range 2 {
+		for cut := len(word) - gap - shortest; cut >= shortest; cut-- {
+			if x.has(word[:cut]) && x.has(word[cut+gap:]) {
+				return word[:cut], word[cut+gap:]
+			}
+		}
+	}
+	return nil, nil
+}
