@@ -5,6 +5,7 @@ import (
 	"errors"
 	"html/template"
 	"net/http"
+	"regexp"
 	"slices"
 )
 
@@ -15,7 +16,7 @@ const shownMessages = 100
 
 // addPages serves the inbox, and the page that stands in for Checkout.
 func (p *Providers) addPages(routes *http.ServeMux) {
-	pages := template.Must(template.New("").Parse(pagesHTML))
+	pages := template.Must(template.New("").Funcs(template.FuncMap{"link": regexp.MustCompile(`http://\S+`).FindString}).Parse(pagesHTML))
 	routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
 		messages := p.Messages()
 		slices.Reverse(messages)
