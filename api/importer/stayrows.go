@@ -160,6 +160,9 @@ func (r row) stay(currency string, dates dateReader) (stay wire.ImportedStay, er
 	stay.Status, errs[7] = r.oneOf(fieldStatus, "booked reserved ok", "confirmed", "arrived checkedin checkin inhouse",
 		"completed checkedout checkout departed", "cancelled canceled", "no_show")
 	stay.Source, errs[8] = r.oneOf(fieldSource, "online web website", "phone telephone", "walk_in")
+	if errs[8] != nil {
+		errs[8] = fmt.Errorf("%w: correct it, or leave the column out with --column source=", errs[8])
+	}
 	if err := cmp.Or(errs[:]...); err != nil {
 		return stay, err
 	}
@@ -201,7 +204,7 @@ func (r row) oneOf(f field, choices ...string) (string, error) {
 		}
 		known = append(known, names[0])
 	}
-	return "", fmt.Errorf("%s %.40q is none of %s: correct it, or leave the column out with --column %[1]s=", f, r.cells[f], strings.Join(known, ", "))
+	return "", fmt.Errorf("%s %.40q is none of %s", f, r.cells[f], strings.Join(known, ", "))
 }
 
 // nightsOf is zero for dates that the server will refuse.

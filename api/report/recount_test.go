@@ -335,3 +335,18 @@ func TestReportsEqualARecountOfTheReservations(t *testing.T) {
 		}
 	}
 }
+
+func TestImportingAStayAgainAfterItHasRetiredCountsNothingTwice(t *testing.T) {
+	w := newWorld(t, 0, "UTC", 1, 1)
+	given := wire.ImportedStay{ID: "old", RoomID: "double", StartDate: "2026-05-01", EndDate: "2026-05-03", Total: new(int64(900))}
+	bring := func() fsm.Verdict {
+		return w.Do(&fsm.Command{Basis: w.Basis("rooms"), Import: &fsm.Import{Stays: []fsm.Imported{w.hotel().Import(&given, w.now())}}}).Verdicts.Stays[0]
+	}
+	bring()
+	w.Advance(w.Clock.AddDate(0, 0, 10))
+	w.retire(1)
+	again := bring()
+	if got := w.hotelReport(wire.ReportQuery{From: "2026-05-01", To: "2026-06-01"}).Totals; len(w.retired) != 1 || !again.Existing || got.Revenue != 900 {
+		t.Errorf("%d retired, the second import came to %+v, and the report is %+v", len(w.retired), again, got)
+	}
+}

@@ -47,14 +47,12 @@ func (zs *Zones) Load(name string) (Zone, *booking.Refusal) {
 	return Zone{}, Invalid("time_zone %.64q is not an IANA name such as America/New_York", name)
 }
 
-func (z Zone) offset(instant int64) int64 { return z.period(instant).offset }
-
 // Offset returns how many seconds the zone's clock is ahead of UTC at an instant.
-func (z Zone) Offset(instant int64) int64 { return z.offset(instant) }
+func (z Zone) Offset(instant int64) int64 { return z.period(instant).offset }
 
 // Day returns the date that the zone's calendar shows at an instant.
 func (z Zone) Day(instant int64) venue.Day {
-	return venue.Day((instant + z.offset(instant)) / DaySeconds)
+	return venue.Day((instant + z.Offset(instant)) / DaySeconds)
 }
 
 // At returns the first instant at which the clock shows some minutes past a
@@ -67,12 +65,12 @@ func (z Zone) At(day venue.Day, minutes int) int64 {
 // resolve returns the first instant at which the clock reaches a wall time, and
 // how many times it shows it: 0, 1 or 2.
 func (z Zone) resolve(wall int64) (first int64, times int) {
-	before, after := z.offset(wall-DaySeconds), z.offset(wall+DaySeconds)
+	before, after := z.Offset(wall-DaySeconds), z.Offset(wall+DaySeconds)
 	if before == after {
 		return wall - before, 1
 	}
 	for _, offset := range [...]int64{after, before} {
-		if z.offset(wall-offset) == offset {
+		if z.Offset(wall-offset) == offset {
 			first, times = wall-offset, times+1
 		}
 	}
