@@ -211,3 +211,26 @@ func TestGoingBackFindsTheSameHold(t *testing.T) {
 	tab.Tap("Release this hold")
 	tab.See("This booking is cancelled")
 }
+
+func TestADinerBooksWithTheKeyboardAlone(t *testing.T) {
+	s := shared(t)
+	id, tab := s.restaurant("Home Row"), s.signedIn(newEmail())
+	reach := func(words, keys string) {
+		t.Helper()
+		tab.See(words)
+		for range 40 {
+			tab.Do(chromedp.KeyEvent("\t"))
+			focused := webtest.Eval[string](tab, `(e => getComputedStyle(e).outlineStyle + " " + (e.labels?.[0] ?? e).innerText)(document.activeElement)`)
+			if strings.HasPrefix(focused, "solid "+words) {
+				tab.Do(chromedp.KeyEvent(keys))
+				return
+			}
+		}
+		t.Fatalf("Tab never put a visible focus on %s", words)
+	}
+	tab.Open("/restaurants/" + id + "?date=" + s.date(0))
+	reach("17:00", "\r")
+	reach("Hold this table", "\r")
+	reach("Name", "Ana\r")
+	tab.See("You are booked", "Ana", s.fridayAt("17:00"))
+}

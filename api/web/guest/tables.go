@@ -96,7 +96,7 @@ func (p pages) restaurant(r *web.Request) error {
 	if err != nil && !refused(r, err) {
 		return err
 	}
-	venue.Hours = strings.ReplaceAll(venue.Hours, ";", "\n")
+	venue.Hours = strings.NewReplacer(";", "\n", ",", ", ").Replace(venue.Hours)
 	missing := err == nil && !slices.ContainsFunc(times, func(t wire.OpenTime) bool { return web.Format(t.Start, "15:04") == wish.Time })
 	return r.Render("restaurant", venue.Name, struct {
 		Venue wire.Restaurant
