@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"runtime/debug"
 	"strconv"
 	"time"
 
@@ -24,6 +25,7 @@ type serveCommand struct {
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
+	debug.SetGCPercent(2000) // Its heap is tiny, and would be collected all the time.
 	body := bytes.Repeat([]byte(" "), c.Bytes)
 	handler := func(request *fasthttp.RequestCtx) {
 		request.SetContentType("application/json")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -111,7 +112,8 @@ func (r *redis) search(_ context.Context, s demand.Search, _ *venue) (offers, er
 	return offersOf(answer.Results), err
 }
 
-// redisFront answers in maitred's form. It checks neither token nor parameters.
+// redisFront answers in maitred's form. It checks neither token nor parameters,
+// and looks at the nearest 50 only, where maitred goes on until 50 have a table.
 type redisFront struct {
 	redis rueidis.Client
 	// radii remembers the metres that were enough near a place, because GEOSEARCH scans its whole radius.
@@ -120,72 +122,68 @@ type redisFront struct {
 
 // frontSearch is one search under way.
 type frontSearch struct {
-	lat, lng   float64
 	date       string
 	size, slot int
-
-	out []byte
-	// seen counts the nearest places that have been looked at, and farthest is the last result's metres.
-	seen, results int
-	farthest      float64
+	out        []byte
 }
 
 func (f *redisFront) serve(request *fasthttp.RequestCtx) {
-	query := request.QueryArgs()
-	at, err := time.Parse("2006-01-02T15:04", string(query.Peek("at")))
-	s := frontSearch{date: at.Format(time.DateOnly), size: sizeFor(query.GetUintOrZero("party")), slot: at.Hour()*4 + at.Minute()/15 - firstQuarter}
-	s.lat, _ = strconv.ParseFloat(string(query.Peek("lat")), 64)
-	s.lng, _ = strconv.ParseFloat(string(query.Peek("lng")), 64)
-	s.out = append(request.Response.SwapBody(nil)[:0], `{"results":[`...)
-
-	known := &f.radii[uint(int(s.lat*40)*40_009+int(s.lng*40))%uint(len(f.radii))]
-	for radius, count := max(1500, float64(known.Load())), wanted+wanted/5; err == nil; {
-		radius = min(radius, radiusM)
-		if err = f.extend(&s, radius, count); s.results == wanted || radius == radiusM && s.seen < count {
-			break
-		}
-		if s.seen < count {
-			radius *= 1.5
-		} else {
-			count += 2 * (wanted - s.results)
-		}
-	}
-	if err != nil {
+	if err := f.search(request); err != nil {
 		request.Error(err.Error(), fasthttp.StatusInternalServerError)
-		return
 	}
-	known.Store(int32(1.2 * s.farthest))
-	request.SetContentType("application/json")
-	request.Response.SwapBody(append(s.out, "]}"...))
 }
 
-// extend looks at the nearest count places that it has not seen yet.
-func (f *redisFront) extend(s *frontSearch, radius float64, count int) error {
-	ctx, c := context.Background(), f.redis
-	places, err := c.Do(ctx, c.B().Geosearch().Key("places").Fromlonlat(s.lng, s.lat).Byradius(radius).M().Asc().Count(int64(count)).Withdist().Build()).AsGeosearch()
-	if err != nil || len(places) <= s.seen || len(places) < wanted && radius < radiusM {
+func (f *redisFront) search(request *fasthttp.RequestCtx) error {
+	query := request.QueryArgs()
+	text := string(query.Peek("at"))
+	at, atErr := time.Parse("2006-01-02T15:04", text)
+	lat, latErr := strconv.ParseFloat(string(query.Peek("lat")), 64)
+	lng, lngErr := strconv.ParseFloat(string(query.Peek("lng")), 64)
+	if err := errors.Join(atErr, latErr, lngErr); err != nil {
 		return err
 	}
-	places, s.seen = places[s.seen:], len(places)
+	s := frontSearch{date: text[:len(time.DateOnly)], size: sizeFor(query.GetUintOrZero("party")), slot: at.Hour()*4 + at.Minute()/15 - firstQuarter}
+	places, err := f.nearest(lat, lng)
 	keys := make([]string, len(places))
 	for i, place := range places {
 		keys[i] = place.Name + s.date
 	}
-	entries, err := c.Do(ctx, c.B().Mget().Key(keys...).Build()).AsStrSlice()
-	for i := 0; i < len(entries) && s.results < wanted; i++ {
-		if entries[i] == "" {
+	var entries []string
+	if len(keys) > 0 {
+		entries, err = f.redis.Do(context.Background(), f.redis.B().Mget().Key(keys...).Build()).AsStrSlice()
+	}
+	s.out = append(request.Response.SwapBody(nil)[:0], `{"results":[`...)
+	for i, entry := range entries {
+		if entry == "" {
 			return fmt.Errorf("there is no entry %s", keys[i])
 		}
-		s.offer(places[i], entries[i])
+		s.offer(places[i], entry)
 	}
+	request.SetContentType("application/json")
+	request.Response.SwapBody(append(s.out, "]}"...))
 	return err
+}
+
+func (f *redisFront) nearest(lat, lng float64) ([]rueidis.GeoLocation, error) {
+	known := &f.radii[uint(int(lat*40)*40_009+int(lng*40))%uint(len(f.radii))]
+	for radius := cmp.Or(known.Load(), 2000); ; radius = min(radius*3/2, radiusM) {
+		search := f.redis.B().Geosearch().Key("places").Fromlonlat(lng, lat).Byradius(float64(radius)).M().Asc().Count(wanted).Withdist()
+		places, err := f.redis.Do(context.Background(), search.Build()).AsGeosearch()
+		if len(places) == wanted {
+			radius = min(int32(1.25*places[wanted-1].Dist)+100, radiusM)
+		}
+		if err != nil || len(places) == wanted || radius == radiusM {
+			known.Store(radius)
+			return places, err
+		}
+	}
 }
 
 // offer appends a result, unless the place has no time to offer.
 func (s *frontSearch) offer(place rueidis.GeoLocation, entry string) {
 	first, count, offset, rest := int(entry[0]), int(entry[1]), entry[2:2+offsetBytes], entry[2+offsetBytes:]
 	out := s.out
-	if s.results > 0 {
+	if out[len(out)-1] != '[' {
 		out = append(out, ',')
 	}
 	out = append(append(append(append(out, `{"id":"`...), place.Name...), `","name":`...), rest[sizes*count:]...)
@@ -198,6 +196,6 @@ func (s *frontSearch) offer(place rueidis.GeoLocation, entry string) {
 		}
 	}
 	if out[len(out)-1] == ',' {
-		s.out, s.results, s.farthest = append(out[:len(out)-1], "]}"...), s.results+1, place.Dist
+		s.out = append(out[:len(out)-1], "]}"...)
 	}
 }
