@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/history"
 	"github.com/maitred/maitred/fsm/store"
@@ -113,7 +114,9 @@ func (s *State) File(number uint64) *history.File {
 func (s *State) loadTraces(file *store.Snapshot) {
 	var trace booking.Reservation
 	for number := range file.Scan(store.Traces, &trace) {
-		s.made.Add(trace.Request.Principal, number)
+		if access.IsGuest(trace.Request.Principal) {
+			s.made.Add(trace.Request.Principal, number)
+		}
 	}
 }
 

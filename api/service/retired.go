@@ -148,19 +148,13 @@ func (s *Service) repeatRetired(o *order, result fsm.Result, refusal error) (fsm
 	}
 	var trace *booking.Reservation
 	err := s.node.State().View(func(state *fsm.State) { trace = state.FindOutline(o.book.OwnID) })
-	if err != nil || trace == nil || trace.Request.Key != (booking.Key{}) || trace.Request.Digest == 0 {
-		return result, refusal
-	}
-	found, err := s.find(o.book.OwnID)
 	switch {
-	case err != nil:
-		return found, err
-	case found.Reservation.Request.Principal != o.request.Principal:
+	case err != nil, trace == nil, trace.Request.Key != booking.Key{}, trace.Request.Digest == 0, trace.Request.Principal != o.request.Principal:
 		return result, refusal
 	case trace.Request.Digest != o.request.Digest:
 		return result, booking.Refuse(booking.KeyReused, "this key was used for a different request; use a new key")
 	}
-	return found, nil
+	return s.find(o.book.OwnID)
 }
 
 // freeOfOldIDs refuses an own ID that was generated for a reservation so old that only its block knows it.

@@ -52,7 +52,7 @@ func TraceOf(r *booking.Reservation) *booking.Reservation {
 		trace.Request.Principal = r.Request.Principal
 	}
 	if r.OwnID != "" {
-		trace.Request.Digest = r.Request.Digest
+		trace.Request = booking.Request{Principal: r.Request.Principal, Digest: r.Request.Digest}
 	}
 	return trace
 }

@@ -63,6 +63,7 @@ func Start(t testing.TB) *Server {
 	ctx, stop := context.WithCancel(context.Background())
 	weed := exec.CommandContext(ctx, "weed", args...)
 	weed.Dir, weed.Env = dir, []string{"TMPDIR=" + dir, "HOME=" + dir, "AWS_ACCESS_KEY_ID=" + key, "AWS_SECRET_ACCESS_KEY=" + secret}
+	weed.Env = append(weed.Env, "WEED_MASTER_VOLUME_GROWTH_COPY_1=1") // A new server makes a second volume only after 15 s.
 	must(t, weed.Start())
 	t.Cleanup(func() {
 		stop()
