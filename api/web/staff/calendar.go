@@ -28,7 +28,7 @@ type night struct {
 	Class, Free, Why string
 	// Units and Fraction are the price, without a fraction of nothing.
 	Units, Fraction string
-	Rules                    []string
+	Rules           []string
 }
 
 const monthLayout = "2006-01"

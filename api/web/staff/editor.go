@@ -85,6 +85,10 @@ func (v *visit) submit(e editor, page *editorPage) (next string, err error) {
 	if v.Value("delete") != "" && e.remove != nil {
 		return e.remove()
 	}
+	// A change to something that this form does not show, or a timer's, is kept without a word.
+	if e.version != 0 && v.Value("shown") == page.Shown {
+		v.Call.IfMatch = &e.version
+	}
 	stale := e.version != 0 && *v.Call.IfMatch != e.version
 	if stale {
 		// This cannot write. Its refusal tells whether the other edit was this very form, sent twice.

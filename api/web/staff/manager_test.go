@@ -1,15 +1,24 @@
 package staff_test
 
 import (
+	"bytes"
+	"crypto/rand"
 	"fmt"
 	"html"
+	"image"
+	"image/png"
 	"net/url"
+	"os"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp"
+
+	"github.com/maitred/maitred/api/bucket/buckettest"
 	"github.com/maitred/maitred/api/web"
 	"github.com/maitred/maitred/api/web/webtest"
 	"github.com/maitred/maitred/api/wire"
@@ -23,6 +32,7 @@ func (h *house) describe(tab *webtest.Tab) {
 }
 
 func TestAManagerSetsUpARestaurantAndItsTeam(t *testing.T) {
+	t.Parallel()
 	h := newHouse(t, webtest.Shared(t))
 	tab := h.signIn(wire.RoleManager)
 	tab.Shot("vacant")
@@ -56,6 +66,7 @@ func TestAManagerSetsUpARestaurantAndItsTeam(t *testing.T) {
 	tab.Tap("Save")
 	tab.See("Saved.")
 	doc := ok(h.Admin.Restaurant(t.Context(), h.id))(t)
+	equal(t, "the hours", strings.HasPrefix(doc.Hours, "Mo 12:00-14:00, 17:00-23:00; Tu 17:00-23:00; "), true)
 	equal(t, "the turn", *doc.TurnMinutes, 75)
 	equal(t, "the fee", doc.Card.FeePerGuest, 1250)
 	equal(t, "its days", strings.Join(doc.Card.Weekdays, ""), "Sa")
@@ -89,6 +100,7 @@ func TestAManagerSetsUpARestaurantAndItsTeam(t *testing.T) {
 }
 
 func TestASaveKeepsWhatItsFormDoesNotShowAndNoticesAnotherEdit(t *testing.T) {
+	t.Parallel()
 	h := restaurant(t, webtest.Shared(t), wire.Restaurant{
 		ImageURL: "https://example.com/a.jpg", Cuisine: []string{"fish, fresh"}, Holidays: []string{"2027-12-25"}, LargerSizes: 1, CoversPerSlot: 9, MinNoticeMinutes: 5,
 		Tables: []wire.TableSize{{Seats: 2, Count: 2, Names: []string{"a, b", "c"}}, {Seats: 4, Count: 2, WalkIn: 1}}, Joins: []wire.Join{{Tables: []int{4, 4}, Seats: 8}},
@@ -108,6 +120,14 @@ func TestASaveKeepsWhatItsFormDoesNotShowAndNoticesAnotherEdit(t *testing.T) {
 		}
 	}
 
+	tab.Fill("City", "Rome")
+	want.CoversPerSlot = 20
+	ok(h.Admin.UpdateRestaurant(t.Context(), want))(t)
+	tab.Tap("Save")
+	tab.Until(`document.querySelector("[name=city]").defaultValue == "Rome"`)
+	want = stored()
+	equal(t, "an edit, and another to a different page", fmt.Sprint(want.City, want.CoversPerSlot), "Rome20")
+
 	tab.Fill("Name", "Mine")
 	want.City = "Theirs"
 	ok(h.Admin.UpdateRestaurant(t.Context(), want))(t)
@@ -121,6 +141,7 @@ func TestASaveKeepsWhatItsFormDoesNotShowAndNoticesAnotherEdit(t *testing.T) {
 }
 
 func TestAFormSentTwiceSavesOnce(t *testing.T) {
+	t.Parallel()
 	h := restaurant(t, webtest.Shared(t), tables(4, 2))
 	address, token := h.Follower(t).URL+h.path+"/tables", h.token(wire.RoleManager)
 	_, page := fetch(t, address, token, nil)
@@ -136,6 +157,7 @@ func TestAFormSentTwiceSavesOnce(t *testing.T) {
 }
 
 func TestAManagerSetsUpAHotelAndPricesIt(t *testing.T) {
+	t.Parallel()
 	h := newHouse(t, webtest.Shared(t))
 	tab := h.signIn(wire.RoleManager, webtest.Tablet)
 	tab.Tap("A hotel")
@@ -170,6 +192,13 @@ func TestAManagerSetsUpAHotelAndPricesIt(t *testing.T) {
 	tab.Tap("Why these prices")
 	tab.See(ok(h.Admin.Calendar(t.Context(), h.id, room, month+"-20", month+"-21"))(t)[0].PriceReason.Text)
 
+	tab.Tap("Rules")
+	tab.Fill("Check-in", "16:30")
+	tab.Shot("hotel-rules")
+	tab.Tap("Save")
+	tab.See("Saved.")
+	equal(t, "check-in", ok(h.Admin.Hotel(t.Context(), h.id))(t).CheckIn, "16:30")
+
 	tab.Tap("Photos")
 	tab.Fill("Address of the photo", "https://example.com/front.jpg")
 	tab.Tap("Use this address")
@@ -177,7 +206,36 @@ func TestAManagerSetsUpAHotelAndPricesIt(t *testing.T) {
 	equal(t, "the photo", ok(h.Admin.Hotel(t.Context(), h.id))(t).ImageURL, "https://example.com/front.jpg")
 }
 
+func TestAManagerUploadsARoomsPhoto(t *testing.T) {
+	t.Parallel()
+	h := hotel(t, webtest.Own(t, buckettest.Start(t).Folder(t, "pages").Env()...), 1)
+	// Noise does not compress, so the file is larger than any other request may be.
+	noise := image.NewGray(image.Rect(0, 0, 1000, 700))
+	rand.Read(noise.Pix)
+	var picture bytes.Buffer
+	must(t, png.Encode(&picture, noise))
+	tab := h.signIn(wire.RoleManager, webtest.Tablet)
+	upload := func(content []byte) {
+		path := filepath.Join(t.TempDir(), "room.png")
+		must(t, os.WriteFile(path, content, 0o600))
+		tab.Open(h.path + "/photos")
+		tab.Do(chromedp.SetUploadFiles(`[action$=double] [type=file]`, []string{path}), chromedp.Click(`[action$=double] .primary`))
+	}
+	upload([]byte("not a picture"))
+	tab.See("A photo must be a JPEG, PNG or WebP file")
+	upload(picture.Bytes())
+	tab.See("Show guests this photo?")
+	tab.Shot("uploaded")
+	tab.Tap("Use this photo")
+	tab.See("Saved.")
+	room := ok(h.Admin.Room(t.Context(), h.id, "double"))(t)
+	if !strings.HasPrefix(room.ImageURL, buckettest.CDN) || room.Name != webtest.Hostile {
+		t.Errorf("the room is %+v", room)
+	}
+}
+
 func TestCuttingRoomsShowsWhoseStayIsAffected(t *testing.T) {
+	t.Parallel()
 	h := hotel(t, webtest.Shared(t), 8)
 	var stays []wire.Reservation
 	for _, name := range strings.Fields("One Two Three Four Five Six Seven Eight") {
@@ -206,6 +264,7 @@ func TestCuttingRoomsShowsWhoseStayIsAffected(t *testing.T) {
 }
 
 func TestTheFrontDeskChecksGuestsInAndOut(t *testing.T) {
+	t.Parallel()
 	h := hotel(t, webtest.Shared(t), 3)
 	ana := h.stay("Ana", 0, 1)
 	tab := h.signIn(wire.RoleHost, webtest.Tablet)
@@ -246,8 +305,9 @@ func everyPage(r wire.Reservation) map[string]string {
 }
 
 func TestNamesStayTextOnEveryPage(t *testing.T) {
+	t.Parallel()
 	site := webtest.Shared(t)
-	diner, inn, tab := restaurant(t, site, tables(4, 1)), hotel(t, site, 1), site.Tab(t)
+	diner, inn, tab := restaurant(t, site, tables(4, 1)), hotel(t, site, 1), site.Tab(t, webtest.Tablet)
 	tab.SignInAs(site.Cluster.Token)
 	tab.See(webtest.Hostile)
 	tab.Shot("hostile-home")
@@ -262,6 +322,7 @@ func TestNamesStayTextOnEveryPage(t *testing.T) {
 }
 
 func TestTheDemoFillsThePagesAndTheReports(t *testing.T) {
+	t.Parallel()
 	site := webtest.Shared(t)
 	for range 2 {
 		if err := generate.Demo(t.Context(), site.Admin, time.Now()); err != nil {

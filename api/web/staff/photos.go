@@ -1,9 +1,15 @@
 package staff
 
 import (
+	"errors"
 	"io"
+	"slices"
+
+	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/service"
+	"github.com/maitred/maitred/api/web"
+	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/rules"
 )
 
@@ -17,23 +23,39 @@ type photo struct {
 
 type photosPage struct {
 	Photos    []photo
+	Uploaded  *photo
 	Uploads   bool
 	MostBytes int
 }
 
+// photos takes an upload on whichever node it reaches, since the bucket may need longer than a
+// write has. The manager then sees the photo, and choosePhoto stores its address.
 func (v *visit) photos() error {
+	v.noteSaved()
+	if !v.HTTP.IsPost() {
+		return v.showPhotos("")
+	}
+	url, err := v.upload()
+	if refusal, ok := errors.AsType[*booking.Refusal](err); ok && refusal.Passing() {
+		// The page for errors could not send the file again.
+		v.HTTP.SetStatusCode(fasthttp.StatusServiceUnavailable)
+		v.Problem = web.Sentence(refusal.Detail)
+	} else if err != nil && !v.Refused(err) {
+		return err
+	}
+	return v.showPhotos(url)
+}
+
+func (v *visit) showPhotos(uploaded string) error {
 	photos, err := v.currentPhotos()
 	if err != nil {
 		return err
 	}
-	if v.noteSaved(); v.HTTP.IsPost() {
-		if err := v.replacePhoto(photos); err == nil {
-			return v.Redirect(saved(v.path("/photos")))
-		} else if !v.Refused(err) {
-			return err
-		}
+	page := photosPage{Photos: photos, Uploads: v.svc.TakesPhotos(), MostBytes: service.MaxPhotoBytes}
+	if uploaded != "" {
+		page.Uploaded = &photo{Room: v.Value("room"), URL: uploaded}
 	}
-	return v.show("photos", "Photos", photosPage{photos, v.svc.TakesPhotos(), service.MaxPhotoBytes})
+	return v.show("photos", "Photos", page)
 }
 
 func (v *visit) currentPhotos() ([]photo, error) {
@@ -61,27 +83,31 @@ func (v *visit) currentPhotos() ([]photo, error) {
 	return photos, err
 }
 
-// replacePhoto changes the document as it is now, so it can only meet an edit that is made during the upload.
-func (v *visit) replacePhoto(photos []photo) error {
-	for _, p := range photos {
-		if p.Room != v.Value("room") {
-			continue
-		}
-		url, err := v.chosenPhoto()
-		if err != nil || url == p.URL {
+// choosePhoto changes the document as it is now, so it undoes no other edit.
+func (v *visit) choosePhoto() error {
+	photos, err := v.currentPhotos()
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(photos, func(p photo) bool { return p.Room == v.Value("room") })
+	if i < 0 {
+		return notFound()
+	}
+	if !v.HTTP.IsPost() {
+		return v.showPhotos("")
+	}
+	if url := v.Value("image_url"); url != photos[i].URL {
+		v.Call.IfMatch = &photos[i].Version
+		if err := photos[i].store(url); v.Refused(err) {
+			return v.showPhotos("")
+		} else if err != nil {
 			return err
 		}
-		v.Call.IfMatch = &p.Version
-		return p.store(url)
 	}
-	return notFound()
+	return v.Redirect(saved(v.path("/photos")))
 }
 
-// chosenPhoto returns the address that was typed, or that of the file once it is stored.
-func (v *visit) chosenPhoto() (string, error) {
-	if len(v.HTTP.Request.Header.MultipartFormBoundary()) == 0 {
-		return v.Value("image_url"), nil
-	}
+func (v *visit) upload() (url string, err error) {
 	header, err := v.HTTP.FormFile("photo")
 	if err != nil {
 		return "", rules.Invalid("choose a file to upload")

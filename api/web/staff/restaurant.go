@@ -82,12 +82,12 @@ func hoursFields(doc *wire.Restaurant) []*form.Group {
 func tableSizes(doc *wire.Restaurant) *form.Group {
 	return form.List[wire.TableSize]{
 		Name: "tables", Title: "Tables", Add: "Add a size of table",
-		Hint: "A row for each size. Names are optional, one on each line; without them the tables for four are 4-1, 4-2 and so on.",
+		Hint: "A row for each size. Those for walk-ins are never booked ahead. Names are optional, one on each line; without them the tables for four are 4-1, 4-2 and so on.",
 		Key:  func(t wire.TableSize) string { return strconv.Itoa(t.Seats) },
 		Fields: func(t *wire.TableSize) []*form.Field {
 			return []*form.Field{
 				form.Number("seats", "Seats", &t.Seats), form.Number("count", "How many", &t.Count),
-				form.Number("walk_in", "Kept for walk-ins", &t.WalkIn), form.Lines("names", "Names", &t.Names),
+				form.Number("walk_in", "For walk-ins", &t.WalkIn), form.Lines("names", "Names", &t.Names),
 			}
 		},
 	}.Of(&doc.Tables)

@@ -44,6 +44,9 @@ const (
 	editCalendar   service.Operation = "PATCH /v1/hotels/{id}/rooms/{room}/calendar"
 )
 
+// uploadPath ends as the paths do that may have a large body.
+const uploadPath = "/photos"
+
 func pages() []page {
 	return []page{
 		{"", "Service", restaurants, atVenue, (*visit).tablet, true},
@@ -65,7 +68,9 @@ func pages() []page {
 		{"/new-room", "", hotels, "POST /v1/hotels/{id}/rooms", (*visit).newRoom, true},
 		{"/rules", "Rules", hotels, editHotel, hotelEditor("Rules", hotelRuleFields), true},
 		{"/details", "Details", hotels, editHotel, hotelEditor("Details", hotelFields), true},
-		{"/photos", "Photos", both, "POST /v1/venues/{id}/photos", (*visit).photos, true},
+		{uploadPath, "Photos", both, "POST /v1/venues/{id}/photos", (*visit).photos, true},
+		{"/photos/choice", "", restaurants, editRestaurant, (*visit).choosePhoto, true},
+		{"/photos/choice", "", hotels, editHotel, (*visit).choosePhoto, true},
 		{"/team", "Team", both, "GET /v1/tokens", (*visit).team, true},
 	}
 }
@@ -77,7 +82,11 @@ func Section(svc *service.Service) web.Section {
 	routes := []web.Route{{Method: "GET", Path: "/staff", Needs: "GET /v1/restaurants", Handle: with(svc, (*visit).home)}}
 	add := func(method, path string, needs service.Operation, handle func(*visit) error) {
 		if !slices.ContainsFunc(routes, func(r web.Route) bool { return r.Method == method && r.Path == path }) {
-			routes = append(routes, web.Route{Method: method, Path: path, Needs: needs, Handle: with(svc, handle)})
+			route := web.Route{Method: method, Path: path, Needs: needs, Handle: with(svc, handle)}
+			if method == "POST" && strings.HasSuffix(path, uploadPath) {
+				route.Reads = web.Local
+			}
+			routes = append(routes, route)
 		}
 	}
 	for _, method := range []string{"GET", "POST"} {

@@ -180,7 +180,7 @@ func (v *visit) saidOfTable() *said {
 	}
 	switch did := v.Value("did"); {
 	case r.Status == wire.StatusNoShow:
-		return &said{Text: strings.TrimSuffix(p.Name+" is a no-show. "+p.Fee, " "), Button: "Undo", Act: sheet.Act("undo", r.ID)}
+		return &said{Text: strings.TrimSuffix(p.Name+" is a no-show. "+p.Fee, ". ") + ".", Button: "Undo", Act: sheet.Act("undo", r.ID)}
 	case r.Status == wire.StatusCancelled:
 		return &said{Text: p.Name + " is cancelled."}
 	case r.Status == wire.StatusCompleted:

@@ -1,10 +1,13 @@
 package staff_test
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
@@ -12,6 +15,7 @@ import (
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/web/webtest"
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/loadtest/localcluster"
 )
 
 func tables(seats, count int) wire.Restaurant {
@@ -19,6 +23,7 @@ func tables(seats, count int) wire.Restaurant {
 }
 
 func TestAHostRunsTheEvening(t *testing.T) {
+	t.Parallel()
 	h := restaurant(t, webtest.Shared(t), tables(4, 3))
 	late := h.table("Lena", "17:45", 2)
 	tab := h.signIn(wire.RoleHost, webtest.Tablet)
@@ -101,6 +106,7 @@ func TestAHostRunsTheEvening(t *testing.T) {
 }
 
 func TestNewsLeavesFocusScrollAndTypingAlone(t *testing.T) {
+	t.Parallel()
 	h := restaurant(t, webtest.Shared(t), tables(2, 30))
 	for i := range 25 {
 		h.table(fmt.Sprint("Guest ", i), "20:00", 2)
@@ -124,6 +130,7 @@ func TestNewsLeavesFocusScrollAndTypingAlone(t *testing.T) {
 }
 
 func TestADoubleTapActsOnce(t *testing.T) {
+	t.Parallel()
 	h := restaurant(t, webtest.Shared(t), tables(4, 4))
 	ana := h.table("Ana", "20:00", 2)
 	tab := h.signIn(wire.RoleHost, webtest.Tablet)
@@ -145,6 +152,7 @@ func TestADoubleTapActsOnce(t *testing.T) {
 }
 
 func TestTheTabletWorksWithoutScripts(t *testing.T) {
+	t.Parallel()
 	h := restaurant(t, webtest.Shared(t), tables(4, 1))
 	tab := h.Tab(t, webtest.NoScript)
 	tab.Open(h.path)
@@ -157,40 +165,92 @@ func TestTheTabletWorksWithoutScripts(t *testing.T) {
 }
 
 func TestADinerAndAHostRaceForTheLastTable(t *testing.T) {
+	t.Parallel()
 	h := restaurant(t, webtest.Shared(t), tables(4, 1))
-	tab := h.signIn(wire.RoleHost, webtest.Tablet)
-	for day := 1; day <= 3; day++ {
-		tab.Open(h.path + "?panel=phone&date=" + h.date(day))
-		tab.Fill("Name", "Caller")
-		tap(tab, "20:00")
-		diner := make(chan error, 1)
-		book := func() {
-			_, err := h.Admin.Book(t.Context(), wire.Booking{RestaurantID: h.id, Start: h.date(day) + "T20:00", Party: 2, Guest: wire.Guest{Name: "Diner"}})
-			diner <- err
-		}
-		go book()
-		tap(tab, "Book")
-		tab.Until(`document.querySelector(".toast")`)
-		err := <-diner
-		switch parties := ok(h.Admin.Sheet(t.Context(), h.id, h.date(day)))(t).Parties; {
+	host, diner := h.signIn(wire.RoleHost, webtest.Tablet), h.diner()
+	// Both tap at one moment, and then each in turn has a start.
+	for round, hostsLead := range []int64{0, 60, -60} {
+		date := h.date(round + 1)
+		host.Open(h.path + "?panel=phone&date=" + date)
+		host.Fill("Name", "Caller")
+		tap(host, "20:00")
+		diner.Open("/restaurants/" + h.id + "?date=" + date)
+		diner.Tap("20:00")
+		diner.See("Hold this table")
+		const tapAt = `setTimeout(() => [...document.querySelectorAll("button")].find((b) => b.innerText == %q).click(), %d - Date.now())`
+		moment := time.Now().UnixMilli() + 400
+		webtest.Eval[int](host, fmt.Sprintf(tapAt, "Book", moment-hostsLead))
+		webtest.Eval[int](diner, fmt.Sprintf(tapAt, "Hold this table", moment))
+		host.Until(`document.querySelector(".toast")`)
+		diner.Lacks("Hold this table")
+		switch parties := ok(h.Admin.Sheet(t.Context(), h.id, date))(t).Parties; {
 		case len(parties) != 1:
 			t.Fatalf("the table has %d parties", len(parties))
-		case err == nil:
-			tab.See("Diner")
-			tab.Until(`document.querySelector(".toast.refused") && document.querySelector("[name=name]").value == "Caller"`)
-		case client.Refused(err, wire.CodeSoldOut):
-			tab.See("Caller is booked")
+		case parties[0].Guest.Name == "Caller":
+			t.Log("the host won")
+			host.See("Caller is booked")
+			diner.See("That time is full")
 		default:
-			t.Fatal(err)
+			t.Log("the diner won")
+			diner.See("Held for you")
+			host.See("Booking online")
+			host.Until(`document.querySelector(".toast.refused") && document.querySelector("[name=name]").value == "Caller"`)
 		}
 	}
 }
 
+// diner returns a tab that is signed in as a new guest.
+func (h *house) diner() *webtest.Tab {
+	tab, address := h.Tab(h.t), h.id+"@example.com"
+	tab.Open("/bookings")
+	tab.Fill("Phone or email", address)
+	tab.Tap("Send my code")
+	must(h.t, localcluster.Until(h.t.Context(), "the code", func() error {
+		for _, message := range h.Providers.Messages() {
+			if message.To == address {
+				tab.Fill("Code", regexp.MustCompile(`\b\d{8}\b`).FindString(message.Body))
+				return nil
+			}
+		}
+		return errors.New("it has not come")
+	}))
+	tab.Tap("Sign in")
+	tab.See("Signed in as")
+	return tab
+}
+
+func TestAHostsEditDoesNotUndoAGuests(t *testing.T) {
+	t.Parallel()
+	h := restaurant(t, webtest.Shared(t), tables(2, 2))
+	ana := h.table("Ana", "20:00", 2)
+	tab := h.signIn(wire.RoleHost)
+	tap(tab, "20:00")
+	tap(tab, "Change the booking")
+	tab.Fill("Notes", "Window")
+	ok(h.Admin.Change(t.Context(), ana.ID, wire.Change{Details: wire.Details{Notes: new("Nut allergy")}}))(t)
+	tab.See("Nut allergy")
+	tap(tab, "Save the booking")
+	tab.See("Somebody else changed this booking")
+	equal(t, "the notes", h.now(ana).Notes, "Nut allergy")
+
+	tap(tab, "Dismiss")
+	tap(tab, "Join tables")
+	tap(tab, "2-1")
+	tap(tab, "2-2")
+	tap(tab, "Put them at these tables")
+	tap(tab, "Seat: Ana")
+	tab.See("Ana is seated at table 2-1 + 2-2 until 21:30")
+	tap(tab, "20:00")
+	tap(tab, "15 more minutes")
+	tab.See("until 21:45")
+}
+
 func TestTheTabletRidesOutTheLeadersDeath(t *testing.T) {
+	t.Parallel()
 	h := restaurant(t, webtest.Own(t), tables(4, 4))
 	ana := h.table("Ana", "20:00", 2)
 	leader := ok(h.Cluster.Leader(t.Context()))(t)
-	spared, struck := h.signIn(wire.RoleHost, webtest.Tablet), h.Tab(t)
+	spared, struck := h.signIn(wire.RoleHost, webtest.Tablet), h.Tab(t, webtest.Tablet)
 	struck.URL = leader.URL
 	struck.SignInAs(h.token(wire.RoleHost))
 	tap(struck, "Phone booking")
@@ -209,9 +269,7 @@ func TestTheTabletRidesOutTheLeadersDeath(t *testing.T) {
 	struck.See("No connection", "Ana")
 	struck.Tap("Book")
 	struck.Shot("offline")
-	if err := leader.Restart(t.Context()); err != nil {
-		t.Fatal(err)
-	}
+	must(t, leader.Restart(t.Context()))
 	struck.Lacks("No connection")
 	struck.See("Ben")
 	equal(t, "parties after the tap without a connection", len(h.sheet().Parties), 3)
@@ -223,13 +281,21 @@ func TestTheTabletRidesOutTheLeadersDeath(t *testing.T) {
 }
 
 func TestANoShowsFeeIsStatedOnItsButton(t *testing.T) {
+	t.Parallel()
 	doc := tables(4, 2)
 	doc.Card = &wire.CardRule{FeePerGuest: 1500, Currency: "JPY", FromParty: 1}
 	h := restaurant(t, webtest.Shared(t), doc)
 	r := ok(h.Admin.Book(t.Context(), wire.Booking{RestaurantID: h.id, Start: h.date(0) + "T21:00", Party: 2, Guest: wire.Guest{Name: "Hana"}}))(t)
 	tab := h.Tab(t, webtest.Tablet)
-	tab.Open(ok(h.Admin.OpenCheckout(t.Context(), r.ID))(t).Checkout.URL)
-	tab.Tap("Save")
+	must(t, localcluster.Until(t.Context(), "the page for the card", func() error {
+		if r = h.now(r); r.Checkout == nil || r.Checkout.URL == "" {
+			return errors.New("it is not open")
+		}
+		return nil
+	}))
+	tab.Open(r.Checkout.URL)
+	tab.Tap("Save a good card")
+	tab.Lacks("Save a good card")
 	tab.SignInAs(h.token(wire.RoleHost))
 	tab.See("Card held: JPY 3,000")
 	ok(h.Admin.Change(t.Context(), r.ID, wire.Change{Start: h.date(0) + "T17:45", Override: true}))(t)
@@ -243,6 +309,7 @@ func TestANoShowsFeeIsStatedOnItsButton(t *testing.T) {
 }
 
 func TestAHostReachesNeitherAnotherVenueNorAManagersPage(t *testing.T) {
+	t.Parallel()
 	site := webtest.Shared(t)
 	mine, inn, other := restaurant(t, site, tables(4, 1)), hotel(t, site, 1), restaurant(t, site, tables(4, 1))
 	theirs, node := other.table("Secret", "20:00", 2), site.Follower(t).URL
@@ -255,11 +322,11 @@ func TestAHostReachesNeitherAnotherVenueNorAManagersPage(t *testing.T) {
 			}
 		}
 	}
-	for _, page := range strings.Fields("hours tables rules details photos team reports reports/day.csv") {
+	for _, page := range strings.Fields("hours tables rules details photos photos/choice team reports reports/day.csv") {
 		refused(host, mine.path+"/"+page, 403)
 		refused(mine.token(wire.RoleManager), other.path+"/"+page, 403)
 	}
-	for _, page := range strings.Fields("calendar rooms rooms/double new-room rules details photos team reports reports/day.csv") {
+	for _, page := range strings.Fields("calendar rooms rooms/double new-room rules details photos photos/choice team reports reports/day.csv") {
 		refused(host, inn.path+"/"+page, 403)
 	}
 	for _, path := range []string{other.path, other.path + "/bookings", "/staff/new-restaurant", "/staff/new-hotel"} {

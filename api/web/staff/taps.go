@@ -95,7 +95,7 @@ func (v *visit) tableAct(a *act) (wire.Reservation, error) {
 		return v.seatFromDoor(a)
 	case "book":
 		if asked.Start = v.Value("start"); asked.Start == "" {
-			return wire.Reservation{}, rules.Invalid("choose a time")
+			return wire.Reservation{}, rules.Invalid("choose a time; one that has just been taken is no longer listed")
 		}
 		operation = "POST /v1/reservations"
 		book = func(call *service.Call, asked *wire.Booking) (wire.Reservation, error) {

@@ -76,6 +76,17 @@ async function ask(url, request = {}) {
   }
 }
 
+/**
+ * A form keeps its key until it has had an answer, so that sending it again cannot act twice.
+ * One that has been typed in keeps its version, so that saving it cannot undo somebody else's change.
+ * @param {Element} element
+ */
+function outlastsNews(element) {
+  if (!element.matches('[name=version]')) return element.matches('#said, [name=key]');
+  const fields = /** @type {NodeListOf<HTMLInputElement>} */ (element.closest('form')?.querySelectorAll('input, textarea'));
+  return [...fields].some((field) => field.value !== field.defaultValue);
+}
+
 /** @param {Document} page @param {boolean} asked whether the host asked for it, or it only follows an event */
 function show(page, asked) {
   const next = page.getElementById('stand');
@@ -84,8 +95,7 @@ function show(page, asked) {
   const day = one('h1')?.textContent;
   const row = document.activeElement?.closest('.party');
   for (const fallback of next.querySelectorAll('noscript')) fallback.replaceChildren();
-  // A form keeps its key until it has had an answer, so that sending it again cannot act twice.
-  morph(stand, next, (element) => !asked && element.matches('#said, [name=key]'));
+  morph(stand, next, (element) => !asked && outlastsNews(element));
   document.title = page.title;
   shownAt = Date.now();
 
