@@ -350,3 +350,15 @@ func TestImportingAStayAgainAfterItHasRetiredCountsNothingTwice(t *testing.T) {
 		t.Errorf("%d retired, the second import came to %+v, and the report is %+v", len(w.retired), again, got)
 	}
 }
+
+func TestPricesFollowAChangeToAPastStayAtOnce(t *testing.T) {
+	w := newWorld(t, 0, "UTC", 1, 1)
+	given := wire.ImportedStay{ID: "long", RoomID: "double", StartDate: "2026-12-01", EndDate: "2027-04-01", BookedOn: "2026-01-01", Status: "no_show", Total: new(int64)}
+	w.Do(&fsm.Command{Basis: w.Basis("rooms"), Import: &fsm.Import{Stays: []fsm.Imported{w.hotel().Import(&given, w.now())}}})
+	before := w.hotel().Usual
+	terms, _ := w.hotel().Retake(w.Reservation(1).Terms, w.now()) // It gives up the nights that have passed.
+	w.Amend(1, &fsm.Amend{Action: booking.UndoNoShow, Options: []booking.Terms{terms}})
+	if after := w.hotel().Usual; before == nil || after != nil {
+		t.Errorf("the usual pace went from %v to %v", before, after)
+	}
+}
