@@ -2592,7 +2592,7 @@ components:
           additionalProperties: false
           required: [at, index, result]
           properties:
-            at: {$ref: '#/components/schemas/Instant'}
+            at: {type: string, format: date-time}
             index: {type: integer}
             result: {type: string, enum: [ok, failed, incomplete]}
     Node:
