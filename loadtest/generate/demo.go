@@ -47,7 +47,7 @@ func demoRestaurant(ctx context.Context, c *client.Client, city City, now time.T
 	opens := min(17, now.Hour()-2)
 	_, err := c.CreateRestaurant(ctx, wire.Restaurant{
 		ID: DemoRestaurant, Name: "The Copper Pot", Address: "12 Market Street", City: city.Name, Cuisine: []string{"bistro"}, Lat: &city.Lat, Lng: &city.Lng,
-		TimeZone: city.Zone, Hours: fmt.Sprintf("Mo-Su %02d:00-%02d:00", opens, max(24, now.Hour()+4)), LargerSizes: 1,
+		TimeZone: city.Zone, Hours: fmt.Sprintf("Mo-Su %02d:00-%02d:00", opens, max(24, now.Hour()+5)), LargerSizes: 1,
 		Tables: []wire.TableSize{
 			{Seats: 2, Count: 5, WalkIn: 1, Names: []string{"1", "2", "3", "4", "5"}},
 			{Seats: 4, Count: 4, Names: []string{"10", "11", "12", "14"}}, {Seats: 6, Count: 1, Names: []string{"Booth"}},
@@ -60,7 +60,7 @@ func demoRestaurant(ctx context.Context, c *client.Client, city City, now time.T
 	for i, p := range demoEvening() {
 		booking := wire.Booking{
 			RestaurantID: DemoRestaurant, Party: p.size, Guest: wire.Guest{Name: diners[i]}, Notes: p.notes, Source: wire.SourcePhone,
-			Start: now.Truncate(15 * time.Minute).Add(time.Duration(p.quarters) * 15 * time.Minute).Format(time.RFC3339), Override: p.quarters <= 0,
+			Start: now.Truncate(15 * time.Minute).Add(time.Duration(p.quarters) * 15 * time.Minute).Format(time.RFC3339), Override: p.quarters <= 1,
 		}
 		if p.table != "" {
 			booking.Tables = []string{p.table}
@@ -136,8 +136,12 @@ func demoHotel(ctx context.Context, c *client.Client, city City, now time.Time) 
 		stays = append(stays, demoStays(room, now)...)
 	}
 	for batch := range slices.Chunk(stays, wire.MaxImportedStays) {
-		if _, err := c.ImportStays(ctx, DemoHotel, batch); err != nil {
+		verdicts, err := c.ImportStays(ctx, DemoHotel, batch)
+		if err != nil {
 			return err
+		}
+		if i := slices.IndexFunc(verdicts, func(v wire.StayVerdict) bool { return v.Code != "" }); i >= 0 {
+			return fmt.Errorf("the demo's stay %s: %s", batch[i].ID, verdicts[i].Detail)
 		}
 	}
 	return nil
