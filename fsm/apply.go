@@ -182,6 +182,7 @@ func (s *State) Coming(ledger *Ledger) iter.Seq[*booking.Reservation] {
 func (s *State) record(event *booking.Event) uint64 {
 	event.At = s.now()
 	s.head.LastEvent++
-	s.store.Put(store.Events, s.head.LastEvent, event)
+	s.recording = *event
+	s.store.Put(store.Events, s.head.LastEvent, &s.recording)
 	return s.head.LastEvent
 }

@@ -31,6 +31,8 @@ type State struct {
 
 	// changes are those of the newest entry.
 	changes []Change
+	// recording lets an event stay off the heap.
+	recording booking.Event
 	// fetched keeps the compiler from dropping the reads of fetch.
 	fetching []wanted
 	fetched  int

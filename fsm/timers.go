@@ -1,8 +1,8 @@
 package fsm
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/maitred/maitred/fsm/booking"
 )
@@ -20,10 +20,13 @@ type timerQueue struct {
 type timerGroup struct {
 	due     int64
 	numbers []uint64 // ascending
+	// highest is no lower than any of them. It spares an append a wait for memory.
+	highest uint64
 }
 
 func (q *timerQueue) find(due int64) (int, bool) {
-	return slices.BinarySearchFunc(q.groups, due, func(g timerGroup, due int64) int { return cmp.Compare(due, g.due) })
+	i := sort.Search(len(q.groups), func(i int) bool { return q.groups[i].due <= due })
+	return i, i < len(q.groups) && q.groups[i].due == due
 }
 
 func (q *timerQueue) add(due int64, number uint64) {
@@ -32,10 +35,11 @@ func (q *timerQueue) add(due int64, number uint64) {
 		q.groups = slices.Insert(q.groups, i, timerGroup{due: due})
 	}
 	g := &q.groups[i]
-	at := len(g.numbers)
-	if at > 0 && g.numbers[at-1] > number {
-		at, _ = slices.BinarySearch(g.numbers, number)
+	if number > g.highest {
+		g.numbers, g.highest = append(g.numbers, number), number
+		return
 	}
+	at, _ := slices.BinarySearch(g.numbers, number)
 	g.numbers = slices.Insert(g.numbers, at, number)
 }
 

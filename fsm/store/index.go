@@ -109,7 +109,9 @@ func (x *Index) Touch(fingerprint uint64) int {
 	if s == nil {
 		return 0
 	}
-	return int(s.entries[s.home(tag)])
+	const usualProbes = 8
+	home := s.home(tag)
+	return int(s.entries[home] + s.entries[min(home+usualProbes, len(s.entries)-1)])
 }
 
 // Find reports whether confirm accepts one of the numbers under a fingerprint. It may be shown others too.
