@@ -74,9 +74,9 @@ func harmless(method string, uri *fasthttp.URI) bool {
 		(method == "GET" || !strings.HasPrefix(path, "/v1/outbox")) && !uri.QueryArgs().Has("min_index") && !uri.QueryArgs().Has("wait")
 }
 
-// outsized returns what could stand in a field's place and fill most of a body.
+// outsized returns what could stand in a field's place and is far past its limit.
 func outsized(field any) map[string]string {
-	const size = 400 << 10
+	const size = 128 << 10
 	values := map[string]string{}
 	switch field := field.(type) {
 	case object:
