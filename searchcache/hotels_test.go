@@ -73,6 +73,7 @@ func searchHotels(cache *searchcache.Cache, q *searchcache.HotelQuery) (answer w
 func (w *world) tryEveryRoom(ledger *fsm.Ledger, q *searchcache.HotelQuery) (rooms []wire.RoomResult) {
 	compiled, refusal := hotel.Compile(ledger.Venue, &w.cache.Zones)
 	w.refuseNothing(refusal)
+	compiled.Usual = ledger.UsualPace(venue.Day(q.Now / (24 * 3600)))
 	for _, room := range ledger.Venue.Hotel.Rooms {
 		terms, refusal := compiled.Plan(room.ID, &ledger.Counters, q.Request, q.Now, nil)
 		mean := float64(terms.Total()) / float64(q.Qty*terms.Nights)

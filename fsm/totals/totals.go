@@ -37,10 +37,12 @@ const (
 	// TableQuarters is the first of ServiceHours measures, one for each hour from
 	// the service day's Midnight. Each counts the quarter hours for which tables were taken.
 	TableQuarters Measure = 16
-	ServiceHours          = 48
 	// Measures is past the last.
 	Measures = TableQuarters + ServiceHours
 )
+
+// ServiceHours covers a service day that runs on through the next.
+const ServiceHours = 48
 
 // Key names one sum. From the top it holds a currency (24 bits), a day (16), a
 // source (2) and a measure (6), so that a day's keys lie close together.
