@@ -104,7 +104,8 @@ func dial(client Client) (fd int, err error) {
 
 // Close closes the connections.
 func (p *Pump) Close() {
-	for _, l := range p.lines {
+	for range p.lines {
+		l := <-p.idle // This orders it after the line's last rescue.
 		p.hangUp(l)
 		if l.redialled >= 0 {
 			unix.Close(l.redialled)
