@@ -1,19 +1,18 @@
 package store
 
-import "math/rand/v2"
-
 // Index finds records by a random key without making the file's writes random.
 // It lives in memory and holds only parts of fingerprints, in about 12 bytes a
 // record, so the caller confirms each match. The zero value is empty.
 type Index struct {
 	// Each shard grows and shrinks alone, so that no step takes long.
 	shards []shard
-	// mix keeps callers from choosing keys that crowd one place. No result depends on it.
-	mix uint64
 }
 
 // With ten million records, one lookup in 1,700 meets a false match.
 const shardBits = 10
+
+// spreader makes a number's high bits depend on all of it.
+const spreader = 0x9e3779b97f4a7c15
 
 // shard is a hash table with linear probing. An entry is a number (40 bits)
 // and a tag, which also gives its place. Zero is a free place.
@@ -23,7 +22,7 @@ type shard struct {
 }
 
 func (x *Index) locate(fingerprint uint64) (s *shard, tag uint64) {
-	mixed := fingerprint * x.mix
+	mixed := fingerprint * spreader
 	return &x.shards[mixed>>(64-shardBits)], mixed >> (64 - shardBits - tagBits) & tagMask
 }
 
@@ -41,7 +40,7 @@ func (s *shard) next(i int) int {
 // Add notes a record's number, which is not zero, under a fingerprint.
 func (x *Index) Add(fingerprint, number uint64) {
 	if x.shards == nil {
-		x.shards, x.mix = make([]shard, 1<<shardBits), rand.Uint64()|1
+		x.shards = make([]shard, 1<<shardBits)
 	}
 	s, tag := x.locate(fingerprint)
 	if s.used++; 5*s.used > 4*len(s.entries) {

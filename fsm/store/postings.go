@@ -24,7 +24,7 @@ const (
 func locate(key string) (list, tag uint64) {
 	hash := fnv.New64a()
 	hash.Write([]byte(key))
-	mixed := hash.Sum64() * 0x9e3779b97f4a7c15 // FNV's high bits barely depend on a key's end.
+	mixed := hash.Sum64() * spreader // FNV's high bits barely depend on a key's end.
 	return mixed >> (64 - listBits), mixed >> (64 - listBits - tagBits) & tagMask
 }
 
