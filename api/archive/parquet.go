@@ -80,6 +80,12 @@ func readRecords(pages parquet.Pages, first int64, count int) (rs records, err e
 
 // fetch reads one block from the bucket.
 func fetch(ctx context.Context, from *bucket.Bucket, file *history.File, block *history.Block) (rs records, err error) {
+	// A damaged file is the bucket's fault, and must not stop the node.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%s is damaged: %v", file.Key, cause)
+		}
+	}()
 	pages, err := openRecords(from.Open(ctx, file.Key), file.Size)
 	if err == nil {
 		defer pages.Close()

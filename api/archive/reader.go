@@ -100,12 +100,14 @@ func (r *Reader) block(ctx context.Context, page, number uint64) (rs records, er
 	var packed *history.Pack
 	var file *history.File
 	err = r.state.View(func(s *fsm.State) {
-		if block, packed = s.Page(page).Block(number), s.Pack(number); packed == nil {
+		if block, packed = s.Page(page).Block(number), s.Pack(number); block != nil && packed == nil {
 			file = s.File(block.File)
 		}
 	})
 	switch {
 	case err != nil:
+	case block == nil:
+		err = errors.New("a snapshot has just replaced the state with an earlier one")
 	case packed != nil:
 		rs, err = unpack(packed.Data)
 	case r.bucket == nil:

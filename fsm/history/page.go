@@ -102,9 +102,12 @@ func (p *Page) Find(number uint64) (*Block, *Members) {
 	return nil, nil
 }
 
-// Block returns one of the page's blocks.
+// Block returns one of the page's blocks, or nil.
 func (p *Page) Block(number uint64) *Block {
-	return &p.Blocks[slices.IndexFunc(p.Blocks, func(b Block) bool { return b.Number == number })]
+	if i := slices.IndexFunc(p.Blocks, func(b Block) bool { return b.Number == number }); i >= 0 {
+		return &p.Blocks[i]
+	}
+	return nil
 }
 
 // Numbers returns, in order, the page's retired reservations: all, or a partner's if that is not zero.

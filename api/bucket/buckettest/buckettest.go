@@ -63,6 +63,7 @@ func Start(t testing.TB) *Server {
 	ctx, stop := context.WithCancel(context.Background())
 	weed := exec.CommandContext(ctx, "weed", args...)
 	weed.Dir, weed.Env = dir, []string{"TMPDIR=" + dir, "HOME=" + dir, "AWS_ACCESS_KEY_ID=" + key, "AWS_SECRET_ACCESS_KEY=" + secret}
+	weed.Env = append(weed.Env, "WEED_MASTER_VOLUME_GROWTH_COPY_1=1") // A new server can stall for 15 s before its second volume.
 	must(t, weed.Start())
 	t.Cleanup(func() {
 		stop()
@@ -71,7 +72,7 @@ func Start(t testing.TB) *Server {
 	})
 	client, err := minio.New(addresses[len(ports)-1], &minio.Options{Creds: credentials.NewStaticV4(key, secret, ""), Region: "us-east-1", MaxRetries: 1})
 	must(t, err)
-	const size = 1 << 20 // A small object would need no volume, and a new server makes none for 15 s.
+	const size = 4096
 	must(t, localcluster.Until(t.Context(), "the S3 server takes an object", func() error {
 		_ = client.MakeBucket(t.Context(), name, minio.MakeBucketOptions{}) // An earlier try may have made it.
 		_, err := client.PutObject(t.Context(), name, "ready", bytes.NewReader(make([]byte, size)), size, minio.PutObjectOptions{})
