@@ -48,11 +48,16 @@ func (s *State) FindOutline(id string) *booking.Reservation {
 // taken reports whether a reservation has an ID. Of generated IDs it knows
 // only those with an outline, so the leader looks the older ones up first.
 func (s *State) taken(id string) bool {
-	if s.head.Past.Retired == 0 {
-		return s.Find(id) != nil
+	if live := s.Find(id) != nil; live || s.head.Past.Retired == 0 {
+		return live
+	}
+	if number, ok := booking.NumberIn(id); ok {
+		if trace := s.trace(number); trace != nil && trace.ID() == id {
+			return true
+		}
 	}
 	key := booking.NewKey(id)
-	return s.FindOutline(id) != nil || s.shelfOf(key).Find(key) != nil
+	return s.shelfOf(key).Find(key) != nil
 }
 
 func (s *State) shelfOf(id booking.Key) *history.IDs {

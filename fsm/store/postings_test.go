@@ -53,3 +53,26 @@ func TestPostingsSpreadPhonesAndWasteLittle(t *testing.T) {
 		t.Errorf("%d entries take room for %d, and the longest list has %d", entries, room, longest)
 	}
 }
+
+func TestRemovingManyLeavesTheRest(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var p Postings
+		var want, gone []uint64
+		for i, fate := range rapid.SliceOf(rapid.SampledFrom([]string{"kept", "removed", "never added"})).Draw(t, "fates") {
+			number := uint64(i + 1)
+			if fate != "never added" {
+				p.Add("ana", number)
+			}
+			if fate == "kept" {
+				want = append(want, number)
+			} else {
+				gone = append(gone, number)
+			}
+		}
+		p.RemoveAll("ana", append(gone, 1000))
+		p.Add("ana", 1001)
+		if got := slices.Collect(p.After("ana", 0)); !slices.Equal(got, append(want, 1001)) {
+			t.Fatalf("got %v, want %v and 1001", got, want)
+		}
+	})
+}
