@@ -126,10 +126,7 @@ func (s *State) putAway(r *booking.Reservation) {
 	s.store.Put(store.Traces, r.Number, history.TraceOf(r))
 	s.addToList(venueList(r.Venue), history.Entry{Number: r.Number, First: r.Day, Last: r.Departure()})
 	if r.OwnID != "" {
-		id := booking.NewKey(r.OwnID)
-		ids := s.shelfOf(id)
-		ids.Add(id, r.Number)
-		s.store.Put(store.RetiredIDs, history.ShelfOf(id), ids)
+		s.shelveID(r)
 	}
 	s.untrack(r)
 }

@@ -56,20 +56,41 @@ func (s *State) taken(id string) bool {
 			return true
 		}
 	}
-	key := booking.NewKey(id)
-	return s.shelfOf(key).Find(key) != nil
+	return s.shelved(id) != nil
 }
 
-func (s *State) shelfOf(id booking.Key) *history.IDs {
+func (s *State) shelf(number uint64) *history.IDs {
 	ids := new(history.IDs)
-	s.store.Get(store.RetiredIDs, history.ShelfOf(id), ids)
+	s.store.Get(store.RetiredIDs, number, ids)
 	return ids
+}
+
+// shelved returns the numbers of the reservations that have had an own ID, and have retired.
+func (s *State) shelved(id string) []uint64 {
+	fingerprint := booking.NewKey(id).Fingerprint()
+	return s.shelf(history.ShelfOf(fingerprint, history.LastShelf(s.head.Past.OwnIDs))).Find(fingerprint)
+}
+
+func (s *State) shelveID(r *booking.Reservation) {
+	fingerprint, last := booking.NewKey(r.OwnID).Fingerprint(), history.LastShelf(s.head.Past.OwnIDs)
+	number := history.ShelfOf(fingerprint, last)
+	ids := s.shelf(number)
+	if slices.Contains(ids.Find(fingerprint), r.Number) {
+		return // It has retired before.
+	}
+	ids.Add(fingerprint, r.Number)
+	s.store.Put(store.RetiredIDs, number, ids)
+	if s.head.Past.OwnIDs++; history.LastShelf(s.head.Past.OwnIDs) > last {
+		parent := history.ShelfOf(last+1, last)
+		stay, move := s.shelf(parent).Split(last + 1)
+		s.store.Put(store.RetiredIDs, parent, &stay)
+		s.store.Put(store.RetiredIDs, last+1, &move)
+	}
 }
 
 // RetiredWithID returns the numbers that an ID may stand for if it is no live reservation's, likeliest first.
 func (s *State) RetiredWithID(id string) []uint64 {
-	key := booking.NewKey(id)
-	numbers := s.shelfOf(key).Find(key)
+	numbers := s.shelved(id)
 	if number, ok := booking.NumberIn(id); ok {
 		numbers = append(numbers, number)
 	}

@@ -80,6 +80,8 @@ type Past struct {
 	LastBlock, ArchivedBlocks uint64
 	PackedBytes               uint64
 	LastFile, LastChunk       uint64
+	// OwnIDs counts those on the shelves.
+	OwnIDs uint64
 }
 
 func (p *Past) Fields(c *codec.Codec) {
@@ -89,6 +91,7 @@ func (p *Past) Fields(c *codec.Codec) {
 	codec.Uint(c, 4, &p.PackedBytes)
 	codec.Uint(c, 5, &p.LastFile)
 	codec.Uint(c, 6, &p.LastChunk)
+	codec.Uint(c, 7, &p.OwnIDs)
 }
 
 // Past returns the counts as of the newest entry.

@@ -111,6 +111,11 @@ func TestListsOfRetiredReservationsMatchASearchOfThemAll(t *testing.T) {
 		}
 	})
 	h.Read(func(s *fsm.State) {
+		for _, record := range all {
+			if r := &record.Reservation; !slices.Contains(s.RetiredWithID(r.ID()), r.Number) {
+				t.Errorf("%s does not lead to reservation %d", r.ID(), r.Number)
+			}
+		}
 		for i := range h.venues {
 			if end := s.Ledger(venueID(i)).Counters.End(); end != 0 {
 				t.Errorf("venue %d still has counters, up to %d", i, end)
