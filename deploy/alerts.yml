@@ -137,3 +137,9 @@ groups:
         annotations:
           summary: "Events were dropped before a {{ $labels.kind }} sink took them."
           runbook: docs/events.md#a-sink-that-fails
+      - alert: MaitredHistoryStuck
+        expr: sum by (job) (increase(maitred_history_failures_total[1h])) > 10
+        labels: {severity: warning}
+        annotations:
+          summary: "History cannot move to the bucket, so the state grows."
+          runbook: docs/history.md#when-the-bucket-is-down

@@ -204,3 +204,13 @@ tests:
         exp_alerts:
           - exp_labels: {job: maitred, kind: kafka, severity: critical}
             exp_annotations: {summary: "Events were dropped before a kafka sink took them.", runbook: "docs/events.md#a-sink-that-fails"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_history_failures_total{job="maitred", instance="n1"}', values: 0+1x40}
+    alert_rule_test:
+      - {alertname: MaitredHistoryStuck, eval_time: 0m}
+      - alertname: MaitredHistoryStuck
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {job: maitred, severity: warning}
+            exp_annotations: {summary: "History cannot move to the bucket, so the state grows.", runbook: "docs/history.md#when-the-bucket-is-down"}
