@@ -166,11 +166,11 @@ func (f *redisFront) search(request *fasthttp.RequestCtx) error {
 
 func (f *redisFront) nearest(lat, lng float64) ([]rueidis.GeoLocation, error) {
 	known := &f.radii[uint(int(lat*40)*40_009+int(lng*40))%uint(len(f.radii))]
-	for radius := cmp.Or(known.Load(), 2000); ; radius = min(radius*3/2, radiusM) {
+	for radius := cmp.Or(known.Load(), 2000); ; radius = min(radius*13/10, radiusM) {
 		search := f.redis.B().Geosearch().Key("places").Fromlonlat(lng, lat).Byradius(float64(radius)).M().Asc().Count(wanted).Withdist()
 		places, err := f.redis.Do(context.Background(), search.Build()).AsGeosearch()
 		if len(places) == wanted {
-			radius = min(int32(1.25*places[wanted-1].Dist)+100, radiusM)
+			radius = min(int32(1.1*places[wanted-1].Dist)+10, radiusM)
 		}
 		if err != nil || len(places) == wanted || radius == radiusM {
 			known.Store(radius)
