@@ -73,7 +73,10 @@ func searchHotels(cache *searchcache.Cache, q *searchcache.HotelQuery) (answer w
 func (w *world) tryEveryRoom(ledger *fsm.Ledger, q *searchcache.HotelQuery) (rooms []wire.RoomResult) {
 	compiled, refusal := hotel.Compile(ledger.Venue, &w.cache.Zones)
 	w.refuseNothing(refusal)
-	compiled.Usual = ledger.UsualPace(venue.Day(q.Now / (24 * 3600)))
+	// The pace follows the replicated time, which a query may be ahead of.
+	w.Read(func(s *fsm.State) {
+		compiled.Usual = s.Ledger(ledger.Venue.ID).UsualPace(venue.Day(w.Now().Unix() / (24 * 3600)))
+	})
 	for _, room := range ledger.Venue.Hotel.Rooms {
 		terms, refusal := compiled.Plan(room.ID, &ledger.Counters, q.Request, q.Now, nil)
 		mean := float64(terms.Total()) / float64(q.Qty*terms.Nights)
