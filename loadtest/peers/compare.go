@@ -85,7 +85,7 @@ func compare(ctx context.Context, options *runCommand, progress io.Writer) (resu
 	}
 	defer c.maitred.stop()
 	c.searches = c.maitred.doing("search", loadtest.ToFollower, 64, 256)
-	c.bookings = c.maitred.doing("booking", loadtest.ToLeader, 256, 512, 1024)
+	c.bookings = c.maitred.doing("booking", loadtest.ToLeader, 256, 512, 1024, 2048)
 	for _, s := range options.steps() {
 		if err = s.run(c, ctx); err != nil {
 			break
@@ -172,7 +172,7 @@ func (c *comparison) againstPostgres(ctx context.Context) error {
 		err = c.oneClient(ctx, p.booking(anyTable, 1))
 	}
 	if err == nil && c.options.wants("stampede") {
-		err = c.race(ctx, "Stampede, decisions", decided, 8, c.maitred.doing("stampede", loadtest.ToLeader, 256, 512, 1024), p.booking(c.stampede, 16, 32, 64, 128, 256))
+		err = c.race(ctx, "Stampede, decisions", decided, 8, c.maitred.doing("stampede", loadtest.ToLeader, 256, 512, 1024, 2048), p.booking(c.stampede, 16, 32, 64, 128, 256))
 	}
 	if err != nil {
 		return err
@@ -226,7 +226,7 @@ func (c *comparison) spread(ctx context.Context) error {
 	}
 	atLeader := *c.bookings
 	atLeader.name = "at the leader"
-	return c.race(ctx, "Bookings spread over three nodes", granted, 0.7, c.maitred.doing("booking", loadtest.ToAll, 512, 1024), &atLeader)
+	return c.race(ctx, "Bookings spread over three nodes", granted, 0.7, c.maitred.doing("booking", loadtest.ToAll, 512, 1024, 2048), &atLeader)
 }
 
 func (c *comparison) againstEtcd(ctx context.Context) error {
