@@ -72,12 +72,14 @@ func Start(t testing.TB) *Server {
 	})
 	client, err := minio.New(addresses[len(ports)-1], &minio.Options{Creds: credentials.NewStaticV4(key, secret, ""), Region: "us-east-1", MaxRetries: 1})
 	must(t, err)
-	const size = 4096
-	must(t, localcluster.Until(t.Context(), "the S3 server takes an object", func() error {
-		_ = client.MakeBucket(t.Context(), name, minio.MakeBucketOptions{}) // An earlier try may have made it.
-		_, err := client.PutObject(t.Context(), name, "ready", bytes.NewReader(make([]byte, size)), size, minio.PutObjectOptions{})
-		return err
-	}))
+	// A new server takes one object, and can then hold up the next for 15 s.
+	for _, object := range []string{"first", "second"} {
+		must(t, localcluster.Until(t.Context(), "the S3 server to take an object", func() error {
+			_ = client.MakeBucket(t.Context(), name, minio.MakeBucketOptions{}) // An earlier try may have made it.
+			_, err := client.PutObject(t.Context(), name, "ready/"+object, strings.NewReader(object), int64(len(object)), minio.PutObjectOptions{})
+			return err
+		}))
+	}
 	return &Server{client}
 }
 
