@@ -38,6 +38,9 @@ func (a *applier) Apply(entry *raft.Log) any {
 	if a.failure != nil {
 		return outcome{err: a.failure}
 	}
+	if err := a.snapshots.disk.log.await(entry.Index); err != nil {
+		return outcome{err: a.fail(err)}
+	}
 	before := a.state.Applied()
 	results, err := a.state.Apply(entry.Index, entry.Data)
 	if err != nil {

@@ -62,7 +62,7 @@ func newInstance() string { return strings.ToLower(rand.Text()[:16]) }
 type disk struct {
 	dir   string
 	store *raftlog.Store
-	log   *raft.LogCache
+	log   *overlappedLog
 
 	amending sync.Mutex
 	identity atomic.Pointer[identity]
@@ -101,7 +101,8 @@ func (d *disk) load(readOnly bool) (err error) {
 	}
 	d.identity.Store(&who)
 	d.label.Store(&newest)
-	if d.log, err = raft.NewLogCache(256, d.store); err != nil || readOnly {
+	d.log = new(overlappedLog)
+	if d.log.LogStore, err = raft.NewLogCache(256, d.store); err != nil || readOnly {
 		return err
 	}
 	if err := d.finishInstall(); err != nil {

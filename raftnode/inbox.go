@@ -18,6 +18,10 @@ func (b *inbox) relay(from <-chan raft.RPC) {
 	for {
 		select {
 		case rpc := <-from:
+			// An answer may vouch for entries that this node stored as leader.
+			if b.node.disk.log.settle() != nil {
+				return
+			}
 			if request, ok := rpc.Command.(*raft.AppendEntriesRequest); ok {
 				confine(request, b.node.disk.label.Load().Index)
 			}

@@ -92,6 +92,10 @@ func (n *Node) open() (err error) {
 	if n.disk, err = claimDisk(n.config.Dir, n.config.ID, options); err != nil {
 		return err
 	}
+	n.disk.log.leading = func() bool {
+		r := n.raft.Load()
+		return r != nil && r.State() == raft.Leader
+	}
 	n.id = n.disk.identity.Load().serverID()
 	if n.state, err = n.disk.openState(n.config.Observer); err != nil {
 		return err
@@ -227,7 +231,7 @@ func (n *Node) shutDown() (err error) {
 		err = errors.Join(err, n.state.Close())
 	}
 	if n.disk != nil {
-		err = errors.Join(err, n.disk.store.Close())
+		err = errors.Join(err, n.disk.log.settle(), n.disk.store.Close())
 	}
 	return err
 }

@@ -73,6 +73,7 @@ func (t *transport) AppendEntries(id raft.ServerID, address raft.ServerAddress,
 	if isHeartbeat(request) {
 		return send()
 	}
+	request.LeaderCommitIndex = t.node.disk.log.written(request.LeaderCommitIndex)
 	err := t.persist(id, request.Term, send)
 	if err == nil && response.Success {
 		t.matched.Store(id, position{request.Term, request.PrevLogEntry + uint64(len(request.Entries))})
