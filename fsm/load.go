@@ -11,8 +11,8 @@ import (
 	"github.com/maitred/maitred/fsm/venue"
 )
 
-func loadState(path string) (*State, error) {
-	file, err := store.Open(path)
+func loadState(path string, open func(string) (*store.Store, error)) (*State, error) {
+	file, err := open(path)
 	if err != nil {
 		return nil, err
 	}

@@ -71,15 +71,15 @@ type position struct {
 // Open loads the state file at path, or makes an empty one. The observer may be nil.
 func Open(path string, observer Observer) (*Machine, error) {
 	m := &Machine{path: path, observer: observer, failed: make(chan error, 1)}
-	if err := m.load(); err != nil {
+	if err := m.load(store.Open); err != nil {
 		return nil, err
 	}
 	m.startFlusher()
 	return m, nil
 }
 
-func (m *Machine) load() error {
-	state, err := loadState(m.path)
+func (m *Machine) load(open func(string) (*store.Store, error)) error {
+	state, err := loadState(m.path, open)
 	if err != nil {
 		return fmt.Errorf("load %s: %w", m.path, err)
 	}

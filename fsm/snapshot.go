@@ -139,8 +139,8 @@ func Check(path string) (applied uint64, err error) {
 	return h.Applied, nil
 }
 
-// Install replaces the state with a file that Receive wrote, and adopts its
-// index even if that is lower. After an error the node must stop.
+// Install replaces the state with a file that Receive has just checked, and adopts
+// its index even if that is lower. After an error the node must stop.
 func (m *Machine) Install(path string) error {
 	m.flushing.Lock()
 	defer m.flushing.Unlock()
@@ -148,7 +148,7 @@ func (m *Machine) Install(path string) error {
 	if err := store.Rename(path, m.path); err != nil {
 		return m.fail(err)
 	}
-	if err := m.load(); err != nil {
+	if err := m.load(store.Reopen); err != nil {
 		return m.fail(err)
 	}
 	go old.Close() // It waits for snapshots that still read the old file.

@@ -109,6 +109,11 @@ func Open(path string) (*Store, error) {
 	if err := Inspect(path, check); err != nil {
 		return nil, err
 	}
+	return Reopen(path)
+}
+
+// Reopen is Open without the check, for a file that has just passed it.
+func Reopen(path string) (*Store, error) {
 	db, err := openFile(path, false)
 	if err != nil {
 		return nil, err
