@@ -115,6 +115,10 @@ func (s *Store) check() error {
 	if first > last || (first == 0) != (last == 0) {
 		return fmt.Errorf("%w: it runs from %d to %d", ErrDamaged, first, last)
 	}
+	// Spacers are deleted with their entry. Rounding another key down could make a short log look empty.
+	if key, err := s.bolt.FirstIndex(); err != nil || key != first*spacing {
+		return errors.Join(fmt.Errorf("%w: it begins at key %d, where no entry can lie", ErrDamaged, key), err)
+	}
 	var entry raft.Log
 	for index := max(first, 1); index <= last; index++ {
 		if err := s.GetLog(index, &entry); errors.Is(err, raft.ErrLogNotFound) {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/hashicorp/raft"
+	"pgregory.net/rapid"
 )
 
 func check(t *testing.T, err error) {
@@ -132,5 +133,69 @@ func TestDeleteRangeLeavesNoEntryBehind(t *testing.T) {
 	check(t, errors.Join(s.DeleteRange(1, 1200), s.DeleteRange(1800, 3000), s.check()))
 	if first, last, err := s.Bounds(); first != 1201 || last != 1799 || err != nil {
 		t.Errorf("the log runs from %d to %d, %v", first, last, err)
+	}
+}
+
+func TestSpacersNeverShow(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		s, _ := filled(t, 1, Options{})
+		defer s.Close()
+		want, next := []*raft.Log{entry(1)}, uint64(2)
+		for range rapid.IntRange(1, 6).Draw(rt, "steps") {
+			var added []*raft.Log
+			for _, size := range rapid.SliceOfN(rapid.SampledFrom([]int{1, largeBytes, largeBytes + 1}), 1, 4).Draw(rt, "sizes") {
+				added = append(added, &raft.Log{Index: next, Term: 2, Data: bytes.Repeat([]byte{byte(next)}, size)})
+				next++
+			}
+			want = append(want, added...)
+			err := s.StoreLogs(added)
+			// A leader overrules the end of the log, or a snapshot replaces its start.
+			if count := rapid.IntRange(0, len(want)).Draw(rt, "deleted"); count > 0 && rapid.Bool().Draw(rt, "end") {
+				err = errors.Join(err, s.DeleteRange(next-uint64(count), next-1))
+				want, next = want[:len(want)-count], next-uint64(count)
+			} else if count > 0 {
+				err = errors.Join(err, s.DeleteRange(want[0].Index, want[count-1].Index))
+				want = want[count:]
+			}
+			if err = errors.Join(err, s.check()); err != nil {
+				rt.Fatal(err)
+			}
+			holdsExactly(rt, s, want, next)
+		}
+	})
+}
+
+func holdsExactly(t *rapid.T, s *Store, want []*raft.Log, next uint64) {
+	var wantFirst, wantLast uint64
+	if len(want) > 0 {
+		wantFirst, wantLast = want[0].Index, next-1
+	}
+	if first, last, err := s.Bounds(); first != wantFirst || last != wantLast || err != nil {
+		t.Fatalf("the log runs from %d to %d, and not from %d to %d: %v", first, last, wantFirst, wantLast, err)
+	}
+	var got raft.Log
+	for _, e := range want {
+		if err := s.GetLog(e.Index, &got); err != nil || got.Index != e.Index || !bytes.Equal(got.Data, e.Data) {
+			t.Fatalf("entry %d came back as %d with %d bytes: %v", e.Index, got.Index, len(got.Data), err)
+		}
+	}
+	if err := s.GetLog(next, &got); !errors.Is(err, raft.ErrLogNotFound) {
+		t.Fatalf("past the end: %v", err)
+	}
+}
+
+func TestALogWithoutSpacingIsRefused(t *testing.T) {
+	for _, keys := range [][2]uint64{{1, 3}, {1, 100}, {spacing, spacing + 2}, {803, 900}} {
+		s, path := filled(t, 1, Options{})
+		var entries []*raft.Log
+		for key := keys[0]; key <= keys[1]; key++ {
+			e := entry(key)
+			e.Extensions = entryChecksum(e)
+			entries = append(entries, e)
+		}
+		check(t, errors.Join(s.DeleteRange(1, 1), s.bolt.StoreLogs(entries), s.Close()))
+		if _, err := Open(path, Options{}); !errors.Is(err, ErrDamaged) {
+			t.Errorf("keys %v: got %v", keys, err)
+		}
 	}
 }
