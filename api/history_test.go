@@ -119,6 +119,9 @@ func (s season) answers(c caller) map[string]string {
 	} {
 		note("host", s.host.get(path).is(200))
 	}
+	for _, path := range []string{s.r.path, s.h.path} {
+		note("admin", c.get(path+"/report?from=2027-01-01&to=2027-01-12").is(200))
+	}
 	all["nights"] = s.h.reserved("01-05", "01-10")
 	note("ana", ana.post("/v1/guests/export", object{}).is(200))
 	note("admin", c.post("/v1/guests/export", object{"phone": "+12025550143"}).is(200))
