@@ -677,6 +677,41 @@ paths:
         '200': {$ref: '#/components/responses/Reservation'}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/reservations/{id}/undo-arrive:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: undoArrive
+      tags: [reservations]
+      summary: Take back a seating or a check-in
+      description: >-
+        A table gets back the tables, party and end that it had. If it has been changed since, or they no longer fit,
+        it keeps what it holds. A walk-in has no booking to go back to, so cancel it with `by=venue`.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      responses:
+        '200': {$ref: '#/components/responses/Reservation'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/reservations/{id}/undo-complete:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: undoComplete
+      tags: [reservations]
+      summary: Take back the end of a meal or a stay
+      description: >-
+        The guest is `arrived` again, if the slots or nights that were freed still are.
+        It is possible until 18 hours after the end.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      requestBody: {$ref: '#/components/requestBodies/Seating'}
+      responses:
+        '200': {$ref: '#/components/responses/Reservation'}
+        default: {$ref: '#/components/responses/Problem'}
+
   /v1/reservations/{id}/payment:
     parameters:
       - $ref: '#/components/parameters/id'
@@ -2428,7 +2463,7 @@ components:
         by: {type: string, description: 'The caller, shown only to staff. A timer or the waitlist has none.'}
         action:
           type: string
-          enum: [create, change, book, confirm, arrive, complete, no_show, undo_no_show, cancel, payment, ask_card, ask_payment, waive_fee, charge_fee, offer, erase, import, expire, end_free_cancellation]
+          enum: [create, change, book, confirm, arrive, complete, no_show, undo_no_show, undo_arrive, undo_complete, cancel, payment, ask_card, ask_payment, waive_fee, charge_fee, offer, erase, import, expire, end_free_cancellation]
         status: {$ref: '#/components/schemas/Status'}
         override: {type: boolean}
         changes:

@@ -41,12 +41,12 @@ func (d *desk) act(change, seating object) answer {
 	path := oneOf(d, d.paths[max(len(d.paths)-6, 0):]...)
 	seen := len(d.all(path + "/history"))
 	var a answer
-	switch action := oneOf(d, "change", "change", "change", "cancel", "arrive", "arrive", "undo-no-show", "payment", "book", "complete", "no-show", "confirm"); action {
+	switch action := oneOf(d, "change", "change", "change", "cancel", "arrive", "arrive", "undo-no-show", "undo-arrive", "undo-complete", "payment", "book", "complete", "no-show", "confirm"); action {
 	case "change":
 		a = d.patch(path, change)
 	case "cancel":
 		a = d.delete(path)
-	case "arrive", "undo-no-show":
+	case "arrive", "undo-no-show", "undo-complete":
 		a = d.post(path+"/"+action, seating)
 	case "payment":
 		a = d.post(path+"/payment", object{"outcome": oneOf(d, "succeeded", "succeeded", "failed", "refunded"), "reference": oneOf(d, "a", "b")})

@@ -28,6 +28,8 @@ func (s *Server) reservationRoutes() []route {
 		{"POST", "/v1/reservations/{id}/complete", write, nil, action(s.service.Complete)},
 		{"POST", "/v1/reservations/{id}/no-show", write, nil, action(s.service.MarkNoShow)},
 		{"POST", "/v1/reservations/{id}/undo-no-show", write, nil, actionWith(s.service.UndoNoShow)},
+		{"POST", "/v1/reservations/{id}/undo-arrive", write, nil, action(s.service.UndoArrive)},
+		{"POST", "/v1/reservations/{id}/undo-complete", write, nil, actionWith(s.service.UndoComplete)},
 		{"POST", "/v1/reservations/{id}/payment", write, nil, actionWith(s.service.Pay)},
 	}
 }

@@ -31,7 +31,7 @@ func entitled() map[string]string {
 		listing: "listEvents streamEvents listRestaurants listHotels",
 		bookers: "book bookWithID wait",
 		holding: "getReservation getHistory link cancel change keep confirm openCheckout",
-		ownStaff: `getPlan getSheet listRestaurantConflicts listHotelConflicts getCalendar arrive complete markNoShow undoNoShow waiveFee
+		ownStaff: `getPlan getSheet listRestaurantConflicts listHotelConflicts getCalendar arrive complete markNoShow undoNoShow undoArrive undoComplete waiveFee
 			listGuests getGuest noteGuest`,
 		"manager": `createRestaurant replaceRestaurant deleteRestaurant createHotel replaceHotel deleteHotel
 			createRoom replaceRoom deleteRoom editCalendar importStays getHotelReport getRestaurantReport issueToken revokeToken exportGuest eraseGuest uploadPhoto`,

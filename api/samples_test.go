@@ -149,6 +149,16 @@ func samples() map[string]func(caller) sample {
 			c.post(s.versioned+"/no-show", nil).is(200)
 			return s
 		},
+		"POST /v1/reservations/{id}/undo-arrive": func(c caller) sample {
+			s := ofTable("/undo-arrive", nil)(c)
+			c.post(s.versioned+"/arrive", nil).is(200)
+			return s
+		},
+		"POST /v1/reservations/{id}/undo-complete": func(c caller) sample {
+			s := ofTable("/undo-complete", seating)(c)
+			c.post(s.versioned+"/complete", nil).is(200)
+			return s
+		},
 		"POST /v1/reservations/{id}/book": func(c caller) sample {
 			path := c.restaurant().book(friday+"T20:00", 4, object{"hold": true}).is(201).path()
 			return sample{path + "/book", details, path}

@@ -72,7 +72,7 @@ func (s *State) inform(old, r *booking.Reservation, action booking.Action) {
 	}
 	news := outbox.Entry{Amount: r.Refunds() - old.Refunds()}
 	switch {
-	case r.Expected() && !old.Expected() && old.Status != booking.NoShow:
+	case r.Expected() && !old.Expected() && action != booking.UndoNoShow && action != booking.UndoArrive:
 		news.Kind = outbox.Confirmation
 	case r.Expected() && action == booking.Change && !r.SameVisit(&old.Terms):
 		news.Kind = outbox.Change

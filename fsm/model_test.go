@@ -215,6 +215,10 @@ func (m *model) amend(e *entry, amend *fsm.Amend) outcome {
 		allowed, to = expected, booking.NoShow
 	case booking.UndoNoShow:
 		allowed, done, to = e.is(booking.NoShow), expected, booking.Booked
+	case booking.UndoArrive:
+		allowed, done, to = e.is(booking.Arrived), expected, booking.Booked
+	case booking.UndoComplete:
+		allowed, to = e.is(booking.Completed), booking.Arrived
 	case booking.Keep:
 		allowed, done, to = e.is(booking.Reserved), expected, booking.Booked
 	case booking.Change:

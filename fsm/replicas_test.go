@@ -189,9 +189,9 @@ func (tr *trial) planAmend(t *rapid.T, cmd *fsm.Command, pay bool) {
 	}
 	cmd.Amend = &fsm.Amend{Action: rapid.SampledFrom([]booking.Action{
 		booking.Change, booking.CancelByGuest, booking.MarkNoShow, booking.UndoNoShow, booking.Keep,
-		booking.Arrive, booking.Confirm, booking.Complete, booking.CancelByVenue,
+		booking.Arrive, booking.Confirm, booking.Complete, booking.CancelByVenue, booking.UndoArrive, booking.UndoComplete,
 	}).Draw(t, "action")}
-	if cmd.Amend.Action == booking.Change || cmd.Amend.Action == booking.UndoNoShow {
+	if cmd.Amend.Action == booking.Change || cmd.Amend.Action == booking.UndoNoShow || cmd.Amend.Action == booking.UndoComplete {
 		cmd.Amend.Options = tr.options(t)
 	}
 }

@@ -49,6 +49,16 @@ func (c *Client) UndoNoShow(ctx context.Context, id string, seating wire.Seating
 	return c.act(ctx, id, "undo-no-show", &seating, options)
 }
 
+// UndoArrive takes back a seating or a check-in.
+func (c *Client) UndoArrive(ctx context.Context, id string, options ...Option) (wire.Reservation, error) {
+	return c.act(ctx, id, "undo-arrive", nil, options)
+}
+
+// UndoComplete takes back the end of a meal or a stay, if there is still room.
+func (c *Client) UndoComplete(ctx context.Context, id string, seating wire.Seating, options ...Option) (wire.Reservation, error) {
+	return c.act(ctx, id, "undo-complete", &seating, options)
+}
+
 // ReportPayment passes on a payment service's notice.
 func (c *Client) ReportPayment(ctx context.Context, id string, notice wire.Notice, options ...Option) (wire.Reservation, error) {
 	return c.act(ctx, id, "payment", &notice, options)

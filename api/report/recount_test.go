@@ -58,7 +58,7 @@ func (tr *trial) amend() {
 	if r == nil {
 		return
 	}
-	amend := &fsm.Amend{Action: pick(tr.world, booking.CancelByGuest, booking.CancelByVenue, booking.Arrive, booking.Complete,
+	amend := &fsm.Amend{Action: pick(tr.world, booking.CancelByGuest, booking.CancelByVenue, booking.Arrive, booking.Complete, booking.UndoArrive, booking.UndoComplete,
 		booking.MarkNoShow, booking.UndoNoShow, booking.UndoNoShow, booking.Change, booking.Change, booking.Keep, booking.NotePayment, booking.NotePayment)}
 	var refusal *booking.Refusal
 	switch stay := r.Stay != nil; {
@@ -69,6 +69,12 @@ func (tr *trial) amend() {
 		return
 	case amend.Action == booking.UndoNoShow:
 		amend.Options = []booking.Terms{r.Terms}
+	case amend.Action == booking.UndoComplete:
+		tr.Read(func(s *fsm.State) {
+			if before := s.Event(r.LastEvent).Before; before != nil {
+				amend.Options = []booking.Terms{*before}
+			}
+		})
 	case amend.Action == booking.Change && stay:
 		amend.Options = make([]booking.Terms, 1)
 		amend.Options[0], refusal = tr.planStay(r)
@@ -327,7 +333,7 @@ func TestReportsEqualARecountOfTheReservations(t *testing.T) {
 		}
 	}
 	for _, name := range []string{
-		"cancel", "arrive", "complete", "no_show", "undo_no_show", "change", "book", "payment", "wait", "recall", "pace",
+		"cancel", "arrive", "complete", "no_show", "undo_no_show", "undo_arrive", "undo_complete", "change", "book", "payment", "wait", "recall", "pace",
 		"Held", "Lapsed", "WalkIns", "TurnedAwayCovers", "OtherCurrencyNights", "EarlyDepartureRevenue", "PickupRevenue",
 	} {
 		if !seen[name] {

@@ -37,7 +37,7 @@ func (s *Service) amend(call *Call, id string, action booking.Action, body any, 
 		found, err := s.sightID(id)
 		// The cache follows the state by a moment.
 		if err != nil || found.retired != nil || !s.node.State().Await(found.Index, call.Deadline) {
-			return booking.Refuse(booking.Unavailable, "this node is behind; retry with the same key")
+			return behind()
 		}
 		r := subject{found.Reservation, found.Contact, s.basePlan(command, found.Venue.ID), s.now()}
 		command.Basis.Reservation, command.Basis.ReservationVersion = r.Number, r.Version
@@ -53,6 +53,10 @@ func (s *Service) amend(call *Call, id string, action booking.Action, body any, 
 		}
 		return plan(r, command.Amend)
 	})
+}
+
+func behind() *booking.Refusal {
+	return booking.Refuse(booking.Unavailable, "this node is behind; retry with the same key")
 }
 
 func noReservation() *booking.Refusal {

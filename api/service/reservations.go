@@ -153,21 +153,6 @@ func (s *Service) Arrive(call *Call, id string, given *wire.Seating) (wire.Reser
 	}))
 }
 
-// UndoNoShow takes the table or the rooms again, if they are still free.
-func (s *Service) UndoNoShow(call *Call, id string, given *wire.Seating) (wire.Reservation, error) {
-	return s.reservationDocument(s.amend(call, id, booking.UndoNoShow, given, func(r subject, amend *fsm.Amend) (refusal *booking.Refusal) {
-		if r.Start+fsm.SettleSeconds <= r.now && r.End <= r.now { // Those who took its table may have retired, and their counters with them.
-			return closedBooks()
-		}
-		amend.Override = given.Override
-		if amend.Options, refusal = planSeating(r, given, false); refusal == nil && r.Stay != nil {
-			amend.Options = make([]booking.Terms, 1)
-			amend.Options[0], refusal = r.place.Hotel.Retake(r.Terms, r.now)
-		}
-		return refusal
-	}))
-}
-
 // planSeating returns a table's terms, and none for a stay.
 func planSeating(r subject, given *wire.Seating, arriving bool) ([]booking.Terms, *booking.Refusal) {
 	var c rules.Check

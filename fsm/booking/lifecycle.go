@@ -88,12 +88,16 @@ const (
 	Erase
 	// Import is Create for a stay that was sold elsewhere.
 	Import
+	UndoArrive
+	UndoComplete
 )
 
 func (a Action) String() string { return transitions[a].name }
 
 // Known reports whether a command can ask for the action.
-func (a Action) Known() bool { return a > Create && a <= NotePayment || a >= AskCard && a <= WaiveFee }
+func (a Action) Known() bool {
+	return a > Create && a <= NotePayment || a >= AskCard && a <= WaiveFee || a == UndoArrive || a == UndoComplete
+}
 
 type transition struct {
 	name string
@@ -129,6 +133,8 @@ var transitions = [...]transition{
 	Remind:              {name: "remind", from: []Status{Booked}},
 	Erase:               {name: "erase"},
 	Import:              {name: "import"},
+	UndoArrive:          {name: "undo_arrive", from: []Status{Arrived}, to: Booked},
+	UndoComplete:        {name: "undo_complete", from: []Status{Completed}, to: Arrived},
 }
 
 // Done reports whether the action has had its effect already, so that
@@ -141,7 +147,7 @@ func (r *Reservation) Done(action Action) bool {
 		return r.FeeStatus() == FeeWaived
 	case AskPayment:
 		return r.Checkout != nil && !r.Checkout.Closed
-	case Keep, AskCard, UndoNoShow:
+	case Keep, AskCard, UndoNoShow, UndoArrive:
 		return r.Status == Booked || r.Status == Confirmed
 	}
 	return transitions[action].to == r.Status

@@ -1,6 +1,8 @@
 package hotel
 
 import (
+	"slices"
+
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/rules"
@@ -89,6 +91,16 @@ func (r *Rules) CheckOut(terms booking.Terms, now int64) booking.Terms {
 		r.endOn(&terms, departure)
 	}
 	return terms
+}
+
+// Resume is the reverse of CheckOut.
+func (r *Rules) Resume(before, left booking.Terms) (booking.Terms, *booking.Refusal) {
+	room, refusal := Room(r.Venue, before.Stay.RoomID)
+	if refusal != nil {
+		return before, refusal
+	}
+	before.Claims = claim(slices.Clone(left.Claims), room, Nights{left.Departure(), before.Departure()}, before.Stay.Quantity)
+	return before, nil
 }
 
 // Retake returns the terms on which a stay that gave its rooms back takes those

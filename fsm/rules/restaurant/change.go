@@ -165,6 +165,15 @@ func Finish(terms booking.Terms, now int64) booking.Terms {
 	return terms
 }
 
+// Resume is the reverse of Finish, for Replan to go on from. The slots that have
+// passed since are not taken again, as another party may have had them.
+func Resume(before, finished booking.Terms) booking.Terms {
+	if len(tableClaims(finished.Claims)) > 0 {
+		before.Claims = finished.Claims
+	}
+	return before
+}
+
 // Stranded says why the hours or the tables no longer allow a booking, if they do not.
 func (r *Rules) Stranded(reservation *booking.Reservation, now int64) *booking.Refusal {
 	if reservation.Status == booking.Waiting || reservation.End <= now {
