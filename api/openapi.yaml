@@ -2331,7 +2331,7 @@ components:
         total: {$ref: '#/components/schemas/Total'}
         currency: {$ref: '#/components/schemas/Currency'}
         prices:
-          description: Each night as it was sold. They add up to `total`, even if the guest left early.
+          description: Each night as it was sold, once for each price that its rooms have. They add up to `total`, even if the guest left early.
           type: array
           items:
             type: object

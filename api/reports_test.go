@@ -174,3 +174,30 @@ func TestPricesFollowThePaceAndAgreeEverywhere(t *testing.T) {
 	h.edit("01-19", "01-20", object{"price": 20_000}).has(object{"nights.price": 20_000, "nights.price_reason.rule": "manager"})
 	c.patch(first.path(), object{"end_date": "2027-01-20"}).is(200).has(object{"prices.price": "11200 20000"})
 }
+
+func TestRoomsAddedToBookedNightsCostTodaysPrice(t *testing.T) {
+	c := shared(t)
+	h := c.hotel(20)
+	path := h.stay("04-01", "04-03").is(201).has(object{"total": 24_000}).path()
+	h.edit("04-02", "04-03", object{"price": 30_000}).is(200)
+	c.patch(path, object{"qty": 3, "max_total": 72_000}).refused("price_changed", "108000")
+	c.patch(path, object{"qty": 3}).is(200).has(object{
+		"total": 108_000, "prices.date": "2027-04-01 2027-04-02 2027-04-02", "prices.price": "12000 12000 30000", "prices.qty": "3 1 2",
+	})
+	h.report("from=2027-04-01&to=2027-04-03").has(object{"days.revenue": "36000 72000", "days.room_nights": "3 3"})
+
+	// The rooms that were added last go first, so taking a change back restores the price.
+	h.edit("04-02", "04-03", object{"price": 5000}).is(200)
+	for _, step := range [][2]int{{4, 125_000}, {3, 108_000}, {2, 66_000}, {1, 24_000}} {
+		c.patch(path, object{"qty": step[0]}).is(200).has(object{"total": step[1]})
+	}
+	for qty := 2; qty <= 10; qty++ {
+		h.edit("04-02", "04-03", object{"price": qty}).is(200)
+		c.patch(path, object{"qty": qty}).is(200)
+	}
+	h.edit("04-02", "04-03", object{"price": 11}).is(200)
+	c.patch(path, object{"qty": 11}).refused("price_changed", "separately")
+	c.put(h.path, h.doc.with(object{"currency": "JPY"})).is(200)
+	c.patch(path, object{"qty": 2}).is(200)
+	c.patch(path, object{"qty": 3}).refused("price_changed", "JPY")
+}

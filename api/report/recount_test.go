@@ -216,7 +216,10 @@ func (c *recount) stay(r *booking.Reservation, stands, pickedUp bool) {
 	}
 	_, offset := created.Zone()
 	for i, rate := range r.Stay.Rates {
-		night, rooms, money := r.Day+venue.Day(i), float64(rate.Quantity), float64(rate.Price*int64(rate.Quantity)+rate.Remainder)
+		night, rooms, money := r.Day+venue.Day(i), float64(rate.Quantity), 0.0
+		for _, lot := range rate.Lots() {
+			money += float64(lot.Price) * float64(lot.Quantity)
+		}
 		if r.Stay.Currency != c.Currency {
 			money = 0
 		}

@@ -54,7 +54,9 @@ func document(result fsm.Result, zone rules.Zone) wire.Reservation {
 		doc.StartDate, doc.EndDate = rules.FormatDay(r.Day), rules.FormatDay(r.Departure())
 		doc.Total, doc.Currency = new(r.Total()), r.Stay.Currency
 		for i, rate := range r.Stay.Rates {
-			doc.Prices = append(doc.Prices, wire.NightPrice{Date: rules.FormatDay(r.Day + venue.Day(i)), Price: rate.Price, Qty: rate.Quantity})
+			for _, lot := range rate.Lots() {
+				doc.Prices = append(doc.Prices, wire.NightPrice{Date: rules.FormatDay(r.Day + venue.Day(i)), Price: lot.Price, Qty: lot.Quantity})
+			}
 		}
 	case r.Wait != nil:
 		doc.RestaurantID, doc.Start, doc.Latest = result.Venue.ID, instant(r.Start), instant(r.Wait.Latest)

@@ -87,7 +87,7 @@ type Reservation struct {
 	QuotedMinutes *int `json:"quoted_minutes,omitzero"`
 }
 
-// NightPrice is what one room costs on a night of a stay, and how many were taken.
+// NightPrice is what one room costs on a night of a stay, and how many were taken at that price.
 type NightPrice struct {
 	Date  string `json:"date"`
 	Price int64  `json:"price"`

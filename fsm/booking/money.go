@@ -33,23 +33,6 @@ func (s *Stay) Fields(c *codec.Codec) {
 	codec.Bool(c, 7, &s.Undated)
 }
 
-// Rate is a night's price for one room, in minor units, and the rooms taken that night.
-type Rate struct {
-	Price    int64
-	Quantity int
-	// Remainder is the part of an imported night's price that does not divide among its rooms.
-	Remainder int64
-}
-
-func (r *Rate) Fields(c *codec.Codec) {
-	codec.Int(c, 1, &r.Price)
-	codec.Int(c, 2, &r.Quantity)
-	codec.Int(c, 3, &r.Remainder)
-}
-
-// Amount returns the night's price for all its rooms.
-func (r Rate) Amount() int64 { return r.Price*int64(r.Quantity) + r.Remainder }
-
 // BookedOn returns the hotel's date when a stay was sold.
 func (r *Reservation) BookedOn() venue.Day { return r.Stay.dayAt(r.CreatedAt) }
 

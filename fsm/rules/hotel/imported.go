@@ -64,12 +64,13 @@ func (r *Rules) agreedTerms(c *rules.Check, given *wire.ImportedStay, today venu
 	return terms
 }
 
-// spread divides a total evenly among a stay's nights, to the last minor unit.
+// spread divides a total evenly among a stay's nights and rooms, to the last minor unit.
 func spread(total int64, nights Nights, qty int) []booking.Rate {
 	rates := make([]booking.Rate, nights.To-nights.From)
 	for i := range rates {
 		share := total / int64(len(rates)-i)
-		rates[i] = booking.Rate{Price: share / int64(qty), Quantity: qty, Remainder: share % int64(qty)}
+		price, dearer := share/int64(qty), int(share%int64(qty))
+		rates[i] = booking.Rate{Price: price, Quantity: qty - dearer}.Resized(qty, price+1)
 		total -= share
 	}
 	return rates

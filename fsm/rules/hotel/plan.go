@@ -9,8 +9,11 @@ import (
 	"github.com/maitred/maitred/fsm/venue"
 )
 
+// maxLots bounds the prices of one night, and so the size of a stay's record.
+const maxLots = 10
+
 // Plan returns the terms of a stay. If it changes a reservation, the nights that
-// have passed stay as they were, and those already booked keep their price.
+// have passed stay as they were, and the rooms already booked keep their price.
 func (r *Rules) Plan(roomID string, counters *inventory.Counters, ask Request, now int64, has *booking.Reservation) (booking.Terms, *booking.Refusal) {
 	room, refusal := Room(r.Venue, roomID)
 	if refusal != nil {
@@ -53,16 +56,18 @@ func (r *Rules) rates(room *venue.Room, counters *inventory.Counters, ask Reques
 	for day := ask.From; day < ask.To; day++ {
 		rate := booking.Rate{Price: prices.price(day, night(room, day), taken[day-ask.From]), Quantity: ask.Qty}
 		booked := has != nil && day >= has.Day && day < has.Departure()
+		kept := booked && has.Stay.RoomID == room.ID
 		switch {
 		case booked && day < today:
 			rate = has.Stay.Rates[day-has.Day]
 		case day < today:
 			return nil, r.explain(obstacle{booking.Past, day}, room)
-		case booked && has.Stay.RoomID == room.ID:
-			rate = has.Stay.Rates[day-has.Day]
-			rate.Quantity = ask.Qty
-		case has != nil && has.Stay.Currency != r.Venue.Hotel.Currency:
-			return nil, booking.Refuse(booking.PriceChanged, "this stay was sold in %s and the hotel now sells in %s; book the new nights separately", has.Stay.Currency, r.Venue.Hotel.Currency)
+		case has != nil && has.Stay.Currency != r.Venue.Hotel.Currency && (!kept || ask.Qty > has.Stay.Rates[day-has.Day].Quantity):
+			return nil, booking.Refuse(booking.PriceChanged, "this stay was sold in %s and the hotel now sells in %s; book the new nights or rooms separately", has.Stay.Currency, r.Venue.Hotel.Currency)
+		case kept:
+			if rate = has.Stay.Rates[day-has.Day].Resized(ask.Qty, rate.Price); len(rate.Later) >= maxLots {
+				return nil, booking.Refuse(booking.PriceChanged, "this stay has rooms at %d prices on %s already; book more rooms separately", maxLots, rules.FormatDay(day))
+			}
 		}
 		rates = append(rates, rate)
 	}
