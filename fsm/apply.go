@@ -143,7 +143,7 @@ func (s *State) putVenue(cmd *Command, ledger *Ledger) Result {
 		return Result{Refusal: refusal}
 	}
 	v.Number = ledger.Venue.Number
-	s.noteSize(ledger.Venue, v)
+	s.noteSize(ledger, v)
 	ledger.Venue = v
 	s.store.Put(store.Venues, uint64(v.Number), v)
 	s.record(&booking.Event{Actor: cmd.Request.Principal, Venue: v.Number, Version: v.Version, VenueDeleted: v.Deleted})

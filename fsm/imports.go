@@ -66,9 +66,8 @@ func (v *Verdict) Fields(c *codec.Codec) {
 // Judge returns what importing a stay would come to.
 func (s *State) Judge(ledger *Ledger, stay *Imported) Verdict {
 	if s.taken(stay.OwnID) {
-		// Of a stay whose guest has been forgotten, only the ID is at hand.
-		if had := s.FindOutline(stay.OwnID); had != nil && (had.Venue != ledger.Venue.Number || had.Request.Digest != stay.Digest && !had.Erased) {
-			return Verdict{Refusal: booking.Refuse(booking.Exists, "%s is another stay, with another room or other dates; give this one a new ID, or change that reservation", stay.OwnID)}
+		if !s.hasImported(ledger, stay) {
+			return Verdict{Refusal: booking.Refuse(booking.Exists, "%s is another stay, with another hotel, room or dates; give this one a new ID, or change that reservation", stay.OwnID)}
 		}
 		return Verdict{Existing: true}
 	}
@@ -83,6 +82,17 @@ func (s *State) Judge(ledger *Ledger, stay *Imported) Verdict {
 		return Verdict{Refusal: &booking.Refusal{Code: booking.SoldOut, Unit: short}}
 	}
 	return Verdict{}
+}
+
+// hasImported reports whether the reservation with a stay's ID is that stay. Once its
+// guest has been erased or forgotten, only its venue is left to tell by.
+func (s *State) hasImported(ledger *Ledger, stay *Imported) bool {
+	if had := s.FindOutline(stay.OwnID); had != nil {
+		return had.Venue == ledger.Venue.Number && (had.Erased || had.Request.Digest == stay.Digest)
+	}
+	return slices.ContainsFunc(s.shelved(stay.OwnID), func(number uint64) bool {
+		return slices.Contains(s.RetiredAt(ledger, number-1, DaysFrom(0), 1), number)
+	})
 }
 
 func (s *State) importStays(principal string, stays []Imported, ledger *Ledger) Result {

@@ -168,13 +168,20 @@ func (s *State) foldRefused(f *folding, expired *receipt) {
 }
 
 // noteSize keeps the number of rooms or tables that a change of a venue replaces.
-func (s *State) noteSize(old, v *venue.Venue) {
-	if was := totals.SizeOf(old); was != totals.SizeOf(v) {
-		var sizes totals.Sizes
-		s.store.Get(store.Sizes, uint64(old.Number), &sizes)
-		sizes.End(s.today(), was)
-		s.store.Put(store.Sizes, uint64(old.Number), &sizes)
+// A venue that has had no reservation is still being set up, and has no past to keep.
+func (s *State) noteSize(ledger *Ledger, v *venue.Venue) {
+	was := totals.SizeOf(ledger.Venue)
+	if was == totals.SizeOf(v) {
+		return
 	}
+	var sizes totals.Sizes
+	if len(ledger.listing) == 0 && len(s.RetiredAt(ledger, 0, DaysFrom(0), 1)) == 0 {
+		was = 0
+	} else {
+		s.store.Get(store.Sizes, uint64(v.Number), &sizes)
+	}
+	sizes.End(s.today(), was)
+	s.store.Put(store.Sizes, uint64(v.Number), &sizes)
 }
 
 // Totals returns a venue's totals for the days from one up to, not including, another.

@@ -73,7 +73,7 @@ func (s *Service) submit(o *order, k kind, venueID string, plan func(*searchcach
 		return fsm.Result{}, refusal
 	}
 	if o.book.OwnID != "" {
-		if err := s.freeOfOldIDs(o); err != nil {
+		if err := s.freeOfOldIDs(o.book.OwnID); err != nil {
 			return fsm.Result{}, err
 		}
 	}

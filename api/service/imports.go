@@ -23,6 +23,10 @@ func (s *Service) ImportStays(call *Call, hotelID string, given *wire.StayImport
 	if checkID("id", hotelID) != nil {
 		return wire.StayVerdicts{}, usable(nil, hotels)
 	}
+	oldIDs, err := s.oldIDsAmong(given.Stays)
+	if err != nil {
+		return wire.StayVerdicts{}, err
+	}
 	request := call.request("import stays", hotelID, given)
 	plan := func(command *fsm.Command) *booking.Refusal {
 		place := s.basePlan(command, hotelID)
@@ -32,6 +36,9 @@ func (s *Service) ImportStays(call *Call, hotelID string, given *wire.StayImport
 		command.Import = &fsm.Import{Stays: make([]fsm.Imported, len(given.Stays))}
 		for i := range given.Stays {
 			command.Import.Stays[i] = place.Hotel.Import(&given.Stays[i], s.now())
+			if refusal := oldIDs[given.Stays[i].ID]; refusal != nil {
+				command.Import.Stays[i] = fsm.Imported{Refusal: refusal}
+			}
 		}
 		if len(codec.Append(nil, command.Import)) > maxImportBytes {
 			return rules.Invalid("these stays take more than %d KiB; send fewer at a time", maxImportBytes>>10)
@@ -50,6 +57,19 @@ func (s *Service) ImportStays(call *Call, hotelID string, given *wire.StayImport
 		answer.Stays = append(answer.Stays, verdictDocument(result, verdict))
 	}
 	return answer, nil
+}
+
+// oldIDsAmong returns the refusal of each ID that was generated for a reservation which has retired.
+func (s *Service) oldIDsAmong(stays []wire.ImportedStay) (map[string]*booking.Refusal, error) {
+	refusals := map[string]*booking.Refusal{}
+	for i := range stays {
+		if err := s.freeOfOldIDs(stays[i].ID); hasCode(err, booking.Exists) {
+			refusals[stays[i].ID], _ = errors.AsType[*booking.Refusal](err)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return refusals, nil
 }
 
 // tryImport judges each stay as if it were the only one, and writes nothing.

@@ -158,11 +158,11 @@ func (s *Service) repeatRetired(o *order, result fsm.Result, refusal error) (fsm
 }
 
 // freeOfOldIDs refuses an own ID that was generated for a reservation so old that only its block knows it.
-func (s *Service) freeOfOldIDs(o *order) error {
-	if !booking.LooksGenerated(o.book.OwnID) {
+func (s *Service) freeOfOldIDs(id string) error {
+	if !booking.LooksGenerated(id) {
 		return nil
 	}
-	found, err := s.sightID(o.book.OwnID)
+	found, err := s.sightID(id)
 	if err == nil && found.retired != nil && found.Reservation.OwnID == "" {
 		return booking.Refuse(booking.Exists, "a reservation has this ID already; choose another")
 	} else if hasCode(err, booking.NotFound) {

@@ -46,8 +46,8 @@ func (s *Sizes) End(today venue.Day, count int) {
 	}
 }
 
-// On returns a venue's size on a day, given its present one. A hotel is created
-// without rooms, so the past that it imports has the rooms of its first day with any.
+// On returns a venue's size on a day, given its present one. A first size of zero
+// ends on the day that the venue was set up, so the past that it imports has that day's rooms.
 func (s *Sizes) On(day venue.Day, present int) int {
 	i, _ := slices.BinarySearchFunc(s.past, day+1, func(s size, day venue.Day) int { return cmp.Compare(s.until, day) })
 	if i == 0 && len(s.past) > 0 && s.past[0].count == 0 {
