@@ -1,11 +1,15 @@
 package raftnode
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
+	"net/rpc"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/raft"
@@ -23,34 +27,70 @@ const (
 // leader is the leader of one term as this node knows it, or none if ID is empty.
 type leader struct {
 	raft.Server
-	term   uint64
-	reign  context.Context // Ends when this node hears of a change.
-	end    context.CancelFunc
-	client *fasthttp.HostClient
+	term  uint64
+	reign context.Context // Ends when this node hears of a change.
+	end   context.CancelFunc
+
+	// line carries every forwarded request, so that those which come together share a system call.
+	line      atomic.Pointer[line]
+	forwarded atomic.Int32
 }
+
+// line is one connection to the leader. All but ready is set before that closes.
+type line struct {
+	ready  chan struct{}
+	err    error
+	conn   net.Conn
+	client *rpc.Client
+	// users counts the requests on it, and one more until it is given up.
+	users atomic.Int32
+}
+
+// Message is a request or an answer on its way between nodes. Package rpc needs it exported.
+type Message struct{ Header, Body []byte }
 
 func (n *Node) newLeader(member raft.Server, term uint64) *leader {
 	l := &leader{Server: member, term: term}
 	l.reign, l.end = context.WithCancel(n.running)
-	connected, disconnect := context.WithCancel(n.running)
-	context.AfterFunc(l.reign, func() { time.AfterFunc(answerGrace, disconnect) })
-	l.client = &fasthttp.HostClient{
-		Addr: string(member.Address),
-		Dial: func(string) (net.Conn, error) {
-			conn, err := n.dial(l.reign, peer.Forward, member.ID, n.roster.address(member.ID, member.Address))
-			if err != nil {
-				return nil, fmt.Errorf("%w: %v", ErrNotLeader, err)
-			}
-			return peer.CloseWith(connected, conn), nil
-		},
-		MaxConns:                  maxForwardedAtOnce,
-		MaxIdemponentCallAttempts: 1,
-		MaxIdleConnDuration:       time.Minute,
-		ReadBufferSize:            8 << 10,
-		DisablePathNormalizing:    true,
-		NoDefaultUserAgentHeader:  true,
-	}
 	return l
+}
+
+// lineTo returns the line that is in use, or begins to dial one.
+func (n *Node) lineTo(l *leader) *line {
+	for {
+		if current := l.line.Load(); current != nil {
+			return current
+		}
+		next := &line{ready: make(chan struct{})}
+		if next.users.Store(1); l.line.CompareAndSwap(nil, next) {
+			go n.connect(l, next)
+			return next
+		}
+	}
+}
+
+func (n *Node) connect(l *leader, to *line) {
+	defer close(to.ready)
+	conn, err := n.dial(l.reign, peer.Forward, l.ID, n.roster.address(l.ID, l.Address))
+	if to.err = err; err != nil {
+		l.line.Store(nil)
+		return
+	}
+	to.conn, to.client = conn, rpc.NewClient(peer.Gather(conn))
+	context.AfterFunc(l.reign, func() { time.AfterFunc(answerGrace, func() { conn.Close() }) })
+}
+
+// giveUp has later requests take a new line, and lets those on this one finish.
+func (l *leader) giveUp(old *line) {
+	if l.line.CompareAndSwap(old, nil) {
+		old.leave()
+	}
+}
+
+func (to *line) leave() {
+	if to.users.Add(-1) == 0 {
+		to.conn.Close()
+	}
 }
 
 // Forward makes one attempt to have the leader answer a request. It returns
@@ -61,42 +101,64 @@ func (n *Node) Forward(request *fasthttp.Request, response *fasthttp.Response, d
 	if l.ID == "" || l.ID == n.id {
 		return ErrNotLeader
 	}
-	request.URI().SetScheme("http") // Whatever it came by: the peer port has its own TLS.
-	if len(request.Host()) == 0 {
-		request.SetHost(l.client.Addr)
-	}
-	switch err := l.client.DoDeadline(request, response, deadline); {
-	case err == nil, errors.Is(err, ErrNotLeader):
-		return err
-	case errors.Is(err, fasthttp.ErrNoFreeConns):
+	defer l.forwarded.Add(-1)
+	if l.forwarded.Add(1) > maxForwardedAtOnce {
 		return ErrBusy
-	default:
-		return fmt.Errorf("%w: %v", ErrUnknownOutcome, err)
+	}
+	timeout := fasthttp.AcquireTimer(time.Until(deadline))
+	defer fasthttp.ReleaseTimer(timeout)
+	to := n.lineTo(l)
+	select {
+	case <-to.ready:
+	case <-timeout.C:
+		return ErrNotLeader
+	}
+	if to.err != nil {
+		return fmt.Errorf("%w: %v", ErrNotLeader, to.err)
+	}
+	if len(request.Header.Host()) == 0 {
+		request.Header.SetHost(string(l.Address))
+	}
+	answer, err := to.call(&Message{request.Header.Header(), request.Body()}, timeout)
+	if err != nil {
+		l.giveUp(to) // Even one that is only silent: a new connection does not sit out TCP's back-off.
+	} else if err = n.headers.read(answer.Header, response.Header.Read); err == nil {
+		response.SetBodyRaw(answer.Body)
+		return nil
+	}
+	if errors.Is(err, rpc.ErrShutdown) { // The line had closed before the call.
+		return ErrNotLeader
+	}
+	return fmt.Errorf("%w: %v", ErrUnknownOutcome, err)
+}
+
+func (to *line) call(request *Message, timeout *time.Timer) (*Message, error) {
+	to.users.Add(1)
+	defer to.leave()
+	answer := new(Message)
+	select {
+	case call := <-to.client.Go("leader.Answer", request, answer, make(chan *rpc.Call, 1)).Done:
+		return answer, call.Error
+	case <-timeout.C:
+		return nil, context.DeadlineExceeded
 	}
 }
 
-// ServeForwarded sets the handler of the requests that other nodes Forward.
-func (n *Node) ServeForwarded(handler fasthttp.RequestHandler) { n.forwarded.Store(&handler) }
+// headerReaders are the buffers through which fasthttp reads a header.
+type headerReaders struct{ pool sync.Pool }
 
-func (n *Node) serveForwarded() {
-	server := &fasthttp.Server{
-		Handler: func(ctx *fasthttp.RequestCtx) {
-			if handler := n.forwarded.Load(); handler != nil {
-				(*handler)(ctx)
-				return
-			}
-			ctx.Error("this node is starting", fasthttp.StatusServiceUnavailable)
-		},
-		Logger:                       slog.NewLogLogger(slog.DiscardHandler, slog.LevelDebug), // Its lines quote requests.
-		IdleTimeout:                  2 * time.Minute,                                         // Longer than the client's.
-		ReadBufferSize:               16 << 10,
-		MaxRequestBodySize:           64 << 20, // The first node has applied the real limits.
-		DisablePreParseMultipartForm: true,
-		NoDefaultServerHeader:        true,
+type headerReader struct {
+	source   bytes.Reader
+	buffered *bufio.Reader
+}
+
+func (h *headerReaders) read(header []byte, parse func(*bufio.Reader) error) error {
+	r, pooled := h.pool.Get().(*headerReader)
+	if !pooled {
+		r = &headerReader{buffered: bufio.NewReaderSize(nil, 16<<10)} // The first node has applied the real limit.
 	}
-	if err := server.Serve(n.port.Listener(peer.Forward)); err != nil {
-		n.fail(fmt.Errorf("serve forwarded requests: %w", err))
-	}
-	// The port has closed the connections. This waits for handlers that still read the state.
-	server.Shutdown()
+	defer h.pool.Put(r)
+	r.source.Reset(header)
+	r.buffered.Reset(&r.source)
+	return parse(r.buffered)
 }

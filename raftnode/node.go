@@ -41,6 +41,7 @@ type Node struct {
 	transport *transport
 	control   *http.Client
 	forwarded atomic.Pointer[fasthttp.RequestHandler]
+	headers   headerReaders
 
 	raft        atomic.Pointer[raft.Raft] // Nil until the node has a cluster.
 	leader      atomic.Pointer[leader]

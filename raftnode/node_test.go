@@ -3,6 +3,7 @@ package raftnode
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -138,6 +139,49 @@ func TestDrainPassesTheLeadOn(t *testing.T) {
 	c.holdAll(c.nodes...)
 }
 
+func TestForwardedRequestsShareALineAndKeepTheirOwnAnswers(t *testing.T) {
+	t.Parallel()
+	c := startCluster(t, 3)
+	for _, m := range c.nodes {
+		m.ServeForwarded(func(ctx *fasthttp.RequestCtx) {
+			if len(ctx.PostBody()) == 0 {
+				<-t.Context().Done()
+			}
+			ctx.Response.Header.SetBytesV("Echo", ctx.Request.Header.Peek("Mark"))
+			ctx.Write(ctx.PostBody())
+		})
+	}
+	from := c.others(c.leader())[0]
+	forward := func(mark string, size int, within time.Duration) (err error) {
+		var request fasthttp.Request
+		var response fasthttp.Response
+		request.Header.SetMethod(fasthttp.MethodPost)
+		request.Header.Set("Mark", mark)
+		request.SetBodyString(strings.Repeat(mark, size))
+		for err = ErrNotLeader; errors.Is(err, ErrNotLeader); {
+			err = from.Forward(&request, &response, time.Now().Add(within))
+		}
+		if err == nil && (string(response.Header.Peek("Echo")) != mark || string(response.Body()) != string(request.Body())) {
+			t.Errorf("request %s got another's answer", mark)
+		}
+		return err
+	}
+	var requests sync.WaitGroup
+	for i := range 200 {
+		requests.Go(func() {
+			if err := forward(fmt.Sprint(i, "."), 1+i*i, patience); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	// One that times out gives the line up, and must take no other with it.
+	if err := forward("hangs", 0, 10*time.Millisecond); !errors.Is(err, ErrUnknownOutcome) {
+		t.Errorf("a request that timed out returned %v", err)
+	}
+	requests.Wait()
+	check(t, forward("later", 1, patience))
+}
+
 func TestForward(t *testing.T) {
 	t.Parallel()
 	c := startCluster(t, 3)
@@ -148,7 +192,7 @@ func TestForward(t *testing.T) {
 				arrived <- m
 				<-t.Context().Done()
 			}
-			fmt.Fprintf(ctx, "%s %s", ctx.RequestURI(), ctx.PostBody())
+			fmt.Fprintf(ctx, "%s?%s %s", ctx.URI().PathOriginal(), ctx.URI().QueryString(), ctx.PostBody())
 		})
 	}
 	forward := func(path string) (string, error) {

@@ -1,0 +1,69 @@
+package raftnode
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/rpc"
+	"sync"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/maitred/maitred/raftnode/peer"
+)
+
+// ServeForwarded sets the handler of the requests that other nodes Forward.
+func (n *Node) ServeForwarded(handler fasthttp.RequestHandler) { n.forwarded.Store(&handler) }
+
+func (n *Node) serveForwarded() {
+	for {
+		conn, err := n.port.Listener(peer.Forward).Accept()
+		if err != nil {
+			return // The port has closed, and its connections with it.
+		}
+		server := rpc.NewServer()
+		if err := server.RegisterName("leader", &answerer{node: n, conn: conn}); err != nil {
+			n.fail(fmt.Errorf("serve forwarded requests: %w", err))
+		}
+		// It returns only after the handlers, which read the state.
+		n.tasks.Go(func() { server.ServeConn(peer.Gather(conn)) })
+	}
+}
+
+// answerer answers the requests on one line.
+type answerer struct {
+	node      *Node
+	conn      net.Conn
+	exchanges sync.Pool
+}
+
+// Answer is called by package rpc.
+func (a *answerer) Answer(request, answer *Message) error {
+	ctx, pooled := a.exchanges.Get().(*fasthttp.RequestCtx)
+	if !pooled {
+		ctx = new(fasthttp.RequestCtx)
+		ctx.Init2(a.conn, slog.NewLogLogger(slog.DiscardHandler, slog.LevelDebug), false)
+	}
+	defer func() {
+		ctx.Request.Reset()
+		ctx.Response.Reset()
+		ctx.ResetUserValues()
+		a.exchanges.Put(ctx)
+	}()
+	if err := a.node.headers.read(request.Header, ctx.Request.Header.Read); err != nil {
+		return errors.New("the leader could not read the request's header") // fasthttp's own error quotes it.
+	}
+	ctx.Request.SetBodyRaw(request.Body)
+	if handler := a.node.forwarded.Load(); handler != nil {
+		(*handler)(ctx)
+	} else {
+		ctx.Error("this node is starting", fasthttp.StatusServiceUnavailable)
+	}
+	body := ctx.Response.Body()
+	ctx.Response.Header.SetContentLength(len(body))
+	header := ctx.Response.Header.Header()
+	both := append(append(make([]byte, 0, len(header)+len(body)), header...), body...)
+	answer.Header, answer.Body = both[:len(header)], both[len(header):]
+	return nil
+}
