@@ -41,6 +41,15 @@ func (s *Service) House(id string) (House, error) {
 	return house, nil
 }
 
+// ServiceDay returns the day on whose sheet a table is.
+func (s *Service) ServiceDay(id string) (venue.Day, error) {
+	found, err := s.find(id)
+	if err != nil {
+		return 0, err
+	}
+	return found.Reservation.Day, nil
+}
+
 // Vacant reports whether no venue has, or has had, an ID.
 func (s *Service) Vacant(id string) bool { return s.cache.Place(id) == nil }
 

@@ -4,11 +4,18 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/fsm/rules"
 )
 
 // Now is the cluster's time, by which holds end.
 func (s *Service) Now() time.Time { return s.node.State().Clock() }
+
+// SendsCodes reports how a guest can be sent a code to sign in with.
+func (s *Service) SendsCodes() (text, mail bool) {
+	channels := s.node.State().Channels()
+	return channels.Has(outbox.Text), channels.Has(outbox.Mail)
+}
 
 // Today returns the date at a venue, or nothing if it is not listed.
 func (s *Service) Today(venueID string) string {

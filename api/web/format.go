@@ -44,6 +44,12 @@ func Format(instant, layout string) string {
 	return ""
 }
 
+// AddDays counts on from a date. One that is wrong is refused where it is used.
+func AddDays(date string, days int) string {
+	day, _ := time.Parse(time.DateOnly, date)
+	return day.AddDate(0, 0, days).Format(time.DateOnly)
+}
+
 // Count is a number with its noun, as "1 table".
 func Count(n int, one, many string) string {
 	if n == 1 {

@@ -42,17 +42,33 @@ func (r *Request) Segment(name string) string {
 }
 
 // Values returns a form's field or, failing that, a query parameter, each time that it is given.
-func (r *Request) Values(name string) (values []string) {
-	args := r.HTTP.PostArgs()
-	if !args.Has(name) {
-		args = r.HTTP.QueryArgs()
+func (r *Request) Values(name string) []string {
+	if values := r.posted(name); values != nil {
+		return values
 	}
-	for _, value := range args.PeekMulti(name) {
-		values = append(values, string(value))
-	}
+	return tidied(texts(r.HTTP.QueryArgs(), name))
+}
+
+// Posted is Value for a field that says what a form is to do. That is never taken from
+// the address, which whoever sent the link to the form's page has chosen.
+func (r *Request) Posted(name string) string { return cmp.Or(r.posted(name)...) }
+
+func (r *Request) posted(name string) []string {
+	values := texts(r.HTTP.PostArgs(), name)
 	if form, err := r.HTTP.MultipartForm(); err == nil {
 		values = append(values, form.Value[name]...)
 	}
+	return tidied(values)
+}
+
+func texts(args *fasthttp.Args, name string) (values []string) {
+	for _, value := range args.PeekMulti(name) {
+		values = append(values, string(value))
+	}
+	return values
+}
+
+func tidied(values []string) []string {
 	for i, value := range values {
 		values[i] = strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(value, "\r\n", "\n"), "\uFFFD"))
 	}
@@ -94,13 +110,13 @@ func (r *Request) acceptForm() error {
 	if !SameOrigin(r.HTTP) {
 		return booking.Refuse(booking.Forbidden, "this form was sent from another site, so nothing was done")
 	}
-	key := cmp.Or(string(r.HTTP.Request.Header.Peek(wire.HeaderIdempotencyKey)), r.Value(keyField))
+	key := cmp.Or(string(r.HTTP.Request.Header.Peek(wire.HeaderIdempotencyKey)), r.Posted(keyField))
 	if key == "" || len(key) > 255 {
 		return booking.Refuse(booking.BadRequest, "this form is incomplete; reload its page and send it again")
 	}
 	// One form's buttons may have different targets.
 	r.Call.Key = key + " " + string(r.HTTP.Path())
-	if r.Value("version") != "" {
+	if r.Posted("version") != "" {
 		r.Call.IfMatch = new(uint64(max(r.Int("version", 0), 0)))
 	}
 	return nil

@@ -35,6 +35,19 @@ type signInForm struct {
 	Zone string
 }
 
+// signInBy names what a code can be sent to. It is empty if the cluster sends neither texts nor mail.
+func (p pages) signInBy() string {
+	switch text, mail := p.svc.SendsCodes(); {
+	case text && mail:
+		return "Phone or email"
+	case text:
+		return "Phone"
+	case mail:
+		return "Email"
+	}
+	return ""
+}
+
 func askAddress(r *web.Request) error {
 	return r.Render("sign-in", "Sign in", signInForm{Next: r.Next(""), Address: r.Value("address"), Zone: r.Value("zone")})
 }

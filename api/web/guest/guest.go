@@ -11,7 +11,6 @@ import (
 	"html/template"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/maitred/maitred/api/outbound"
@@ -30,6 +29,7 @@ func Sections(svc *service.Service) []web.Section {
 	section := func(visitor web.Visitor, routes ...[]web.Route) web.Section {
 		return web.Section{Files: files, Visitor: visitor, Styles: []string{"guest.css"}, Routes: slices.Concat(routes...), Funcs: template.FuncMap{
 			"quarterHours": quarterHours, "distance": distance, "initial": initial, "hue": hue, "join": strings.Join, "status": statusOf, "address": addressOf,
+			"signInBy": p.signInBy,
 		}}
 	}
 	return []web.Section{
@@ -64,11 +64,6 @@ func initial(name string) string {
 }
 
 func hue(name string) uint32 { return crc32.ChecksumIEEE([]byte(name)) % 5 }
-
-func addDays(date string, days int) string {
-	day, _ := time.Parse(time.DateOnly, date) // A date that is wrong is refused where it is used.
-	return day.AddDate(0, 0, days).Format(time.DateOnly)
-}
 
 func addressOf(street, city string) string {
 	if strings.Contains(street, city) {

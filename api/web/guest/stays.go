@@ -28,7 +28,7 @@ type stayWish struct {
 
 func stayWishOf(r *web.Request, today string) stayWish {
 	from := cmp.Or(r.Value("from"), today)
-	return stayWish{from, cmp.Or(r.Value("to"), addDays(from, 1)), r.Int("guests", 2), r.Int("qty", 1)}
+	return stayWish{from, cmp.Or(r.Value("to"), web.AddDays(from, 1)), r.Int("guests", 2), r.Int("qty", 1)}
 }
 
 func (w stayWish) check(c *rules.Check) hotel.Request {
@@ -113,7 +113,7 @@ func (p pages) otherDates(hotelID string, wish stayWish) (others []stayWish) {
 	const most, reach = 4, 14
 	for days := 1; days <= reach && len(others) < most; days++ {
 		for _, shift := range []int{-days, days} {
-			other := stayWish{addDays(wish.From, shift), addDays(wish.To, shift), wish.Guests, wish.Qty}
+			other := stayWish{web.AddDays(wish.From, shift), web.AddDays(wish.To, shift), wish.Guests, wish.Qty}
 			if left, _ := p.roomsLeft(hotelID, other); len(left) > 0 {
 				others = append(others, other)
 			}

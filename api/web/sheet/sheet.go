@@ -42,6 +42,8 @@ type Party struct {
 	// Fee is what a no-show would cost, or what has become of its fee.
 	Fee     string
 	Actions []Action
+	// Moves are the likeliest free tables, each labelled with its name.
+	Moves []Action
 
 	Doc        *wire.Reservation
 	tables     []string
@@ -102,6 +104,7 @@ func New(sheet *wire.Sheet, slots []wire.PlanSlot, now int64, clock func(int64) 
 	for i, slot := range slots {
 		open[i] = seconds(slot.Start)
 	}
+	v.offerMoves()
 	v.Timeline = layOut(v, open, clock)
 	return v
 }
@@ -179,6 +182,9 @@ func span(seconds int64) string {
 // seatsSeconds is how long before its time a party can be seated from the list, so that nobody seats next week's by a slip.
 const seatsSeconds = 6 * 60 * 60
 
+// undoSeconds is how long a finished party's row offers to take that back. Its panel goes on doing so.
+const undoSeconds = 15 * 60
+
 func (p *Party) actions(now int64) (actions []Action) {
 	switch p.State {
 	case "expected", "late", "held":
@@ -194,6 +200,10 @@ func (p *Party) actions(now int64) (actions []Action) {
 		}
 	case "seated", "over":
 		actions = append(actions, Action{"plain", "Finish", Act("finish", p.ID)})
+	case "finished":
+		if now < p.end+undoSeconds {
+			actions = append(actions, Action{"quiet", "Undo", Act("unfinish", p.ID)})
+		}
 	case "no-show":
 		actions = append(actions, Action{"plain", "Undo", Act("undo", p.ID)})
 	case "waiting":
@@ -218,6 +228,13 @@ func (p *Party) Extras() (actions []Action) {
 		}
 	case "seated", "over":
 		actions = append(actions, Action{Label: "15 more minutes", Value: Act("extend", p.ID, p.Doc.End)})
+		if p.Doc.Source != wire.SourceWalkIn {
+			actions = append(actions, Action{Label: "Undo seating", Value: Act("unseat", p.ID)})
+		}
+	case "finished":
+		if p.Actions == nil {
+			actions = append(actions, Action{Label: "Undo", Value: Act("unfinish", p.ID)})
+		}
 	case "no-show":
 		if card := p.Doc.Card; card != nil && card.Status != "waived" && card.Status != "declined" {
 			actions = append(actions, Action{Label: "Waive " + card.FeeText, Value: Act("waive", p.ID)})

@@ -50,3 +50,29 @@ func TestTheTimelineHasEveryPartyOnceAndEveryLaneIsWhole(t *testing.T) {
 		}
 	})
 }
+
+func TestARowOffersTheSmallestTablesThatNobodyNeeds(t *testing.T) {
+	party := func(status, start, end string, size int, table string) wire.Reservation {
+		r := wire.Reservation{Status: status, End: "2027-01-08T" + end + ":00Z"}
+		r.Start, r.Party, r.Tables = "2027-01-08T"+start+":00Z", size, []string{table}
+		return r
+	}
+	day := wire.Sheet{
+		Tables: []wire.SheetTable{{Name: "large", Seats: 8}, {Name: "small", Seats: 2}, {Name: "own", Seats: 4}, {Name: "soon", Seats: 4}, {Name: "left", Seats: 4}, {Name: "after", Seats: 6}},
+		Parties: []wire.Reservation{
+			party(wire.StatusCompleted, "18:00", "19:10", 4, "left"), party(wire.StatusArrived, "19:00", "20:30", 3, "own"),
+			party(wire.StatusBooked, "19:30", "21:00", 4, "soon"), party(wire.StatusBooked, "20:30", "22:00", 4, "after"),
+		},
+	}
+	var offered [][]string
+	for _, p := range New(&day, nil, seconds("2027-01-08T19:10:00Z"), func(at int64) string { return time.Unix(at, 0).UTC().Format("15:04") }).Parties {
+		var tables []string
+		for _, move := range p.Moves {
+			tables = append(tables, move.Label)
+		}
+		offered = append(offered, tables)
+	}
+	if got, want := fmt.Sprint(offered), "[[] [left after] [left large] []]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -119,34 +118,4 @@ func (t *Timeline) addLanes(blank Lane, parties []*Party, from, now int64) {
 		lanes[i].Bars, lanes[i].Rest = append(lanes[i].Bars, bar), lanes[i].Rest-bar.Gap-bar.Span
 	}
 	t.Lanes = append(t.Lanes, lanes...)
-}
-
-// Choice is a table to which a party could go.
-type Choice struct {
-	Table, Value string
-	Seats        int
-	// Taken names the party that has the table for some of the turn.
-	Taken   string
-	Current bool
-}
-
-// Choices returns every table for a party: those that seat it first, smallest first.
-func (v *View) Choices(p *Party) []Choice {
-	taken := map[string]string{}
-	for _, other := range v.Parties {
-		if other != p && other.onTimeline() && other.State != "finished" && !other.Suggested && other.start < max(p.end, v.now+1) && other.leaves(v.now) >= max(p.start+1, v.now) {
-			for _, name := range other.tables {
-				taken[name] = other.Name
-			}
-		}
-	}
-	var choices []Choice
-	for _, table := range v.tables {
-		choices = append(choices, Choice{
-			Table: table.Name, Seats: table.Seats, Value: Act("move", p.ID, table.Name),
-			Taken: taken[table.Name], Current: slices.Contains(p.Doc.Tables, table.Name),
-		})
-	}
-	slices.SortStableFunc(choices, func(a, b Choice) int { return cmp.Compare(max(p.Size-a.Seats, 0), max(p.Size-b.Seats, 0)) })
-	return choices
 }

@@ -32,14 +32,16 @@ func (v *visit) describeStay(h hotel, r *wire.Reservation) stayRow {
 	button := func(class, label, verb string) {
 		row.Actions = append(row.Actions, sheet.Action{Class: class, Label: label, Value: sheet.Act(verb, r.ID)})
 	}
-	switch r.Status {
+	switch today := rules.FormatDay(v.house.Today); r.Status {
 	case wire.StatusBooked, wire.StatusConfirmed:
-		if r.StartDate <= rules.FormatDay(v.house.Today) {
+		if r.StartDate <= today {
 			button("quiet", "No-show", "no-show")
 			button("go", "Check in", "seat")
 		}
 	case wire.StatusArrived:
-		row.State = "seated"
+		if row.State = "seated"; r.StartDate == today && r.Source != wire.SourceWalkIn {
+			button("quiet", "Undo", "unseat")
+		}
 		button("plain", "Check out", "finish")
 	case wire.StatusNoShow:
 		row.State = "no-show"
@@ -47,7 +49,9 @@ func (v *visit) describeStay(h hotel, r *wire.Reservation) stayRow {
 	case wire.StatusReserved:
 		row.State = "held"
 	default:
-		row.State = "finished"
+		if row.State = "finished"; r.Status == wire.StatusCompleted && r.EndDate >= today {
+			button("quiet", "Undo", "unfinish")
+		}
 	}
 	return row
 }
@@ -101,10 +105,8 @@ func (v *visit) showDesk(refused *said) error {
 		}
 		list.Stays = append(list.Stays, v.describeStay(h, &r))
 	}
-	if page.Said = refused; refused == nil && v.Value("did") != "" {
-		if r, err := v.reservation(readReservation, v.Value("who")); err == nil {
-			page.Said = &said{Text: r.Guest.Name + ": " + statusInWords(r) + "."}
-		}
+	if page.Said = refused; refused == nil {
+		page.Said = v.saidOfTap(func(r *wire.Reservation) string { return r.Guest.Name + ": " + statusInWords(*r) + "." })
 	}
 	return v.show("desk", "Front desk", page)
 }

@@ -82,11 +82,11 @@ func (v *visit) submit(e editor, page *editorPage) (next string, err error) {
 	if e.version != 0 && v.Call.IfMatch == nil {
 		v.Call.IfMatch = new(uint64)
 	}
-	if v.Value("delete") != "" && e.remove != nil {
+	if v.Posted("delete") != "" && e.remove != nil {
 		return e.remove()
 	}
 	// A change to something that this form does not show, or a timer's, is kept without a word.
-	if e.version != 0 && v.Value("shown") == page.Shown {
+	if e.version != 0 && v.Posted("shown") == page.Shown {
 		v.Call.IfMatch = &e.version
 	}
 	stale := e.version != 0 && *v.Call.IfMatch != e.version
@@ -116,7 +116,7 @@ func (v *visit) submit(e editor, page *editorPage) (next string, err error) {
 		if page.Stranded, err = v.newlyStranded(e.strands); err != nil {
 			return "", err
 		}
-		if page.Anyway = digestOf(page.Stranded); len(page.Stranded) > 0 && v.Value("anyway") != page.Anyway {
+		if page.Anyway = digestOf(page.Stranded); len(page.Stranded) > 0 && v.Posted("anyway") != page.Anyway {
 			return "", nil
 		}
 		page.Stranded = nil

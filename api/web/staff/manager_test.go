@@ -272,6 +272,12 @@ func TestTheFrontDeskChecksGuestsInAndOut(t *testing.T) {
 	tap(tab, "Undo: Ana")
 	tap(tab, "Check in: Ana")
 	tab.See("Ana: In house")
+	tap(tab, "Undo: Ana")
+	tap(tab, "Check in: Ana")
+	tap(tab, "Check out: Ana")
+	tab.See("Ana: Checked out")
+	tap(tab, "Undo")
+	tab.See("Ana: In house")
 	h.stay("Ben", 0, 3)
 	tab.See("Ben")
 	tap(tab, "The day after")
@@ -354,4 +360,15 @@ func TestTheDemoFillsThePagesAndTheReports(t *testing.T) {
 		tab.See("Garden double")
 		tab.Shot("demo-hotel" + strings.ReplaceAll(page, "/", "-"))
 	}
+}
+
+func TestALinkCannotTurnASaveIntoADeletion(t *testing.T) {
+	t.Parallel()
+	h := hotel(t, webtest.Shared(t), 1)
+	tab := h.signIn(wire.RoleManager)
+	tab.Open(h.path + "/rooms/double?delete=yes")
+	tab.Fill("How many rooms", "5")
+	tab.Tap("Save")
+	tab.See("5 rooms")
+	equal(t, "rooms", *ok(h.Admin.Room(t.Context(), h.id, "double"))(t).Quantity, 5)
 }

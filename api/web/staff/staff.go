@@ -53,6 +53,7 @@ func pages() []page {
 		{"", "Front desk", hotels, "GET /v1/reservations", (*visit).desk, true},
 		{"/bookings", "Bookings", both, "GET /v1/reservations", (*visit).bookings, false},
 		{"/bookings/{booking}", "", hotels, "GET /v1/reservations", (*visit).stay, true},
+		{"/bookings/{booking}", "", restaurants, "GET /v1/reservations", (*visit).openParty, false},
 		{"/new-stay", "", hotels, "POST /v1/reservations", (*visit).newStay, true},
 		{"/calendar", "Calendar", hotels, editCalendar, (*visit).calendar, true},
 		{"/reports", "Reports", restaurants, "GET /v1/restaurants/{id}/report", (*visit).reports, false},

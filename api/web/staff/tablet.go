@@ -109,7 +109,7 @@ func (v *visit) showTablet(refused *said) error {
 		return err
 	}
 	if page.Said = refused; refused == nil {
-		page.Said = v.saidOfTable()
+		page.Said = v.saidOfTap(v.tableInWords)
 	}
 	return v.show("tablet", web.Format(page.Date, "Mon 2 Jan"), page)
 }
@@ -165,8 +165,8 @@ func (v *visit) partyPanel(view *sheet.View, id string) (*partyPanel, error) {
 	return panel, err
 }
 
-// saidOfTable words the tap that led here from the booking as it stands, so an address cannot put words on the page.
-func (v *visit) saidOfTable() *said {
+// saidOfTap words the tap that led here from the booking as it stands, so an address cannot put words on the page.
+func (v *visit) saidOfTap(words func(*wire.Reservation) string) *said {
 	if v.Value("did") == "" {
 		return nil
 	}
@@ -174,27 +174,68 @@ func (v *visit) saidOfTable() *said {
 	if err != nil {
 		return nil
 	}
-	p, at := sheet.Describe(&r, v.house.Now), ""
+	s := &said{Text: words(&r), Act: v.undo(&r)}
+	if s.Act != "" {
+		s.Button = "Undo"
+	}
+	return s
+}
+
+// undo returns the act that takes back the tap that led here, if there is one.
+func (v *visit) undo(r *wire.Reservation) string {
+	status, _ := booking.ParseStatus(r.Status)
+	switch did := v.Value("did"); {
+	case did == "no-show" && status == booking.NoShow:
+		return sheet.Act("undo", r.ID)
+	case did == "finish" && status == booking.Completed:
+		return sheet.Act("unfinish", r.ID)
+	case did == "seat" && status == booking.Arrived:
+		return sheet.Act("unseat", r.ID)
+	case did == "walk-in" && status == booking.Arrived && r.Source == wire.SourceWalkIn:
+		return sheet.Act("cancel", r.ID)
+	case did == "move" && status.Active() && v.Value("from") == "":
+		return sheet.Act("unassign", r.ID)
+	case did == "move" && status.Active():
+		return sheet.Act("move", r.ID, v.Value("from"))
+	}
+	return ""
+}
+
+func (v *visit) tableInWords(r *wire.Reservation) string {
+	p, at := sheet.Describe(r, v.house.Now), ""
 	if p.Table != "" {
 		at = " at table " + p.Table
 	}
 	switch did := v.Value("did"); {
 	case r.Status == wire.StatusNoShow:
-		return &said{Text: strings.TrimSuffix(p.Name+" is a no-show. "+p.Fee, ". ") + ".", Button: "Undo", Act: sheet.Act("undo", r.ID)}
+		return strings.TrimSuffix(p.Name+" is a no-show. "+p.Fee, ". ") + "."
 	case r.Status == wire.StatusCancelled:
-		return &said{Text: p.Name + " is cancelled."}
+		return p.Name + " is cancelled."
 	case r.Status == wire.StatusCompleted:
-		return &said{Text: p.Name + " has finished."}
+		return p.Name + " has finished."
 	case r.Status == wire.StatusWaiting:
-		return &said{Text: p.Name + " is on the waitlist."}
+		return p.Name + " is on the waitlist."
 	case r.Status == wire.StatusReserved:
-		return &said{Text: "A table is held for " + p.Name + "."}
+		return "A table is held for " + p.Name + "."
 	case did == "walk-in":
-		return &said{Text: fmt.Sprintf("Walk-in of %d seated%s.", r.Party, at), Button: "Undo", Act: sheet.Act("cancel", r.ID)}
-	case did == "move" && v.Value("from") != "":
-		return &said{Text: p.Name + " is now" + at + ".", Button: "Undo", Act: sheet.Act("move", r.ID, v.Value("from"))}
+		return fmt.Sprintf("Walk-in of %d seated%s.", r.Party, at)
+	case did == "move":
+		return p.Name + " is now" + at + "."
 	case r.Status == wire.StatusArrived:
-		return &said{Text: p.Name + " is seated" + at + " until " + p.Until + "."}
+		return p.Name + " is seated" + at + " until " + p.Until + "."
 	}
-	return &said{Text: fmt.Sprintf("%s is booked for %d on %s%s.", p.Name, r.Party, web.Format(r.Start, "Monday 2 January at 15:04"), at)}
+	return fmt.Sprintf("%s is booked for %d on %s%s.", p.Name, r.Party, web.Format(r.Start, "Monday 2 January at 15:04"), at)
+}
+
+// openParty leads to a party's panel on its own sheet, which after midnight is that of the day before.
+func (v *visit) openParty() error {
+	r, err := v.reservation(readReservation, v.Segment("booking"))
+	if err != nil {
+		return err
+	}
+	day, err := v.svc.ServiceDay(r.ID)
+	if err != nil {
+		return err
+	}
+	return v.Redirect(web.Query(v.path(""), "date", rules.FormatDay(day), "party", r.ID))
 }

@@ -27,11 +27,11 @@ type act struct {
 
 // tap carries out a button's act, and then goes back to the page or shows it with the refusal.
 func (v *visit) tap(do func(*act) (wire.Reservation, error), show func(*said) error) error {
-	a := &act{override: v.Value("override") != ""}
-	a.verb, a.subject, a.tables = sheet.ParseAct(v.Value("act"))
+	a := &act{override: v.Posted("override") != ""}
+	a.verb, a.subject, a.tables = sheet.ParseAct(v.Posted("act"))
 	a.tables = append(a.tables, v.Values("table")...)
 	// One form has every row's buttons.
-	v.Call.Key += " " + v.Value("act")
+	v.Call.Key += " " + v.Posted("act")
 	r, err := do(a)
 	if v.Refused(err) {
 		refused := v.saidOfRefusal(a, err)
@@ -67,7 +67,7 @@ func (v *visit) saidOfRefusal(a *act, err error) *said {
 		}
 	}
 	limit := code == booking.SoldOut || code == booking.Closed || code == booking.PartyTooLarge
-	if limit && !v.house.Hotel && slices.Contains([]string{"walk-in", "seat-now", "seat", "move", "undo", "extend"}, a.verb) {
+	if limit && !v.house.Hotel && slices.Contains([]string{"walk-in", "seat-now", "seat", "move", "undo", "unfinish", "extend"}, a.verb) {
 		s.Button, s.Act, s.Override = "Do it anyway", sheet.Act(a.verb, a.subject, a.tables...), true
 		switch a.verb {
 		case "seat":
@@ -107,7 +107,7 @@ func (v *visit) tableAct(a *act) (wire.Reservation, error) {
 		if v.Value("earliest") == "" {
 			return wire.Reservation{}, rules.Invalid("say from when the party could come")
 		}
-		asked.Start, asked.Latest = v.Value("for")+"T"+v.Value("earliest"), v.Value("for")+"T"+cmp.Or(v.Value("latest"), v.Value("earliest"))
+		asked.Start, asked.Latest = window(v.Value("for"), v.Value("earliest"), cmp.Or(v.Value("latest"), v.Value("earliest")))
 	default:
 		return v.bookingAct(a)
 	}
@@ -115,6 +115,14 @@ func (v *visit) tableAct(a *act) (wire.Reservation, error) {
 		return wire.Reservation{}, err
 	}
 	return book(v.Call, asked)
+}
+
+// window returns two wall times. The second is on the next day if it would come before the first.
+func window(date, earliest, latest string) (from, to string) {
+	if from = date + "T" + earliest; latest < earliest {
+		date = web.AddDays(date, 1)
+	}
+	return from, date + "T" + latest
 }
 
 func (v *visit) guest() wire.Guest {
@@ -175,16 +183,19 @@ func (v *visit) bookingAct(a *act) (wire.Reservation, error) {
 		return svc.Change(call, id, &c)
 	}
 	chosen, known := map[string]verb{
-		"seat":    {post + "arrive", func(doc) (doc, error) { return svc.Arrive(call, id, seating) }},
-		"finish":  {post + "complete", func(doc) (doc, error) { return svc.Complete(call, id) }},
-		"no-show": {post + "no-show", func(doc) (doc, error) { return svc.MarkNoShow(call, id) }},
-		"undo":    {post + "undo-no-show", func(doc) (doc, error) { return svc.UndoNoShow(call, id, seating) }},
-		"confirm": {post + "confirm", func(doc) (doc, error) { return svc.Confirm(call, id) }},
-		"accept":  {post + "book", func(doc) (doc, error) { return svc.Keep(call, id, &wire.Details{}) }},
-		"waive":   {post + "waive-fee", func(doc) (doc, error) { return svc.WaiveFee(call, id) }},
-		"cancel":  {"DELETE /v1/reservations/{id}", func(doc) (doc, error) { return svc.Cancel(call, id, true) }},
-		"release": {"DELETE /v1/reservations/{id}", func(doc) (doc, error) { return svc.Cancel(call, id, false) }},
-		"edit":    {patch, func(doc) (doc, error) { return svc.Change(call, id, v.tableEdit()) }},
+		"seat":     {post + "arrive", func(doc) (doc, error) { return svc.Arrive(call, id, seating) }},
+		"finish":   {post + "complete", func(doc) (doc, error) { return svc.Complete(call, id) }},
+		"no-show":  {post + "no-show", func(doc) (doc, error) { return svc.MarkNoShow(call, id) }},
+		"undo":     {post + "undo-no-show", func(doc) (doc, error) { return svc.UndoNoShow(call, id, seating) }},
+		"unseat":   {post + "undo-arrive", func(doc) (doc, error) { return svc.UndoArrive(call, id) }},
+		"unfinish": {post + "undo-complete", func(doc) (doc, error) { return svc.UndoComplete(call, id, seating) }},
+		"unassign": {patch, func(doc) (doc, error) { return change(wire.Change{Tables: []string{}}) }},
+		"confirm":  {post + "confirm", func(doc) (doc, error) { return svc.Confirm(call, id) }},
+		"accept":   {post + "book", func(doc) (doc, error) { return svc.Keep(call, id, &wire.Details{}) }},
+		"waive":    {post + "waive-fee", func(doc) (doc, error) { return svc.WaiveFee(call, id) }},
+		"cancel":   {"DELETE /v1/reservations/{id}", func(doc) (doc, error) { return svc.Cancel(call, id, true) }},
+		"release":  {"DELETE /v1/reservations/{id}", func(doc) (doc, error) { return svc.Cancel(call, id, false) }},
+		"edit":     {patch, func(doc) (doc, error) { return svc.Change(call, id, v.tableEdit()) }},
 		"move": {patch, func(r doc) (doc, error) {
 			if a.left = r.Tables; a.tables == nil {
 				return r, rules.Invalid("choose the tables")

@@ -39,7 +39,7 @@ func (v *visit) team() error {
 }
 
 func (v *visit) changeTeam(page *teamPage) error {
-	if id := v.Value("revoke"); id != "" {
+	if id := v.Posted("revoke"); id != "" {
 		if err := v.Authorize("DELETE /v1/tokens/{id}", id); err != nil {
 			return err
 		}
@@ -48,7 +48,7 @@ func (v *visit) changeTeam(page *teamPage) error {
 	if err := v.Authorize("POST /v1/tokens", ""); err != nil {
 		return err
 	}
-	grant := wire.Grant{Role: cmp.Or(v.Value("role"), wire.RoleHost), Venues: []string{v.house.ID}, Name: v.Value("name")}
+	grant := wire.Grant{Role: cmp.Or(v.Posted("role"), wire.RoleHost), Venues: []string{v.house.ID}, Name: v.Value("name")}
 	if v.Value("last_day") != "" {
 		day, refusal := rules.ParseDay("the last day", v.Value("last_day"))
 		if refusal != nil {

@@ -45,7 +45,8 @@ func statusInWords(r wire.Reservation) string {
 func happened(entry wire.HistoryEntry) string {
 	text := cmp.Or(map[string]string{
 		"create": "Made", "cancel": "Cancelled", "expire": "Lapsed", "arrive": "Arrived", "complete": "Left", "no_show": "Marked as a no-show",
-		"undo_no_show": "No-show undone", "change": "Changed", "confirm": "Confirmed", "book": "Booked", "offer": "Offered a table",
+		"undo_no_show": "No-show undone", "undo_arrive": "Arrival undone", "undo_complete": "Leaving undone",
+		"change": "Changed", "confirm": "Confirmed", "book": "Booked", "offer": "Offered a table",
 		"remind": "Reminded", "end_free_cancellation": "No longer free to cancel",
 	}[entry.Action], strings.TrimSuffix(web.Sentence(spaced(entry.Action)), "."))
 	for _, change := range entry.Changes {
@@ -61,8 +62,5 @@ func happened(entry wire.HistoryEntry) string {
 
 // pageOf returns where a reservation is handled.
 func pageOf(r wire.Reservation) string {
-	if r.HotelID != "" {
-		return venuePath(r.HotelID) + "/bookings/" + r.ID
-	}
-	return web.Query(venuePath(r.RestaurantID), "date", web.Format(r.Start, "2006-01-02"), "party", r.ID)
+	return venuePath(cmp.Or(r.HotelID, r.RestaurantID)) + "/bookings/" + r.ID
 }
