@@ -65,6 +65,8 @@ type line struct {
 	fd, redialled int
 	asked         time.Time // zero unless an answer is awaited
 	partial       []byte
+	// lapsed means that the server closed the connection while it had no request.
+	lapsed bool
 }
 
 // Open connects every client.
@@ -166,6 +168,9 @@ func (p *Pump) askWhatIsDue(t *timetable) time.Duration {
 
 func (p *Pump) ask(l *line, due, now time.Time) {
 	p.out, l.asked = l.Ask(p.out[:0], due), now
+	if l.lapsed || l.redialled >= 0 {
+		p.renew(l)
+	}
 	if l.redialled >= 0 {
 		l.fd, l.redialled = l.redialled, -1
 		if err := p.poller.add(l.fd, l.number); err != nil {
@@ -185,13 +190,30 @@ func (p *Pump) ask(l *line, due, now time.Time) {
 	}
 }
 
+// renew replaces a connection that the server has given up for lack of requests,
+// which is no failure. Its parting words must not be taken for an answer.
+func (p *Pump) renew(l *line) {
+	if !l.lapsed {
+		if _, err := read(l.redialled, p.in); err == unix.EAGAIN {
+			return
+		}
+		unix.Close(l.redialled)
+	}
+	l.lapsed = false
+	l.redialled, _ = dial(l) // Without a connection, the request is rescued.
+}
+
 func (p *Pump) listen(l *line) {
+	if l.fd < 0 { // It failed since the poller named it, and a rescuer may have it.
+		return
+	}
 	n, err := read(l.fd, p.in)
 	switch {
 	case err == unix.EAGAIN || err == unix.EINTR:
 		return
 	case l.asked.IsZero():
 		p.hangUp(l)
+		l.lapsed = true
 		return
 	case err != nil:
 		p.fail(l, err)

@@ -108,6 +108,38 @@ func TestATimetableSendsNothingEarlyAndDropsWhatIsLongOverdue(t *testing.T) {
 	}
 }
 
+func TestAConnectionThatLapsedIsRenewedAndNothingFails(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	seen := &counts{}
+	client := &echoClient{counts: seen, address: listener.Addr().String()}
+	p, err := Open([]Client{client})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer p.Close()
+	// The server tires of the first connection before the run, and of the second after one request.
+	unused, err := listener.Accept()
+	if err != nil {
+		t.Fatal(err)
+	}
+	fmt.Fprint(unused, "HTTP/1.1 400 Bad Request\r\nContent-Length: 0\r\n\r\n")
+	unused.Close()
+	client.address = serve(t, func(conn net.Conn, request string) bool { return echo(conn, request) && request != "001" })
+
+	p.Run(t.Context(), Schedule{Requests: 1})
+	for line := p.lines[0]; line.fd >= 0; p.listen(line) { // As Run does between requests.
+		p.poller.wait(longestWait)
+	}
+	p.Run(t.Context(), Schedule{Requests: 2})
+	if heard, rescued := seen.heard.Load(), seen.rescued.Load(); heard != 3 || rescued != 0 {
+		t.Errorf("%d heard and %d rescued, want 3 and 0", heard, rescued)
+	}
+}
+
 func FuzzReadAnswer(f *testing.F) {
 	f.Add([]byte("HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n{}"))
 	f.Add([]byte("HTTP/1.1 \r\nContent-Length:0\r\n\r\n"))
