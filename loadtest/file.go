@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -55,7 +56,9 @@ func BuiltIn(name string, shape Shape) (Plan, error) {
 // Parse reads a scenario file, in YAML or JSON, with k6's names for its options.
 func Parse(name string, text []byte, shape Shape) (Plan, error) {
 	var root yaml.Node
-	if err := yaml.Load(text, &root); err != nil {
+	if err := yaml.Load(text, &root); err != nil && !utf8.Valid(text) {
+		return Plan{}, fmt.Errorf("%s cannot be read, and is not UTF-8: save it as that (%w)", name, err)
+	} else if err != nil {
 		return Plan{}, fmt.Errorf("%s is not one document of JSON, or of YAML indented with spaces: %w", name, err)
 	}
 	if root.Kind == yaml.DocumentNode && len(root.Content) == 1 {

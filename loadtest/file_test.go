@@ -95,6 +95,7 @@ func TestAMistakeIsNamed(t *testing.T) {
 		{saturdayYAML, "scenarios: {}", "no scenarios"},
 		{saturdayYAML, "", "x is not one document"},
 		{"  loop:", "\tloop:", "indented with spaces"},
+		{"  loop:", "  # caf\xe9\n  loop:", "is not UTF-8"},
 		{"rate: 600", `rate: "600"`, "without quotes"},
 	} {
 		if _, err := Parse("x", []byte(strings.Replace(saturdayYAML, c[0], c[1], 1)), Shape{}); err == nil || !strings.Contains(err.Error(), c[2]) {
