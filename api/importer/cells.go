@@ -20,6 +20,8 @@ const maxMinorUnits = 1e15
 var (
 	// money is a number, with perhaps a currency on one side of it.
 	money = regexp.MustCompile(`^([^\d.,]*)([\d.,]+(?:[\pZ'’]\d{3}[\d.,]*)*)([^\d.,]*)$`)
+	// noCents is the dash of 75,- and 75.–
+	noCents = regexp.MustCompile(`(\d[.,])[-–—]+(\D*)$`)
 	// oneMark is the only shape in which a mark could stand before either decimals or thousands.
 	oneMark = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
 	// These two part the whole units, which may be in groups, from the decimals.
@@ -73,7 +75,7 @@ func (r row) amount(f field, code string) (*int64, error) {
 	if value, err := strconv.ParseFloat(cell, 64); err == nil && strings.ContainsAny(cell, "eE") {
 		cell = strconv.FormatFloat(value, 'f', 6, 64) // Some programs store 1200 as 1.2E3.
 	}
-	parts := money.FindStringSubmatch(width.Fold.String(cell))
+	parts := money.FindStringSubmatch(noCents.ReplaceAllString(width.Fold.String(cell), "${1}00$2"))
 	if parts == nil || digitsOf(parts[2]) == "" || !standsFor(trim(parts[1]+parts[3]), code) {
 		return nil, malformed
 	}

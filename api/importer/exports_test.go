@@ -88,6 +88,7 @@ func TestHolidaysInAnySpelling(t *testing.T) {
 	for _, c := range []struct{ file, order, want string }{
 		{header + "01/05/2027;25/12/2027", "", "[2027-05-01 2027-12-25]"},
 		{header + `"Dec 25, 2027"`, "", "[2027-12-25]"},
+		{header + `"Dec 25, 2027; Jan 1, 2028"`, "", "[2027-12-25 2028-01-01]"},
 		{header + "01/05/2027", "mdy", "[2027-01-05]"},
 		{header + "01/05/2027", "", "on line 2 is ambiguous, and no other date shows the order: give --date-order"},
 		{header + "Easter", "", `holidays "Easter" is not a date`},

@@ -66,6 +66,14 @@ func outcomeOf(err error) (outcome, error) {
 	return outcome{}, err
 }
 
+// judgeRepeats gives each row that repeats an earlier one that one's outcome.
+func judgeRepeats(outcomes []outcome, repeats map[int]int) {
+	for i, first := range repeats {
+		outcomes[i] = outcomes[first]
+		outcomes[i].existing = outcomes[first].imported
+	}
+}
+
 // sendAll calls send for each of the rows listed, many at once, until one fails.
 func sendAll(ctx context.Context, rows []int, progress func(total int), send func(ctx context.Context, row int) error) error {
 	group, ctx := errgroup.WithContext(ctx)

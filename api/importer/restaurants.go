@@ -7,6 +7,7 @@ import (
 	"io"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
@@ -94,10 +95,7 @@ func (d RestaurantDefaults) restaurant(l listing, r row) (doc wire.Restaurant, e
 func (d RestaurantDefaults) spellHolidays(t *table) error {
 	days, owners := &table{from1904: t.from1904}, []*row{}
 	for i, r := range t.rows {
-		list := items(r.cells[fieldHolidays])
-		if len(list) > 1 && len(readingsOf(r.cells[fieldHolidays], t.from1904)) > 0 {
-			list = []string{r.cells[fieldHolidays]} // The comma of Dec 25, 2027.
-		}
+		list := holidaysIn(r.cells[fieldHolidays], t.from1904)
 		if len(list) > maxHolidays {
 			t.rows[i].err = fmt.Errorf("holidays may have at most %d dates", maxHolidays)
 			continue
@@ -117,6 +115,18 @@ func (d RestaurantDefaults) spellHolidays(t *table) error {
 		owner.err = cmp.Or(owner.err, err)
 	}
 	return nil
+}
+
+// holidaysIn splits a list of dates, but not at the comma of Dec 25, 2027.
+func holidaysIn(cell string, from1904 bool) (days []string) {
+	for _, part := range strings.FieldsFunc(cell, func(r rune) bool { return r == ';' || r == '\n' }) {
+		list := items(part)
+		if len(list) > 1 && len(days) <= maxHolidays && len(readingsOf(trim(part), from1904)) > 0 {
+			list = []string{trim(part)}
+		}
+		days = append(days, list...)
+	}
+	return days
 }
 
 func parseTables(text string) ([]wire.TableSize, error) {

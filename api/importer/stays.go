@@ -48,10 +48,7 @@ func Stays(ctx context.Context, c *client.Client, file io.Reader, hotelID string
 	err = sendAll(ctx, used, nil, func(ctx context.Context, lane int) error {
 		return f.send(ctx, c, hotelID, lanes[lane], options.Options)
 	})
-	for i, first := range f.repeats {
-		f.outcomes[i] = f.outcomes[first]
-		f.outcomes[i].existing = f.outcomes[first].imported
-	}
+	judgeRepeats(f.outcomes, f.repeats)
 	return reportOn(f.table, f.outcomes, options.Options), err
 }
 

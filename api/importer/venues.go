@@ -57,10 +57,7 @@ func (v venueImport[T]) run(ctx context.Context, file io.Reader) (*Report, error
 		outcomes[i], err = v.send(ctx, venues[i])
 		return err
 	})
-	for i, first := range repeats {
-		outcomes[i] = outcomes[first]
-		outcomes[i].existing = outcomes[first].imported
-	}
+	judgeRepeats(outcomes, repeats)
 	return reportOn(t, outcomes, v.Options), err
 }
 
