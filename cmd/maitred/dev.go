@@ -32,7 +32,7 @@ type devCommand struct {
 }
 
 func (devCommand) Help() string {
-	return "Example:\n\n\tmaitred dev --dir ./book"
+	return examples("maitred dev --dir ./book")
 }
 
 func (d *devCommand) Validate() error {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/loadtest/generate"
 	"github.com/maitred/maitred/loadtest/localcluster"
@@ -29,13 +30,17 @@ func pageLinks(ctx context.Context, cluster *localcluster.Cluster, inbox string)
 	var b strings.Builder
 	line := func(who, where string) { fmt.Fprintf(&b, "  %-10s %s\n", who, where) }
 	b.WriteString("In a browser:\n\n")
+	var hostsPage string
+	if _, err := admin.Restaurant(ctx, generate.DemoRestaurant, client.Strong()); err == nil {
+		hostsPage = "?next=/staff/venues/" + generate.DemoRestaurant
+	}
 	line("Guest", site+"/  (sign in with any email address)")
 	line("Inbox", inbox+"/  (codes, texts and mail arrive here)")
 	for _, role := range []struct {
 		who, page string
 		grant     wire.Grant
 	}{
-		{"Host", "?next=/staff/venues/" + generate.DemoRestaurant, wire.Grant{Role: wire.RoleHost, Venues: []string{generate.DemoRestaurant, generate.DemoHotel}}},
+		{"Host", hostsPage, wire.Grant{Role: wire.RoleHost, Venues: []string{generate.DemoRestaurant, generate.DemoHotel}}},
 		{"Manager", "", wire.Grant{Role: wire.RoleManager, Venues: []string{generate.DemoRestaurant, generate.DemoHotel, "my-restaurant", "my-hotel"}}},
 		{"Operator", "", wire.Grant{Role: wire.RoleOperator}},
 	} {

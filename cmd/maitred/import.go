@@ -51,11 +51,8 @@ type importRestaurantsCommand struct {
 }
 
 func (importRestaurantsCommand) Help() string {
-	return `Good rows are imported and bad ones listed. Running it again changes nothing.
-
-Example:
-
-	maitred import restaurants berlin.csv --time-zone Europe/Berlin --hours "Tu-Su 17:00-23:00" --tables 2x6,4x8,6x2`
+	return "Good rows are imported and bad ones listed. Running it again changes nothing.\n\n" +
+		examples(`maitred import restaurants berlin.csv --time-zone Europe/Berlin --hours "Tu-Su 17:00-23:00" --tables 2x6,4x8,6x2`)
 }
 
 func (r *importRestaurantsCommand) Run(ctx context.Context) error {
@@ -73,11 +70,8 @@ type importHotelsCommand struct {
 }
 
 func (importHotelsCommand) Help() string {
-	return `Good rows are imported and bad ones listed. Running it again changes nothing. Then import their rooms.
-
-Example:
-
-	maitred import hotels paris.geojson --time-zone Europe/Paris --currency EUR`
+	return "Good rows are imported and bad ones listed. Running it again changes nothing. Then import their rooms.\n\n" +
+		examples("maitred import hotels paris.geojson --time-zone Europe/Paris --currency EUR")
 }
 
 func (h *importHotelsCommand) Run(ctx context.Context) error {
@@ -99,12 +93,11 @@ type importRoomsCommand struct {
 }
 
 func (importRoomsCommand) Help() string {
-	return `A row is a room type: its hotel's ID or name, and its own name, sleeps, quantity and price. Running it again changes nothing.
-
-Examples:
-
-	maitred import rooms rooms.csv
-	maitred import rooms astoria.xlsx --hotel astoria`
+	return "A row is a room type: its hotel's ID or name, and its own name, sleeps, quantity and price. Running it again changes nothing.\n\n" +
+		examples(
+			"maitred import rooms rooms.csv",
+			"maitred import rooms astoria.xlsx --hotel astoria",
+		)
 }
 
 func (r *importRoomsCommand) Run(ctx context.Context) error {

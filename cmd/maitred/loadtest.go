@@ -42,14 +42,13 @@ type loadtestCommand struct {
 }
 
 func (loadtestCommand) Help() string {
-	return `Without a URL it starts a throwaway cluster of generated venues. It exits with 99 when a threshold or the audit fails.
-
-Examples:
-
-	maitred loadtest --duration 1m
-	maitred loadtest mixed-day --print
-	maitred loadtest saturday.yaml --report saturday.html
-	maitred loadtest booking --vus 256 --url http://127.0.0.1:8400 --write`
+	return "Without a URL it starts a throwaway cluster of generated venues. It exits with 99 when a threshold or the audit fails.\n\n" +
+		examples(
+			"maitred loadtest --duration 1m",
+			"maitred loadtest mixed-day --print",
+			"maitred loadtest saturday.yaml --report saturday.html",
+			"maitred loadtest booking --vus 256 --url http://127.0.0.1:8400 --write",
+		)
 }
 
 func (l *loadtestCommand) Validate() error {

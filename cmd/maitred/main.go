@@ -28,14 +28,23 @@ type remote struct {
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
-	args := os.Args[1:]
-	if len(args) == 0 {
-		args = []string{"--help"}
-	}
 	cli := newParser(ctx)
-	command, err := cli.Parse(args)
+	command, err := cli.Parse(spelledOut(os.Args[1:]))
 	cli.FatalIfErrorf(err)
 	cli.FatalIfErrorf(command.Run())
+}
+
+// spelledOut takes the other usual ways to ask for help or the version.
+func spelledOut(args []string) []string {
+	switch {
+	case len(args) == 0:
+		return []string{"--help"}
+	case args[0] == "help":
+		return append(args[1:], "--help")
+	case args[0] == "--version":
+		return append([]string{"version"}, args[1:]...)
+	}
+	return args
 }
 
 func newParser(ctx context.Context, more ...kong.Option) *kong.Kong {

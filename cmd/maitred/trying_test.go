@@ -93,6 +93,9 @@ func TestDevExamplesWorkAndItsDirKeepsData(t *testing.T) {
 
 func TestEmptyDevAndNoNodeOutlivesIt(t *testing.T) {
 	dev, printed := startDev(t, "--empty")
+	if strings.Contains(printed, "/venues/demo") {
+		t.Errorf("it links to a venue that is not there:\n%s", printed)
+	}
 	if answers := pasteExamples(t, printed); len(answers) != 3 || !strings.Contains(answers[2], `"booked"`) {
 		t.Errorf("got %q", answers)
 	}
