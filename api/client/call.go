@@ -187,7 +187,7 @@ func (c *Client) exchange(ctx context.Context, r *call, req *fasthttp.Request, r
 	if !r.writes() && !r.atLeader {
 		from = c.turn.Add(1)
 	}
-	began, pause := time.Now(), firstPause
+	began, pause := time.Now(), backOff(firstPause)
 	for now := began; ; now = time.Now() {
 		if ctx.Err() != nil {
 			return nil, attempts, errors.Join(ctx.Err(), err)
@@ -207,14 +207,18 @@ func (c *Client) exchange(ctx context.Context, r *call, req *fasthttp.Request, r
 			return nil, attempts, err
 		}
 		if roundOver {
-			rest(ctx, pause)
-			pause = min(2*pause, longestPause)
+			pause.rest(ctx)
 		}
 	}
 }
 
-// rest waits for between half of a pause and all of it, so that clients do not return together.
-func rest(ctx context.Context, pause time.Duration) {
+// backOff is a pause that doubles.
+type backOff time.Duration
+
+// rest waits for between half of the pause and all of it, so that clients do not return together.
+func (b *backOff) rest(ctx context.Context) {
+	pause := time.Duration(*b)
+	*b = backOff(min(2*pause, longestPause))
 	select {
 	case <-time.After(pause/2 + rand.N(pause/2)):
 	case <-ctx.Done():

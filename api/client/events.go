@@ -54,7 +54,7 @@ func (c *Client) Events(ctx context.Context, q EventQuery, options ...Option) it
 func (c *Client) Follow(ctx context.Context, q EventQuery) iter.Seq2[wire.Event, error] {
 	return func(yield func(wire.Event, error) bool) {
 		f := &follower{query: q, authorization: c.authorization, yield: yield, heardAt: time.Now()}
-		from, pause := c.turn.Add(1), firstPause
+		from, pause := c.turn.Add(1), backOff(firstPause)
 		for {
 			at, began := c.pick(from, time.Now()), time.Now()
 			err := f.listen(ctx, c.nodes[at])
@@ -69,10 +69,10 @@ func (c *Client) Follow(ctx context.Context, q EventQuery) iter.Seq2[wire.Event,
 				err = &UnansweredError{Err: err}
 			default:
 				if f.heardAt.After(began) {
-					pause = firstPause
+					pause = backOff(firstPause)
 				}
-				rest(ctx, pause)
-				from, pause = at+1, min(2*pause, longestPause)
+				pause.rest(ctx)
+				from = at + 1
 				continue
 			}
 			yield(wire.Event{}, err)

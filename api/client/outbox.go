@@ -55,5 +55,5 @@ func (c *Client) OpenCheckout(ctx context.Context, id string, options ...Option)
 
 // WaiveFee lets a diner off the no-show fee.
 func (c *Client) WaiveFee(ctx context.Context, id string, options ...Option) (wire.Reservation, error) {
-	return fetch[wire.Reservation](ctx, c, call{method: fasthttp.MethodPost, path: pathTo(reservationsPath, id) + "/waive-fee"}, options)
+	return c.act(ctx, id, "waive-fee", nil, options)
 }
