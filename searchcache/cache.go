@@ -104,7 +104,7 @@ func (c *Cache) Update(now time.Time, changes []fsm.Change) {
 	}
 	c.sweep(x, now)
 	if periodOf(now) != x.period {
-		c.repace(x, now)
+		x.repace(periodOf(now))
 	}
 }
 
@@ -114,11 +114,12 @@ func periodOf(now time.Time) venue.Day {
 }
 
 // repace moves every hotel to a new period in one step, so that nodes at one index have the same prices.
-func (c *Cache) repace(x *index, now time.Time) {
-	x.period = periodOf(now)
+// Writes wait meanwhile, so it replaces nothing but the pace.
+func (x *index) repace(period venue.Day) {
+	x.period = period
 	for number := range x.last {
 		if place := x.at(number + 1); place.Hotel != nil {
-			x.put(newPlace(place.ledger, &c.Zones, now, &c.workspace))
+			place.Hotel.Usual.Store(place.ledger.UsualPace(period))
 		}
 	}
 }

@@ -75,7 +75,7 @@ func (w *world) tryEveryRoom(ledger *fsm.Ledger, q *searchcache.HotelQuery) (roo
 	w.refuseNothing(refusal)
 	// The pace follows the replicated time, which a query may be ahead of.
 	w.Read(func(s *fsm.State) {
-		compiled.Usual = s.Ledger(ledger.Venue.ID).UsualPace(venue.Day(w.Now().Unix() / (24 * 3600)))
+		compiled.Usual.Store(s.Ledger(ledger.Venue.ID).UsualPace(venue.Day(w.Now().Unix() / (24 * 3600))))
 	})
 	for _, room := range ledger.Venue.Hotel.Rooms {
 		terms, refusal := compiled.Plan(room.ID, &ledger.Counters, q.Request, q.Now, nil)

@@ -70,7 +70,7 @@ func newPlace(ledger *fsm.Ledger, zones *rules.Zones, now time.Time, w *restaura
 	if v.Hotel != nil {
 		p.head = append(p.head, `,"currency":"`+v.Hotel.Currency+`"`...)
 		if p.Hotel, p.Broken = hotel.Compile(v, zones); p.Broken == nil {
-			p.Hotel.Usual = ledger.UsualPace(periodOf(now))
+			p.Hotel.Usual.Store(ledger.UsualPace(periodOf(now)))
 		}
 		p.counters.Store(ledger.Counters.Clone())
 	} else if v.Restaurant == nil {

@@ -299,7 +299,7 @@ func (tr *trial) check() {
 		}
 	}
 	want := pace.Usual(tr.hotel().Venue.Hotel.Rooms, today)
-	if got := tr.hotel().Usual; *cmp.Or(got, new(totals.Curve)) != *cmp.Or(want, new(totals.Curve)) {
+	if got := tr.hotel().Usual.Load(); *cmp.Or(got, new(totals.Curve)) != *cmp.Or(want, new(totals.Curve)) {
 		tr.t.Fatalf("prices follow the pace %v, and by recount it is %v", got, want)
 	}
 	tr.seen["pace"] = tr.seen["pace"] || want != nil
@@ -364,10 +364,10 @@ func TestPricesFollowAChangeToAPastStayAtOnce(t *testing.T) {
 	w := newWorld(t, 0, "UTC", 1, 1)
 	given := wire.ImportedStay{ID: "long", RoomID: "double", StartDate: "2026-12-01", EndDate: "2027-04-01", BookedOn: "2026-01-01", Status: "no_show", Total: new(int64)}
 	w.Do(&fsm.Command{Basis: w.Basis("rooms"), Import: &fsm.Import{Stays: []fsm.Imported{w.hotel().Import(&given, w.now())}}})
-	before := w.hotel().Usual
+	before := w.hotel().Usual.Load()
 	terms, _ := w.hotel().Retake(w.Reservation(1).Terms, w.now()) // It gives up the nights that have passed.
 	w.Amend(1, &fsm.Amend{Action: booking.UndoNoShow, Options: []booking.Terms{terms}})
-	if after := w.hotel().Usual; before == nil || after != nil {
+	if after := w.hotel().Usual.Load(); before == nil || after != nil {
 		t.Errorf("the usual pace went from %v to %v", before, after)
 	}
 }

@@ -116,7 +116,10 @@ func (p *Pace) lastYear(room inventory.Class, today venue.Day) (sums [leadCount]
 	end, begun := PeriodStart(today), false
 	for i := range p.periods {
 		past := &p.periods[i]
-		if past.room != room || past.start >= end || past.start < end-keptPeriods*periodDays || past.rooms == [leadCount]int64{} {
+		if past.start >= end {
+			break
+		}
+		if past.room != room || past.start < end-keptPeriods*periodDays || past.rooms == [leadCount]int64{} {
 			continue
 		}
 		if begun {

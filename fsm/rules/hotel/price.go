@@ -53,7 +53,7 @@ type pricing struct {
 }
 
 func (r *Rules) pricing(room *venue.Room, today venue.Day) pricing {
-	return pricing{room, r.Usual, today}
+	return pricing{room, r.Usual.Load(), today}
 }
 
 func (p pricing) demand(day venue.Day, n venue.Night, taken int32) Demand {

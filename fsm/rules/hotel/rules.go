@@ -5,6 +5,8 @@
 package hotel
 
 import (
+	"sync/atomic"
+
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/rules"
@@ -12,12 +14,12 @@ import (
 	"github.com/maitred/maitred/fsm/venue"
 )
 
-// Rules is one version of a hotel, ready to use. It never changes.
+// Rules is one version of a hotel, ready to use. Only its pace changes.
 type Rules struct {
 	Zone  rules.Zone
 	Venue *venue.Venue
 	// Usual is nil for a hotel without history. Whoever compiles the rules sets it.
-	Usual *totals.Curve
+	Usual atomic.Pointer[totals.Curve]
 }
 
 // Compile prepares a stored hotel.
