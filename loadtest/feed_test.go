@@ -24,6 +24,8 @@ import (
 const (
 	liveReaders = 2000
 	feedSeconds = 10
+	// slowestP99 is the target, past which the benchmark fails.
+	slowestP99 = 200 * time.Millisecond
 )
 
 // BenchmarkLiveReaders times each event from when its booking was due to be sent
@@ -97,6 +99,9 @@ func (a *audience) measure() {
 	}
 	a.ReportMetric(float64(len(all)), "deliveries")
 	a.ReportMetric(0, "ns/op")
+	if p99 := all[len(all)*99/100]; p99 > slowestP99 {
+		a.Errorf("p99 is %v, and the target is %v", p99, slowestP99)
+	}
 }
 
 // openCanteens returns a token for each reader.

@@ -96,14 +96,23 @@ func (h *house) listed() (count int) {
 }
 
 // BenchmarkSteadyTrade runs once, without a restart, and logs the sizes every ten days.
+// If it has a bucket and time to settle, it fails unless the last ten add under a tenth of what the first did.
 func BenchmarkSteadyTrade(b *testing.B) {
 	h := newHouse(b, *perDay/20, *leadDays, Policy{ArchiveAfterDays: 7, KeepGuestsDays: *keepDays})
 	if h.ownIDs = *ownIDs; !*noBucket {
 		h.keeper.Bucket = buckettest.Start(b).Folder(b, "trade").Bucket()
 	}
+	heap, used := []float64{float64(heapBytes()) / 1e6}, []float64{0}
 	for day := 1; day <= *days; day++ {
 		if h.trade(b, *perDay); day%10 == 0 {
-			b.Logf("day %d: made %d, live %d, heap %.1f MB, file %.1f MB, in use %.1f MB", day, h.made, h.listed(), float64(heapBytes())/1e6, float64(h.Stats().FileBytes)/1e6, float64(h.bytesIn())/1e6)
+			heap, used = append(heap, float64(heapBytes())/1e6), append(used, float64(h.bytesIn())/1e6)
+			b.Logf("day %d: made %d, live %d, heap %.1f MB, file %.1f MB, in use %.1f MB", day, h.made, h.listed(), heap[day/10], float64(h.Stats().FileBytes)/1e6, used[day/10])
+		}
+	}
+	const settlingDays = 30
+	for name, sizes := range map[string][]float64{"heap": heap, "file in use": used} {
+		if last := len(sizes) - 1; !*noBucket && *days >= *leadDays+*keepDays+settlingDays && sizes[last]-sizes[last-1] > (sizes[1]-sizes[0])/10 {
+			b.Errorf("the %s does not level off: %.1f MB", name, sizes)
 		}
 	}
 	slices.Sort(h.steps)

@@ -56,8 +56,9 @@ func TestStoredTotalsTakeAboutTwoBytesAReservation(t *testing.T) {
 	}
 }
 
-// BenchmarkTwoYears times a report with its JSON, and the part of it for which apply waits.
+// BenchmarkTwoYears times a report with its JSON, and the part of it for which apply waits. It fails past the target.
 func BenchmarkTwoYears(b *testing.B) {
+	const target = 50 * time.Millisecond
 	w := newWorld(b, 0, "America/New_York", 200, 500)
 	w.serve(730, 200)
 	for range 400 {
@@ -74,6 +75,9 @@ func BenchmarkTwoYears(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				run()
+			}
+			if each := b.Elapsed() / time.Duration(b.N); each > target {
+				b.Errorf("it takes %v, and the target is %v", each, target)
 			}
 		})
 	}
