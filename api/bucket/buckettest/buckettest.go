@@ -165,6 +165,12 @@ func (f *Folder) Objects() map[string]Object {
 	return objects
 }
 
+// Put stores an object under a name within the folder.
+func (f *Folder) Put(file string, data []byte) {
+	_, err := f.server.client.PutObject(f.t.Context(), name, f.name+"/"+file, bytes.NewReader(data), int64(len(data)), minio.PutObjectOptions{})
+	must(f.t, err)
+}
+
 // Query has DuckDB run SQL beside a copy of the folder, in which 'history/*.parquet' is the archive.
 func (f *Folder) Query(sql string) string {
 	dir := f.t.TempDir()
