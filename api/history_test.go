@@ -24,6 +24,7 @@ func TestWithABucket(t *testing.T) {
 		"a late payment is recorded":                  latePayment,
 		"an ID is never booked again":                 idsStayTaken,
 		"guests are erased and forgotten":             guestsGo,
+		"a deleted venue keeps its past":              deletedVenue,
 		"photos":                                      photosAreStored,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -122,6 +123,9 @@ func (s season) answers(c caller) map[string]string {
 	for _, path := range []string{s.r.path, s.h.path} {
 		note("admin", c.get(path+"/report?from=2027-01-01&to=2027-01-12").is(200))
 	}
+	for _, path := range []string{s.r.path, s.h.path} {
+		note("admin", c.get(path+"/report?from=2027-01-01&to=2027-01-12").is(200))
+	}
 	all["nights"] = s.h.reserved("01-05", "01-10")
 	note("ana", ana.post("/v1/guests/export", object{}).is(200))
 	note("admin", c.post("/v1/guests/export", object{"phone": "+12025550143"}).is(200))
@@ -193,6 +197,8 @@ func latePayment(c caller, folder *buckettest.Folder) {
 	c.retire(seasonSize)
 	c.archive()
 	actions := c.get(s.lapsed.path() + "/history").at("items.action")
+	report := func() string { return string(s.h.report("from=2027-01-01&to=2027-01-12").is(200).body) }
+	figures := report()
 	for range 2 {
 		c.asNew("payments").pay(s.lapsed.path(), "succeeded", "late").is(200).has(object{"status": "cancelled", "payment.status": "refund_due", "payment.items.reference": "late"})
 	}
@@ -203,6 +209,7 @@ func latePayment(c caller, folder *buckettest.Folder) {
 		c.get(s.lapsed.path() + "/history").has(object{"items.action": actions + steps})
 		c.equal("the hotel's list", c.listed("/v1/reservations?hotel_id="+s.h.id), s.stay.id()+" "+s.lapsed.id())
 		c.equal("the nights", s.h.reserved("01-05", "01-10"), "0 1 1 1 0")
+		c.equal("the report", report(), figures)
 		c.get(s.lapsed.path()).has(object{"guest.name": s.lapsed.at("guest.name")})
 		c.check(c.cluster.verify())
 	}
@@ -213,6 +220,20 @@ func latePayment(c caller, folder *buckettest.Folder) {
 	c.archive()
 	check(" payment payment")
 	c.equal("its rows", folder.Query("select payment_status from 'history/*.parquet' where id = '"+s.lapsed.id()+"' order by version"), "pending\nrefunded")
+}
+
+func deletedVenue(c caller, folder *buckettest.Folder) {
+	s := c.season()
+	c.wait(10)
+	c.delete(s.h.room).is(204)
+	c.delete(s.h.path).is(204)
+	c.delete(s.r.path).is(204)
+	c.retire(seasonSize)
+	c.archive()
+	c.equal("DuckDB's rows", folder.Query("select count(*) from 'history/*.parquet'"), fmt.Sprint(seasonSize))
+	c.get(s.dinner.path()).is(200).has(object{"start": friday + "T19:00:00-05:00"})
+	c.pay(s.lapsed.path(), "succeeded", "late").is(200).has(object{"room_id": "double", "payment.status": "refund_due"})
+	c.check(c.cluster.verify())
 }
 
 func idsStayTaken(c caller, _ *buckettest.Folder) {
