@@ -55,8 +55,7 @@ func (s *Service) conflicts(venueID string, zone rules.Zone, j judge, paging Pag
 			if r.Number <= paging.After || reasons[r.Number] == "" {
 				continue
 			}
-			if len(page.Items) == paging.Limit {
-				page.Next = cursor(r.Number - 1)
+			if endsBefore(&page, paging, r.Number) {
 				return
 			}
 			doc := document(state.Describe(r), zone)

@@ -74,12 +74,9 @@ func (s *Service) oldIDsAmong(stays []wire.ImportedStay) (map[string]*booking.Re
 
 // tryImport judges each stay as if it were the only one, and writes nothing.
 func (s *Service) tryImport(call *Call, plan func(*fsm.Command) *booking.Refusal) (answer wire.StayVerdicts, err error) {
-	if _, err := s.Prepare(call, Freshness{Strong: true}); err != nil {
+	command, err := s.rehearse(call, plan)
+	if err != nil {
 		return answer, err
-	}
-	var command fsm.Command
-	if refusal := plan(&command); refusal != nil {
-		return answer, refusal
 	}
 	err = s.node.State().View(func(state *fsm.State) {
 		ledger := state.Ledger(command.Basis.VenueID)

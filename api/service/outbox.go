@@ -41,8 +41,7 @@ func (s *Service) Outbox() (doc wire.Outbox, err error) {
 func (s *Service) OutboxEntries(status outbox.Status, paging Paging) (page wire.Page[wire.OutboxEntry], err error) {
 	err = s.node.State().View(func(state *fsm.State) {
 		for e := range state.OutboxEntries(status, paging.After) {
-			if len(page.Items) == paging.Limit {
-				page.Next = page.Items[paging.Limit-1].ID
+			if endsBefore(&page, paging, e.Number) {
 				return
 			}
 			page.Items = append(page.Items, entryDocument(state, e))
@@ -104,9 +103,6 @@ func (s *Service) SwitchOffChannel(call *Call, name string) error {
 }
 
 func (s *Service) orderOutbox(call *Call, request booking.Request, order fsm.OutboxCommand) error {
-	_, err := s.write(call, request, func(command *fsm.Command) *booking.Refusal {
-		command.Outbox = &order
-		return nil
-	})
+	_, err := s.send(call, request, fsm.Command{Outbox: &order})
 	return err
 }

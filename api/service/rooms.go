@@ -99,8 +99,7 @@ func (s *Service) Rooms(hotelID string, paging Paging) (page wire.Page[wire.Room
 		if uint64(room.Number) <= paging.After {
 			continue
 		}
-		if len(page.Items) == paging.Limit {
-			page.Next = cursor(uint64(room.Number) - 1)
+		if endsBefore(&page, paging, uint64(room.Number)) {
 			break
 		}
 		page.Items = append(page.Items, hotel.RoomDocument(&room))

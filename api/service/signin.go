@@ -33,10 +33,7 @@ func (s *Service) SendCode(call *Call, to *wire.Address, client netip.Addr) (wir
 	var result fsm.Result
 	err := s.node.State().View(func(state *fsm.State) { result.SignIn, result.Refusal = state.TrySendCode(send) })
 	if err = cmp.Or(err, refusalOrNil(result.Refusal)); err == nil && result.SignIn == nil {
-		result, err = s.write(call, booking.Request{}, func(command *fsm.Command) *booking.Refusal {
-			command.SendCode = send
-			return nil
-		})
+		result, err = s.send(call, booking.Request{}, fsm.Command{SendCode: send})
 	}
 	if err != nil {
 		return wire.SignIn{}, err
@@ -79,10 +76,7 @@ func (s *Service) SignIn(call *Call, proof *wire.Proof) (wire.Session, error) {
 	if subtle.ConstantTimeCompare([]byte(rules.Digits(proof.Code)), []byte(s.signer.Code(in))) == 1 {
 		guess.Session = secret.Hash()
 	}
-	result, err := s.write(call, booking.Request{}, func(command *fsm.Command) *booking.Refusal {
-		command.Guess = guess
-		return nil
-	})
+	result, err := s.send(call, booking.Request{}, fsm.Command{Guess: guess})
 	if err != nil {
 		return wire.Session{}, err
 	}
@@ -95,10 +89,7 @@ func (s *Service) SignOut(call *Call) error {
 	if call.Role != access.Guest {
 		return rules.Invalid("only a guest has a session; revoke a token with DELETE /v1/tokens/{id}")
 	}
-	_, err := s.write(call, booking.Request{}, func(command *fsm.Command) *booking.Refusal {
-		command.SignOut = true
-		return nil
-	})
+	_, err := s.send(call, booking.Request{}, fsm.Command{SignOut: true})
 	return err
 }
 

@@ -50,9 +50,6 @@ func (s *Service) RemoveSink(call *Call, id string) error {
 }
 
 func (s *Service) orderSink(call *Call, request booking.Request, order fsm.SinkCommand) error {
-	_, err := s.write(call, request, func(command *fsm.Command) *booking.Refusal {
-		command.Sink = &order
-		return nil
-	})
+	_, err := s.send(call, request, fsm.Command{Sink: &order})
 	return err
 }

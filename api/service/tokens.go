@@ -104,8 +104,7 @@ func (s *Service) Tokens(call *Call, paging Paging) (page wire.Page[wire.Token])
 		case token == nil:
 			return page
 		case !call.manages(token):
-		case len(page.Items) == paging.Limit:
-			page.Next = cursor(number - 1)
+		case endsBefore(&page, paging, number):
 			return page
 		default:
 			page.Items = append(page.Items, tokenDocument(token))
@@ -125,10 +124,7 @@ func (s *Service) RevokeToken(call *Call, id string) error {
 	if err != nil {
 		return err
 	}
-	_, err = s.write(call, call.request("revoke token", id, nil), func(command *fsm.Command) *booking.Refusal {
-		command.Revoke = number
-		return nil
-	})
+	_, err = s.send(call, call.request("revoke token", id, nil), fsm.Command{Revoke: number})
 	return err
 }
 

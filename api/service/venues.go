@@ -3,7 +3,6 @@ package service
 import (
 	"cmp"
 	"math"
-	"strconv"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
@@ -129,14 +128,11 @@ func (s *Service) putVenue(call *Call, request booking.Request, plan func(*fsm.C
 
 // tryVenue answers as putVenue would, and writes nothing.
 func (s *Service) tryVenue(call *Call, plan func(*fsm.Command) *booking.Refusal) (*venue.Venue, error) {
-	if _, err := s.Prepare(call, Freshness{Strong: true}); err != nil {
+	command, err := s.rehearse(call, plan)
+	if err != nil {
 		return nil, err
 	}
-	var command fsm.Command
-	refusal := plan(&command)
-	if refusal != nil {
-		return nil, refusal
-	}
+	var refusal *booking.Refusal
 	if err := s.node.State().View(func(state *fsm.State) { refusal = state.Forbids(command.Basis.VenueID, command.PutVenue) }); err != nil {
 		return nil, err
 	}
@@ -165,15 +161,6 @@ func sameID(inDocument, id string) error {
 	return nil
 }
 
-// Paging says which page of a list is wanted.
-type Paging struct {
-	Limit int
-	// After is what the cursor stands for: the number of the last item looked at.
-	After uint64
-}
-
-func cursor(after uint64) string { return strconv.FormatUint(after, 10) }
-
 func listVenues[T any](s *Service, call *Call, k kind, paging Paging, document func(*searchcache.Place) T) wire.Page[T] {
 	var page wire.Page[T]
 	for number := paging.After + 1; number <= math.MaxUint32; number++ {
@@ -184,8 +171,7 @@ func listVenues[T any](s *Service, call *Call, k kind, paging Paging, document f
 		if !call.reaches(place.Venue.ID) || usable(place, k) != nil {
 			continue
 		}
-		if len(page.Items) == paging.Limit {
-			page.Next = cursor(number - 1)
+		if endsBefore(&page, paging, number) {
 			break
 		}
 		page.Items = append(page.Items, document(place))

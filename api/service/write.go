@@ -70,6 +70,24 @@ func (s *Service) write(call *Call, request booking.Request, plan func(*fsm.Comm
 	return fsm.Result{}, booking.Refuse(booking.Overloaded, "other writes kept changing the same thing; nothing was written, so retry")
 }
 
+// send has a command decided that needs no plan, and so cannot go stale.
+func (s *Service) send(call *Call, request booking.Request, fixed fsm.Command) (fsm.Result, error) {
+	return s.write(call, request, func(command *fsm.Command) *booking.Refusal {
+		fixed.Request, fixed.Credential = command.Request, command.Credential
+		*command = fixed
+		return nil
+	})
+}
+
+// rehearse plans a dry run's command from a state that is current.
+func (s *Service) rehearse(call *Call, plan func(*fsm.Command) *booking.Refusal) (*fsm.Command, error) {
+	if _, err := s.Prepare(call, Freshness{Strong: true}); err != nil {
+		return nil, err
+	}
+	command := new(fsm.Command)
+	return command, refusalOrNil(plan(command))
+}
+
 // WriteError words a failure to propose or forward. It leaves ErrNotLeader as
 // it is, since the write can still go to the leader.
 func WriteError(err error) error {
