@@ -12,10 +12,8 @@ func (s *Server) accessRoutes() []route {
 	return []route{
 		{"GET", "/v1/me", read, nil, func(r *request) error { return r.answer(fasthttp.StatusOK, s.service.Me(&r.call), nil) }},
 		{"POST", "/v1/tokens", write, nil, s.issueToken},
-		{"GET", "/v1/tokens", read, []string{"limit", "cursor"}, s.listTokens},
-		{"DELETE", "/v1/tokens/{id}", write, nil, func(r *request) error {
-			return r.answerNothing(s.service.RevokeToken(&r.call, r.segment("id")))
-		}},
+		{"GET", "/v1/tokens", read, []string{"limit", "cursor"}, listOf(s.service.Tokens)},
+		{"DELETE", "/v1/tokens/{id}", write, nil, byID(s.service.RevokeToken)},
 		{"POST", "/v1/sign-ins", publicWrite, nil, s.sendCode},
 		{"POST", "/v1/session", publicWrite, nil, s.signIn},
 		{"DELETE", "/v1/session", write, nil, s.signOut},
@@ -36,14 +34,6 @@ func (s *Server) issueToken(r *request) error {
 		return r.answer(fasthttp.StatusOK, &token, err)
 	}
 	return r.answer(fasthttp.StatusCreated, &token, err)
-}
-
-func (s *Server) listTokens(r *request) error {
-	paging := r.paging()
-	if r.Refusal != nil {
-		return r.Refusal
-	}
-	return r.answer(fasthttp.StatusOK, s.service.Tokens(&r.call, paging), nil)
 }
 
 func (s *Server) sendCode(r *request) error {

@@ -30,9 +30,7 @@ func (s *Server) eventRoutes() []route {
 			}
 			return r.answerNothing(s.service.PutWebhook(&r.call, r.segment("id"), doc))
 		}},
-		{"DELETE", "/v1/sinks/{id}", write, nil, func(r *request) error {
-			return r.answerNothing(s.service.RemoveSink(&r.call, r.segment("id")))
-		}},
+		{"DELETE", "/v1/sinks/{id}", write, nil, byID(s.service.RemoveSink)},
 	}
 }
 

@@ -10,82 +10,46 @@ import (
 
 func (s *Server) hotelRoutes() []route {
 	return []route{
-		{"POST", "/v1/hotels", write, []string{"dry_run"}, s.createHotel},
-		{"GET", "/v1/hotels", read, []string{"limit", "cursor"}, s.listHotels},
+		{"POST", "/v1/hotels", write, []string{"dry_run"}, creating(hotelVersion, s.service.CreateHotel)},
+		{"GET", "/v1/hotels", read, []string{"limit", "cursor"}, listOf(s.service.Hotels)},
 		{"GET", "/v1/hotels/{id}", publicRead, nil, s.getHotel},
-		{"PUT", "/v1/hotels/{id}", write, nil, s.replaceHotel},
-		{"DELETE", "/v1/hotels/{id}", write, nil, s.deleteHotel},
+		{"PUT", "/v1/hotels/{id}", write, nil, replacing(hotelVersion, s.service.ReplaceHotel)},
+		{"DELETE", "/v1/hotels/{id}", write, nil, byID(s.service.DeleteHotel)},
 		{"GET", "/v1/hotels/{id}/availability", publicRead, []string{"start_date", "end_date", "guests", "qty"}, s.roomsLeft},
 		{"GET", "/v1/hotels/{id}/conflicts", read, []string{"limit", "cursor"}, pageOf(s.service.HotelConflicts)},
-		{"POST", "/v1/hotels/{id}/rooms", write, []string{"dry_run"}, s.createRoom},
+		{"POST", "/v1/hotels/{id}/rooms", write, []string{"dry_run"}, storing(fasthttp.StatusCreated, roomVersion, s.createRoom)},
 		{"GET", "/v1/hotels/{id}/rooms", publicRead, []string{"limit", "cursor"}, pageOf(s.service.Rooms)},
 		{"GET", "/v1/hotels/{id}/rooms/{room}", publicRead, nil, s.getRoom},
-		{"PUT", "/v1/hotels/{id}/rooms/{room}", write, nil, s.replaceRoom},
+		{"PUT", "/v1/hotels/{id}/rooms/{room}", write, nil, storing(fasthttp.StatusOK, roomVersion, s.replaceRoom)},
 		{"DELETE", "/v1/hotels/{id}/rooms/{room}", write, nil, s.deleteRoom},
 		{"GET", "/v1/hotels/{id}/rooms/{room}/calendar", read, []string{"from", "to"}, s.calendar},
 		{"PATCH", "/v1/hotels/{id}/rooms/{room}/calendar", write, nil, s.editCalendar},
 	}
 }
 
-func (s *Server) createHotel(r *request) error {
-	var doc wire.Hotel
-	if err := r.decode(&doc); err != nil {
-		return err
-	}
-	doc, err := s.service.CreateHotel(&r.call, &doc)
-	return r.answerVersion(fasthttp.StatusCreated, &doc, doc.Version, err)
-}
-
-func (s *Server) listHotels(r *request) error {
-	paging := r.paging()
-	if r.Refusal != nil {
-		return r.Refusal
-	}
-	return r.answer(fasthttp.StatusOK, s.service.Hotels(&r.call, paging), nil)
-}
+func hotelVersion(doc *wire.Hotel) uint64 { return doc.Version }
 
 func (s *Server) getHotel(r *request) error {
 	doc, err := s.service.Hotel(r.segment("id"))
 	return r.answerVersion(fasthttp.StatusOK, &doc, doc.Version, err)
 }
 
-func (s *Server) replaceHotel(r *request) error {
-	var doc wire.Hotel
-	if err := r.decode(&doc); err != nil {
-		return err
-	}
-	doc, err := s.service.ReplaceHotel(&r.call, r.segment("id"), &doc)
-	return r.answerVersion(fasthttp.StatusOK, &doc, doc.Version, err)
-}
-
-func (s *Server) deleteHotel(r *request) error {
-	return r.answerNothing(s.service.DeleteHotel(&r.call, r.segment("id")))
-}
-
 func (r *request) room() service.RoomRef {
 	return service.RoomRef{HotelID: r.segment("id"), RoomID: r.segment("room")}
 }
 
-func (s *Server) createRoom(r *request) error {
-	var doc wire.Room
-	if err := r.decode(&doc); err != nil {
-		return err
-	}
-	doc, err := s.service.CreateRoom(&r.call, r.segment("id"), &doc)
-	return r.answerVersion(fasthttp.StatusCreated, &doc, doc.Version, err)
+func roomVersion(doc *wire.Room) uint64 { return doc.Version }
+
+func (s *Server) createRoom(r *request, doc *wire.Room) (wire.Room, error) {
+	return s.service.CreateRoom(&r.call, r.segment("id"), doc)
+}
+
+func (s *Server) replaceRoom(r *request, doc *wire.Room) (wire.Room, error) {
+	return s.service.ReplaceRoom(&r.call, r.room(), doc)
 }
 
 func (s *Server) getRoom(r *request) error {
 	doc, err := s.service.Room(r.room())
-	return r.answerVersion(fasthttp.StatusOK, &doc, doc.Version, err)
-}
-
-func (s *Server) replaceRoom(r *request) error {
-	var doc wire.Room
-	if err := r.decode(&doc); err != nil {
-		return err
-	}
-	doc, err := s.service.ReplaceRoom(&r.call, r.room(), &doc)
 	return r.answerVersion(fasthttp.StatusOK, &doc, doc.Version, err)
 }
 

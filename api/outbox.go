@@ -4,15 +4,11 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/outbound"
-	"github.com/maitred/maitred/api/service"
 	"github.com/maitred/maitred/api/web"
 	"github.com/maitred/maitred/fsm/outbox"
 )
 
 func (s *Server) outboxRoutes() []route {
-	byID := func(do func(*service.Call, string) error) func(*request) error {
-		return func(r *request) error { return r.answerNothing(do(&r.call, r.segment("id"))) }
-	}
 	return []route{
 		{"GET", "/v1/outbox", read, nil, func(r *request) error {
 			doc, err := s.service.Outbox()

@@ -116,18 +116,6 @@ func (r *request) paging() service.Paging {
 	return service.Paging{Limit: r.optionalInteger("limit", 100, 1, wire.MaxPageSize), After: r.sequence("cursor")}
 }
 
-// pageOf handles a list that belongs to whatever the path's ID names.
-func pageOf[T any](list func(string, service.Paging) (wire.Page[T], error)) func(*request) error {
-	return func(r *request) error {
-		paging := r.paging()
-		if r.Refusal != nil {
-			return r.Refusal
-		}
-		page, err := list(r.segment("id"), paging)
-		return r.answer(fasthttp.StatusOK, &page, err)
-	}
-}
-
 // decode reads the body strictly. Its messages name fields and never quote
 // values, which may be a guest's details.
 func (r *request) decode(into any) error {

@@ -19,7 +19,7 @@ func (s *Server) reservationRoutes() []route {
 		{"POST", "/v1/waitlist", write, nil, s.wait},
 		{"GET", "/v1/reservations", read, filters, s.listReservations},
 		{"GET", "/v1/reservations/{id}", read, nil, s.getReservation},
-		{"GET", "/v1/reservations/{id}/history", read, []string{"limit", "cursor"}, s.history},
+		{"GET", "/v1/reservations/{id}/history", read, []string{"limit", "cursor"}, paged(s.history)},
 		{"DELETE", "/v1/reservations/{id}", write, []string{"by"}, s.cancel},
 		{"PATCH", "/v1/reservations/{id}", write, nil, actionWith(s.service.Change)},
 		{"POST", "/v1/reservations/{id}/book", write, nil, actionWith(s.service.Keep)},
@@ -96,10 +96,8 @@ func (s *Server) getReservation(r *request) error {
 	return r.answerReservation(s.service.Reservation(r.segment("id")))
 }
 
-func (s *Server) history(r *request) error {
-	return pageOf(func(id string, paging service.Paging) (wire.Page[wire.HistoryEntry], error) {
-		return s.service.History(&r.call, id, paging)
-	})(r)
+func (s *Server) history(r *request, paging service.Paging) (wire.Page[wire.HistoryEntry], error) {
+	return s.service.History(&r.call, r.segment("id"), paging)
 }
 
 func (s *Server) cancel(r *request) error {

@@ -10,11 +10,11 @@ import (
 
 func (s *Server) restaurantRoutes() []route {
 	return []route{
-		{"POST", "/v1/restaurants", write, []string{"dry_run"}, s.createRestaurant},
-		{"GET", "/v1/restaurants", read, []string{"limit", "cursor"}, s.listRestaurants},
+		{"POST", "/v1/restaurants", write, []string{"dry_run"}, creating(restaurantVersion, s.service.CreateRestaurant)},
+		{"GET", "/v1/restaurants", read, []string{"limit", "cursor"}, listOf(s.service.Restaurants)},
 		{"GET", "/v1/restaurants/{id}", publicRead, nil, s.getRestaurant},
-		{"PUT", "/v1/restaurants/{id}", write, []string{"dry_run"}, s.replaceRestaurant},
-		{"DELETE", "/v1/restaurants/{id}", write, nil, s.deleteRestaurant},
+		{"PUT", "/v1/restaurants/{id}", write, []string{"dry_run"}, replacing(restaurantVersion, s.service.ReplaceRestaurant)},
+		{"DELETE", "/v1/restaurants/{id}", write, nil, byID(s.service.DeleteRestaurant)},
 		{"GET", "/v1/restaurants/{id}/availability", publicRead, []string{"date", "party", "source"}, s.availability},
 		{"GET", "/v1/restaurants/{id}/plan", read, []string{"date"}, s.plan},
 		{"GET", "/v1/restaurants/{id}/sheet", read, []string{"date", "q"}, s.sheet},
@@ -22,39 +22,11 @@ func (s *Server) restaurantRoutes() []route {
 	}
 }
 
-func (s *Server) createRestaurant(r *request) error {
-	var doc wire.Restaurant
-	if err := r.decode(&doc); err != nil {
-		return err
-	}
-	doc, err := s.service.CreateRestaurant(&r.call, &doc)
-	return r.answerVersion(fasthttp.StatusCreated, &doc, doc.Version, err)
-}
-
-func (s *Server) listRestaurants(r *request) error {
-	paging := r.paging()
-	if r.Refusal != nil {
-		return r.Refusal
-	}
-	return r.answer(fasthttp.StatusOK, s.service.Restaurants(&r.call, paging), nil)
-}
+func restaurantVersion(doc *wire.Restaurant) uint64 { return doc.Version }
 
 func (s *Server) getRestaurant(r *request) error {
 	doc, err := s.service.Restaurant(&r.call, r.segment("id"))
 	return r.answerVersion(fasthttp.StatusOK, &doc, doc.Version, err)
-}
-
-func (s *Server) replaceRestaurant(r *request) error {
-	var doc wire.Restaurant
-	if err := r.decode(&doc); err != nil {
-		return err
-	}
-	doc, err := s.service.ReplaceRestaurant(&r.call, r.segment("id"), &doc)
-	return r.answerVersion(fasthttp.StatusOK, &doc, doc.Version, err)
-}
-
-func (s *Server) deleteRestaurant(r *request) error {
-	return r.answerNothing(s.service.DeleteRestaurant(&r.call, r.segment("id")))
 }
 
 func (s *Server) availability(r *request) error {
