@@ -188,11 +188,7 @@ func (s *State) intervene(cmd *OutboxCommand) *booking.Refusal {
 
 // OutboxEntry returns the caller's own copy of an entry, or nil.
 func (s *State) OutboxEntry(number uint64) *outbox.Entry {
-	e := new(outbox.Entry)
-	if !s.store.Get(store.Outbox, number, e) {
-		return nil
-	}
-	return e
+	return lookUp[outbox.Entry](s, store.Outbox, number)
 }
 
 // OutboxEntries yields, in order, the entries of a status whose numbers are above after.

@@ -12,16 +12,11 @@ import (
 
 // Live returns the caller's own copy of a reservation, or nil if it has retired or never was.
 func (s *State) Live(number uint64) *booking.Reservation {
-	return s.optional(store.Reservations, number)
+	return lookUp[booking.Reservation](s, store.Reservations, number)
 }
 
-func (s *State) trace(number uint64) *booking.Reservation { return s.optional(store.Traces, number) }
-
-func (s *State) optional(table store.Table, number uint64) *booking.Reservation {
-	if r := new(booking.Reservation); s.store.Get(table, number, r) {
-		return r
-	}
-	return nil
+func (s *State) trace(number uint64) *booking.Reservation {
+	return lookUp[booking.Reservation](s, store.Traces, number)
 }
 
 // Outline returns a live reservation, or else its trace, or nil. Whatever still has a contact has an outline.
@@ -124,10 +119,7 @@ func (s *State) Page(number uint64) *history.Page {
 
 // Pack returns a block's records, or nil if they are not in the cluster.
 func (s *State) Pack(block uint64) *history.Pack {
-	if pack := new(history.Pack); s.store.Get(store.Packs, block*packSpacing, pack) {
-		return pack
-	}
-	return nil
+	return lookUp[history.Pack](s, store.Packs, block*packSpacing)
 }
 
 // File returns one that a block names.

@@ -71,11 +71,7 @@ func (sent sentCodes) add(in *access.SignIn) {
 
 // SignIn returns a sign-in of the last day, or nil.
 func (s *State) SignIn(number uint64) *access.SignIn {
-	in := new(access.SignIn)
-	if !s.store.Get(store.SignIns, number, in) {
-		return nil
-	}
-	return in
+	return lookUp[access.SignIn](s, store.SignIns, number)
 }
 
 // TrySendCode returns the open sign-in that a command repeats, or else the limit that it
@@ -173,11 +169,7 @@ func (s *State) signOut(credential *access.Credential) Result {
 
 // Account returns the account with a number, or nil.
 func (s *State) Account(number uint64) *access.Account {
-	account := new(access.Account)
-	if !s.store.Get(store.Accounts, number, account) {
-		return nil
-	}
-	return account
+	return lookUp[access.Account](s, store.Accounts, number)
 }
 
 // AccountAt returns the account with an address, or nil.

@@ -125,6 +125,17 @@ func (s *State) mustGet(table store.Table, number uint64, record codec.Message) 
 	}
 }
 
+// lookUp returns the caller's own copy of a record, or nil.
+func lookUp[T any, P interface {
+	*T
+	codec.Message
+}](s *State, table store.Table, number uint64) *T {
+	if record := new(T); s.store.Get(table, number, P(record)) {
+		return record
+	}
+	return nil
+}
+
 func (s *State) now() int64 { return s.head.NowMs / 1000 }
 
 // Applied returns the index of the newest entry that the state reflects.
