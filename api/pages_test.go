@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -16,23 +17,32 @@ import (
 
 // The pages' tests that need a clock to set are here. Those that need a browser are in package web.
 
-// shows opens a page with the caller's token as its cookies, following redirects, and expects some words on it.
-func (c caller) shows(path string, words ...string) (page string) {
+// browse asks for a page with the caller's token as its cookies, and follows redirects.
+func (c caller) browse(method, path string, form url.Values) (status int, page string) {
 	c.Helper()
-	request, err := http.NewRequest(http.MethodGet, c.url(c.node)+path, nil)
+	request, err := http.NewRequest(method, c.url(c.node)+path, strings.NewReader(form.Encode()))
 	c.check(err)
-	request.Header.Set("Cookie", "maitred="+url.QueryEscape(c.token)+"; maitred-staff="+url.QueryEscape(c.token))
+	secret := url.QueryEscape(c.token)
+	request.Header = http.Header{
+		"Cookie": {"maitred=" + secret + "; maitred-staff=" + secret}, "Sec-Fetch-Site": {"same-origin"}, "Content-Type": {"application/x-www-form-urlencoded"},
+	}
 	response, err := httpClient.Do(request)
 	c.check(err)
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
 	c.check(err)
+	return response.StatusCode, string(body)
+}
+
+func (c caller) shows(path string, words ...string) string {
+	c.Helper()
+	status, page := c.browse(http.MethodGet, path, nil)
 	for _, wanted := range words {
-		if response.StatusCode != http.StatusOK || !strings.Contains(string(body), wanted) {
-			c.Errorf("%s answers %d without %q:\n%s", path, response.StatusCode, wanted, body)
+		if status != http.StatusOK || !strings.Contains(page, wanted) {
+			c.Errorf("%s answers %d without %q:\n%s", path, status, wanted, page)
 		}
 	}
-	return string(body)
+	return page
 }
 
 func TestThePagesShowRetiredBookings(t *testing.T) {
@@ -83,4 +93,26 @@ func TestATableAfterMidnightOpensOnItsOwnSheet(t *testing.T) {
 	r := c.restaurant(object{"hours": "Mo-Su 18:00-03:00"})
 	late := r.book("2027-01-09T00:30", 2).is(201)
 	c.shows("/staff/venues/"+r.id+"/bookings/"+late.id(), "<h1>Friday 8 January</h1>", `id="p-`+late.id())
+}
+
+func TestAGuestWhoWasPromisedARefundIsAskedAgainOnceItHasLapsed(t *testing.T) {
+	c := private(t, 1)
+	stay := c.hotel(1, prepay()).stay("05-01", "05-02").is(201).path()
+	c.pay(stay, "succeeded", "pay-1").is(200)
+	path := "/b/" + c.get(stay+"/link").at("token") + "/cancel"
+	cancel := func(page string) string {
+		form := url.Values{}
+		for _, field := range regexp.MustCompile(`name="(\w+)" value="(\w*)"`).FindAllStringSubmatch(page, -1) {
+			form.Set(field[1], field[2])
+		}
+		_, page = c.public().browse(http.MethodPost, path, form)
+		return page
+	}
+	page := c.public().shows(path, "will be refunded in full")
+	c.setClock("2027-04-30T15:00:00+02:00")
+	page = cancel(page)
+	c.equal("the guest is warned", strings.Contains(page, "will not be refunded"), true)
+	c.get(stay).has(object{"status": "confirmed"})
+	cancel(page)
+	c.get(stay).has(object{"status": "cancelled"})
 }

@@ -180,3 +180,25 @@ func TestOnlyStaffSignInAsStaff(t *testing.T) {
 	tab.Open("/operate")
 	tab.See("Staff sign-in")
 }
+
+func TestAPageThatWasLeftOpenLosesNothing(t *testing.T) {
+	s := shared(t)
+	ctx, tab := t.Context(), s.Tab(t)
+	held, err := s.Admin.Book(ctx, wire.Booking{RestaurantID: s.restaurant("Second Thoughts"), Start: s.date(0) + "T19:00", Party: 2, Hold: true, Guest: wire.Guest{Name: "Ana"}})
+	s.must(err)
+	link, err := s.Admin.Link(ctx, held.ID)
+	s.must(err)
+	tab.Open("/b/" + link.Token)
+	_, err = s.Admin.BookHold(ctx, held.ID, wire.Details{})
+	s.must(err)
+	tab.Tap("Release this hold")
+	tab.See("it is not cancelled yet")
+	tab.Tap("No, keep it")
+
+	tab.Tap("Edit details")
+	tab.Fill("Name", "Ana Muñoz")
+	_, err = s.Admin.Change(ctx, held.ID, wire.Change{Details: wire.Details{Notes: new("Nut allergy")}})
+	s.must(err)
+	tab.Tap("Save")
+	tab.See("You are booked", "Ana Muñoz", "Nut allergy")
+}

@@ -113,15 +113,25 @@ type contactForm struct {
 	Notes string
 	// Fixed keeps the phone and email, since a link stops working when they change.
 	Fixed bool
+	// Had comes back with the form, so that a field that was not edited cannot undo what staff have written meanwhile.
+	Had wire.Booking
 }
 
 // contactOf returns what the form sent. Before that, it has what the booking has, or else the account's address.
 func (p pages) contactOf(r *web.Request, had wire.Booking) contactForm {
-	form := contactForm{Guest: had.Guest, Notes: had.Notes, Fixed: r.Segment("link") != ""}
+	form := contactForm{Guest: had.Guest, Notes: had.Notes, Fixed: r.Segment("link") != "", Had: had}
+	take := func(name string, field *string) {
+		if r.Posted(name) != r.Posted("shown_"+name) {
+			*field = r.Posted(name)
+		}
+	}
 	switch {
 	case r.HTTP.IsPost():
-		if form.Name, form.Notes = r.Value("name"), r.Value("notes"); !form.Fixed {
-			form.Phone, form.Email = r.Value("phone"), r.Value("email")
+		take("name", &form.Name)
+		take("notes", &form.Notes)
+		if !form.Fixed {
+			take("phone", &form.Phone)
+			take("email", &form.Email)
 		}
 	case form.Guest == wire.Guest{}:
 		me := p.svc.Me(r.Call)

@@ -2,12 +2,14 @@ package guest
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 
 	"github.com/maitred/maitred/api/outbound"
 	"github.com/maitred/maitred/api/service"
 	"github.com/maitred/maitred/api/web"
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm/booking"
 )
 
 // bookingRoutes manage one booking, under its ID or under its link.
@@ -28,10 +30,8 @@ func (p pages) bookingRoutes(base string) []web.Route {
 		route("POST", "/keep", "POST /v1/reservations/{id}/book", p.keep),
 		route("POST", "/confirm", "POST /v1/reservations/{id}/confirm", p.action(p.svc.Confirm)),
 		route("POST", "/checkout", "POST /v1/reservations/{id}/checkout", p.action(p.svc.OpenCheckout)),
-		route("GET", "/cancel", read, func(r *web.Request, v visit) error { return r.Render("cancel", "Cancel your booking", v) }),
-		route("POST", "/cancel", "DELETE /v1/reservations/{id}", p.action(func(call *service.Call, id string) (wire.Reservation, error) {
-			return p.svc.Cancel(call, id, false)
-		})),
+		route("GET", "/cancel", read, cancelForm),
+		route("POST", "/cancel", "DELETE /v1/reservations/{id}", p.cancel),
 		route("GET", "/change", read, p.changeForm),
 		route("POST", "/change", change, p.change),
 		route("GET", "/details", read, p.detailsForm),
@@ -131,6 +131,17 @@ func (v visit) Money() (sum struct{ Paid, Refund int64 }) {
 	return sum
 }
 
+// AtStake is what cancelling would cost: nothing for a hold or a wait, and else the booking and any money that is not refunded.
+func (v visit) AtStake() string {
+	switch {
+	case !v.Firm():
+		return ""
+	case v.FreeToCancel:
+		return "0"
+	}
+	return fmt.Sprint(v.Money().Paid)
+}
+
 // status is a booking's state in a guest's words.
 type status struct{ Badge, Tone, Heading string }
 
@@ -205,5 +216,18 @@ func (p pages) keep(r *web.Request, v visit) error {
 	contact := p.contactOf(r, v.Booking)
 	return p.action(func(call *service.Call, id string) (wire.Reservation, error) {
 		return p.svc.Keep(call, id, &wire.Details{Guest: &contact.Guest, Notes: &contact.Notes})
+	})(r, v)
+}
+
+func cancelForm(r *web.Request, v visit) error { return r.Render("cancel", "Cancel your booking", v) }
+
+// cancel asks again if there is more at stake than its page said, as when a hold was paid for in another tab.
+func (p pages) cancel(r *web.Request, v visit) error {
+	if v.Firm() && r.Posted("at_stake") != v.AtStake() {
+		r.Refused(booking.Refuse(booking.VersionMismatch, "this booking has changed since you opened that page, so it is not cancelled yet"))
+		return cancelForm(r, v)
+	}
+	return p.action(func(call *service.Call, id string) (wire.Reservation, error) {
+		return p.svc.Cancel(call, id, false)
 	})(r, v)
 }

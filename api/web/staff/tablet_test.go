@@ -262,8 +262,9 @@ func TestTheTabletRidesOutTheLeadersDeath(t *testing.T) {
 	h := restaurant(t, webtest.Own(t), tables(4, 4))
 	ana := h.table("Ana", "20:00", 2)
 	leader := ok(h.Cluster.Leader(t.Context()))(t)
-	spared, struck := h.signIn(wire.RoleHost, webtest.Tablet), h.Tab(t, webtest.Tablet)
-	struck.URL = leader.URL
+	spared, struck := h.Tab(t, webtest.Tablet), h.Tab(t, webtest.Tablet)
+	spared.URL, struck.URL = h.Cluster.Others(leader)[0].URL, leader.URL
+	spared.SignInAs(h.token(wire.RoleHost))
 	struck.SignInAs(h.token(wire.RoleHost))
 	tap(struck, "Phone booking")
 	struck.Fill("Name", "Patient")
@@ -355,4 +356,15 @@ func TestAHostReachesNeitherAnotherVenueNorAManagersPage(t *testing.T) {
 	status, _ = fetch(t, node+"/v1/reservations", host, nil)
 	equal(t, "the rest of the API, with the staff's cookie", status, 401)
 	equal(t, "the other venue's booking", other.now(theirs).Status, wire.StatusBooked)
+}
+
+func TestACallerMayWaitUntilAfterMidnight(t *testing.T) {
+	t.Parallel()
+	h := restaurant(t, webtest.Shared(t), tables(4, 1))
+	h.table("Ana", "22:00", 2)
+	form := url.Values{"key": {"k"}, "act": {"wait-for"}, "name": {"Ben"}, "size": {"2"}, "for": {h.date(0)}, "earliest": {"22:00"}, "latest": {"00:15"}}
+	if status, page := fetch(t, h.Follower(t).URL+h.path, h.token(wire.RoleHost), form); status != 303 {
+		t.Fatal(status, page)
+	}
+	equal(t, "the latest time", h.sheet().Waitlist[0].Latest[:16], h.date(1)+"T00:15")
 }

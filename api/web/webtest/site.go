@@ -5,6 +5,7 @@ package webtest
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -39,6 +40,10 @@ var shared struct {
 
 // Main runs a package's tests, and then stops what they shared.
 func Main(m *testing.M) {
+	// A test mostly waits for its page, so more can run than there are cores. The command line overrides this.
+	if err := flag.Set("test.parallel", "4"); err != nil {
+		panic(err)
+	}
 	m.Run()
 	for _, stop := range shared.stops {
 		stop()
@@ -104,6 +109,9 @@ func (s *Site) Follower(t testing.TB) *localcluster.Node {
 	return s.Cluster.Others(leader)[0]
 }
 
+// costlyFeatures start renderers for the browser's own controls, or anew for each page. No page can tell.
+const costlyFeatures = "Translate,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,SpareRendererForSitePerProcess,RenderDocument"
+
 func browser(t testing.TB) context.Context {
 	t.Helper()
 	shared.Lock()
@@ -118,6 +126,7 @@ func browser(t testing.TB) context.Context {
 	must(t, err)
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-features", costlyFeatures), chromedp.Flag("disable-site-isolation-trials", true), chromedp.Flag("force-prefers-reduced-motion", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")) // Nothing leaves this machine.
 	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, stop := chromedp.NewContext(allocator)
