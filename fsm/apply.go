@@ -131,9 +131,9 @@ func refused(code booking.Code, format string, args ...any) Result {
 
 func (s *State) putVenue(cmd *Command, ledger *Ledger) Result {
 	v := &cmd.PutVenue.Venue
-	v.ID, v.Version = cmd.Basis.VenueID, cmd.Basis.VenueVersion+1
+	v.ID, v.Version, v.LastEvent = cmd.Basis.VenueID, cmd.Basis.VenueVersion+1, 0
 	if ledger != nil {
-		v.ID = ledger.Venue.ID
+		v.ID, v.LastEvent = ledger.Venue.ID, ledger.Venue.LastEvent
 	}
 	if ledger == nil {
 		s.head.LastVenue++
@@ -145,8 +145,8 @@ func (s *State) putVenue(cmd *Command, ledger *Ledger) Result {
 	v.Number = ledger.Venue.Number
 	s.noteSize(ledger, v)
 	ledger.Venue = v
+	v.LastEvent = s.record(&booking.Event{Actor: cmd.Request.Principal, Venue: v.Number, Version: v.Version, VenueDeleted: v.Deleted, Previous: v.LastEvent})
 	s.store.Put(store.Venues, uint64(v.Number), v)
-	s.record(&booking.Event{Actor: cmd.Request.Principal, Venue: v.Number, Version: v.Version, VenueDeleted: v.Deleted})
 	s.changes = append(s.changes, Change{Ledger: ledger, Replaced: true})
 	return Result{Venue: v}
 }

@@ -113,6 +113,9 @@ func (s *State) ReservationsBy(principal string, after uint64) iter.Seq[uint64] 
 	return where(s.made.After(principal, after), func(number uint64) bool { return s.Outline(number).Request.Principal == principal })
 }
 
+// MaybeBy is ReservationsBy without reading a record, so it may yield a few of others'.
+func (s *State) MaybeBy(principal string) iter.Seq[uint64] { return s.made.After(principal, 0) }
+
 func (s *State) belongs(number uint64, ledger *Ledger) bool {
 	if listed := ledger.Lists(number); listed || s.head.Past.Retired == 0 {
 		return listed

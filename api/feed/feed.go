@@ -28,7 +28,7 @@ const (
 type Filter struct {
 	// Venues, if any, are the only ones.
 	Venues []string
-	// Maker, if set, keeps only the events of that principal's reservations.
+	// Maker, if set, keeps only the events of that partner's reservations.
 	Maker string
 }
 
@@ -76,23 +76,31 @@ func New(state *fsm.Machine) *Feed {
 func (f *Feed) Read(filter Filter, after uint64, limit int) (Page, error) {
 	f.scans <- struct{}{}
 	defer func() { <-f.scans }()
+	if page, done, err := f.trace(&filter, after, limit); done || err != nil {
+		return page, err
+	}
 	return f.read(filter, after, limit)
+}
+
+// view holds the state still, unless the feed does not take a cursor.
+func (f *Feed) view(cursor uint64, read func(*fsm.State)) error {
+	var refusal *booking.Refusal
+	err := f.state.View(func(state *fsm.State) {
+		if refusal = state.FeedSpan().Refuses(cursor); refusal == nil {
+			read(state)
+		}
+	})
+	if err == nil && refusal != nil {
+		return refusal
+	}
+	return err
 }
 
 func (f *Feed) read(filter Filter, after uint64, limit int) (Page, error) {
 	page := Page{Through: after, More: true}
 	for looked := 0; page.More && looked < maxLookedAt && len(page.Items) < limit; looked += eventsPerView {
-		var refusal *booking.Refusal
-		err := f.state.View(func(state *fsm.State) {
-			if refusal = state.FeedSpan().Refuses(page.Through); refusal == nil {
-				page.extend(state, &filter, limit)
-			}
-		})
-		if err != nil {
+		if err := f.view(page.Through, func(state *fsm.State) { page.extend(state, &filter, limit) }); err != nil {
 			return Page{}, err
-		}
-		if refusal != nil {
-			return Page{}, refusal
 		}
 	}
 	return page, nil
@@ -104,14 +112,18 @@ func (p *Page) extend(state *fsm.State, filter *Filter, limit int) {
 		if looked++; looked > eventsPerView || len(p.Items) == limit {
 			return
 		}
-		if venueID := state.LedgerAt(event.Venue).Venue.ID; filter.keepsVenue(venueID) {
-			if item := newItem(state, seq, event, venueID); filter.keepsMaker(item) {
-				p.Items = append(p.Items, item)
-			}
-		}
+		p.offer(state, filter, seq, event)
 		p.Through = seq
 	}
 	p.Through, p.More = state.FeedSpan().Last, false
+}
+
+func (p *Page) offer(state *fsm.State, filter *Filter, seq uint64, event *booking.Event) {
+	if venueID := state.LedgerAt(event.Venue).Venue.ID; filter.keepsVenue(venueID) {
+		if item := newItem(state, seq, event, venueID); filter.keepsMaker(item) {
+			p.Items = append(p.Items, item)
+		}
+	}
 }
 
 // newItem gives the time in UTC: a venue's zone may change, and nodes' zone data may differ.

@@ -87,14 +87,14 @@ func (w *world) expect(items []*Item, after uint64, venues ...string) {
 func TestAPageLooksAtABoundedRunAndMovesOn(t *testing.T) {
 	w := newWorld(t)
 	w.change("busy", maxLookedAt+5)
-	w.change("quiet", 2)
+	w.change("quiet", maxLookedAt+1) // Too many to trace.
 	quiet := Filter{Venues: []string{"quiet"}}
 	first, err := w.Read(quiet, 0, 100)
 	if err != nil || len(first.Items) > 0 || first.Through != maxLookedAt || !first.More {
 		t.Fatalf("the first page is %+v, %v", first, err)
 	}
 	second, err := w.Read(quiet, first.Through, 2)
-	if w.expect(second.Items, 0, "quiet"); err != nil || second.More || second.Through != maxLookedAt+7 {
+	if err != nil || len(second.Items) != 2 || second.Items[0].Seq != maxLookedAt+6 || !second.More || second.Through != maxLookedAt+7 {
 		t.Errorf("the second page is %+v, %v", second, err)
 	}
 }

@@ -29,6 +29,9 @@ type Venue struct {
 	// One of these is set.
 	Restaurant *Restaurant
 	Hotel      *Hotel
+
+	// LastEvent is the newest of the venue's own events, each of which names the one before.
+	LastEvent uint64
 }
 
 func (v *Venue) Fields(c *codec.Codec) {
@@ -45,4 +48,5 @@ func (v *Venue) Fields(c *codec.Codec) {
 	codec.Optional(c, 11, &v.Restaurant)
 	codec.Optional(c, 12, &v.Hotel)
 	codec.String(c, 13, &v.City)
+	codec.Uint(c, 14, &v.LastEvent)
 }
