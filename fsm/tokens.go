@@ -1,6 +1,8 @@
 package fsm
 
 import (
+	"iter"
+	"slices"
 	"sync"
 
 	"github.com/maitred/maitred/fsm/access"
@@ -15,6 +17,7 @@ const maxIssuedByManager = 10_000
 // while an entry is applied, so memory holds them whole.
 type tokens struct {
 	byNumber    sync.Map // of uint64 to *access.Token
+	byVenue     sync.Map // of an ID to its tokens' numbers, which are only appended to
 	byPrincipal map[string][]uint64
 	issuedBy    map[string]int
 }
@@ -26,6 +29,15 @@ func (t *tokens) add(token *access.Token) {
 	t.byNumber.Store(token.Number, token)
 	t.byPrincipal[token.Principal] = append(t.byPrincipal[token.Principal], token.Number)
 	t.issuedBy[token.IssuedBy]++
+	for _, id := range token.Venues {
+		t.byVenue.Store(id, append(t.at(id), token.Number))
+	}
+}
+
+func (t *tokens) at(venueID string) []uint64 {
+	found, _ := t.byVenue.Load(venueID)
+	numbers, _ := found.([]uint64)
+	return numbers
 }
 
 func (t *tokens) get(number uint64) *access.Token {
@@ -36,6 +48,13 @@ func (t *tokens) get(number uint64) *access.Token {
 
 // Token returns the token with a number, live or not, or nil. It takes no lock that Apply holds.
 func (m *Machine) Token(number uint64) *access.Token { return m.position.Load().tokens.get(number) }
+
+// TokensAt yields, in order, the numbers above after of the tokens that name a venue. It takes no lock either.
+func (m *Machine) TokensAt(venueID string, after uint64) iter.Seq[uint64] {
+	numbers := m.position.Load().tokens.at(venueID)
+	first, _ := slices.BinarySearch(numbers, after+1)
+	return slices.Values(numbers[first:])
+}
 
 // TokensOf returns every token that a principal has had.
 func (s *State) TokensOf(principal string) (found []*access.Token) {

@@ -49,6 +49,8 @@ type index struct {
 type catalogue struct {
 	tree  atomic.Pointer[node]
 	names *names.Index
+	// numbers ascend, and are only appended to.
+	numbers atomic.Pointer[[]uint32]
 }
 
 // New returns an empty cache.
@@ -172,6 +174,9 @@ func (x *index) put(place *Place) {
 	x.byID.put(place)
 	x.last = max(x.last, number)
 	among := x.catalogueOf(place)
+	if old == nil {
+		among.numbers.Store(new(append(among.all(), number)))
+	}
 	if old != nil && x.catalogueOf(old) != among {
 		// The API never changes a venue's kind, but no logged command may stop a node.
 		x.catalogueOf(old).replace(old, &Place{Venue: &venue.Venue{Number: number, Deleted: true}})

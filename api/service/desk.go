@@ -3,14 +3,12 @@ package service
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/rules"
 	"github.com/maitred/maitred/fsm/rules/hotel"
 	"github.com/maitred/maitred/fsm/venue"
-	"github.com/maitred/maitred/searchcache/names"
 )
 
 // House is a venue of either kind, and what its clock shows.
@@ -53,15 +51,17 @@ func (s *Service) ServiceDay(id string) (venue.Day, error) {
 // Vacant reports whether no venue has, or has had, an ID.
 func (s *Service) Vacant(id string) bool { return s.cache.Place(id) == nil }
 
-// Houses lists the first venues that have a text in their name, or as their ID.
+// Houses lists the venue whose ID is a text, and then those that match it best. Without a text, it lists the first venues.
 func (s *Service) Houses(text string, most int) (houses []House, more bool) {
-	folded := names.Fold(text)
-	for number := uint32(1); s.cache.At(number) != nil; number++ {
-		if v := s.cache.At(number).Venue; v.ID != text && !strings.Contains(names.Fold(v.Name), folded) {
+	if house, err := s.House(text); err == nil {
+		houses = append(houses, house)
+	}
+	for place := range s.cache.Named(text, most+1) {
+		if house, err := s.House(place.Venue.ID); err != nil || house.ID == text {
 			continue
-		} else if house, err := s.House(v.ID); err == nil && len(houses) == most {
+		} else if len(houses) == most {
 			return houses, true
-		} else if err == nil {
+		} else {
 			houses = append(houses, house)
 		}
 	}
@@ -70,8 +70,8 @@ func (s *Service) Houses(text string, most int) (houses []House, more bool) {
 
 // TokensAt lists a venue's live tokens that the caller manages, with their times in its zone.
 func (s *Service) TokensAt(call *Call, house House) (tokens []wire.Token) {
-	for number := uint64(1); s.node.State().Token(number) != nil; number++ {
-		if token := s.node.State().Token(number); slices.Contains(token.Venues, house.ID) && token.Live(house.Now) && call.manages(token) {
+	for number := range s.node.State().TokensAt(house.ID, 0) {
+		if token := s.node.State().Token(number); token.Live(house.Now) && call.manages(token) {
 			doc := tokenDocument(token)
 			if doc.CreatedAt = house.Zone.Format(token.CreatedAt); token.ExpiresAt != 0 {
 				doc.ExpiresAt = house.Zone.Format(token.ExpiresAt)

@@ -43,33 +43,45 @@ const (
 	InHouse    View = "in_house"
 )
 
-// Apply waits while a page is read, so a page looks at no more than this many
-// reservations. It may then be short, or empty, and still have a next.
-const maxLookedAt = 4 * wire.MaxPageSize
+const (
+	// maxLookedAt bounds the work of one page, which may then be short or empty and still have a next.
+	maxLookedAt = 4 * wire.MaxPageSize
+	// reservationsPerView bounds how long apply waits for a list.
+	reservationsPerView = 125
+)
 
 // fewestOpened keeps a small page from opening blocks one after another.
 const fewestOpened = 64
 
 // Reservations lists the reservations that the caller sees, in order of creation.
 func (s *Service) Reservations(call *Call, filter ReservationFilter, paging Paging) (wire.Page[wire.Reservation], error) {
-	return s.listReservations(&filter, paging, func(state *fsm.State) (iter.Seq[uint64], *booking.Refusal) {
-		return filter.candidates(state, call, paging.After)
+	return s.listReservations(&filter, paging, func(state *fsm.State, after uint64) (iter.Seq[uint64], *booking.Refusal) {
+		return filter.candidates(state, call, after)
 	})
 }
 
-func (s *Service) listReservations(filter *ReservationFilter, paging Paging, candidates func(*fsm.State) (iter.Seq[uint64], *booking.Refusal)) (page wire.Page[wire.Reservation], err error) {
-	var seen []sighting
-	var refusal *booking.Refusal
+// candidates yields, in order, the numbers above after that a list is to look at. It may end after one more than a view takes.
+type candidates func(state *fsm.State, after uint64) (iter.Seq[uint64], *booking.Refusal)
+
+func (s *Service) listReservations(filter *ReservationFilter, paging Paging, among candidates) (page wire.Page[wire.Reservation], err error) {
 	filter.now = s.now()
-	err = s.node.State().View(func(state *fsm.State) {
-		var numbers iter.Seq[uint64]
-		if numbers, refusal = candidates(state); refusal == nil {
-			seen, page.Next = filter.sift(state, numbers, paging.Limit+1)
+	found := sieve{ReservationFilter: filter, wanted: matching(filter.Text), most: paging.Limit + 1, through: paging.After, more: true}
+	for found.more && !found.full() {
+		var refusal *booking.Refusal
+		err = s.node.State().View(func(state *fsm.State) {
+			var numbers iter.Seq[uint64]
+			if numbers, refusal = among(state, found.through); refusal == nil {
+				found.sift(state, numbers)
+			}
+		})
+		if err = cmp.Or(err, refusalOrNil(refusal)); err != nil {
+			return page, err
 		}
-	})
-	if err = cmp.Or(err, refusalOrNil(refusal)); err != nil {
-		return page, err
 	}
+	if found.more {
+		page.Next = cursor(found.through)
+	}
+	seen := found.seen
 	page.Items = make([]wire.Reservation, 0, min(len(seen), paging.Limit))
 	// No more blocks are opened than it takes to fill the page.
 	for some := range slices.Chunk(seen, max(paging.Limit+1, fewestOpened)) {
@@ -92,26 +104,43 @@ func (s *Service) listReservations(filter *ReservationFilter, paging Paging, can
 	return page, nil
 }
 
-// sift returns up to most live reservations that the filter keeps, the retired
-// ones among them that it may keep, and a cursor if it stopped short.
-func (f *ReservationFilter) sift(state *fsm.State, numbers iter.Seq[uint64], most int) (seen []sighting, next string) {
-	wanted, looked, live := matching(f.Text), 0, 0
+// sieve collects up to most live reservations that a filter keeps, and the retired ones among them that it may keep.
+type sieve struct {
+	*ReservationFilter
+	wanted func(*booking.Contact) bool
+	most   int
+
+	seen         []sighting
+	looked, live int
+	// through is the last number looked at, and more means that there are others.
+	through uint64
+	more    bool
+}
+
+func (v *sieve) full() bool {
+	return v.looked == maxLookedAt || v.live == v.most || len(v.seen)-v.live == retiredAtOnce
+}
+
+// sift does one view's share of the work.
+func (v *sieve) sift(state *fsm.State, numbers iter.Seq[uint64]) {
+	enough := v.looked + reservationsPerView
 	for number := range numbers {
-		if looked++; looked > maxLookedAt || live == most || len(seen)-live == retiredAtOnce {
-			return seen, cursor(number - 1)
+		if v.looked == enough || v.full() {
+			return
 		}
+		v.looked, v.through = v.looked+1, number
 		r := state.Live(number)
-		if r != nil && f.keeps(r) {
-			if found := state.Describe(r); wanted(found.Contact) {
-				seen, live = append(seen, sighting{Result: found}), live+1
+		if r != nil && v.keeps(r) {
+			if found := state.Describe(r); v.wanted(found.Contact) {
+				v.seen, v.live = append(v.seen, sighting{Result: found}), v.live+1
 			}
-		} else if r == nil && f.reachesPast() {
-			if retired := state.Retired(number); wanted(retired.Contact) && f.mayKeep(retired.Trace) {
-				seen = append(seen, sightRetired(state, retired))
+		} else if r == nil && v.reachesPast() {
+			if retired := state.Retired(number); v.wanted(retired.Contact) && v.mayKeep(retired.Trace) {
+				v.seen = append(v.seen, sightRetired(state, retired))
 			}
 		}
 	}
-	return seen, ""
+	v.more = false
 }
 
 // reachesPast reports whether a retired reservation could be kept. If not, the list needs no bucket.
@@ -144,7 +173,7 @@ func (f *ReservationFilter) candidates(state *fsm.State, call *Call, after uint6
 	switch {
 	case call.Role == access.Partner:
 		if lists = append(lists, state.ReservationsBy(call.Principal, after)); f.reachesPast() {
-			lists = append(lists, slices.Values(state.RetiredBy(call.Principal, after, maxLookedAt+1)))
+			lists = append(lists, slices.Values(state.RetiredBy(call.Principal, after, reservationsPerView+1)))
 		}
 		return merged(lists), nil
 	case call.Role == access.Guest:
@@ -161,7 +190,7 @@ func (f *ReservationFilter) candidates(state *fsm.State, call *Call, after uint6
 	for _, id := range venues {
 		if ledger := state.Ledger(id); ledger != nil && call.can(seeAsStaff, id) {
 			if lists = append(lists, ledger.Reservations(after, days)); f.reachesPast() {
-				lists = append(lists, slices.Values(state.RetiredAt(ledger, after, days, maxLookedAt+1)))
+				lists = append(lists, slices.Values(state.RetiredAt(ledger, after, days, reservationsPerView+1)))
 			}
 		}
 	}
@@ -175,19 +204,31 @@ func between(first, last uint64) iter.Seq[uint64] {
 	}
 }
 
-// merged yields the start of ascending lists in order: as much as a page may look at, and one more.
+// merged yields the numbers of ascending lists in order, each once. It reads a list only as far as it must.
 func merged(lists []iter.Seq[uint64]) iter.Seq[uint64] {
-	if len(lists) == 1 {
+	if len(lists) == 0 {
+		return between(1, 0)
+	} else if len(lists) == 1 {
 		return lists[0]
 	}
-	var numbers []uint64
-	for _, list := range lists {
-		numbers = append(numbers, firstOf(list, maxLookedAt+1)...)
-		slices.Sort(numbers)
-		numbers = slices.Compact(numbers)
-		numbers = numbers[:min(len(numbers), maxLookedAt+1)]
+	return func(yield func(uint64) bool) {
+		next, stop := iter.Pull(merged(lists[len(lists)/2:]))
+		defer stop()
+		other, more := next()
+		for number := range merged(lists[:len(lists)/2]) {
+			for ; more && other <= number; other, more = next() {
+				if other < number && !yield(other) {
+					return
+				}
+			}
+			if !yield(number) {
+				return
+			}
+		}
+		for more && yield(other) {
+			other, more = next()
+		}
 	}
-	return slices.Values(numbers)
 }
 
 func firstOf(list iter.Seq[uint64], most int) (numbers []uint64) {

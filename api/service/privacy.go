@@ -86,7 +86,7 @@ func (s *Service) Export(call *Call, given *wire.Person, paging Paging) (export 
 		return export, err
 	}
 	export.Address = addressDocument(p.address)
-	export.Page, err = s.listReservations(&ReservationFilter{}, paging, func(state *fsm.State) (iter.Seq[uint64], *booking.Refusal) {
+	err = s.node.State().View(func(state *fsm.State) {
 		if account := state.AccountAt(p.address); account != nil && p.venueID == "" {
 			export.AccountCreatedAt = inUTC(account.CreatedAt)
 		}
@@ -95,7 +95,12 @@ func (s *Service) Export(call *Call, given *wire.Person, paging Paging) (export 
 				export.Notes = append(export.Notes, wire.VenueNote{VenueID: id, Notes: note.Text})
 			}
 		}
-		return p.reservations(state, paging.After), nil
+	})
+	if err != nil {
+		return export, err
+	}
+	export.Page, err = s.listReservations(&ReservationFilter{}, paging, func(state *fsm.State, after uint64) (iter.Seq[uint64], *booking.Refusal) {
+		return p.reservations(state, after), nil
 	})
 	return export, err
 }

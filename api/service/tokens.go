@@ -3,6 +3,8 @@ package service
 import (
 	"cmp"
 	"crypto/rand"
+	"iter"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -99,7 +101,7 @@ func (s *Service) mayIssue(call *Call, token *access.Token) error {
 
 // Tokens lists the tokens that the caller manages, live or not, in order of issue.
 func (s *Service) Tokens(call *Call, paging Paging) (page wire.Page[wire.Token]) {
-	for number := paging.After + 1; ; number++ {
+	for number := range s.tokensNear(call, paging.After) {
 		switch token := s.node.State().Token(number); {
 		case token == nil:
 			return page
@@ -110,6 +112,19 @@ func (s *Service) Tokens(call *Call, paging Paging) (page wire.Page[wire.Token])
 			page.Items = append(page.Items, tokenDocument(token))
 		}
 	}
+	return page
+}
+
+// tokensNear yields the numbers of the tokens that the caller might manage. An admin's go on past the last.
+func (s *Service) tokensNear(call *Call, after uint64) iter.Seq[uint64] {
+	if call.can(manageAnyRole, "") {
+		return between(after+1, math.MaxInt64)
+	}
+	var lists []iter.Seq[uint64]
+	for _, id := range call.venues {
+		lists = append(lists, s.node.State().TokensAt(id, after))
+	}
+	return merged(lists)
 }
 
 // RevokeToken ends a token. Its principal keeps its reservations and keys.

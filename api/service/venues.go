@@ -2,7 +2,8 @@ package service
 
 import (
 	"cmp"
-	"math"
+	"slices"
+	"sort"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
@@ -161,17 +162,29 @@ func sameID(inDocument, id string) error {
 	return nil
 }
 
+// venuesNear returns, in order, the numbers above after of the caller's venues, or else of all of a kind.
+func (s *Service) venuesNear(call *Call, k kind, after uint64) (numbers []uint32) {
+	if !call.Role.AtVenues() {
+		numbers = s.cache.Numbers(k == hotels)
+	} else {
+		for _, id := range call.venues {
+			if place := s.cache.Place(id); place != nil {
+				numbers = append(numbers, place.Venue.Number)
+			}
+		}
+		slices.Sort(numbers)
+	}
+	return numbers[sort.Search(len(numbers), func(i int) bool { return uint64(numbers[i]) > after }):]
+}
+
 func listVenues[T any](s *Service, call *Call, k kind, paging Paging, document func(*searchcache.Place) T) wire.Page[T] {
 	var page wire.Page[T]
-	for number := paging.After + 1; number <= math.MaxUint32; number++ {
-		place := s.cache.At(uint32(number))
-		if place == nil {
-			break
-		}
-		if !call.reaches(place.Venue.ID) || usable(place, k) != nil {
+	for _, number := range s.venuesNear(call, k, paging.After) {
+		place := s.cache.At(number)
+		if usable(place, k) != nil {
 			continue
 		}
-		if endsBefore(&page, paging, number) {
+		if endsBefore(&page, paging, uint64(number)) {
 			break
 		}
 		page.Items = append(page.Items, document(place))
