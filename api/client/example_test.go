@@ -116,3 +116,20 @@ func ExampleClient_Reservations() {
 	// Ana
 	// Ben
 }
+
+// Read from any node's recent copy, and change only what you read.
+func ExampleIfMatch() {
+	ctx, c := context.Background(), connect()
+	defer c.Close()
+	id := must(c.CreateRestaurant(ctx, oneTable("Sora", 35.68, 139.69))).ID
+
+	read := must(c.Restaurant(ctx, id, client.MaxStale(time.Minute)))
+	for _, name := range []string{"Sora Annex", "Sora II"} {
+		read.Name = name
+		_, err := c.UpdateRestaurant(ctx, read, client.IfMatch(read.Version))
+		fmt.Println(err == nil, client.Refused(err, wire.CodeVersionMismatch))
+	}
+	// Output:
+	// true false
+	// false true
+}
