@@ -160,6 +160,7 @@ func TestRunningOutOfFilesDoesNotEndANode(t *testing.T) {
 func TestARequestThatTricklesInIsGivenUp(t *testing.T) {
 	c := shared(t)
 	node := c.cluster.members[0].url
+	unused := c.connect(node, "")
 	sockets := []socket{c.connect(node, "GET /healthz HTTP/1.1\r\nX: "), c.connect(node, beginBody+"Content-Length: 9000\r\n\r\n")}
 	for _, s := range sockets {
 		go func() {
@@ -169,8 +170,8 @@ func TestARequestThatTricklesInIsGivenUp(t *testing.T) {
 			}
 		}()
 	}
-	for _, s := range sockets {
-		s.expect("", "400", "did not arrive within 10s")
+	for _, s := range append(sockets, unused) {
+		s.expect("", "408", "too_slow", "did not arrive within 10s")
 	}
 }
 

@@ -1717,6 +1717,7 @@ components:
         - properties: {status: {enum: [409]}, code: {enum: [sold_out, exists, has_reservations, wrong_status, price_changed, card_required, waitlist_full, guest_limit, would_lose_quorum]}}
         - properties: {status: {enum: [410]}, code: {enum: [cursor_gone]}}
         - properties: {status: {enum: [412]}, code: {enum: [version_mismatch]}}
+        - properties: {status: {enum: [408]}, code: {enum: [too_slow]}}
         - properties: {status: {enum: [413]}, code: {enum: [too_large]}}
         - properties:
             status: {enum: [422]}

@@ -17,6 +17,7 @@ import (
 const (
 	methodNotAllowed booking.Code = "method_not_allowed"
 	tooLarge         booking.Code = "too_large"
+	tooSlow          booking.Code = "too_slow"
 	internal         booking.Code = "internal"
 )
 
@@ -41,6 +42,8 @@ func statusOf(refusal *booking.Refusal) int {
 		return fasthttp.StatusConflict
 	case booking.VersionMismatch:
 		return fasthttp.StatusPreconditionFailed
+	case tooSlow:
+		return fasthttp.StatusRequestTimeout
 	case tooLarge:
 		return fasthttp.StatusRequestEntityTooLarge
 	case internal:

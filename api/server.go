@@ -134,7 +134,8 @@ func (s *Server) unreadable(ctx *fasthttp.RequestCtx, err error) {
 	case errors.As(err, new(*fasthttp.ErrSmallBuffer)):
 		refusal = booking.Refuse(tooLarge, "the address and headers may have at most %d KiB", maxHeaderBytes>>10)
 	case errors.As(err, &timeout) && timeout.Timeout():
-		refusal = booking.Refuse(booking.BadRequest, "the request did not arrive within %s", readTimeout)
+		// A browser opens connections ahead of need, and reads this as the answer to what it later sends. Only on a 408 does it try another.
+		refusal = booking.Refuse(tooSlow, "the request did not arrive within %s", readTimeout)
 	}
 	s.refuseEarly(ctx, refusal)
 	if refusal.Code == tooLarge {

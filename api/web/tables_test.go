@@ -171,7 +171,8 @@ func TestAFeeReadsTheSameWhereverADinerSeesIt(t *testing.T) {
 	tab.Open("/restaurants/" + id + "?date=" + s.date(0))
 	tab.See("JPY 1,500 a guest")
 	tab.Tap("19:00")
-	s.enterCode(tab, "021 123 4567", "+64211234567")
+	number := fmt.Sprintf("21123%04d", webtest.Serial())
+	s.enterCode(tab, "0"+number, "+64"+number)
 	tab.Tap("Hold my table")
 	tab.Fill("Name", "Ana")
 	tab.Tap("Book this table")
@@ -181,7 +182,7 @@ func TestAFeeReadsTheSameWhereverADinerSeesIt(t *testing.T) {
 	tab.See("Save a good card", "JPY 3,000")
 	tab.Tap("Save a good card")
 	tab.See("You are booked", "JPY 3,000", "Edit details")
-	s.received("+64211234567", "is booked.*JPY 3,000")
+	s.received("+64"+number, "is booked.*JPY 3,000")
 }
 
 func TestAHoldThatRunsOutSaysSo(t *testing.T) {

@@ -52,6 +52,7 @@ const (
 	CodeSoldOut           Code = "sold_out"
 	CodeStopSell          Code = "stop_sell"
 	CodeTooLarge          Code = "too_large"
+	CodeTooSlow           Code = "too_slow"
 	CodeTooStale          Code = "too_stale"
 	CodeUnauthorized      Code = "unauthorized"
 	CodeUnavailable       Code = "unavailable"

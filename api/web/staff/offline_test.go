@@ -2,9 +2,15 @@ package staff_test
 
 import (
 	"io"
+	"log"
 	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/maitred/maitred/api/web/webtest"
@@ -25,7 +31,7 @@ func (c crossing) Write(data []byte) (int, error) {
 	return c.Writer.Write(data)
 }
 
-func (l *link) relay(t *testing.T, node string) (url string) {
+func (l *link) relay(t *testing.T, node string) (address string) {
 	listener := ok(net.Listen("tcp", "127.0.0.1:0"))(t)
 	t.Cleanup(func() { listener.Close() })
 	pass := func(to, from net.Conn) {
@@ -68,4 +74,27 @@ func TestTheTabletNoticesASilentDropAndTakesNoBooking(t *testing.T) {
 	tap(tab, "Seat 3")
 	tab.See("Walk-in of 3 seated")
 	equal(t, "covers", h.sheet().Covers, 2+2+3)
+}
+
+func TestATapThatAProxyTurnsAwayIsSentAgain(t *testing.T) {
+	t.Parallel()
+	h := restaurant(t, webtest.Shared(t), tables(4, 1))
+	tab := h.Tab(t, webtest.Tablet)
+	node := httputil.NewSingleHostReverseProxy(ok(url.Parse(tab.URL))(t))
+	node.ErrorLog = log.New(io.Discard, "", 0)
+	var refused atomic.Bool
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost && r.URL.Path == h.path && !refused.Swap(true) {
+			http.Error(w, "slow down", http.StatusTooManyRequests)
+			return
+		}
+		node.ServeHTTP(w, r)
+	}))
+	defer proxy.Config.Close() // Its own Close would wait for the event stream.
+	tab.URL = proxy.URL
+	tab.SignInAs(h.token(wire.RoleHost))
+	tap(tab, "Walk-in")
+	tap(tab, "Seat 2")
+	tab.See("Walk-in of 2 seated")
+	equal(t, "the first try was turned away", refused.Load(), true)
 }

@@ -69,7 +69,8 @@ function decorate() {
 async function ask(url, request = {}) {
   try {
     const response = await fetch(url, { ...request, signal: AbortSignal.timeout(patienceMs * (request.method ? 2 : 1)) });
-    if (response.status >= 500) return undefined;
+    // What is not a page comes from a proxy, or from before the request was read.
+    if (response.status >= 500 || !response.headers.get('Content-Type')?.startsWith('text/html')) return undefined;
     return { url: response.url, page: new DOMParser().parseFromString(await response.text(), 'text/html') };
   } catch {
     return undefined;
