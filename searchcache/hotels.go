@@ -109,31 +109,52 @@ func (s *search) sorted(x *index, q *HotelQuery, suits filter) (found []match) {
 	// A name that shares one common word with the text must not win by being cheap.
 	const goodShare = 0.75
 	all := q.Where
+	var ranked []ranking
 	if all.Limit = math.MaxInt; q.Text == "" {
 		for place, chord := range s.find(x, &x.hotels, &all, suits) {
-			found = append(found, match{place: place, chord: chord})
+			ranked = append(ranked, s.rank(match{place: place, chord: chord}, q.Order, len(ranked)))
 		}
 	} else {
 		all.Limit = tiesConsidered
-		found = matches(x, &x.hotels, &all, suits)
-		if weak := slices.IndexFunc(found, func(m match) bool { return m.score < found[0].score*goodShare }); weak >= 0 {
-			found = found[:weak]
-		}
-	}
-	if q.Order == Nearest {
-		slices.SortStableFunc(found, func(a, b match) int { return cmp.Compare(a.chord, b.chord) })
-		return found
-	}
-	for i := range found {
-		if found[i].price = math.MaxInt64; suits.passes(found[i].place) && len(s.rooms) > 0 {
-			found[i].price = slices.MinFunc(s.rooms, func(a, b roomOffer) int { return cmp.Compare(a.total, b.total) }).total
-			if q.Order == Dearest {
-				found[i].price = -found[i].price
+		matching := matches(x, &x.hotels, &all, suits)
+		for _, m := range matching {
+			if m.score >= matching[0].score*goodShare && suits.passes(m.place) {
+				ranked = append(ranked, s.rank(m, q.Order, len(ranked)))
 			}
 		}
 	}
-	slices.SortStableFunc(found, func(a, b match) int {
-		return cmp.Or(cmp.Compare(a.place.Venue.Hotel.Currency, b.place.Venue.Hotel.Currency), cmp.Compare(a.price, b.price))
+	slices.SortFunc(ranked, func(a, b ranking) int {
+		if a.currency != b.currency {
+			return cmp.Compare(a.currency, b.currency)
+		}
+		return cmp.Or(cmp.Compare(a.key, b.key), a.position-b.position)
 	})
+	found = make([]match, len(ranked))
+	for i := range ranked {
+		found[i] = ranked[i].match
+	}
 	return found
+}
+
+// ranking has all that sorting reads, since a hotel is several waits for memory away.
+type ranking struct {
+	match
+	currency string
+	key      float64
+	position int
+}
+
+// rank is for a hotel that has just passed the filter.
+func (s *search) rank(m match, order Order, position int) ranking {
+	if order == Nearest {
+		return ranking{match: m, key: m.chord, position: position}
+	}
+	r := ranking{m, m.place.Venue.Hotel.Currency, math.Inf(1), position}
+	if len(s.rooms) > 0 {
+		r.key = float64(slices.MinFunc(s.rooms, func(a, b roomOffer) int { return cmp.Compare(a.total, b.total) }).total)
+		if order == Dearest {
+			r.key = -r.key
+		}
+	}
+	return r
 }

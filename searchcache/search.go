@@ -91,7 +91,6 @@ type match struct {
 	place *Place
 	score float32
 	chord float64
-	price int64
 }
 
 func matches(x *index, among *catalogue, where *Where, f filter) (found []match) {
