@@ -27,8 +27,10 @@ type records [][]byte
 
 func (rs records) digest() uint64 {
 	hash := sha256.New()
+	var framed []byte
 	for _, record := range rs {
-		hash.Write(protowire.AppendBytes(nil, record))
+		framed = protowire.AppendBytes(framed[:0], record)
+		hash.Write(framed)
 	}
 	return binary.BigEndian.Uint64(hash.Sum(nil))
 }
@@ -81,17 +83,19 @@ func unpack(data string) (rs records, err error) {
 		return nil, fmt.Errorf("decompress: %w", err)
 	}
 	var before base
+	record, whole := new(history.Record), make([]byte, 0, 2*len(plain))
 	for len(plain) > 0 {
 		encoded, size := protowire.ConsumeBytes(plain)
 		if size < 0 {
 			return nil, protowire.ParseError(size)
 		}
-		record, err := decode(encoded)
-		if err != nil {
+		if err := codec.Decode(encoded, record); err != nil {
 			return nil, err
 		}
 		before.rebase(record, false)
-		rs, plain, before = append(rs, codec.Append(nil, record)), plain[size:], baseOf(record)
+		from := len(whole)
+		whole = codec.Append(whole, record)
+		rs, plain, before = append(rs, whole[from:len(whole):len(whole)]), plain[size:], baseOf(record)
 	}
 	return rs, nil
 }
@@ -115,7 +119,7 @@ func baseOf(record *history.Record) base {
 // is left is mostly zero or the same in every record, which halves a pack.
 func (b base) rebase(record *history.Record, packing bool) {
 	r := &record.Reservation
-	var shifts shifts
+	shifts := make(shifts, 0, 32)
 	shift(&shifts, &r.Number, &b.number)
 	shift(&shifts, &r.CreatedAt, &b.createdAt)
 	shifts.terms(&r.Terms)

@@ -79,6 +79,17 @@ func (m *Members) Numbers(page uint64) []uint64 {
 	return numbers
 }
 
+func (m *Members) has(wanted uint64) bool {
+	number := FirstOf(PageOf(wanted))
+	for rest := []byte(m.Gaps); len(rest) > 0; {
+		gap, size := binary.Uvarint(rest)
+		if number, rest = number+gap, rest[size:]; number >= wanted {
+			return number == wanted
+		}
+	}
+	return false
+}
+
 // Set replaces the members with ascending numbers of one page.
 func (m *Members) Set(page uint64, numbers []uint64) {
 	var gaps []byte
@@ -94,7 +105,7 @@ func (p *Page) Find(number uint64) (*Block, *Members) {
 	for i := range p.Blocks {
 		block := &p.Blocks[i]
 		for j := range block.Members {
-			if slices.Contains(block.Members[j].Numbers(PageOf(number)), number) {
+			if block.Members[j].has(number) {
 				return block, &block.Members[j]
 			}
 		}
