@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -26,6 +27,8 @@ type Reader struct {
 	state  *fsm.Machine
 	bucket *bucket.Bucket
 	reads  chan struct{}
+	// unpacking leaves half the processors to bookings: a list may open a block for each reservation.
+	unpacking chan struct{}
 
 	mu    sync.Mutex
 	cache map[uint64]map[uint64][]byte // by block, then by reservation
@@ -33,7 +36,10 @@ type Reader struct {
 
 // NewReader returns a node's reader. The bucket may be nil.
 func NewReader(state *fsm.Machine, b *bucket.Bucket) *Reader {
-	return &Reader{state: state, bucket: b, reads: make(chan struct{}, readsPerNode), cache: map[uint64]map[uint64][]byte{}}
+	return &Reader{
+		state: state, bucket: b, cache: map[uint64]map[uint64][]byte{},
+		reads: make(chan struct{}, readsPerNode), unpacking: make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1)),
+	}
 }
 
 // Read returns the records of retired reservations, in the same order: all of them, or an error.
@@ -109,11 +115,11 @@ func (r *Reader) block(ctx context.Context, page, number uint64) (rs records, er
 	case block == nil:
 		err = errors.New("a snapshot has just replaced the state with an earlier one")
 	case packed != nil:
-		rs, err = unpack(packed.Data)
+		rs, err = inTurn(ctx, r.unpacking, func() (records, error) { return unpack(packed.Data) })
 	case r.bucket == nil:
 		err = errors.New("it is in a bucket, and this node has no MAITRED_BUCKET_URL")
 	default:
-		rs, err = r.fetch(ctx, file, block)
+		rs, err = inTurn(ctx, r.reads, func() (records, error) { return fetch(ctx, r.bucket, file, block) })
 	}
 	if err == nil && rs.digest() != block.Digest {
 		err = errors.New("its records are not the ones that were stored")
@@ -121,11 +127,11 @@ func (r *Reader) block(ctx context.Context, page, number uint64) (rs records, er
 	return rs, err
 }
 
-func (r *Reader) fetch(ctx context.Context, file *history.File, block *history.Block) (records, error) {
+func inTurn(ctx context.Context, turns chan struct{}, read func() (records, error)) (records, error) {
 	select {
-	case r.reads <- struct{}{}:
-		defer func() { <-r.reads }()
-		return fetch(ctx, r.bucket, file, block)
+	case turns <- struct{}{}:
+		defer func() { <-turns }()
+		return read()
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
