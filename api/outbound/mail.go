@@ -85,11 +85,14 @@ func (m *mailServer) compose(job *fsm.Job, words wording) (*mail.Msg, error) {
 }
 
 // mailFailure gives up only when the server refuses the message itself for good.
-// Trouble with connecting or signing in is for the operator to mend meanwhile.
+// Trouble with connecting, signing in or the sender's address is for the operator to mend meanwhile.
 func mailFailure(err error) outbox.Outcome {
+	const signInFirst = 530
 	outcome := outbox.Outcome{Verdict: outbox.Retry}
 	if refusal, ok := errors.AsType[*mail.SendError](err); ok {
-		if outcome.Cause = fmt.Sprintf("%s: SMTP code %d", refusal.Reason, refusal.ErrorCode()); refusal.ErrorCode() >= 500 {
+		code := refusal.ErrorCode()
+		outcome.Cause = fmt.Sprintf("%s: SMTP code %d", refusal.Reason, code)
+		if code >= 500 && code != signInFirst && refusal.Reason != mail.ErrSMTPMailFrom {
 			outcome.Verdict = outbox.Rejected
 		}
 	} else if refusal, ok := errors.AsType[*textproto.Error](err); ok {

@@ -8,12 +8,14 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
 	_ "time/tzdata"
 	"unicode/utf8"
 
+	"github.com/emersion/go-smtp"
 	"github.com/go-json-experiment/json"
 	"pgregory.net/rapid"
 
@@ -113,6 +115,43 @@ func TestARealMailServerTakesAConfirmation(t *testing.T) {
 	}
 	if calendar := string(get(got.ID + "/part/" + got.Attachments[0].PartID)); !strings.Contains(calendar, "DTSTART:20270108T190000Z\r\n") {
 		t.Error(calendar)
+	}
+}
+
+// refusingSession turns a message down at one step.
+type refusingSession struct {
+	step string
+	code int
+}
+
+func (s refusingSession) at(step string) error {
+	if step != s.step {
+		return nil
+	}
+	return &smtp.SMTPError{Code: s.code, Message: "no"}
+}
+
+func (s refusingSession) Mail(string, *smtp.MailOptions) error { return s.at("MAIL") }
+func (s refusingSession) Rcpt(string, *smtp.RcptOptions) error { return s.at("RCPT") }
+func (s refusingSession) Data(io.Reader) error                 { return s.at("DATA") }
+func (refusingSession) Reset()                                 {}
+func (refusingSession) Logout() error                          { return nil }
+
+func TestMailWaitsWhileTheSettingsAreAtFault(t *testing.T) {
+	for session, want := range map[refusingSession]outbox.Verdict{
+		{"MAIL", 530}: outbox.Retry, {"MAIL", 553}: outbox.Retry, {"RCPT", 530}: outbox.Retry, {"RCPT", 450}: outbox.Retry,
+		{"RCPT", 550}: outbox.Rejected, {"DATA", 554}: outbox.Rejected,
+	} {
+		socket, err := net.Listen("tcp", "127.0.0.1:0")
+		must(t, err)
+		server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return session, nil }))
+		go server.Serve(socket)
+		c := configured(t, map[string]string{"MAITRED_SMTP_URL": "smtp://" + socket.Addr().String(), "MAITRED_MAIL_FROM": "book@example.com"})
+		got := c.sendMail(t.Context(), tableJob(outbox.Mail, outbox.Confirmation, "ana@example.com"))
+		if got.Verdict != want || !strings.HasSuffix(got.Cause, strconv.Itoa(session.code)) {
+			t.Errorf("%v came to %+v, and not %v", session, got, want)
+		}
+		must(t, server.Close())
 	}
 }
 

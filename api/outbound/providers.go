@@ -106,11 +106,7 @@ func (s *settings) group(names ...string) bool {
 }
 
 func (s *settings) address(name, otherwise string) *url.URL {
-	text := s.getenv(name)
-	if text == "" {
-		text = otherwise
-	}
-	u, err := url.Parse(strings.TrimSuffix(text, "/"))
+	u, err := url.Parse(strings.TrimSuffix(cmp.Or(s.getenv(name), otherwise), "/"))
 	if err != nil || !safe(u) || u.RawQuery != "" {
 		s.fail("set %s to an address such as https://book.example.com; http is for loopback only", name)
 		return new(url.URL)

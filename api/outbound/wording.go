@@ -89,6 +89,5 @@ func Visit(r *booking.Reservation, zone rules.Zone) string {
 func clock(zone rules.Zone, instant int64) string { return local(zone, instant).Format("15:04") }
 
 func local(zone rules.Zone, instant int64) time.Time {
-	shown, _ := time.Parse(time.RFC3339, zone.Format(instant)) // That is what Format writes.
-	return shown
+	return time.Unix(instant, 0).In(time.FixedZone("", int(zone.Offset(instant))))
 }
