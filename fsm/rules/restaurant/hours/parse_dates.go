@@ -89,5 +89,15 @@ func (p *parser) rangeOf(first, last calendarDay) (dateRange, error) {
 	if last.year != 0 && (first.year == 0 || last.ordinal(0) < first.ordinal(0)) {
 		return dateRange{}, p.fail("a range that ends in a given year must start in that year or an earlier one")
 	}
-	return dateRange{first, last}, nil
+	r := dateRange{first, last}
+	if r.wraps(earliestEaster) != r.wraps(latestEaster) {
+		return dateRange{}, p.fail("that date can fall on either side of Easter; write out each year's dates, as in 2028 Apr 01-16")
+	}
+	return r, nil
 }
+
+// Years in which Easter is on 22 March and on 25 April.
+const earliestEaster, latestEaster = 2285, 2038
+
+// wraps reports whether the range's last day comes before its first in a year, so that it runs over New Year.
+func (r dateRange) wraps(year int) bool { return r.last.ordinal(year) < r.first.ordinal(year) }
