@@ -31,6 +31,8 @@ type entrant struct {
 	// clients are the numbers to try, and then the best of them alone.
 	clients []int
 	try     func(ctx context.Context, clients int, length time.Duration) (sample, error)
+	// rest follows each turn, so that the work which it leaves behind does not fall in its rival's.
+	rest time.Duration
 }
 
 func (e *entrant) String() string { return fmt.Sprintf("%s with %d clients", e.name, e.clients[0]) }
@@ -92,6 +94,7 @@ func (c *comparison) contest(ctx context.Context, work string, entrants ...*entr
 			}
 			c.log("  %v: %.0f granted and %.0f refused a second, p50 %.2f ms, p99 %.2f ms", e, s.granted, s.refused, s.p50, s.p99)
 			showings[i] = append(showings[i], s)
+			time.Sleep(e.rest)
 		}
 	}
 	return showings[0], showings[1], nil

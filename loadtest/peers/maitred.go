@@ -91,9 +91,16 @@ func (m *maitred) stop() {
 	m.cluster.Close()
 }
 
+// flushLag is two of the intervals at which a node writes what it has applied to its state file.
+const flushLag = 400 * time.Millisecond
+
 // doing is maitred at one of the built-in workloads.
 func (m *maitred) doing(name string, to loadtest.Route, clients ...int) *entrant {
-	return &entrant{name: "maitred", clients: clients, try: func(ctx context.Context, clients int, length time.Duration) (sample, error) {
+	var rest time.Duration
+	if name == "booking" || name == "stampede" {
+		rest = flushLag
+	}
+	return &entrant{name: "maitred", clients: clients, rest: rest, try: func(ctx context.Context, clients int, length time.Duration) (sample, error) {
 		workload, err := loadtest.WorkloadNamed(name)
 		if err != nil {
 			return sample{}, err
