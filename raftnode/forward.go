@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/rpc"
 	"sync"
 	"sync/atomic"
@@ -40,7 +39,7 @@ type leader struct {
 type line struct {
 	ready  chan struct{}
 	err    error
-	conn   net.Conn
+	hangUp func()
 	client *rpc.Client
 	// users counts the requests on it, and one more until it is given up.
 	users atomic.Int32
@@ -76,8 +75,11 @@ func (n *Node) connect(l *leader, to *line) {
 		l.line.Store(nil)
 		return
 	}
-	to.conn, to.client = conn, rpc.NewClient(peer.Gather(conn))
-	context.AfterFunc(l.reign, func() { time.AfterFunc(answerGrace, func() { conn.Close() }) })
+	release := context.AfterFunc(l.reign, func() { time.AfterFunc(answerGrace, func() { conn.Close() }) })
+	to.client, to.hangUp = rpc.NewClient(peer.Gather(conn)), func() {
+		release()
+		conn.Close()
+	}
 }
 
 // giveUp has later requests take a new line, and lets those on this one finish.
@@ -89,7 +91,7 @@ func (l *leader) giveUp(old *line) {
 
 func (to *line) leave() {
 	if to.users.Add(-1) == 0 {
-		to.conn.Close()
+		to.hangUp()
 	}
 }
 
