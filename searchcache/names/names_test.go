@@ -71,6 +71,13 @@ func TestSearchRanksAsAGuestExpects(t *testing.T) {
 	}
 }
 
+func TestAMisspellingIsNotCutIntoOtherVenuesWords(t *testing.T) {
+	x := indexOf([]text{{"Boo Bar", ""}, {"Teek", ""}, {"Boutique", ""}})
+	if got := x.Search("booteek", 1, nil); len(got) != 1 || got[0].ID != 2 {
+		t.Errorf("got %v, want the boutique", got)
+	}
+}
+
 func TestKeepAppliesBeforeTheLimit(t *testing.T) {
 	x := indexOf(slices.Repeat([]text{{"Ibis", ""}}, 100))
 	got := x.Search("ibis", 2, func(id uint32) bool { return id%40 == 39 })

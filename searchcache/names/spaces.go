@@ -37,16 +37,36 @@ func (x *Index) rejoin(first, second []rune) [][]rune {
 		return [][]rune{joined}
 	}
 	for _, cut := range [...]int{len(first) - 1, len(first) + 1} {
-		if x.has(joined[:cut]) && x.has(joined[cut:]) {
+		if x.together(joined[:cut], joined[cut:]) {
 			return [][]rune{joined[:cut], joined[cut:]}
 		}
 	}
 	return nil
 }
 
-func (x *Index) has(word []rune) bool {
-	n := x.spaced.find(word)
-	return n != nil && len(n.postings.load()) > 0
+func (x *Index) uses(word []rune) []posting {
+	if n := x.spaced.find(word); n != nil {
+		return n.postings.load()
+	}
+	return nil
+}
+
+func (x *Index) has(word []rune) bool { return len(x.uses(word)) > 0 }
+
+// together reports whether one venue has both words. Almost any misspelling can be cut into two that different venues have.
+func (x *Index) together(first, second []rune) bool {
+	few, many := x.uses(first), x.uses(second)
+	if len(few) > len(many) {
+		few, many = many, few
+	}
+	if len(few) == 0 {
+		return false
+	}
+	ids := make(map[uint32]bool, len(few))
+	for _, p := range few {
+		ids[p.id] = true
+	}
+	return slices.ContainsFunc(many, func(p posting) bool { return ids[p.id] })
 }
 
 func (x *Index) hasNeighbour(word []rune) (found bool) {
@@ -54,12 +74,12 @@ func (x *Index) hasNeighbour(word []rune) (found bool) {
 	return found
 }
 
-// halves cuts a word into two that venues have, with nothing or else one letter between them.
+// halves cuts a word into two that a venue has, with nothing or else one letter between them.
 func (x *Index) halves(word []rune) (first, second []rune) {
 	const shortest = 2
 	for gap := range 2 {
 		for cut := len(word) - gap - shortest; cut >= shortest; cut-- {
-			if x.has(word[:cut]) && x.has(word[cut+gap:]) {
+			if x.together(word[:cut], word[cut+gap:]) {
 				return word[:cut], word[cut+gap:]
 			}
 		}
