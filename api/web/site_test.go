@@ -17,7 +17,7 @@ import (
 )
 
 func (s scene) holdPath(restaurant, clock string) string {
-	times, err := s.Admin.Availability(s.t.Context(), restaurant, s.date(0), 2)
+	times, err := s.Admin.Availability(s.t.Context(), restaurant, s.date(0), 2, client.Strong())
 	s.must(err)
 	return web.Query("/restaurants/"+restaurant+"/book", "start", s.date(0)+"T"+clock+times[0].Start[len("2027-01-08T19:00"):], "party", 2)
 }

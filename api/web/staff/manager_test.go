@@ -19,6 +19,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/maitred/maitred/api/bucket/buckettest"
+	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/web"
 	"github.com/maitred/maitred/api/web/webtest"
 	"github.com/maitred/maitred/api/wire"
@@ -65,7 +66,7 @@ func TestAManagerSetsUpARestaurantAndItsTeam(t *testing.T) {
 	tab.Tap("Sat")
 	tab.Tap("Save")
 	tab.See("Saved.")
-	doc := ok(h.Admin.Restaurant(t.Context(), h.id))(t)
+	doc := ok(h.Admin.Restaurant(t.Context(), h.id, client.Strong()))(t)
 	equal(t, "the hours", strings.HasPrefix(doc.Hours, "Mo 12:00-14:00, 17:00-23:00; Tu 17:00-23:00; "), true)
 	equal(t, "the turn", *doc.TurnMinutes, 75)
 	equal(t, "the fee", doc.Card.FeePerGuest, 1250)
@@ -78,7 +79,7 @@ func TestAManagerSetsUpARestaurantAndItsTeam(t *testing.T) {
 	tab.Tap("Save")
 	tab.See("1 booking would no longer fit", webtest.Hostile)
 	tab.Shot("stranded")
-	equal(t, "special days before the second tap", len(ok(h.Admin.Restaurant(t.Context(), h.id))(t).SpecialDays), 0)
+	equal(t, "special days before the second tap", len(ok(h.Admin.Restaurant(t.Context(), h.id, client.Strong()))(t).SpecialDays), 0)
 	tab.Tap("Save anyway")
 	tab.See("Saved.")
 	tab.Tap("Bookings")
@@ -108,7 +109,7 @@ func TestASaveKeepsWhatItsFormDoesNotShowAndNoticesAnotherEdit(t *testing.T) {
 		Blocks: []wire.Block{{Seats: 2, Count: 1, Start: "2099-01-02T18:00:30", End: "2099-01-02T20:00", Reason: webtest.Hostile}},
 		Card:   &wire.CardRule{FeePerGuest: 1005, Currency: "KWD", Weekdays: []string{"Sa", "Fr"}, HoldSeconds: new(90)},
 	})
-	stored := func() wire.Restaurant { return ok(h.Admin.Restaurant(t.Context(), h.id))(t) }
+	stored := func() wire.Restaurant { return ok(h.Admin.Restaurant(t.Context(), h.id, client.Strong()))(t) }
 	tab, want := h.signIn(wire.RoleManager, webtest.Tablet), stored()
 	for _, page := range []string{"hours", "tables", "rules", "details"} {
 		tab.Open(h.path + "/" + page)
@@ -151,7 +152,7 @@ func TestAFormSentTwiceSavesOnce(t *testing.T) {
 		status, _ := fetch(t, address, token, form)
 		equal(t, "the answer", status, 303)
 	}
-	doc := ok(h.Admin.Restaurant(t.Context(), h.id))(t)
+	doc := ok(h.Admin.Restaurant(t.Context(), h.id, client.Strong()))(t)
 	equal(t, "the version", doc.Version, 2)
 	equal(t, "sizes", len(doc.Tables), 2)
 }
@@ -183,27 +184,27 @@ func TestAManagerSetsUpAHotelAndPricesIt(t *testing.T) {
 	tab.See("Saved.", "Your price", "Min 2")
 	month := webtest.Eval[string](tab, `new URLSearchParams(location.search).get("month")`)
 	var room string
-	for r, err := range h.Admin.Rooms(t.Context(), h.id) {
+	for r, err := range h.Admin.Rooms(t.Context(), h.id, client.Strong()) {
 		room = ok(r, err)(t).ID
 	}
-	for i, night := range ok(h.Admin.Calendar(t.Context(), h.id, room, month+"-09", month+"-14"))(t) {
+	for i, night := range ok(h.Admin.Calendar(t.Context(), h.id, room, month+"-09", month+"-14", client.Strong()))(t) {
 		equal(t, night.Date+" is edited", night.Price == 19900 && night.MinStay == 2, i >= 1 && i <= 3)
 	}
 	tab.Tap("Why these prices")
-	tab.See(ok(h.Admin.Calendar(t.Context(), h.id, room, month+"-20", month+"-21"))(t)[0].PriceReason.Text)
+	tab.See(ok(h.Admin.Calendar(t.Context(), h.id, room, month+"-20", month+"-21", client.Strong()))(t)[0].PriceReason.Text)
 
 	tab.Tap("Rules")
 	tab.Fill("Check-in", "16:30")
 	tab.Shot("hotel-rules")
 	tab.Tap("Save")
 	tab.See("Saved.")
-	equal(t, "check-in", ok(h.Admin.Hotel(t.Context(), h.id))(t).CheckIn, "16:30")
+	equal(t, "check-in", ok(h.Admin.Hotel(t.Context(), h.id, client.Strong()))(t).CheckIn, "16:30")
 
 	tab.Tap("Photos")
 	tab.Fill("Address of the photo", "https://example.com/front.jpg")
 	tab.Tap("Use this address")
 	tab.See("Saved.")
-	equal(t, "the photo", ok(h.Admin.Hotel(t.Context(), h.id))(t).ImageURL, "https://example.com/front.jpg")
+	equal(t, "the photo", ok(h.Admin.Hotel(t.Context(), h.id, client.Strong()))(t).ImageURL, "https://example.com/front.jpg")
 }
 
 func TestAManagerUploadsARoomsPhoto(t *testing.T) {
@@ -228,7 +229,7 @@ func TestAManagerUploadsARoomsPhoto(t *testing.T) {
 	tab.Shot("uploaded")
 	tab.Tap("Use this photo")
 	tab.See("Saved.")
-	room := ok(h.Admin.Room(t.Context(), h.id, "double"))(t)
+	room := ok(h.Admin.Room(t.Context(), h.id, "double", client.Strong()))(t)
 	if !strings.HasPrefix(room.ImageURL, buckettest.CDN) || room.Name != webtest.Hostile {
 		t.Errorf("the room is %+v", room)
 	}
@@ -370,5 +371,5 @@ func TestALinkCannotTurnASaveIntoADeletion(t *testing.T) {
 	tab.Fill("How many rooms", "5")
 	tab.Tap("Save")
 	tab.See("5 rooms")
-	equal(t, "rooms", *ok(h.Admin.Room(t.Context(), h.id, "double"))(t).Quantity, 5)
+	equal(t, "rooms", *ok(h.Admin.Room(t.Context(), h.id, "double", client.Strong()))(t).Quantity, 5)
 }
