@@ -3,9 +3,9 @@ package api
 import (
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/api/web"
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/web"
 )
 
 func (s *Server) accessRoutes() []route {

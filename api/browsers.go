@@ -8,8 +8,8 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/api/web"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/web"
 )
 
 // sessionCookie returns the secret in the cookie, if any. A browser sends that

@@ -6,7 +6,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/api/web"
+	"github.com/maitred/maitred/internal/web"
 )
 
 func TestACookieIsSecureAnywhereButOnLoopback(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/api/service"
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/service"
 )
 
 func (s *Server) eventRoutes() []route {

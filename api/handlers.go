@@ -3,8 +3,8 @@ package api
 import (
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/api/service"
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/service"
 )
 
 // These make the handlers that differ only in their use case.

@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/maitred/maitred/api/archive"
-	"github.com/maitred/maitred/api/bucket/buckettest"
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/archive"
+	"github.com/maitred/maitred/internal/bucket/buckettest"
 	"github.com/maitred/maitred/raftnode"
 )
 

@@ -3,9 +3,9 @@ package api
 import (
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/api/service"
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/rules/hotel"
+	"github.com/maitred/maitred/internal/rules/hotel"
+	"github.com/maitred/maitred/internal/service"
 )
 
 func (s *Server) hotelRoutes() []route {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/maitred/maitred/api/archive"
+	"github.com/maitred/maitred/internal/archive"
 	"github.com/maitred/maitred/raftnode"
 )
 

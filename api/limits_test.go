@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/maitred/maitred/api/service"
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/raftnode"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/maitred/maitred/loadtest/standin"
+	"github.com/maitred/maitred/internal/devcluster/standin"
 )
 
 const thursdayMorning = "2027-01-07T10:00:00-05:00"

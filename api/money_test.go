@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/maitred/maitred/loadtest/standin"
+	"github.com/maitred/maitred/internal/devcluster/standin"
 )
 
 func TestAPartyThatShrinksBeforeItsPageOpensAgreesToTheSmallerFee(t *testing.T) {

@@ -3,9 +3,9 @@ package api
 import (
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/api/outbound"
-	"github.com/maitred/maitred/api/web"
 	"github.com/maitred/maitred/fsm/outbox"
+	"github.com/maitred/maitred/internal/outbound"
+	"github.com/maitred/maitred/internal/web"
 )
 
 func (s *Server) outboxRoutes() []route {

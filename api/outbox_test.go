@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/maitred/maitred/api/outbound"
-	"github.com/maitred/maitred/loadtest/standin"
+	"github.com/maitred/maitred/internal/devcluster/standin"
+	"github.com/maitred/maitred/internal/outbound"
 )
 
 func TestADeadProviderHoldsUpNothingElse(t *testing.T) {

@@ -8,12 +8,12 @@ import (
 	"github.com/fasthttp/router"
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/api/service"
-	"github.com/maitred/maitred/api/web"
-	"github.com/maitred/maitred/api/web/guest"
-	"github.com/maitred/maitred/api/web/operator"
-	"github.com/maitred/maitred/api/web/reference"
-	"github.com/maitred/maitred/api/web/staff"
+	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/web"
+	"github.com/maitred/maitred/internal/web/guest"
+	"github.com/maitred/maitred/internal/web/operator"
+	"github.com/maitred/maitred/internal/web/reference"
+	"github.com/maitred/maitred/internal/web/staff"
 	"github.com/maitred/maitred/raftnode"
 )
 

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/maitred/maitred/api/archive"
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/outbox"
-	"github.com/maitred/maitred/loadtest/standin"
+	"github.com/maitred/maitred/internal/archive"
+	"github.com/maitred/maitred/internal/devcluster/standin"
 	"github.com/maitred/maitred/raftnode"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/api/service"
+	"github.com/maitred/maitred/internal/service"
 )
 
 func (s *Server) photoRoutes() []route {

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/maitred/maitred/api/bucket/buckettest"
 	"github.com/maitred/maitred/api/client"
-	"github.com/maitred/maitred/api/service"
+	"github.com/maitred/maitred/internal/bucket/buckettest"
+	"github.com/maitred/maitred/internal/service"
 )
 
 func (c caller) upload(venueID string, file []byte) answer {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/maitred/maitred/api/outbound"
-	"github.com/maitred/maitred/loadtest/standin"
+	"github.com/maitred/maitred/internal/devcluster/standin"
+	"github.com/maitred/maitred/internal/outbound"
 	"github.com/maitred/maitred/raftnode"
 )
 

@@ -16,8 +16,8 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/maitred/maitred/api/archive"
-	"github.com/maitred/maitred/api/bucket/buckettest"
+	"github.com/maitred/maitred/internal/archive"
+	"github.com/maitred/maitred/internal/bucket/buckettest"
 	"github.com/maitred/maitred/raftnode"
 )
 

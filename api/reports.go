@@ -7,8 +7,8 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/api/report"
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/report"
 )
 
 func (s *Server) reportRoutes() []route {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
-	"github.com/maitred/maitred/fsm/rules/restaurant"
+	"github.com/maitred/maitred/internal/rules/restaurant"
 )
 
 func (s *Server) restaurantRoutes() []route {

@@ -12,15 +12,15 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/maitred/maitred/api/archive"
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
-	"github.com/maitred/maitred/fsm/rules"
-	"github.com/maitred/maitred/fsm/rules/hotel"
-	"github.com/maitred/maitred/fsm/rules/restaurant"
 	"github.com/maitred/maitred/fsm/venue"
-	"github.com/maitred/maitred/loadtest/generate"
+	"github.com/maitred/maitred/internal/archive"
+	"github.com/maitred/maitred/internal/devcluster/generate"
+	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/rules/hotel"
+	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/raftnode"
 	"github.com/maitred/maitred/searchcache"
 )

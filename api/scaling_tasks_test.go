@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/maitred/maitred/api/client"
-	"github.com/maitred/maitred/api/export"
-	"github.com/maitred/maitred/api/importer"
-	"github.com/maitred/maitred/api/outbound"
+	"github.com/maitred/maitred/internal/export"
+	"github.com/maitred/maitred/internal/importer"
+	"github.com/maitred/maitred/internal/outbound"
 	"github.com/maitred/maitred/raftnode"
 	"github.com/maitred/maitred/raftnode/backup"
 )

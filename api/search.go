@@ -3,10 +3,10 @@ package api
 import (
 	"slices"
 
-	"github.com/maitred/maitred/api/service"
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/rules/hotel"
-	"github.com/maitred/maitred/fsm/rules/restaurant"
+	"github.com/maitred/maitred/internal/rules/hotel"
+	"github.com/maitred/maitred/internal/rules/restaurant"
+	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/searchcache"
 	"github.com/maitred/maitred/searchcache/names"
 )

@@ -20,10 +20,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/api/service"
-	"github.com/maitred/maitred/api/web"
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/web"
 	"github.com/maitred/maitred/raftnode"
 )
 

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/maitred/maitred/loadtest/standin"
+	"github.com/maitred/maitred/internal/devcluster/standin"
 )
 
 const afterTheHold = monday + "T12:07:00-05:00"

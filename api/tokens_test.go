@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/api/client"
-	"github.com/maitred/maitred/api/service"
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/service"
 )
 
 func (c caller) client() *client.Client {

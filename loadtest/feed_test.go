@@ -17,8 +17,8 @@ import (
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/loadtest/localcluster"
-	"github.com/maitred/maitred/loadtest/localcluster/clustertest"
+	"github.com/maitred/maitred/internal/devcluster"
+	"github.com/maitred/maitred/internal/devcluster/clustertest"
 )
 
 const (
@@ -38,8 +38,8 @@ func BenchmarkLiveReaders(b *testing.B) {
 // audience is the readers of one follower, and bookings at a steady rate for them to hear of.
 type audience struct {
 	*testing.B
-	cluster    *localcluster.Cluster
-	follower   *localcluster.Node
+	cluster    *devcluster.Cluster
+	follower   *devcluster.Node
 	rate       int
 	everything bool
 
@@ -48,7 +48,7 @@ type audience struct {
 }
 
 func newAudience(b *testing.B, bookingsPerSecond int, everything bool) *audience {
-	a := &audience{B: b, cluster: clustertest.Start(b, localcluster.Config{}), rate: bookingsPerSecond, everything: everything}
+	a := &audience{B: b, cluster: clustertest.Start(b, devcluster.Config{}), rate: bookingsPerSecond, everything: everything}
 	leader, err := a.cluster.Leader(b.Context())
 	a.must(err)
 	a.follower = a.cluster.Others(leader)[0]
@@ -79,13 +79,13 @@ func (a *audience) measure() {
 	for i, token := range tokens {
 		readers.Go(func() { delays[i] = a.read(ctx, token) })
 	}
-	a.must(localcluster.Until(ctx, "the readers to connect", a.connected))
+	a.must(devcluster.Until(ctx, "the readers to connect", a.connected))
 	want := int64(a.rate * feedSeconds)
 	if a.everything {
 		want *= liveReaders
 	}
 	a.must(a.book(admin))
-	a.must(localcluster.Until(ctx, "every event to arrive", func() error {
+	a.must(devcluster.Until(ctx, "every event to arrive", func() error {
 		if heard := a.heard.Load(); heard != want {
 			return fmt.Errorf("the readers have heard %d, and not %d", heard, want)
 		}

@@ -17,10 +17,10 @@ import (
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/loadtest/generate"
-	"github.com/maitred/maitred/loadtest/localcluster"
-	"github.com/maitred/maitred/loadtest/localcluster/clustertest"
-	"github.com/maitred/maitred/loadtest/standin"
+	"github.com/maitred/maitred/internal/devcluster"
+	"github.com/maitred/maitred/internal/devcluster/clustertest"
+	"github.com/maitred/maitred/internal/devcluster/generate"
+	"github.com/maitred/maitred/internal/devcluster/standin"
 )
 
 const (
@@ -42,7 +42,7 @@ func BenchmarkRemindersDuringTheBusyHour(b *testing.B) {
 	clock := filepath.Join(b.TempDir(), "clock")
 	must(os.WriteFile(clock, []byte((-behind).String()), 0o600))
 	binary := clustertest.FaultsBinary(b)
-	cluster := clustertest.Start(b, localcluster.Config{Binary: binary, Env: append(providers.Env("http://127.0.0.1"), "MAITRED_CLOCK_FILE="+clock)})
+	cluster := clustertest.Start(b, devcluster.Config{Binary: binary, Env: append(providers.Env("http://127.0.0.1"), "MAITRED_CLOCK_FILE="+clock)})
 	admin := cluster.Client()
 	defer admin.Close()
 	must(generate.Venues{Restaurants: 50_000}.Store(b.Context(), admin))
@@ -55,7 +55,7 @@ func BenchmarkRemindersDuringTheBusyHour(b *testing.B) {
 		}
 		return err
 	}
-	must(localcluster.Until(b.Context(), "the confirmations", func() error { return drained(reminders) }))
+	must(devcluster.Until(b.Context(), "the confirmations", func() error { return drained(reminders) }))
 
 	load := exec.CommandContext(b.Context(), binary, "loadtest", "--write", "--keep", "--duration", "50s", "--threshold", "booking_duration=p(99)<50")
 	load.Env, load.Stdout = cluster.Env(), os.Stdout
@@ -65,7 +65,7 @@ func BenchmarkRemindersDuringTheBusyHour(b *testing.B) {
 	must(awaitLoad(progress))
 	began := time.Now()
 	must(os.WriteFile(clock, []byte("0s"), 0o600))
-	must(localcluster.Until(b.Context(), "the reminders", func() error { return drained(2 * reminders) }))
+	must(devcluster.Until(b.Context(), "the reminders", func() error { return drained(2 * reminders) }))
 	b.ReportMetric(time.Since(began).Seconds(), "s-to-drain")
 	must(load.Wait())
 	if sent := len(providers.Messages()); sent != 2*reminders {

@@ -19,11 +19,11 @@ import (
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/devcluster"
+	"github.com/maitred/maitred/internal/devcluster/clustertest"
+	"github.com/maitred/maitred/internal/devcluster/generate"
 	"github.com/maitred/maitred/loadtest"
 	"github.com/maitred/maitred/loadtest/demand"
-	"github.com/maitred/maitred/loadtest/generate"
-	"github.com/maitred/maitred/loadtest/localcluster"
-	"github.com/maitred/maitred/loadtest/localcluster/clustertest"
 )
 
 func run(t *testing.T, scenario string, target loadtest.Target) *loadtest.Summary {
@@ -54,7 +54,7 @@ func countBooked(t *testing.T, c *client.Client) (booked int) {
 }
 
 func TestTheBusyHourLeavesTheBookAsItWas(t *testing.T) {
-	cluster := clustertest.Start(t, localcluster.Config{})
+	cluster := clustertest.Start(t, devcluster.Config{})
 	admin := cluster.Client()
 	for range 2 { // The second time adds nothing, and is no error.
 		if err := (generate.Venues{Restaurants: 10, Rules: true}).Store(t.Context(), admin); err != nil {
@@ -78,7 +78,7 @@ func TestTheBusyHourLeavesTheBookAsItWas(t *testing.T) {
 }
 
 func TestAStampedeAMixedDayAndADeadLeader(t *testing.T) {
-	cluster := clustertest.Start(t, localcluster.Config{})
+	cluster := clustertest.Start(t, devcluster.Config{})
 	admin := cluster.Client()
 	if err := (generate.Venues{Restaurants: 20}).Store(t.Context(), admin); err != nil {
 		t.Fatal(err)
@@ -137,7 +137,7 @@ func TestAStampedeAMixedDayAndADeadLeader(t *testing.T) {
 }
 
 func TestHotelScenarios(t *testing.T) {
-	cluster := clustertest.Start(t, localcluster.Config{Nodes: 1})
+	cluster := clustertest.Start(t, devcluster.Config{Nodes: 1})
 	admin := cluster.Client()
 	if err := (generate.Venues{Hotels: 40}).Store(t.Context(), admin); err != nil {
 		t.Fatal(err)
@@ -154,7 +154,7 @@ func TestHotelScenarios(t *testing.T) {
 }
 
 func TestAManagersOverbookingIsNotOverselling(t *testing.T) {
-	cluster := clustertest.Start(t, localcluster.Config{Nodes: 1})
+	cluster := clustertest.Start(t, devcluster.Config{Nodes: 1})
 	admin, in := cluster.Client(), func(days int) string { return time.Now().UTC().AddDate(0, 0, days).Format(time.DateOnly) }
 	hotel, rooms := generate.Hotel(1)
 	hotel.HorizonDays, rooms[0].Quantity = new(7), new(1)
@@ -170,7 +170,7 @@ func TestAManagersOverbookingIsNotOverselling(t *testing.T) {
 }
 
 // inFrontOf serves a node through a proxy that may answer in its place.
-func inFrontOf(t *testing.T, node *localcluster.Node, intercept func(http.ResponseWriter, *http.Request) bool) []string {
+func inFrontOf(t *testing.T, node *devcluster.Node, intercept func(http.ResponseWriter, *http.Request) bool) []string {
 	behind, _ := url.Parse(node.URL)
 	proxy := httputil.NewSingleHostReverseProxy(behind)
 	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -183,7 +183,7 @@ func inFrontOf(t *testing.T, node *localcluster.Node, intercept func(http.Respon
 }
 
 func TestTheAuditCatchesADishonestServer(t *testing.T) {
-	cluster := clustertest.Start(t, localcluster.Config{Nodes: 1})
+	cluster := clustertest.Start(t, devcluster.Config{Nodes: 1})
 	const luigis = `{"id": "luigis", "name": "Luigi's", "lat": 0, "lng": 0, "time_zone": "UTC", "hours": "Mo 19:00-20:30", "tables": [{"seats": 4, "count": 1}]}`
 	if _, err := cluster.Client().CreateRestaurant(t.Context(), wire.Restaurant{
 		ID: "luigis", Name: "Luigi's", Lat: new(0.0), Lng: new(0.0), TimeZone: "UTC", Hours: "Mo 19:00-20:30", Tables: []wire.TableSize{{Seats: 4, Count: 3}},
@@ -215,7 +215,7 @@ func TestTheAuditCatchesADishonestServer(t *testing.T) {
 }
 
 func TestARollingRestartFailsNoRequest(t *testing.T) {
-	cluster := clustertest.Start(t, localcluster.Config{})
+	cluster := clustertest.Start(t, devcluster.Config{})
 	if err := (generate.Venues{Restaurants: 10}).Store(t.Context(), cluster.Client()); err != nil {
 		t.Fatal(err)
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/maitred/maitred/fsm/rules/hotel"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/rules/hotel"
 )
 
 // HotelQuery is a search for hotels. Without nights, it asks nothing about what is left.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
-	"github.com/maitred/maitred/fsm/rules/hotel"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/rules/hotel"
 )
 
 // BenchmarkNewPeriod times the entry at which 50,000 hotels take a new pace. Writes wait for it.

@@ -10,10 +10,10 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
-	"github.com/maitred/maitred/fsm/rules"
-	"github.com/maitred/maitred/fsm/rules/hotel"
-	"github.com/maitred/maitred/fsm/rules/restaurant"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/rules/hotel"
+	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/searchcache/names"
 )
 

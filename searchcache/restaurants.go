@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/maitred/maitred/fsm/rules"
-	"github.com/maitred/maitred/fsm/rules/restaurant"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/rules/restaurant"
 )
 
 // RestaurantQuery is a search for restaurants. Without a Party, it matches on

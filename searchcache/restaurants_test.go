@@ -9,9 +9,9 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/rules"
-	"github.com/maitred/maitred/fsm/rules/restaurant"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/searchcache"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/maitred/maitred/fsm/booking"
-	"github.com/maitred/maitred/fsm/rules/restaurant"
+	"github.com/maitred/maitred/internal/rules/restaurant"
 )
 
 // Where is what restaurant and hotel searches share. It has a position, or

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/maitred/maitred/loadtest/localcluster"
-	"github.com/maitred/maitred/loadtest/localcluster/clustertest"
+	"github.com/maitred/maitred/internal/devcluster"
+	"github.com/maitred/maitred/internal/devcluster/clustertest"
 )
 
 func TestMain(m *testing.M) {
@@ -29,7 +29,7 @@ func runWithCluster(m *testing.M) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	cluster, err := localcluster.Start(context.Background(), localcluster.Config{Binary: binary, Dir: dir})
+	cluster, err := devcluster.Start(context.Background(), devcluster.Config{Binary: binary, Dir: dir})
 	if err != nil {
 		return err
 	}

@@ -14,9 +14,9 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/maitred/maitred/api/client"
-	"github.com/maitred/maitred/loadtest/generate"
-	"github.com/maitred/maitred/loadtest/localcluster"
-	"github.com/maitred/maitred/loadtest/standin"
+	"github.com/maitred/maitred/internal/devcluster"
+	"github.com/maitred/maitred/internal/devcluster/generate"
+	"github.com/maitred/maitred/internal/devcluster/standin"
 )
 
 // reviveAfter leaves time to try the cluster with a node down.
@@ -72,7 +72,7 @@ func (d *devCommand) Run(ctx context.Context) error {
 }
 
 // revive restarts a node whenever it exits, until ctx ends.
-func revive(ctx context.Context, node *localcluster.Node) {
+func revive(ctx context.Context, node *devcluster.Node) {
 	for {
 		select {
 		case <-ctx.Done():
@@ -93,7 +93,7 @@ func revive(ctx context.Context, node *localcluster.Node) {
 	}
 }
 
-func welcome(ctx context.Context, cluster *localcluster.Cluster, inbox string) string {
+func welcome(ctx context.Context, cluster *devcluster.Cluster, inbox string) string {
 	var b strings.Builder
 	b.WriteString("\nThree nodes are ready. Any of them takes any request.\n\n")
 	for _, node := range cluster.Nodes {
@@ -109,7 +109,7 @@ func welcome(ctx context.Context, cluster *localcluster.Cluster, inbox string) s
 
 // tableExamples are commands to paste. They book a table that a search has
 // just found, and start by making a restaurant if there is none.
-func tableExamples(ctx context.Context, cluster *localcluster.Cluster) string {
+func tableExamples(ctx context.Context, cluster *devcluster.Cluster) string {
 	city, admin := generate.CityOf(0), cluster.Client()
 	defer admin.Close()
 	search := client.RestaurantSearch{Lat: city.Lat, Lng: city.Lng, At: dateIn(7) + "T20:00", Party: 4, Limit: 3}
@@ -128,7 +128,7 @@ func tableExamples(ctx context.Context, cluster *localcluster.Cluster) string {
 }
 
 // stayExamples is empty if there is no hotel to find.
-func stayExamples(ctx context.Context, cluster *localcluster.Cluster) string {
+func stayExamples(ctx context.Context, cluster *devcluster.Cluster) string {
 	city, admin := generate.CityOf(2), cluster.Client()
 	defer admin.Close()
 	search := client.HotelSearch{Q: city.Name, StartDate: dateIn(30), EndDate: dateIn(33), Guests: 2, Limit: 3}
@@ -145,7 +145,7 @@ func stayExamples(ctx context.Context, cluster *localcluster.Cluster) string {
 
 func dateIn(days int) string { return time.Now().AddDate(0, 0, days).Format(time.DateOnly) }
 
-func curlPost(cluster *localcluster.Cluster, path, key, body string) string {
+func curlPost(cluster *devcluster.Cluster, path, key, body string) string {
 	command := fmt.Sprintf("  curl %s%s \\\n    -H 'Authorization: Bearer %s' \\\n", cluster.Nodes[0].URL, path, cluster.Token)
 	if key != "" {
 		command += fmt.Sprintf("    -H 'Idempotency-Key: %s' \\\n", key)

@@ -10,12 +10,12 @@ import (
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/loadtest/generate"
-	"github.com/maitred/maitred/loadtest/localcluster"
+	"github.com/maitred/maitred/internal/devcluster"
+	"github.com/maitred/maitred/internal/devcluster/generate"
 )
 
 // showDemo gives the staff's pages something to show. The cluster is of use without it.
-func showDemo(ctx context.Context, cluster *localcluster.Cluster) {
+func showDemo(ctx context.Context, cluster *devcluster.Cluster) {
 	admin := cluster.Client()
 	defer admin.Close()
 	if err := generate.Demo(ctx, admin, time.Now()); err != nil && ctx.Err() == nil {
@@ -24,7 +24,7 @@ func showDemo(ctx context.Context, cluster *localcluster.Cluster) {
 }
 
 // pageLinks lists the pages, with a link that signs in as each role.
-func pageLinks(ctx context.Context, cluster *localcluster.Cluster, inbox string) string {
+func pageLinks(ctx context.Context, cluster *devcluster.Cluster, inbox string) string {
 	site, admin := cluster.Nodes[0].URL, cluster.Client()
 	defer admin.Close()
 	var b strings.Builder

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/api/client"
-	"github.com/maitred/maitred/api/export"
+	"github.com/maitred/maitred/internal/export"
 )
 
 type exportCommand struct {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/maitred/maitred/loadtest/localcluster/clustertest"
+	"github.com/maitred/maitred/internal/devcluster/clustertest"
 )
 
 // dryParser parses as the program does, but opens no file and never exits.

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/maitred/maitred/api/client"
-	"github.com/maitred/maitred/api/importer"
+	"github.com/maitred/maitred/internal/importer"
 )
 
 // fileFlags says how to read a file.

@@ -15,8 +15,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/maitred/maitred/internal/devcluster/generate"
 	"github.com/maitred/maitred/loadtest"
-	"github.com/maitred/maitred/loadtest/generate"
 )
 
 type loadtestCommand struct {

@@ -15,10 +15,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
 	"github.com/maitred/maitred/api"
-	"github.com/maitred/maitred/api/archive"
-	"github.com/maitred/maitred/api/bucket"
-	"github.com/maitred/maitred/api/outbound"
-	"github.com/maitred/maitred/api/service"
+	"github.com/maitred/maitred/internal/archive"
+	"github.com/maitred/maitred/internal/bucket"
+	"github.com/maitred/maitred/internal/outbound"
+	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/raftnode"
 	"github.com/maitred/maitred/searchcache"
 )

@@ -7,8 +7,8 @@ import (
 	"text/tabwriter"
 
 	"github.com/maitred/maitred/api/client"
-	"github.com/maitred/maitred/api/importer"
-	"github.com/maitred/maitred/fsm/rules/hotel/replay"
+	"github.com/maitred/maitred/internal/importer"
+	"github.com/maitred/maitred/internal/rules/hotel/replay"
 )
 
 // stayFlags is what every command that reads stays takes.

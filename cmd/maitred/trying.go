@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/maitred/maitred/loadtest/generate"
-	"github.com/maitred/maitred/loadtest/localcluster"
+	"github.com/maitred/maitred/internal/devcluster"
+	"github.com/maitred/maitred/internal/devcluster/generate"
 )
 
 type tryingCommands struct {
@@ -29,7 +29,7 @@ func within[T ~int | ~int64 | ~float64](flag string, value, least, most T) error
 
 // startLocal runs three nodes of this program, and gives them generated
 // venues. With no dir, their data lasts until stop is called.
-func startLocal(ctx context.Context, dir string, port int, venues generate.Venues, envOf func(urls []string) []string) (cluster *localcluster.Cluster, stop func() error, err error) {
+func startLocal(ctx context.Context, dir string, port int, venues generate.Venues, envOf func(urls []string) []string) (cluster *devcluster.Cluster, stop func() error, err error) {
 	binary, err := os.Executable()
 	if err != nil {
 		return nil, nil, err
@@ -41,7 +41,7 @@ func startLocal(ctx context.Context, dir string, port int, venues generate.Venue
 		}
 	}
 	fmt.Fprintln(os.Stderr, "Starting three nodes...")
-	if cluster, err = localcluster.Start(ctx, localcluster.Config{Binary: binary, Dir: dir, Port: port, EnvOf: envOf}); err != nil {
+	if cluster, err = devcluster.Start(ctx, devcluster.Config{Binary: binary, Dir: dir, Port: port, EnvOf: envOf}); err != nil {
 		if throwaway {
 			os.RemoveAll(dir)
 		}

@@ -14,9 +14,9 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/devcluster"
+	"github.com/maitred/maitred/internal/devcluster/clustertest"
 	"github.com/maitred/maitred/loadtest"
-	"github.com/maitred/maitred/loadtest/localcluster"
-	"github.com/maitred/maitred/loadtest/localcluster/clustertest"
 )
 
 // startDev returns the running command and all that it printed on starting.
@@ -55,7 +55,7 @@ func pasteExamples(t *testing.T, printed string) (answers []string) {
 func awaitNodesGone(t *testing.T, printed string) {
 	t.Helper()
 	for _, match := range regexp.MustCompile(`n\d  http://(\S+)`).FindAllStringSubmatch(printed, -1) {
-		if err := localcluster.Until(t.Context(), "the node to exit", func() error {
+		if err := devcluster.Until(t.Context(), "the node to exit", func() error {
 			conn, err := net.Dial("tcp", match[1])
 			if err != nil {
 				return nil

@@ -1,5 +1,5 @@
 // Package access holds the records that say who a caller is: tokens, guests'
-// accounts and sign-ins. What each role may do is decided in api/service.
+// accounts and sign-ins. What each role may do is decided in internal/service.
 //
 // No record holds a secret. Tokens and sessions are stored as hashes, and codes
 // and links are derived by a Signer whose key is not in the state.

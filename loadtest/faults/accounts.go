@@ -10,8 +10,8 @@ import (
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/loadtest/localcluster"
-	"github.com/maitred/maitred/loadtest/standin"
+	"github.com/maitred/maitred/internal/devcluster"
+	"github.com/maitred/maitred/internal/devcluster/standin"
 )
 
 // errUnsettled marks a difference that the outbox may yet make good.
@@ -32,7 +32,7 @@ func (t *till) judge(ctx context.Context) error {
 	admin := t.trial.clientOf(t.trial.all())
 	defer admin.Close()
 	var violation error
-	err := localcluster.Until(ctx, "payments and messages to settle", func() error {
+	err := devcluster.Until(ctx, "payments and messages to settle", func() error {
 		accounts, err := t.accounts(ctx, admin)
 		for _, a := range accounts {
 			if found := a.check(); found != nil && (err == nil || !errors.Is(found, errUnsettled)) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/maitred/maitred/loadtest/localcluster/clustertest"
+	"github.com/maitred/maitred/internal/devcluster/clustertest"
 )
 
 // runWithDisks goes through the command, which makes the private mount namespace.

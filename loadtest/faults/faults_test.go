@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"testing"
 
+	"github.com/maitred/maitred/internal/devcluster/clustertest"
 	"github.com/maitred/maitred/loadtest/faults"
-	"github.com/maitred/maitred/loadtest/localcluster/clustertest"
 )
 
 func config(t *testing.T, count int, only ...string) faults.Config {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/loadtest/localcluster"
+	"github.com/maitred/maitred/internal/devcluster"
 )
 
 // listenFor moves the live reader to another node often, so that faults find it at each.
@@ -98,7 +98,7 @@ func (t *trial) judgeFeed(ctx context.Context) error {
 // newEvents returns at least so many of those that have not been judged. Timers may go on making more.
 func (t *trial) newEvents(ctx context.Context, at *member, least int) (events []wire.Event, err error) {
 	after := uint64(t.feed.judged)
-	err = localcluster.Until(ctx, "the feed of "+at.ID, func() error {
+	err = devcluster.Until(ctx, "the feed of "+at.ID, func() error {
 		events = nil
 		for event, err := range at.reader.Events(ctx, client.EventQuery{After: &after}) {
 			if err != nil {
@@ -117,7 +117,7 @@ func (t *trial) newEvents(ctx context.Context, at *member, least int) (events []
 // await returns what has been heard and not judged, once that reaches so many events further.
 func (l *listener) await(ctx context.Context, count int) (heard []wire.Event, refusal error) {
 	last := uint64(l.judged + count)
-	err := localcluster.Until(ctx, "the live feed", func() error {
+	err := devcluster.Until(ctx, "the live feed", func() error {
 		if heard, refusal = l.soFar(); refusal != nil || len(heard) > 0 && heard[len(heard)-1].Seq >= last {
 			return nil
 		}

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/api/client"
-	"github.com/maitred/maitred/loadtest/localcluster"
+	"github.com/maitred/maitred/internal/devcluster"
 )
 
 // This file holds all that the fault tester knows of a node's insides.
@@ -78,7 +78,7 @@ func (t *trial) awaitCompaction(ctx context.Context, members []*member) error {
 	c := t.clientOf(members)
 	defer c.Close()
 	var goal uint64
-	err := localcluster.Until(ctx, "the log to grow", func() error {
+	err := devcluster.Until(ctx, "the log to grow", func() error {
 		var receipt client.Receipt
 		if _, err := c.SearchRestaurants(ctx, anySearch(), client.Strong(), client.Timeout(time.Second), client.Into(&receipt)); err != nil {
 			return err

@@ -18,7 +18,7 @@ import (
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/loadtest/localcluster"
+	"github.com/maitred/maitred/internal/devcluster"
 )
 
 const checkLimit = time.Minute
@@ -67,7 +67,7 @@ func (t *trial) settle(ctx context.Context, v *venue) error {
 		if r.called == 0 {
 			r.name, r.called = "final check", t.now()
 		}
-		err = localcluster.Until(ctx, "an answer to "+r.description, func() error {
+		err = devcluster.Until(ctx, "an answer to "+r.description, func() error {
 			turn++
 			return t.attempt(ctx, v, r, members[turn%len(members)], 7*time.Second, false)
 		})
@@ -255,7 +255,7 @@ func inLanes(history []porcupine.Operation) []porcupine.Operation {
 
 // awaitCaughtUp waits until a member's own copy has all that was committed before the call.
 func (t *trial) awaitCaughtUp(ctx context.Context, m *member) error {
-	return localcluster.Until(ctx, m.ID+" to catch up", func() error {
+	return devcluster.Until(ctx, m.ID+" to catch up", func() error {
 		_, err := m.reader.SearchRestaurants(ctx, anySearch(), client.Strong(), client.Once(), client.Timeout(time.Second))
 		return err
 	})

@@ -7,7 +7,7 @@ import (
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/loadtest/localcluster"
+	"github.com/maitred/maitred/internal/devcluster"
 )
 
 // replaceMember grows the cluster to four and shrinks it again. Half of the
@@ -49,7 +49,7 @@ func (t *trial) awaitVote(ctx context.Context, m *member) error {
 	if err := m.WaitReady(ctx); err != nil {
 		return err
 	}
-	return localcluster.Until(ctx, m.ID+" to get its vote", func() error {
+	return devcluster.Until(ctx, m.ID+" to get its vote", func() error {
 		status, err := m.reader.ClusterStatus(ctx)
 		if err == nil && !slices.ContainsFunc(status.Nodes, func(n wire.Node) bool { return n.ID == m.ID && n.Voter }) {
 			return fmt.Errorf("%s is not a voter", m.ID)
@@ -62,7 +62,7 @@ func (t *trial) awaitVote(ctx context.Context, m *member) error {
 func (t *trial) remove(ctx context.Context, m *member) error {
 	admin := t.clientOf(t.others(m))
 	defer admin.Close()
-	err := localcluster.Until(ctx, "the removal of "+m.ID, func() error {
+	err := devcluster.Until(ctx, "the removal of "+m.ID, func() error {
 		if err := admin.RemoveNode(ctx, m.ID); !client.Refused(err, wire.CodeNotFound) {
 			return err
 		}

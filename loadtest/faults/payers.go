@@ -11,8 +11,8 @@ import (
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/loadtest/localcluster"
-	"github.com/maitred/maitred/loadtest/standin"
+	"github.com/maitred/maitred/internal/devcluster"
+	"github.com/maitred/maitred/internal/devcluster/standin"
 )
 
 const (
@@ -33,7 +33,7 @@ type till struct {
 }
 
 // startProviders points the cluster that a config describes at stand-ins.
-func (t *trial) startProviders(config *localcluster.Config) error {
+func (t *trial) startProviders(config *devcluster.Config) error {
 	if !t.config.Providers {
 		return nil
 	}
@@ -65,7 +65,7 @@ func (t *till) open(ctx context.Context) error {
 		ID: payersDiner, Name: "Diner", Lat: new(0.0), Lng: new(0.0), TimeZone: "UTC", Hours: "24/7", Tables: []wire.TableSize{{Seats: 2, Count: 1000}},
 		Card: &wire.CardRule{FeePerGuest: feePerGuest, Currency: "EUR", FromParty: 1, HoldSeconds: new(payersHold), GraceSeconds: new(1)},
 	}
-	return errors.Join(hotelErr, roomErr, localcluster.Until(ctx, "Stripe to be switched on", func() error {
+	return errors.Join(hotelErr, roomErr, devcluster.Until(ctx, "Stripe to be switched on", func() error {
 		_, err := admin.CreateRestaurant(ctx, diner)
 		return err
 	}))

@@ -13,7 +13,7 @@ import (
 	"github.com/anishathalye/porcupine"
 
 	"github.com/maitred/maitred/api/client"
-	"github.com/maitred/maitred/loadtest/localcluster"
+	"github.com/maitred/maitred/internal/devcluster"
 )
 
 // faultsPerRound keeps each venue's history short enough to check quickly.
@@ -28,7 +28,7 @@ type trial struct {
 	began  time.Time
 	rng    *rand.Rand // The present fault's own, so that no fault shifts the next one's choices.
 
-	cluster *localcluster.Cluster
+	cluster *devcluster.Cluster
 	network *network
 	till    *till
 	feed    listener
@@ -46,7 +46,7 @@ type trial struct {
 
 // member is a node and the fittings through which it is harmed.
 type member struct {
-	*localcluster.Node
+	*devcluster.Node
 	// reader never writes, so its reads carry no index that would hide a stale answer.
 	reader *client.Client
 	disk   *disk // nil without Config.Disks
@@ -75,11 +75,11 @@ func (t *trial) run(ctx context.Context, kinds []kind, faults int) error {
 }
 
 func (t *trial) start(ctx context.Context) (err error) {
-	config := localcluster.Config{Binary: t.config.Binary, Dir: t.dir, Args: snapshotOften(), Env: []string{envPlant + "=" + t.config.Plant}}
+	config := devcluster.Config{Binary: t.config.Binary, Dir: t.dir, Args: snapshotOften(), Env: []string{envPlant + "=" + t.config.Plant}}
 	if err := t.startProviders(&config); err != nil {
 		return err
 	}
-	if t.cluster, err = localcluster.New(config); err != nil {
+	if t.cluster, err = devcluster.New(config); err != nil {
 		return err
 	}
 	t.members.Store(new([]*member))
@@ -95,7 +95,7 @@ func (t *trial) start(ctx context.Context) (err error) {
 }
 
 // enlist fits a node with its proxy, clock and disk, and makes it a member.
-func (t *trial) enlist(node *localcluster.Node) (*member, error) {
+func (t *trial) enlist(node *devcluster.Node) (*member, error) {
 	m := &member{Node: node}
 	proxy, err := t.network.attach(node.ID, node.Raft)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
-	"github.com/maitred/maitred/fsm/rules/restaurant"
+	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/loadtest/demand"
 	"github.com/maitred/maitred/raftnode/backup"
 )

@@ -12,10 +12,10 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
-	"github.com/maitred/maitred/fsm/rules"
-	"github.com/maitred/maitred/fsm/rules/restaurant"
+	"github.com/maitred/maitred/internal/devcluster/generate"
+	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/loadtest/demand"
-	"github.com/maitred/maitred/loadtest/generate"
 )
 
 // A generated restaurant has tables for 2, 4 and 6, and serves between 10:00 and 02:00.

@@ -21,8 +21,8 @@ import (
 	clientv3 "go.etcd.io/etcd/client/v3"
 	"go.uber.org/zap"
 
+	"github.com/maitred/maitred/internal/devcluster"
 	"github.com/maitred/maitred/loadtest/demand"
-	"github.com/maitred/maitred/loadtest/localcluster"
 )
 
 // etcd is three members, with a key for each restaurant's day and one for each reservation.
@@ -94,7 +94,7 @@ func (e *etcd) start(ctx context.Context) error {
 		return err
 	}
 	e.log("Starting three members of etcd")
-	free, err := localcluster.FreeAddresses(6)
+	free, err := devcluster.FreeAddresses(6)
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/loadtest/localcluster"
+	"github.com/maitred/maitred/internal/devcluster"
 	"github.com/maitred/maitred/loadtest/pump"
 )
 
@@ -50,7 +50,7 @@ func (l *lab) startFront(ctx context.Context, flags ...string) (s *server, addre
 	if err != nil {
 		return nil, "", err
 	}
-	free, err := localcluster.FreeAddresses(1)
+	free, err := devcluster.FreeAddresses(1)
 	if err != nil {
 		return nil, "", err
 	}

@@ -16,15 +16,15 @@ import (
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/devcluster"
 	"github.com/maitred/maitred/loadtest"
 	"github.com/maitred/maitred/loadtest/demand"
-	"github.com/maitred/maitred/loadtest/localcluster"
 )
 
 // maitred is three nodes with default settings, driven by the loadtest package.
 type maitred struct {
 	*lab
-	cluster *localcluster.Cluster
+	cluster *devcluster.Cluster
 	client  *client.Client
 	site    *loadtest.Site
 	// answerBytes is the mean size of a search's answer, once one has been measured.
@@ -45,7 +45,7 @@ func (l *lab) maitredProgram(ctx context.Context) (string, error) {
 }
 
 // restoreMaitred lays out a cluster that holds the book.
-func (l *lab) restoreMaitred(ctx context.Context, dir string) (*localcluster.Cluster, error) {
+func (l *lab) restoreMaitred(ctx context.Context, dir string) (*devcluster.Cluster, error) {
 	program, err := l.maitredProgram(ctx)
 	if err != nil {
 		return nil, err
@@ -54,7 +54,7 @@ func (l *lab) restoreMaitred(ctx context.Context, dir string) (*localcluster.Clu
 	if err != nil {
 		return nil, err
 	}
-	cluster, err := localcluster.New(localcluster.Config{Binary: program, Dir: dir})
+	cluster, err := devcluster.New(devcluster.Config{Binary: program, Dir: dir})
 	if err != nil {
 		return nil, err
 	}
@@ -177,7 +177,7 @@ func (m *maitred) footprint(ctx context.Context) (f footprint, err error) {
 	return f, err
 }
 
-func (m *maitred) gauge(node *localcluster.Node, name string) (float64, error) {
+func (m *maitred) gauge(node *devcluster.Node, name string) (float64, error) {
 	var request fasthttp.Request
 	var response fasthttp.Response
 	request.SetRequestURI(node.URL + "/metrics")

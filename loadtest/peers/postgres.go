@@ -13,8 +13,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/maitred/maitred/internal/devcluster"
 	"github.com/maitred/maitred/loadtest/demand"
-	"github.com/maitred/maitred/loadtest/localcluster"
 )
 
 // postgresSettings leave out the background work that a short run would catch
@@ -86,7 +86,7 @@ func asOwner(ctx context.Context, program string, args ...string) *exec.Cmd {
 const nobody = 65534
 
 func (p *postgres) serve(ctx context.Context, dir string, settings ...string) (s *server, url string, err error) {
-	free, err := localcluster.FreeAddresses(1)
+	free, err := devcluster.FreeAddresses(1)
 	if err != nil {
 		return nil, "", err
 	}

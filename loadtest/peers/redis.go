@@ -18,8 +18,8 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/devcluster"
 	"github.com/maitred/maitred/loadtest/demand"
-	"github.com/maitred/maitred/loadtest/localcluster"
 )
 
 // redis is a search cache behind a front end. It has one geographic set, and an
@@ -37,7 +37,7 @@ func dialRedis(address string) (rueidis.Client, error) {
 
 func (r *redis) start(ctx context.Context) error {
 	r.log("Loading Redis")
-	free, err := localcluster.FreeAddresses(1)
+	free, err := devcluster.FreeAddresses(1)
 	if err := errors.Join(err, r.fill()); err != nil {
 		return err
 	}

@@ -1,0 +1,162 @@
+package archive
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/history"
+	"github.com/maitred/maitred/internal/bucket"
+	"github.com/maitred/maitred/raftnode"
+)
+
+const (
+	daySeconds = 24 * 60 * 60
+	// A round begins every roundEvery of the cluster's time, and retryAfter one that failed.
+	roundEvery, retryAfter = 6 * time.Hour, time.Minute
+	// restFactor leaves bookings four fifths of a core, and of the log, whatever the backlog.
+	restFactor = 4
+)
+
+// Policy is how long things are kept, in days.
+type Policy struct {
+	// ArchiveAfterDays is how long a block stays in the cluster, if there is a bucket.
+	ArchiveAfterDays int
+	// KeepGuestsDays is how long a guest's details outlast a reservation's end. Zero is for ever.
+	KeepGuestsDays int
+}
+
+// Log is the cluster, as its leader sees it.
+type Log interface {
+	State() *fsm.Machine
+	Propose(*fsm.Command) (fsm.Result, error)
+}
+
+// Keeper does the leader's upkeep of history. It remembers nothing that
+// matters, so the next leader carries on from wherever it stopped.
+type Keeper struct {
+	Policy
+	Log Log
+	// Bucket may be nil. Describe words a reservation for the files that go there.
+	Bucket   *bucket.Bucket
+	Describe func(*booking.Reservation) (wire.Reservation, error)
+
+	// rest, if set, is called between two pieces of work.
+	rest func()
+}
+
+// Round retires, forgets and archives whatever is due.
+func (k *Keeper) Round(ctx context.Context) error {
+	for page, more := uint64(1), true; more; page++ {
+		var err error
+		if more, err = k.visit(ctx, page); err != nil {
+			return err
+		}
+	}
+	for more := k.Bucket != nil; more; {
+		var err error
+		if more, err = k.move(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (k *Keeper) now() int64 { return k.Log.State().Now().Unix() }
+
+// pause ends one piece of work, and the round too if that has been called off.
+func (k *Keeper) pause(ctx context.Context) error {
+	if k.rest != nil {
+		k.rest()
+	}
+	return ctx.Err()
+}
+
+// propose reports whether a step took effect. One that the state has overtaken waits for the next round.
+func (k *Keeper) propose(ctx context.Context, step fsm.Upkeep) (bool, error) {
+	result, err := k.Log.Propose(&fsm.Command{Upkeep: &step})
+	if err == nil && result.Refusal != nil {
+		err = result.Refusal
+	}
+	return err == nil && !result.Stale, errors.Join(err, k.pause(ctx))
+}
+
+// Start runs rounds while a node leads.
+func (k *Keeper) Start(node *raftnode.Node, log *slog.Logger, registry prometheus.Registerer) (stop func()) {
+	failures := measure(registry, node.State())
+	ctx, cancel := context.WithCancel(context.Background())
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for due := (time.Time{}); sleep(ctx, 250*time.Millisecond); {
+			began := node.State().Now()
+			if !node.IsLeader() || node.Serving() != nil || node.State().TimersDue() || began.Before(due) {
+				continue
+			}
+			k.rest, due = pace(ctx), began.Add(roundEvery)
+			if err := k.Round(ctx); err != nil && ctx.Err() == nil {
+				failures.Inc()
+				log.Warn("history's upkeep stopped, and will be tried again; nothing is lost", "cause", err)
+				due = node.State().Now().Add(retryAfter)
+			}
+		}
+	}()
+	return func() {
+		cancel()
+		<-stopped
+	}
+}
+
+// pace returns a function that rests in proportion to the work since it last did.
+func pace(ctx context.Context) func() {
+	woke := time.Now()
+	return func() {
+		if worked := time.Since(woke); worked > time.Millisecond {
+			sleep(ctx, min(restFactor*worked, time.Second))
+			woke = time.Now()
+		}
+	}
+}
+
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
+
+func measure(registry prometheus.Registerer, state *fsm.Machine) (failures prometheus.Counter) {
+	with := promauto.With(registry)
+	gauge := func(name, help string, value func(fsm.Past) uint64) {
+		with.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(value(state.Past())) })
+	}
+	gauge("maitred_history_reservations", "Reservations that have left the live state.", func(p fsm.Past) uint64 { return p.Retired })
+	gauge("maitred_history_bytes", "Size of the compressed blocks that are in the cluster.", func(p fsm.Past) uint64 { return p.PackedBytes })
+	gauge("maitred_history_files", "Files that history has in the bucket.", func(p fsm.Past) uint64 { return p.LastFile })
+	return with.NewCounter(prometheus.CounterOpts{Name: "maitred_history_failures_total", Help: "Rounds of history's upkeep that this node could not finish."})
+}
+
+// forget removes the details that have had their time. Waiting a little lets one command cover several days.
+func (k *Keeper) forget(ctx context.Context, number uint64) error {
+	const slackSeconds = 3 * daySeconds
+	before := k.now() - int64(k.KeepGuestsDays)*daySeconds
+	for due := before - slackSeconds; k.KeepGuestsDays > 0; due = before {
+		var page *history.Page
+		if err := k.Log.State().View(func(s *fsm.State) { page = s.Page(number) }); err != nil || page.OldestEnd == 0 || page.OldestEnd >= due {
+			return err
+		}
+		if done, err := k.propose(ctx, fsm.Upkeep{Forget: &fsm.Forget{Page: number, Before: before}}); !done || err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,138 @@
+package archive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/history"
+	"github.com/maitred/maitred/internal/bucket"
+)
+
+const (
+	// A call reads so many blocks at once, and a node so many for all its calls.
+	readsPerCall, readsPerNode = 16, 64
+	// cachedBlocks take about 50 KB each. One request often asks for the same record several times.
+	cachedBlocks = 64
+)
+
+// Reader finds retired reservations, whether their blocks are in the cluster or the bucket.
+type Reader struct {
+	state  *fsm.Machine
+	bucket *bucket.Bucket
+	reads  chan struct{}
+	// unpacking leaves half the processors to bookings: a list may open a block for each reservation.
+	unpacking chan struct{}
+
+	mu    sync.Mutex
+	cache map[uint64]map[uint64][]byte // by block, then by reservation
+}
+
+// NewReader returns a node's reader. The bucket may be nil.
+func NewReader(state *fsm.Machine, b *bucket.Bucket) *Reader {
+	return &Reader{
+		state: state, bucket: b, cache: map[uint64]map[uint64][]byte{},
+		reads: make(chan struct{}, readsPerNode), unpacking: make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1)),
+	}
+}
+
+// Read returns the records of retired reservations, in the same order: all of them, or an error.
+func (r *Reader) Read(ctx context.Context, wanted []*fsm.Retired) ([]*history.Record, error) {
+	places := map[uint64][]int{}
+	for i, retired := range wanted {
+		places[retired.Block] = append(places[retired.Block], i)
+	}
+	found := make([]*history.Record, len(wanted))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(readsPerCall)
+	for number, indexes := range places {
+		group.Go(func() error {
+			block, err := r.cached(ctx, history.PageOf(wanted[indexes[0]].Number), number)
+			for i := 0; i < len(indexes) && err == nil; i++ {
+				found[indexes[i]], err = pick(block, wanted[indexes[i]].Number)
+			}
+			return err
+		})
+	}
+	return found, group.Wait()
+}
+
+func pick(block map[uint64][]byte, number uint64) (*history.Record, error) {
+	if block[number] == nil {
+		return nil, fmt.Errorf("reservation %d is not in its block", number)
+	}
+	return decode(block[number])
+}
+
+func (r *Reader) cached(ctx context.Context, page, number uint64) (map[uint64][]byte, error) {
+	r.mu.Lock()
+	block := r.cache[number]
+	r.mu.Unlock()
+	if block != nil {
+		return block, nil
+	}
+	rs, err := r.block(ctx, page, number)
+	if err != nil {
+		return nil, fmt.Errorf("block %d: %w", number, err)
+	}
+	block = make(map[uint64][]byte, len(rs))
+	var record history.Record
+	for _, encoded := range rs {
+		if err := codec.Decode(encoded, &record); err != nil {
+			return nil, fmt.Errorf("block %d: %w", number, err)
+		}
+		block[record.Reservation.Number] = encoded
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for other := range r.cache {
+		if len(r.cache) >= cachedBlocks {
+			delete(r.cache, other)
+		}
+	}
+	r.cache[number] = block
+	return block, nil
+}
+
+// block returns a block's records, checked against its digest.
+func (r *Reader) block(ctx context.Context, page, number uint64) (rs records, err error) {
+	var block *history.Block
+	var packed *history.Pack
+	var file *history.File
+	err = r.state.View(func(s *fsm.State) {
+		if block, packed = s.Page(page).Block(number), s.Pack(number); block != nil && packed == nil {
+			file = s.File(block.File)
+		}
+	})
+	switch {
+	case err != nil:
+	case block == nil:
+		err = errors.New("a snapshot has just replaced the state with an earlier one")
+	case packed != nil:
+		rs, err = inTurn(ctx, r.unpacking, func() (records, error) { return unpack(packed.Data) })
+	case r.bucket == nil:
+		err = errors.New("it is in a bucket, and this node has no MAITRED_BUCKET_URL")
+	default:
+		rs, err = inTurn(ctx, r.reads, func() (records, error) { return fetch(ctx, r.bucket, file, block) })
+	}
+	if err == nil && rs.digest() != block.Digest {
+		err = errors.New("its records are not the ones that were stored")
+	}
+	return rs, err
+}
+
+func inTurn(ctx context.Context, turns chan struct{}, read func() (records, error)) (records, error) {
+	select {
+	case turns <- struct{}{}:
+		defer func() { <-turns }()
+		return read()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}

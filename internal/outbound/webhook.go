@@ -1,0 +1,171 @@
+package outbound
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/feed"
+	"github.com/maitred/maitred/internal/rules"
+)
+
+const networksSetting = "MAITRED_WEBHOOK_NETWORKS"
+
+// CheckWebhook returns a webhook as it is stored. Its refusals quote neither the address nor the secret.
+func CheckWebhook(doc wire.Webhook) (*fsm.Webhook, *booking.Refusal) {
+	const maxURLBytes, maxVenues, leastKeyBytes, mostKeyBytes = 1000, 100, 24, 64
+	var check rules.Check
+	if u, err := url.Parse(doc.URL); err != nil || !safe(u) || len(doc.URL) > maxURLBytes {
+		check.Fail("url must be an address such as https://example.com/hook, of up to %d bytes and with no user name; http is for loopback only", maxURLBytes)
+	}
+	encoded, prefixed := strings.CutPrefix(doc.Secret, "whsec_")
+	key, err := base64.StdEncoding.DecodeString(encoded)
+	if !prefixed || err != nil || len(key) < leastKeyBytes || len(key) > mostKeyBytes {
+		check.Fail("secret must be whsec_ and then %d to %d bytes in base64, such as from `openssl rand -base64 32`", leastKeyBytes, mostKeyBytes)
+	}
+	check.Count("venues", len(doc.Venues), maxVenues)
+	for _, id := range doc.Venues {
+		check.ID("venues", id)
+	}
+	batch := check.Optional("batch", doc.Batch, 1, 1, wire.MaxPageSize)
+	return &fsm.Webhook{URL: doc.URL, Secret: "whsec_" + base64.StdEncoding.EncodeToString(key), Venues: doc.Venues, Batch: batch}, check.Refusal
+}
+
+type endpoint struct {
+	*fsm.Webhook
+	client *http.Client
+}
+
+// newEndpoint judges the address as it is dialled, so no name can resolve to another afterwards.
+// For the same reason it uses no proxy.
+func newEndpoint(hook *fsm.Webhook, allowed networks) *endpoint {
+	dialer := &net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
+		if to, err := netip.ParseAddrPort(address); err != nil || !allowed.admit(to.Addr()) {
+			return errors.New("the address is internal; to allow it, add it to " + networksSetting + " on every node")
+		}
+		return nil
+	}}
+	return &endpoint{hook, &http.Client{
+		Transport:     &http.Transport{DialContext: dialer.DialContext, IdleConnTimeout: time.Minute, MaxResponseHeaderBytes: 64 << 10},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+}
+
+func (w *endpoint) close() { w.client.CloseIdleConnections() }
+
+func (w *endpoint) send(ctx context.Context, items []*feed.Item) error {
+	request, err := w.signed(ctx, items)
+	if err != nil {
+		return errors.New("the webhook's settings are unusable; put it again")
+	}
+	response, err := w.client.Do(request)
+	if err != nil {
+		return errors.New(networkCause(err))
+	}
+	defer response.Body.Close()
+	_, _ = io.CopyN(io.Discard, response.Body, 64<<10) // Only so that the connection can serve again.
+	switch response.StatusCode / 100 {
+	case 2:
+		return nil
+	case 3:
+		return fmt.Errorf("it answered %d, and redirects are not followed", response.StatusCode)
+	}
+	return fmt.Errorf("it answered %d", response.StatusCode)
+}
+
+// signed takes the real time and not the cluster's, since the receiver compares it with its own.
+func (w *endpoint) signed(ctx context.Context, items []*feed.Item) (*http.Request, error) {
+	id, payload := w.message(items)
+	body, err := json.Marshal(payload)
+	if err != nil {
+		return nil, err
+	}
+	signer, err := standardwebhooks.NewWebhook(w.Secret)
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.URL, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	now := time.Now()
+	signature, err := signer.Sign(id, now, body)
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("User-Agent", "maitred")
+	request.Header.Set(standardwebhooks.HeaderWebhookID, id)
+	request.Header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
+	request.Header.Set(standardwebhooks.HeaderWebhookSignature, signature)
+	return request, err
+}
+
+type payload struct {
+	Type      string `json:"type"`
+	Timestamp string `json:"timestamp"`
+	Data      any    `json:"data"`
+}
+
+// message has one shape for each webhook, however many events happen to be waiting.
+func (w *endpoint) message(items []*feed.Item) (id string, p payload) {
+	first, last := items[0], items[len(items)-1]
+	if w.Batch == 1 {
+		return fmt.Sprintf("evt_%d", first.Seq), payload{first.Type, first.At, first.Event}
+	}
+	var page wire.Page[wire.Event]
+	for _, item := range items {
+		page.Items = append(page.Items, item.Event)
+	}
+	return fmt.Sprintf("evt_%d_%d", first.Seq, last.Seq), payload{"batch", last.At, page}
+}
+
+// networks are the internal ones that the operator lets webhooks reach.
+type networks []netip.Prefix
+
+func (s *settings) networks(name string) (list networks) {
+	for text := range strings.FieldsSeq(strings.ReplaceAll(s.getenv(name), ",", " ")) {
+		prefix, err := netip.ParsePrefix(text)
+		if err != nil {
+			s.fail("set %s to networks such as 10.1.0.0/16,127.0.0.1/32", name)
+			return nil
+		}
+		list = append(list, prefix)
+	}
+	return list
+}
+
+func (n networks) admit(address netip.Addr) bool {
+	address = address.Unmap().WithZone("")
+	return n.contain(address) || address.IsGlobalUnicast() && !address.IsPrivate() && !reservedNetworks().contain(address)
+}
+
+func (n networks) contain(address netip.Addr) bool {
+	return slices.ContainsFunc(n, func(p netip.Prefix) bool { return p.Contains(address) })
+}
+
+// reservedNetworks are those that netip counts as public, and that are not or may lead to one that is not.
+func reservedNetworks() (list networks) {
+	for _, text := range []string{
+		"0.0.0.0/8", "100.64.0.0/10", "192.0.0.0/24", "198.18.0.0/15", "240.0.0.0/4", "fec0::/10",
+		"::/8", "2001::/32", "2002::/16", // IPv4 inside IPv6, NAT64 among it
+	} {
+		list = append(list, netip.MustParsePrefix(text))
+	}
+	return list
+}

@@ -1,0 +1,98 @@
+package report
+
+import (
+	"encoding/csv"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/rules"
+)
+
+// cell is a value under its column's name. No cell holds text that a user
+// wrote, so a spreadsheet finds no formula in one.
+type cell struct{ column, value string }
+
+func whole(column string, n int64) cell { return cell{column, strconv.FormatInt(n, 10)} }
+
+func fraction(column string, n float64) cell {
+	return cell{column, strconv.FormatFloat(n, 'f', -1, 64)}
+}
+
+// HotelCSV writes a report's days or sources. Money is a decimal amount, as in every file.
+func HotelCSV(out io.Writer, report *wire.HotelReport, by string) error {
+	money := func(column string, amount int64) cell {
+		return cell{column, rules.DecimalMoney(amount, report.Currency)}
+	}
+	table, err := tableBy(by, report.Days, report.Sources, "day or source")
+	if err != nil {
+		return err
+	}
+	return writeCSV(out, table, func(f wire.HotelFigures) []cell {
+		return append(outcomeCells(f.ReportRow, f.Outcomes),
+			fraction("mean_lead_days", f.MeanLeadDays), whole("rooms_available", f.RoomsAvailable), whole("room_nights", f.RoomNights),
+			whole("other_currency_nights", f.OtherCurrencyNights), fraction("occupancy", f.Occupancy), cell{"currency", report.Currency},
+			money("revenue", f.Revenue), money("adr", f.ADR), money("revpar", f.RevPAR), money("early_departure_revenue", f.EarlyDepartureRevenue),
+			whole("pickup_room_nights", f.PickupRoomNights), money("pickup_revenue", f.PickupRevenue))
+	})
+}
+
+// RestaurantCSV writes a report's days, sources or hours.
+func RestaurantCSV(out io.Writer, report *wire.RestaurantReport, by string) error {
+	if by == wire.ByHour {
+		return writeCSV(out, report.Hours, func(f wire.HourFigures) []cell {
+			return append([]cell{whole("hour", int64(f.Hour))}, useCells(f.TableUse)...)
+		})
+	}
+	table, err := tableBy(by, report.Days, report.Sources, "day, source or hour")
+	if err != nil {
+		return err
+	}
+	return writeCSV(out, table, func(f wire.RestaurantFigures) []cell {
+		guests := []cell{whole("covers", f.Covers), whole("walk_ins", f.WalkIns), whole("turned_away_covers", f.TurnedAwayCovers)}
+		return slices.Concat(outcomeCells(f.ReportRow, f.Outcomes), guests, useCells(f.TableUse))
+	})
+}
+
+func tableBy[Figures any](by string, days, sources []Figures, choices string) ([]Figures, error) {
+	switch by {
+	case "", wire.ByDay:
+		return days, nil
+	case wire.BySource:
+		return sources, nil
+	}
+	return nil, rules.Invalid("by must be %s", choices)
+}
+
+func outcomeCells(row wire.ReportRow, o wire.Outcomes) []cell {
+	first := cell{"date", row.Date}
+	if row.Source != "" {
+		first = cell{"source", row.Source}
+	}
+	return []cell{
+		first, whole("reservations", o.Reservations), whole("held", o.Held), whole("cancelled", o.Cancelled), whole("lapsed", o.Lapsed),
+		whole("no_shows", o.NoShows), fraction("cancellation_rate", o.CancellationRate), fraction("no_show_rate", o.NoShowRate), whole("turned_away", o.TurnedAway),
+	}
+}
+
+func useCells(use wire.TableUse) []cell {
+	return []cell{fraction("table_hours", use.TableHours), fraction("open_table_hours", use.OpenTableHours), fraction("table_use", use.Use)}
+}
+
+func writeCSV[Figures any](out io.Writer, table []Figures, cells func(Figures) []cell) error {
+	var first Figures
+	if len(table) > 0 {
+		first = table[0]
+	}
+	records := make([][]string, len(table)+1)
+	for _, c := range cells(first) {
+		records[0] = append(records[0], c.column)
+	}
+	for i, figures := range table {
+		for _, c := range cells(figures) {
+			records[i+1] = append(records[i+1], c.value)
+		}
+	}
+	return csv.NewWriter(out).WriteAll(records)
+}

@@ -1,0 +1,120 @@
+package hotel
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/rules"
+)
+
+// Limits on a hotel's documents. The largest total stays below 2^53, so it is exact in any JSON reader.
+const (
+	MaxGuests    = 10_000 // of one stay
+	MaxQty       = 500
+	MaxPrice     = 100_000_000_000
+	maxRoomTypes = 100
+	maxRooms     = 10_000 // of one type
+)
+
+// Parse checks a hotel's document and returns the form to store, without rooms.
+func Parse(doc *wire.Hotel, zones *rules.Zones) (*venue.Venue, *booking.Refusal) {
+	var c rules.Check
+	v := c.Venue(doc.Name, doc.Address, doc.City, doc.Lat, doc.Lng, doc.TimeZone)
+	v.HorizonDays = c.Optional("horizon_days", doc.HorizonDays, 500, 0, rules.MaxHorizonDays)
+	_, refusal := zones.Load(v.TimeZone)
+	c.Note(refusal)
+	c.Currency(doc.Currency)
+	v.Hotel = &venue.Hotel{
+		Version: 1, Currency: doc.Currency, Prepay: doc.Prepay,
+		Description:     c.Paragraphs("description", doc.Description, 5000),
+		ImageURL:        c.ImageURL(doc.ImageURL),
+		HoldSeconds:     c.Optional("hold_seconds", doc.HoldSeconds, 300, 1, rules.DaySeconds),
+		CheckIn:         clockMinutes(&c, "check_in", cmp.Or(doc.CheckIn, "15:00")),
+		CheckOut:        clockMinutes(&c, "check_out", cmp.Or(doc.CheckOut, "11:00")),
+		FreeCancelHours: c.Optional("free_cancel_hours", doc.FreeCancelHours, 24, 0, rules.MaxHorizonDays*24),
+	}
+	return &v, c.Refusal
+}
+
+func clockMinutes(c *rules.Check, field, text string) int {
+	t, err := time.Parse("15:04", text)
+	if err != nil {
+		c.Fail("%s must be a time of day, such as 15:00", field)
+	}
+	return t.Hour()*60 + t.Minute()
+}
+
+// Document is the reverse of Parse.
+func Document(v *venue.Venue) wire.Hotel {
+	h := v.Hotel
+	clock := func(minutes int) string { return fmt.Sprintf("%02d:%02d", minutes/60, minutes%60) }
+	return wire.Hotel{
+		ID: v.ID, Name: v.Name, Description: h.Description, Address: v.Address, City: v.City, ImageURL: h.ImageURL,
+		Lat: new(v.Lat), Lng: new(v.Lng), TimeZone: v.TimeZone, Currency: h.Currency, Prepay: h.Prepay,
+		HoldSeconds: new(h.HoldSeconds), HorizonDays: new(v.HorizonDays), CheckIn: clock(h.CheckIn), CheckOut: clock(h.CheckOut),
+		FreeCancelHours: new(h.FreeCancelHours), Version: h.Version,
+	}
+}
+
+// ParseRoom checks a room type's document.
+func ParseRoom(doc *wire.Room) (venue.Room, *booking.Refusal) {
+	if doc.Quantity == nil || doc.PriceMin == nil || doc.PriceMax == nil {
+		return venue.Room{}, rules.Invalid("a room needs quantity, price_min and price_max")
+	}
+	var c rules.Check
+	room := venue.Room{
+		Name:        c.Name("name", doc.Name, 200),
+		Description: c.Paragraphs("description", doc.Description, 2000),
+		ImageURL:    c.ImageURL(doc.ImageURL),
+		Sleeps:      c.Number("sleeps", doc.Sleeps, 1, 100),
+		Quantity:    c.Number("quantity", *doc.Quantity, 0, maxRooms),
+		Active:      doc.IsActive == nil || *doc.IsActive,
+		PriceMin:    int64(c.Number("price_min", int(*doc.PriceMin), 0, MaxPrice)),
+		PriceMax:    int64(c.Number("price_max", int(*doc.PriceMax), int(*doc.PriceMin), MaxPrice)),
+	}
+	return room, c.Refusal
+}
+
+// RoomDocument is the reverse of ParseRoom.
+func RoomDocument(room *venue.Room) wire.Room {
+	return wire.Room{
+		ID: room.ID, Name: room.Name, Description: room.Description, ImageURL: room.ImageURL, Sleeps: room.Sleeps,
+		Quantity: new(room.Quantity), IsActive: new(room.Active), PriceMin: new(room.PriceMin), PriceMax: new(room.PriceMax),
+		Version: room.Version,
+	}
+}
+
+// Room returns a hotel's room type.
+func Room(v *venue.Venue, id string) (*venue.Room, *booking.Refusal) {
+	if i := slices.IndexFunc(v.Hotel.Rooms, func(room venue.Room) bool { return room.ID == id }); i >= 0 {
+		return &v.Hotel.Rooms[i], nil
+	}
+	return nil, booking.Refuse(booking.NotFound, "this hotel has no room type with that ID")
+}
+
+// Editable returns a copy of a hotel whose rooms can be changed.
+func Editable(v *venue.Venue) venue.Venue {
+	copied := *v
+	copied.Hotel = new(*v.Hotel)
+	copied.Hotel.Rooms = slices.Clone(v.Hotel.Rooms)
+	return copied
+}
+
+// AddRoom adds a room type to an Editable hotel.
+func AddRoom(v *venue.Venue, id string, room venue.Room) *booking.Refusal {
+	if taken, _ := Room(v, id); taken != nil {
+		return booking.Refuse(booking.Exists, "this hotel has a room type with that ID already")
+	}
+	if len(v.Hotel.Rooms) == maxRoomTypes {
+		return rules.Invalid("a hotel may have at most %d room types", maxRoomTypes)
+	}
+	v.Hotel.LastRoom++
+	room.ID, room.Number, room.Version = id, v.Hotel.LastRoom, 1
+	v.Hotel.Rooms = append(v.Hotel.Rooms, room)
+	return nil
+}

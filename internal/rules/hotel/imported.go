@@ -1,0 +1,142 @@
+package hotel
+
+import (
+	"cmp"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/rules"
+)
+
+// Import plans a stay that was sold elsewhere. It has been promised already, so
+// no calendar rule refuses it, and only its coming nights must have room.
+func (r *Rules) Import(given *wire.ImportedStay, now int64) fsm.Imported {
+	var c rules.Check
+	if c.ID("id", given.ID); c.Refusal != nil {
+		return fsm.Imported{Refusal: c.Refusal}
+	}
+	stay := fsm.Imported{
+		OwnID: given.ID, Digest: booking.NewKey(given.RoomID, given.StartDate, given.EndDate).Fingerprint(),
+		Source:  c.Source(cmp.Or(given.Source, wire.SourceOnline)),
+		Contact: c.Contact(booking.Contact{}, wire.Details{Guest: given.Guest, Notes: &given.Notes}),
+	}
+	stay.Contact.Phone, _ = rules.Phone(stay.Contact.Phone, r.Venue.TimeZone)
+	if stay.Terms = r.agreedTerms(&c, given, r.Zone.Day(now)); c.Refusal == nil {
+		stay.Status = r.statusNow(&c, given.Status, &stay.Terms, now)
+		r.date(&c, given, &stay, now)
+	}
+	if c.Refusal != nil {
+		return fsm.Imported{OwnID: stay.OwnID, Digest: stay.Digest, Refusal: c.Refusal}
+	}
+	return stay
+}
+
+func (r *Rules) agreedTerms(c *rules.Check, given *wire.ImportedStay, today venue.Day) booking.Terms {
+	nights := Nights{c.Day("start_date", given.StartDate), c.Day("end_date", given.EndDate)}
+	qty, party := c.Optional("qty", given.Qty, 1, 1, MaxQty), c.Number("party", given.Party, 0, MaxGuests)
+	if c.Note(nights.Check()); nights.To > today+rules.MaxHorizonDays+1 {
+		c.Fail("end_date is more than %d days ahead", rules.MaxHorizonDays+1)
+	}
+	if given.Total == nil {
+		c.Fail("total is required")
+	} else {
+		c.Number("total", int(*given.Total), 0, MaxPrice*qty*int(nights.To-nights.From))
+	}
+	room, refusal := Room(r.Venue, given.RoomID)
+	if c.Note(refusal); c.Refusal != nil {
+		return booking.Terms{}
+	}
+	h := r.Venue.Hotel
+	terms := booking.Terms{Day: nights.From, Party: party, Start: r.Zone.At(nights.From, h.CheckIn), Stay: &booking.Stay{
+		RoomID: room.ID, Quantity: qty, Rates: spread(*given.Total, nights, qty), Currency: h.Currency, FreeCancelHours: h.FreeCancelHours,
+	}}
+	r.endOn(&terms, nights.To)
+	terms.FreeCancelUntil = terms.Start - int64(h.FreeCancelHours)*60*60
+	if past := min(nights.To, today); past > nights.From {
+		terms.Claims = []inventory.Claim{{
+			Class: inventory.Class(room.Number), From: inventory.Unit(nights.From), To: inventory.Unit(past), Quantity: int32(qty), Limit: inventory.NoLimit,
+		}}
+	}
+	terms.Claims = claim(terms.Claims, room, Nights{max(nights.From, today), nights.To}, qty)
+	return terms
+}
+
+// spread divides a total evenly among a stay's nights and rooms, to the last minor unit.
+func spread(total int64, nights Nights, qty int) []booking.Rate {
+	rates := make([]booking.Rate, nights.To-nights.From)
+	for i := range rates {
+		share := total / int64(len(rates)-i)
+		price, dearer := share/int64(qty), int(share%int64(qty))
+		rates[i] = booking.Rate{Price: price, Quantity: qty - dearer}.Resized(qty, price+1)
+		total -= share
+	}
+	return rates
+}
+
+// statusNow brings a status up to date, as the timers would have.
+func (r *Rules) statusNow(c *rules.Check, given string, terms *booking.Terms, now int64) booking.Status {
+	status, known := booking.ParseStatus(cmp.Or(given, booking.Booked.String()))
+	switch today := r.Zone.Day(now); {
+	case !known || status == booking.Reserved || status == booking.Waiting:
+		c.Fail("status must be booked, confirmed, arrived, completed, cancelled or no_show")
+	case (status == booking.Arrived || status == booking.NoShow) && terms.Day > today:
+		c.Fail("a stay cannot be %s before its start_date; correct one of them", status)
+	case status == booking.Completed && terms.Departure() > today:
+		c.Fail("a stay cannot be completed before its end_date; correct one of them")
+	case !status.Active():
+	case terms.CloseAt <= now:
+		return booking.Completed
+	case status == booking.Arrived:
+	case terms.FreeCancelUntil <= now:
+		return booking.Confirmed
+	default:
+		return booking.Booked
+	}
+	return status
+}
+
+// date sets when a stay was booked and cancelled. Only the days are known, so each is at its start.
+func (r *Rules) date(c *rules.Check, given *wire.ImportedStay, stay *fsm.Imported, now int64) {
+	today := r.Zone.Day(now)
+	day := func(field, text string) venue.Day {
+		if text == "" {
+			return min(stay.Terms.Day, today)
+		}
+		day := c.Day(field, text)
+		if day > today {
+			c.Fail("%s is after today", field)
+		}
+		return day
+	}
+	booked := day("booked_on", given.BookedOn)
+	stay.CreatedAt = r.Zone.At(booked, 0)
+	stay.Terms.Stay.Offset, stay.Terms.Stay.Undated = int32(r.Zone.Offset(stay.CreatedAt)), given.BookedOn == ""
+	if stay.Status != booking.Cancelled {
+		return
+	}
+	cancelled := day("cancelled_on", given.CancelledOn)
+	if cancelled < booked && given.CancelledOn != "" && given.BookedOn != "" {
+		c.Fail("cancelled_on is before booked_on")
+	}
+	// In the offset of the sale, which is how it is read back.
+	stay.CancelledAt = int64(max(cancelled, booked))*rules.DaySeconds - int64(stay.Terms.Stay.Offset)
+}
+
+// Left returns the rooms left on each night of some terms that has a limit.
+func Left(terms *booking.Terms, counters *inventory.Counters) map[string]int {
+	left := map[string]int{}
+	for _, claim := range terms.Claims {
+		if claim.Limit == inventory.NoLimit {
+			continue
+		}
+		taken := make([]int32, claim.To-claim.From)
+		counters.Read(claim.Class, claim.From, taken)
+		for i := range taken {
+			left[rules.FormatDay(venue.Day(claim.From)+venue.Day(i))] = int(claim.Limit - taken[i])
+		}
+	}
+	return left
+}

@@ -1,0 +1,131 @@
+package hotel
+
+import (
+	"slices"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/rules"
+)
+
+// maxLots bounds the prices of one night, and so the size of a stay's record.
+const maxLots = 10
+
+// Plan returns the terms of a stay. If it changes a reservation, the nights that
+// have passed stay as they were, and the rooms already booked keep their price.
+func (r *Rules) Plan(roomID string, counters *inventory.Counters, ask Request, now int64, has *booking.Reservation) (booking.Terms, *booking.Refusal) {
+	room, refusal := Room(r.Venue, roomID)
+	if refusal != nil {
+		return booking.Terms{}, refusal
+	}
+	if has != nil && has.Status == booking.Arrived && ask.From != has.Day {
+		return booking.Terms{}, booking.Refuse(booking.WrongStatus, "the guest has arrived, so start_date cannot change")
+	}
+	today := r.Zone.Day(now)
+	if o := r.obstacle(room, ask, today, has); o.code != "" {
+		return booking.Terms{}, r.explain(o, room)
+	}
+	h := r.Venue.Hotel
+	stay := &booking.Stay{RoomID: roomID, Quantity: ask.Qty, Currency: h.Currency, FreeCancelHours: h.FreeCancelHours, Offset: int32(r.Zone.Offset(now))}
+	terms := booking.Terms{Day: ask.From, Party: ask.Guests, Stay: stay}
+	if has != nil {
+		stay.Currency, stay.FreeCancelHours = has.Stay.Currency, has.Stay.FreeCancelHours
+		stay.Offset, stay.Undated = has.Stay.Offset, has.Stay.Undated
+		if ask.From == has.Day {
+			terms.Claims = inventory.Before(has.Claims, inventory.Unit(today))
+		}
+	}
+	if stay.Rates, refusal = r.rates(room, counters, ask, today, has); refusal != nil {
+		return booking.Terms{}, refusal
+	}
+	terms.Claims = claim(terms.Claims, room, Nights{max(ask.From, today), ask.To}, ask.Qty)
+	terms.Start = r.Zone.At(ask.From, h.CheckIn)
+	r.endOn(&terms, ask.To)
+	terms.FreeCancelUntil = terms.Start - int64(stay.FreeCancelHours)*60*60
+	if has != nil && has.FreeCancelUntil <= now {
+		terms.FreeCancelUntil = has.FreeCancelUntil // Moving a firm stay does not make it free to cancel.
+	}
+	return terms, nil
+}
+
+func (r *Rules) rates(room *venue.Room, counters *inventory.Counters, ask Request, today venue.Day, has *booking.Reservation) (rates []booking.Rate, _ *booking.Refusal) {
+	var taken [booking.MaxNights]int32
+	counters.Read(inventory.Class(room.Number), inventory.Unit(ask.From), taken[:ask.To-ask.From])
+	prices := r.pricing(room, today)
+	for day := ask.From; day < ask.To; day++ {
+		rate := booking.Rate{Price: prices.price(day, night(room, day), taken[day-ask.From]), Quantity: ask.Qty}
+		booked := has != nil && day >= has.Day && day < has.Departure()
+		kept := booked && has.Stay.RoomID == room.ID
+		switch {
+		case booked && day < today:
+			rate = has.Stay.Rates[day-has.Day]
+		case day < today:
+			return nil, r.explain(obstacle{booking.Past, day}, room)
+		case has != nil && has.Stay.Currency != r.Venue.Hotel.Currency && (!kept || ask.Qty > has.Stay.Rates[day-has.Day].Quantity):
+			return nil, booking.Refuse(booking.PriceChanged, "this stay was sold in %s and the hotel now sells in %s; book the new nights or rooms separately", has.Stay.Currency, r.Venue.Hotel.Currency)
+		case kept:
+			if rate = has.Stay.Rates[day-has.Day].Resized(ask.Qty, rate.Price); len(rate.Later) >= maxLots {
+				return nil, booking.Refuse(booking.PriceChanged, "this stay has rooms at %d prices on %s already; book more rooms separately", maxLots, rules.FormatDay(day))
+			}
+		}
+		rates = append(rates, rate)
+	}
+	return rates, nil
+}
+
+func claim(claims []inventory.Claim, room *venue.Room, nights Nights, qty int) []inventory.Claim {
+	var limits []int32
+	for day := nights.From; day < nights.To; day++ {
+		limits = append(limits, limit(room, night(room, day)))
+	}
+	return inventory.AppendClaims(claims, inventory.Class(room.Number), inventory.Unit(nights.From), int32(qty), limits)
+}
+
+func (r *Rules) endOn(terms *booking.Terms, departure venue.Day) {
+	terms.Nights = int(departure - terms.Day)
+	terms.End = max(r.Zone.At(departure, r.Venue.Hotel.CheckOut), terms.Start)
+	terms.CloseAt = terms.End + rules.CloseAfterSeconds
+}
+
+// CheckOut returns a stay's terms once its guest has left. Tonight and later
+// nights go back on sale. The price stays as it was agreed.
+func (r *Rules) CheckOut(terms booking.Terms, now int64) booking.Terms {
+	if departure := max(r.Zone.Day(now), terms.Day); departure < terms.Departure() {
+		terms.Claims = inventory.Before(terms.Claims, inventory.Unit(departure))
+		r.endOn(&terms, departure)
+	}
+	return terms
+}
+
+// Resume is the reverse of CheckOut.
+func (r *Rules) Resume(before, left booking.Terms) (booking.Terms, *booking.Refusal) {
+	room, refusal := Room(r.Venue, before.Stay.RoomID)
+	if refusal != nil {
+		return before, refusal
+	}
+	before.Claims = claim(slices.Clone(left.Claims), room, Nights{left.Departure(), before.Departure()}, before.Stay.Quantity)
+	return before, nil
+}
+
+// Retake returns the terms on which a stay that gave its rooms back takes those
+// of the nights to come again, at the price that it had.
+func (r *Rules) Retake(terms booking.Terms, now int64) (booking.Terms, *booking.Refusal) {
+	room, refusal := Room(r.Venue, terms.Stay.RoomID)
+	if refusal != nil {
+		return terms, refusal
+	}
+	terms.Claims = claim(nil, room, Nights{max(terms.Day, r.Zone.Day(now)), terms.Departure()}, terms.Stay.Quantity)
+	return terms, nil
+}
+
+// Revive returns a lapsed hold's terms, or none if the stay can no longer be sold.
+func (r *Rules) Revive(held booking.Terms, now int64) []booking.Terms {
+	ask := Request{Nights{held.Day, held.Departure()}, held.Stay.Quantity, held.Party}
+	fresh, refusal := r.Plan(held.Stay.RoomID, new(inventory.Counters), ask, now, nil)
+	if refusal != nil {
+		return nil
+	}
+	held.Claims = fresh.Claims
+	return []booking.Terms{held}
+}

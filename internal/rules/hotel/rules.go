@@ -1,0 +1,155 @@
+// Package hotel turns requests for rooms into claims and prices, and counters into offers.
+//
+// A unit is a night, and a class is a room type. Search and booking ask the same
+// function which rule stands in the way, so what is offered is what books.
+package hotel
+
+import (
+	"sync/atomic"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/totals"
+	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/rules"
+)
+
+// Rules is one version of a hotel, ready to use. Only its pace changes.
+type Rules struct {
+	Zone  rules.Zone
+	Venue *venue.Venue
+	// Usual is nil for a hotel without history. Whoever compiles the rules sets it.
+	Usual atomic.Pointer[totals.Curve]
+}
+
+// Compile prepares a stored hotel.
+func Compile(v *venue.Venue, zones *rules.Zones) (*Rules, *booking.Refusal) {
+	zone, refusal := zones.Load(v.TimeZone)
+	if refusal != nil {
+		return nil, refusal
+	}
+	return &Rules{Zone: zone, Venue: v}, nil
+}
+
+// Nights is a stay's nights, from From up to, not including, To.
+type Nights struct{ From, To venue.Day }
+
+// Check refuses a stay of no nights, or too many.
+func (n Nights) Check() *booking.Refusal {
+	if n.To <= n.From || n.To-n.From > booking.MaxNights {
+		return rules.Invalid("end_date must be 1 to %d days after start_date", booking.MaxNights)
+	}
+	return nil
+}
+
+// Request asks for rooms of one type.
+type Request struct {
+	Nights
+	Qty int
+	// Guests is zero if the request does not say.
+	Guests int
+}
+
+// obstacle is a rule that refuses a stay, and the night to which it belongs.
+type obstacle struct {
+	code booking.Code
+	day  venue.Day
+}
+
+// obstacle returns the first rule that refuses a request. What a reservation
+// has already, if it is being changed, no rule takes away.
+func (r *Rules) obstacle(room *venue.Room, ask Request, today venue.Day, has *booking.Reservation) obstacle {
+	var held []inventory.Claim
+	var before Nights
+	if has != nil {
+		held, before = has.Claims, Nights{has.Day, has.Departure()}
+	}
+	inHouse := has != nil && has.Status == booking.Arrived
+	newRoom := has != nil && has.Stay.RoomID != room.ID && !inHouse
+	arrives, leaves := newRoom || ask.From != before.From, newRoom || ask.To != before.To
+	arrival, length := night(room, ask.From), int32(ask.To-ask.From)
+	switch {
+	case ask.Guests > room.Sleeps*ask.Qty:
+		return obstacle{booking.PartyTooLarge, 0}
+	case ask.From != before.From && ask.From < today:
+		return obstacle{booking.Past, ask.From}
+	case ask.To != before.To && ask.To < today:
+		return obstacle{booking.Past, ask.To}
+	case arrives && arrival.NoArrival:
+		return obstacle{booking.NoArrival, ask.From}
+	case leaves && night(room, ask.To).NoDeparture:
+		return obstacle{booking.NoDeparture, ask.To}
+	case (arrives || ask.To < before.To && !inHouse) && length < arrival.MinStay:
+		return obstacle{booking.MinStay, ask.From}
+	case (arrives || ask.To > before.To) && arrival.MaxStay != 0 && length > arrival.MaxStay:
+		return obstacle{booking.MaxStay, ask.From}
+	}
+	for day := max(ask.From, today); day < ask.To; day++ {
+		switch {
+		case inventory.Quantity(held, inventory.Class(room.Number), inventory.Unit(day)) >= int32(ask.Qty):
+		case !room.Active:
+			return obstacle{booking.Closed, day}
+		case day > today+venue.Day(r.Venue.HorizonDays):
+			return obstacle{booking.BeyondHorizon, day}
+		case night(room, day).StopSell:
+			return obstacle{booking.StopSell, day}
+		}
+	}
+	return obstacle{}
+}
+
+func (r *Rules) explain(o obstacle, room *venue.Room) (refusal *booking.Refusal) {
+	date := rules.FormatDay(o.day)
+	switch o.code {
+	case booking.PartyTooLarge:
+		refusal = booking.Refuse(o.code, "each of these rooms sleeps %d; ask for more of them", room.Sleeps)
+	case booking.Past:
+		refusal = booking.Refuse(o.code, "%s has passed", date)
+	case booking.NoArrival:
+		refusal = booking.Refuse(o.code, "the hotel takes no arrivals on %s", date)
+	case booking.NoDeparture:
+		refusal = booking.Refuse(o.code, "the hotel takes no departures on %s", date)
+	case booking.MinStay:
+		refusal = booking.Refuse(o.code, "a stay from %s must be at least %d nights", date, night(room, o.day).MinStay)
+	case booking.MaxStay:
+		refusal = booking.Refuse(o.code, "a stay from %s may be at most %d nights", date, night(room, o.day).MaxStay)
+	case booking.Closed:
+		refusal = booking.Refuse(o.code, "this room type is not on sale")
+	case booking.BeyondHorizon:
+		refusal = booking.Refuse(o.code, "the night of %s is not on sale yet: this hotel books up to %d days ahead", date, r.Venue.HorizonDays)
+	default:
+		refusal = booking.Refuse(o.code, "the hotel has stopped selling the night of %s", date)
+	}
+	refusal.Unit = inventory.Unit(o.day)
+	return refusal
+}
+
+// Offer returns how many rooms of a type are left on every night of a request,
+// and what one of them costs in all. Nothing is left of what would not book.
+func (r *Rules) Offer(room *venue.Room, counters *inventory.Counters, ask Request, today venue.Day, taken []int32) (left int32, total int64) {
+	if r.obstacle(room, ask, today, nil).code != "" {
+		return 0, 0
+	}
+	taken = taken[:ask.To-ask.From]
+	counters.Read(inventory.Class(room.Number), inventory.Unit(ask.From), taken)
+	left, prices := int32(inventory.NoLimit), r.pricing(room, today)
+	for i := range taken {
+		day := ask.From + venue.Day(i)
+		n := night(room, day)
+		left, total = min(left, limit(room, n)-taken[i]), total+prices.price(day, n, taken[i])
+	}
+	if left < int32(ask.Qty) {
+		return 0, 0
+	}
+	return left, total
+}
+
+// Limit returns how many rooms of a class can be slept in on a night.
+func (r *Rules) Limit(class inventory.Class, unit inventory.Unit) int32 {
+	for i := range r.Venue.Hotel.Rooms {
+		if room := &r.Venue.Hotel.Rooms[i]; room.Number == int(class) {
+			return inOrder(room, night(room, venue.Day(unit)))
+		}
+	}
+	return 0
+}

@@ -1,0 +1,72 @@
+package restaurant
+
+import (
+	"slices"
+
+	"github.com/bojanz/currency"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/rules"
+)
+
+const maxFeePerGuest = 100_000_000
+
+func parseCardRule(c *rules.Check, given *wire.CardRule) *venue.CardRule {
+	if given == nil {
+		return nil
+	}
+	rule := &venue.CardRule{
+		FeePerGuest:  int64(c.Number("card.fee_per_guest", int(given.FeePerGuest), 1, maxFeePerGuest)),
+		Currency:     given.Currency,
+		FromParty:    c.Number("card.from_party", given.FromParty, 0, MaxParty),
+		Weekdays:     c.Weekdays("card.weekdays", given.Weekdays),
+		HoldSeconds:  c.Optional("card.hold_seconds", given.HoldSeconds, 600, 1, 30*60),
+		GraceSeconds: c.Optional("card.grace_seconds", given.GraceSeconds, 2*60*60, 1, 7*rules.DaySeconds),
+	}
+	if rule.Currency == "" || !currency.IsValid(rule.Currency) {
+		c.Fail("card.currency must be an ISO 4217 code, such as EUR")
+	}
+	c.Count("card.dates", len(given.Dates), maxDatedRules)
+	for _, date := range given.Dates {
+		rule.Dates = append(rule.Dates, c.Day("card.dates", date))
+	}
+	if rule.FromParty == 0 && len(rule.Weekdays) == 0 && len(rule.Dates) == 0 {
+		c.Fail("card needs from_party, weekdays or dates; from_party 1 asks everyone")
+	}
+	return rule
+}
+
+func cardRuleDocument(rule *venue.CardRule) *wire.CardRule {
+	if rule == nil {
+		return nil
+	}
+	doc := &wire.CardRule{
+		FeePerGuest: rule.FeePerGuest, Currency: rule.Currency, FromParty: rule.FromParty,
+		HoldSeconds: new(rule.HoldSeconds), GraceSeconds: new(rule.GraceSeconds),
+	}
+	for _, weekday := range rule.Weekdays {
+		doc.Weekdays = append(doc.Weekdays, rules.FormatWeekday(weekday))
+	}
+	for _, day := range rule.Dates {
+		doc.Dates = append(doc.Dates, rules.FormatDay(day))
+	}
+	return doc
+}
+
+// Card returns what a diner must agree to for a table, or nil if it needs no card. Staff's bookings never do.
+func (r *Rules) Card(terms *booking.Terms, source booking.Source) *booking.Card {
+	rule := r.optional.Card
+	if rule == nil || source != booking.Online {
+		return nil
+	}
+	large := rule.FromParty > 0 && terms.Party >= rule.FromParty
+	if !large && !slices.Contains(rule.Weekdays, int(terms.Day%7)) && !slices.Contains(rule.Dates, terms.Day) {
+		return nil
+	}
+	return &booking.Card{
+		FeePerGuest: rule.FeePerGuest, Currency: rule.Currency, Party: terms.Party,
+		HoldSeconds: int64(rule.HoldSeconds), GraceSeconds: int64(rule.GraceSeconds),
+	}
+}

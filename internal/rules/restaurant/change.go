@@ -1,0 +1,201 @@
+package restaurant
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/internal/rules"
+)
+
+// Change is what to alter about a table. What is zero or nil stays as it is.
+type Change struct {
+	Start, End int64
+	Party      int
+	Tables     []string
+	// Source is whose rules judge the change.
+	Source   booking.Source
+	Override bool
+	// Arriving means that the party sits down now.
+	Arriving bool
+}
+
+// A party that arrives up to this long before its time takes its table from then.
+const earlySeconds = 2 * 60 * 60
+
+// Replan returns the terms that a reservation can change to, in order of preference.
+func (r *Rules) Replan(old *booking.Reservation, change Change, now int64) ([]booking.Terms, *booking.Refusal) {
+	request := Request{Start: old.Start, Party: cmp.Or(change.Party, old.Party), Source: change.Source, Tables: old.Tables, Override: change.Override}
+	moves := change.Start != 0 && change.Start != old.Start
+	if change.Tables != nil || moves {
+		request.Tables = change.Tables
+	}
+	seated := change.Arriving || old.Status == booking.Arrived
+	if seated {
+		request.Source = booking.WalkIn // It is in the house, so kept tables and pacing no longer bind it.
+	}
+	judged := request
+	if !moves && request.Party <= old.Party && change.Tables == nil {
+		judged.Override = true // The party has those tables already.
+	}
+	b, refusal := r.bandFor(judged)
+	if refusal != nil {
+		return nil, refusal
+	}
+	terms := booking.Terms{Day: old.Day, Start: old.Start, End: old.End}
+	switch {
+	case moves && old.Status == booking.Arrived:
+		return nil, booking.Refuse(booking.WrongStatus, "the party has arrived, so its start cannot change; change its end")
+	case moves:
+		request.Start, request.Source = change.Start, min(request.Source, booking.Phone)
+		if refusal = r.checkTime(request, now); refusal == nil {
+			terms.Day, refusal = r.checkHours(request, b)
+		}
+		terms.Start, terms.End = change.Start, change.Start+b.turnSeconds
+	case request.Party != old.Party:
+		terms.End, refusal = r.endForParty(old, request, b, now)
+	}
+	if terms.End = cmp.Or(change.End, terms.End); refusal != nil {
+		return nil, refusal
+	}
+	if change.End != 0 && (terms.End <= terms.Start || terms.End > terms.Start+rules.DaySeconds) {
+		return nil, rules.Invalid("end must be after start, by at most 24 hours")
+	}
+	if moves {
+		return r.options(request, b.seatings, terms, SlotOf(terms.Start)), nil
+	}
+	return r.inPlace(old, request, b, terms, change.Arriving, now), nil
+}
+
+// endForParty gives a booking the turn of its new size. A larger party is a new
+// sale, so the rules of the moment apply to it.
+func (r *Rules) endForParty(old *booking.Reservation, request Request, b *band, now int64) (int64, *booking.Refusal) {
+	end := old.Start + b.turnSeconds
+	if request.Source == booking.WalkIn || old.Start < now {
+		return max(end, old.End), nil
+	}
+	if request.Party < old.Party {
+		return min(end, old.End), nil
+	}
+	_, refusal := r.checkHours(request, b)
+	return max(end, old.End), cmp.Or(r.checkTime(request, now), refusal)
+}
+
+// inPlace plans a booking that keeps its start. The slots that have passed stay as they were.
+func (r *Rules) inPlace(old *booking.Reservation, request Request, b *band, terms booking.Terms, arriving bool, now int64) (options []booking.Terms) {
+	held := tableClaims(old.Claims)
+	first, _ := inventory.Span(held)
+	turns := []turn{{max(min(first, SlotOf(old.Start)), SlotOf(now)), terms.End}}
+	if arriving {
+		turns = turnsOnArrival(turns[0], old.Start, b, len(request.Tables) > 0, now)
+	}
+	seatings, override := seatingsInPlace(old, request, b), request.Override
+	for i, t := range turns {
+		terms.End, terms.Claims = t.end, inventory.Before(tableClaims(old.Held()), min(t.from, SlotFrom(t.end)))
+		request.Override = override && i == len(turns)-1
+		options = append(options, r.options(request, seatings, terms, t.from)...)
+	}
+	for i := range options {
+		// The mark stays, so that a conflict is never laid on the booking that was there first.
+		options[i].Override = override || old.Override
+	}
+	return options
+}
+
+// turn is the part of a meal that is still to come.
+type turn struct {
+	from inventory.Unit
+	end  int64
+}
+
+// turnsOnArrival returns, best first, the turns of a party that sits down now.
+// One that is early takes its table from now, and one that is late gets a whole
+// turn. Where the book has no room for that, it still has what it booked.
+func turnsOnArrival(booked turn, start int64, b *band, named bool, now int64) []turn {
+	early, late := turn{SlotOf(now), booked.end}, turn{SlotOf(now), max(booked.end, now+b.turnSeconds)}
+	switch {
+	case now >= booked.end:
+		return []turn{late}
+	case now >= start+SlotSeconds:
+		return []turn{late, booked}
+	case early.from == booked.from || now < start-earlySeconds:
+		return []turn{booked}
+	case named && early.from < booked.from-1:
+		return []turn{early} // It cannot sit at a table that another party has for a while yet.
+	}
+	return []turn{early, booked}
+}
+
+// seatingsInPlace lets a party keep the tables that it has, unless it has outgrown them.
+func seatingsInPlace(old *booking.Reservation, request Request, b *band) []seating {
+	kept, seated := []seating{lastSeating(old.Claims)}, request.Source == booking.WalkIn
+	switch {
+	case len(request.Tables) > 0 || kept[0].parts == nil:
+		return b.seatings
+	case request.Party == old.Party, request.Party < old.Party && seated:
+		return slices.Concat(kept, b.seatings)
+	case request.Party < old.Party:
+		return slices.Concat(b.seatings, kept)
+	case seated && request.Override:
+		return kept
+	}
+	return b.seatings
+}
+
+func tableClaims(claims []inventory.Claim) []inventory.Claim {
+	return slices.DeleteFunc(slices.Clone(claims), func(c inventory.Claim) bool { return c.Class == covers })
+}
+
+// lastSeating returns the table sizes that claims take at their end.
+func lastSeating(claims []inventory.Claim) (s seating) {
+	_, end := inventory.Span(tableClaims(claims))
+	for _, claim := range claims {
+		if claim.To == end && claim.Class != covers && claim.Class <= MaxParty {
+			s.parts = append(s.parts, part{claim.Class, claim.Quantity})
+		}
+	}
+	return s
+}
+
+// Finish returns a table's terms once its party has left. The slots that have not begun go back on sale.
+func Finish(terms booking.Terms, now int64) booking.Terms {
+	terms.Claims = inventory.Before(terms.Claims, SlotFrom(now))
+	terms.End, terms.Override = min(terms.End, max(now, terms.Start)), false
+	return terms
+}
+
+// Resume is the reverse of Finish, for Replan to go on from. The slots that have
+// passed since are not taken again, as another party may have had them.
+func Resume(before, finished booking.Terms) booking.Terms {
+	if len(tableClaims(finished.Claims)) > 0 {
+		before.Claims = finished.Claims
+	}
+	return before
+}
+
+// Stranded says why the hours or the tables no longer allow a booking, if they do not.
+func (r *Rules) Stranded(reservation *booking.Reservation, now int64) *booking.Refusal {
+	if reservation.Status == booking.Waiting || reservation.End <= now {
+		return nil
+	}
+	request := Request{Start: reservation.Start, Party: reservation.Party, Source: booking.Phone, Tables: reservation.Tables}
+	b, refusal := r.bandFor(request)
+	if refusal != nil {
+		return refusal
+	}
+	if seats := r.seats(lastSeating(reservation.Claims).parts); seats < reservation.Party {
+		return booking.Refuse(booking.PartyTooLarge, "the party is %d and its tables seat %d", reservation.Party, seats)
+	}
+	if reservation.Status != booking.Arrived && reservation.Source != booking.WalkIn {
+		_, refusal = r.checkHours(request, b)
+	}
+	return refusal
+}
+
+// Limit returns how much of a class the restaurant has in a slot.
+func (r *Rules) Limit(class inventory.Class, slot inventory.Unit) int32 {
+	var limit [1]int32
+	r.limits(class, booking.WalkIn, slot, limit[:])
+	return limit[0]
+}

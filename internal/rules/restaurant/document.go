@@ -1,0 +1,206 @@
+package restaurant
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/rules"
+)
+
+// Limits on a restaurant's document.
+const (
+	MaxParty       = venue.MaxSeats
+	maxTableSizes  = 20
+	maxTables      = 1000 // of one size
+	maxTurnMinutes = 12 * 60
+	maxJoined      = 20
+	maxDatedRules  = 500
+)
+
+// Parse checks a document and returns its rules, whose Venue is the form to store.
+func Parse(doc *wire.Restaurant, zones *rules.Zones) (*Rules, *booking.Refusal) {
+	var c rules.Check
+	v := c.Venue(doc.Name, doc.Address, doc.City, doc.Lat, doc.Lng, doc.TimeZone)
+	v.HorizonDays = c.Optional("horizon_days", doc.HorizonDays, 30, 0, rules.MaxHorizonDays)
+	zone, refusal := zones.Load(v.TimeZone)
+	if c.Note(refusal); c.Refusal != nil {
+		return nil, c.Refusal
+	}
+	r := &venue.Restaurant{
+		Hours:              c.Paragraphs("hours", doc.Hours, 1000),
+		TurnMinutes:        c.Optional("turn_minutes", doc.TurnMinutes, 90, 15, maxTurnMinutes),
+		Tables:             parseTables(&c, doc.Tables),
+		Turns:              parseTurns(&c, doc.Turns),
+		LargerSizes:        c.Number("larger_sizes", doc.LargerSizes, 0, maxTableSizes),
+		CoversPerSlot:      c.Number("covers_per_slot", doc.CoversPerSlot, 0, 10_000),
+		LastSeatingMinutes: c.Number("last_seating_minutes", doc.LastSeatingMinutes, 0, maxTurnMinutes),
+		MinNoticeMinutes:   c.Number("min_notice_minutes", doc.MinNoticeMinutes, 0, 30*24*60),
+		OnlinePaused:       doc.OnlinePaused,
+		SpecialDays:        parseSpecialDays(&c, doc.SpecialDays),
+		Card:               parseCardRule(&c, doc.Card),
+		ImageURL:           c.ImageURL(doc.ImageURL),
+	}
+	r.Joins, r.Blocks = parseJoins(&c, doc.Joins, r.Tables), parseBlocks(&c, doc.Blocks, r.Tables, zone)
+	c.Count("cuisine", len(doc.Cuisine), 30)
+	for _, cuisine := range doc.Cuisine {
+		r.Cuisine = append(r.Cuisine, c.Name("cuisine", cuisine, 100))
+	}
+	c.Count("holidays", len(doc.Holidays), maxDatedRules)
+	for _, date := range doc.Holidays {
+		r.Holidays = append(r.Holidays, c.Day("holidays", date))
+	}
+	slices.Sort(r.Holidays)
+	if c.Refusal != nil {
+		return nil, c.Refusal
+	}
+	v.Restaurant = r
+	return Compile(&v, zones)
+}
+
+func parseTables(c *rules.Check, given []wire.TableSize) (tables []venue.TableSize) {
+	if len(given) == 0 || len(given) > maxTableSizes {
+		c.Fail(`tables needs 1 to %d sizes, such as [{"seats": 4, "count": 8}]`, maxTableSizes)
+		return nil
+	}
+	for _, t := range given {
+		if sizeOf(tables, t.Seats) != nil {
+			c.Fail("tables lists the size %d twice; give it once, with the whole count", t.Seats)
+		}
+		size := venue.TableSize{
+			Seats:  c.Number("tables.seats", t.Seats, 1, MaxParty),
+			Count:  c.Number("tables.count", t.Count, 1, maxTables),
+			WalkIn: c.Number("tables.walk_in", t.WalkIn, 0, t.Count),
+		}
+		if len(t.Names) != 0 && len(t.Names) != t.Count {
+			c.Fail("tables.names needs one name for each of the %d tables of size %d", t.Count, t.Seats)
+		}
+		for _, name := range t.Names {
+			size.Names = append(size.Names, c.Name("tables.names", name, 32))
+		}
+		tables = append(tables, size)
+	}
+	if c.Refusal == nil {
+		checkTableNames(c, tables)
+	}
+	slices.SortFunc(tables, func(a, b venue.TableSize) int { return cmp.Compare(a.Seats, b.Seats) })
+	return tables
+}
+
+func sizeOf(tables []venue.TableSize, seats int) *venue.TableSize {
+	if i := slices.IndexFunc(tables, func(t venue.TableSize) bool { return t.Seats == seats }); i >= 0 {
+		return &tables[i]
+	}
+	return nil
+}
+
+func parseTurns(c *rules.Check, given []wire.Turn) (turns []venue.Turn) {
+	c.Count("turns", len(given), maxTableSizes)
+	for i, t := range given {
+		if i > 0 && t.FromParty <= given[i-1].FromParty {
+			c.Fail("turns must be in ascending order of from_party")
+		}
+		turns = append(turns, venue.Turn{
+			FromParty: c.Number("turns.from_party", t.FromParty, 1, MaxParty),
+			Minutes:   c.Number("turns.minutes", t.Minutes, 15, maxTurnMinutes),
+		})
+	}
+	return turns
+}
+
+func parseJoins(c *rules.Check, given []wire.Join, tables []venue.TableSize) (joins []venue.Join) {
+	c.Count("joins", len(given), maxTableSizes)
+	for _, j := range given {
+		if len(j.Tables) < 2 || len(j.Tables) > maxJoined {
+			c.Fail("joins.tables needs the sizes of 2 to %d tables", maxJoined)
+			return nil
+		}
+		for _, part := range joined(j.Tables) {
+			if size := sizeOf(tables, int(part.class)); size == nil || size.Count < int(part.tables) {
+				c.Fail("joins.tables needs more tables of size %d than the restaurant has", part.class)
+			}
+		}
+		joins = append(joins, venue.Join{Tables: j.Tables, Seats: c.Number("joins.seats", j.Seats, slices.Max(j.Tables)+1, MaxParty)})
+	}
+	return joins
+}
+
+func parseSpecialDays(c *rules.Check, given []wire.SpecialDays) (days []venue.SpecialDays) {
+	c.Count("special_days", len(given), maxDatedRules)
+	for _, s := range given {
+		days = append(days, venue.SpecialDays{
+			First: c.Day("special_days.date", s.Date),
+			Last:  c.Day("special_days.through", cmp.Or(s.Through, s.Date)),
+			Hours: c.Name("special_days.hours", s.Hours, 200),
+		})
+	}
+	slices.SortFunc(days, func(a, b venue.SpecialDays) int { return cmp.Compare(a.First, b.First) })
+	for i, s := range days {
+		if s.Last < s.First || i > 0 && s.First <= days[i-1].Last {
+			c.Fail("special_days from %s ends before it begins, or overlaps another", rules.FormatDay(s.First))
+		}
+	}
+	return days
+}
+
+func parseBlocks(c *rules.Check, given []wire.Block, tables []venue.TableSize, zone rules.Zone) (blocks []venue.Block) {
+	c.Count("blocks", len(given), maxDatedRules)
+	instant := func(field, text string) int64 {
+		at, refusal := c.Moment(field, text).Instant(zone)
+		c.Note(refusal)
+		return at
+	}
+	for _, b := range given {
+		size := sizeOf(tables, b.Seats)
+		if size == nil {
+			c.Fail("blocks.seats must be one of the restaurant's table sizes")
+			return nil
+		}
+		block := venue.Block{
+			Seats: b.Seats, Count: c.Number("blocks.count", b.Count, 1, size.Count),
+			Start: instant("blocks.start", b.Start), End: instant("blocks.end", b.End),
+			Reason: c.Text("blocks.reason", b.Reason, 200),
+		}
+		if block.End <= block.Start {
+			c.Fail("blocks.end must be after blocks.start")
+		}
+		blocks = append(blocks, block)
+	}
+	return blocks
+}
+
+// Document is the reverse of Parse. Blocks are the staff's business, so the
+// public document leaves them out.
+func (r *Rules) Document(public bool) wire.Restaurant {
+	v, stored := r.Venue, r.Venue.Restaurant
+	doc := wire.Restaurant{
+		ID: v.ID, Name: v.Name, Address: v.Address, City: v.City, Cuisine: stored.Cuisine, Lat: new(v.Lat), Lng: new(v.Lng),
+		TimeZone: v.TimeZone, ImageURL: stored.ImageURL, Hours: stored.Hours, TurnMinutes: new(stored.TurnMinutes), HorizonDays: new(v.HorizonDays),
+		LargerSizes: stored.LargerSizes, CoversPerSlot: stored.CoversPerSlot, LastSeatingMinutes: stored.LastSeatingMinutes,
+		MinNoticeMinutes: stored.MinNoticeMinutes, OnlinePaused: stored.OnlinePaused, Card: cardRuleDocument(stored.Card), Version: v.Version,
+	}
+	for _, day := range stored.Holidays {
+		doc.Holidays = append(doc.Holidays, rules.FormatDay(day))
+	}
+	for _, t := range stored.Tables {
+		doc.Tables = append(doc.Tables, wire.TableSize(t))
+	}
+	for _, t := range stored.Turns {
+		doc.Turns = append(doc.Turns, wire.Turn(t))
+	}
+	for _, j := range stored.Joins {
+		doc.Joins = append(doc.Joins, wire.Join(j))
+	}
+	for _, s := range stored.SpecialDays {
+		doc.SpecialDays = append(doc.SpecialDays, wire.SpecialDays{Date: rules.FormatDay(s.First), Through: rules.FormatDay(s.Last), Hours: s.Hours})
+	}
+	if public {
+		return doc
+	}
+	for _, b := range stored.Blocks {
+		doc.Blocks = append(doc.Blocks, wire.Block{Seats: b.Seats, Count: b.Count, Start: r.Zone.Format(b.Start), End: r.Zone.Format(b.End), Reason: b.Reason})
+	}
+	return doc
+}

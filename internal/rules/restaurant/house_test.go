@@ -1,0 +1,121 @@
+package restaurant_test
+
+import (
+	"fmt"
+	"strings"
+	_ "time/tzdata" // The zones must be there on any machine.
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/fsmtest"
+	"github.com/maitred/maitred/internal/rules/restaurant"
+	"github.com/maitred/maitred/searchcache"
+)
+
+const houseID = "luigis"
+
+// house is one restaurant on a real state machine and search cache.
+type house struct {
+	*fsmtest.Replica
+	cache *searchcache.Cache
+}
+
+func newHouse(t fsmtest.T) *house {
+	cache := searchcache.New()
+	return &house{fsmtest.Open(t, cache), cache}
+}
+
+func (h *house) place() *searchcache.Place { return h.cache.Place(houseID) }
+func (h *house) rules() *restaurant.Rules  { return h.place().Restaurant }
+
+func (h *house) put(doc *wire.Restaurant) *booking.Refusal {
+	next, refusal := restaurant.Parse(doc, &h.cache.Zones)
+	if refusal != nil {
+		return refusal
+	}
+	put := &fsm.PutVenue{Venue: *next.Venue}
+	if h.place() != nil {
+		put.Drops = h.rules().Dropped(next)
+	}
+	result := h.Do(&fsm.Command{Basis: h.Basis(houseID), PutVenue: put})
+	if result.WaitsOutdated {
+		h.replanWaits()
+	}
+	return result.Refusal
+}
+
+func (h *house) replanWaits() {
+	command := &fsm.Command{Basis: h.Basis(houseID)}
+	h.Read(func(s *fsm.State) {
+		for _, r := range s.OutdatedWaits(houseID, 100) {
+			_, offers, _ := h.rules().Wait(restaurant.Request{Start: r.Start, Party: r.Party, Source: r.Source}, r.Wait.Latest, h.Clock.Unix())
+			command.Rewaits = append(command.Rewaits, fsm.Rewait{Reservation: r.Number, Offers: offers})
+		}
+	})
+	h.Do(command)
+}
+
+// wait joins the waitlist, whose holds last ten minutes.
+func (h *house) wait(request restaurant.Request, latest int64) fsm.Result {
+	terms, offers, refusal := h.rules().Wait(request, latest, h.Clock.Unix())
+	if refusal != nil {
+		return fsm.Result{Refusal: refusal}
+	}
+	return h.Do(&fsm.Command{Basis: h.Basis(houseID), Book: &fsm.Book{
+		Status: booking.Waiting, Source: request.Source, Options: []booking.Terms{terms},
+		Wait: &booking.Wait{Latest: latest, HoldSeconds: 600, Offers: offers},
+	}})
+}
+
+// replan carries out an action that needs new terms.
+func (h *house) replan(r *booking.Reservation, action booking.Action, change restaurant.Change) fsm.Result {
+	change.Arriving = action == booking.Arrive
+	options, refusal := h.rules().Replan(r, change, h.Clock.Unix())
+	if refusal != nil {
+		return fsm.Result{Refusal: refusal}
+	}
+	return h.Amend(r.Number, &fsm.Amend{Action: action, Options: options})
+}
+
+func (h *house) finish(r *booking.Reservation) fsm.Result {
+	return h.Amend(r.Number, &fsm.Amend{Action: booking.Complete, Options: []booking.Terms{restaurant.Finish(r.Terms, h.Clock.Unix())}})
+}
+
+// book makes a hold instead if it is given some seconds.
+func (h *house) book(request restaurant.Request, holdSeconds int64) fsm.Result {
+	book := &fsm.Book{Status: booking.Booked, Source: request.Source, HoldSeconds: holdSeconds}
+	if request.Source == booking.WalkIn {
+		book.Status, request.Start = booking.Arrived, h.Clock.Unix()
+	} else if holdSeconds > 0 {
+		book.Status = booking.Reserved
+	}
+	var refusal *booking.Refusal
+	if book.Options, refusal = h.rules().Plan(request, h.Clock.Unix()); refusal != nil {
+		return fsm.Result{Refusal: refusal}
+	}
+	return h.Do(&fsm.Command{Basis: h.Basis(houseID), Book: book})
+}
+
+// wall is an instant on the restaurant's clock, such as 19:30.
+func (h *house) wall(instant int64) string { return h.rules().Zone.Format(instant)[11:16] }
+
+// tellTimes puts neighbours with the same number together: "17:00..18:30 x2".
+func (h *house) tellTimes(times []restaurant.Time) string {
+	var runs []string
+	for first := 0; first < len(times); {
+		last := first
+		for last+1 < len(times) && times[last+1] == (restaurant.Time{Slot: times[last].Slot + 1, Left: times[first].Left}) {
+			last++
+		}
+		run := h.wall(restaurant.StartOf(times[first].Slot))
+		if last > first {
+			run += ".." + h.wall(restaurant.StartOf(times[last].Slot))
+		}
+		runs, first = append(runs, fmt.Sprintf("%s x%d", run, times[first].Left)), last+1
+	}
+	if runs == nil {
+		return "none"
+	}
+	return strings.Join(runs, ", ")
+}

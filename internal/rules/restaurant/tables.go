@@ -1,0 +1,110 @@
+package restaurant
+
+import (
+	"hash/crc32"
+	"iter"
+	"slices"
+	"strconv"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/rules"
+)
+
+// Tables are sold by size, and get a name only when the host seats a party. A
+// named table is then a class of its own, with a limit of one. The class comes
+// from the name, so it outlives changes to the document.
+func namedClass(name string) inventory.Class {
+	return inventory.Class(crc32.ChecksumIEEE([]byte(name))>>2 | 1<<30)
+}
+
+// Names yields each table's name and seats, smallest first.
+func Names(tables []venue.TableSize) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		for _, size := range tables {
+			for i := range size.Count {
+				name := strconv.Itoa(size.Seats) + "-" + strconv.Itoa(i+1)
+				if len(size.Names) > 0 {
+					name = size.Names[i]
+				}
+				if !yield(name, size.Seats) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func checkTableNames(c *rules.Check, tables []venue.TableSize) {
+	seen := map[inventory.Class]string{}
+	for name := range Names(tables) {
+		if other, taken := seen[namedClass(name)]; taken {
+			c.Fail("tables.names has %q and %q, which cannot be told apart; rename one", other, name)
+		}
+		seen[namedClass(name)] = name
+	}
+}
+
+// named returns the seating at some named tables.
+func (r *Rules) named(wanted []string) (s seating, _ *booking.Refusal) {
+	var sizes []int
+	for name, seats := range Names(r.Venue.Restaurant.Tables) {
+		if len(wanted) <= maxJoined && slices.Contains(wanted, name) {
+			sizes = append(sizes, seats)
+		}
+	}
+	if len(sizes) != len(wanted) {
+		return s, rules.Invalid("tables must name up to %d of the restaurant's tables, each once", maxJoined)
+	}
+	s.parts = joined(sizes)
+	s.seats = r.seats(s.parts)
+	for _, name := range wanted {
+		s.parts = append(s.parts, part{namedClass(name), 1})
+	}
+	return s, nil
+}
+
+// seats returns how many some tables seat: what the manager's join of them does, or else their sum.
+func (r *Rules) seats(parts []part) (sum int) {
+	for _, join := range r.Venue.Restaurant.Joins {
+		if slices.Equal(joined(join.Tables), parts) {
+			return join.Seats
+		}
+	}
+	for _, p := range parts {
+		sum += int(p.class) * int(p.tables)
+	}
+	return sum
+}
+
+// Suggest returns named tables of the sizes that a booking has, which are free
+// for the rest of its turn and not occupied, or nil. It takes them from the
+// counters, so that the next suggestion differs.
+func (r *Rules) Suggest(terms *booking.Terms, counters *inventory.Counters, occupied func(name string) bool, now int64) (names []string) {
+	run := Slots{SlotOf(max(terms.Start, now)), SlotFrom(terms.End)}
+	if run.From >= run.To {
+		return nil
+	}
+	var claims []inventory.Claim
+	for _, p := range lastSeating(terms.Claims).parts {
+		size := sizeOf(r.Venue.Restaurant.Tables, int(p.class))
+		if size == nil {
+			return nil
+		}
+		for name := range Names([]venue.TableSize{*size}) {
+			claim := inventory.Claim{Class: namedClass(name), From: run.From, To: run.To, Quantity: 1, Limit: 1}
+			if _, free := counters.Fits(nil, []inventory.Claim{claim}); free && !occupied(name) {
+				names, claims = append(names, name), append(claims, claim)
+				if p.tables--; p.tables == 0 {
+					break
+				}
+			}
+		}
+		if p.tables > 0 {
+			return nil
+		}
+	}
+	counters.Swap(nil, claims)
+	return names
+}

@@ -1,0 +1,120 @@
+package service
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/outbox"
+	"github.com/maitred/maitred/internal/outbound"
+)
+
+const (
+	answerSeconds = 10 * 60
+	// mostListed keeps a question about which booking is meant to a few texts' length.
+	mostListed = 5
+)
+
+// ReceiveText takes a webhook of Twilio's. Its MessageSid is its key, so a text counts once.
+func (s *Service) ReceiveText(call *Call, signature string, body []byte) error {
+	text, refusal := s.providers.ReadText(signature, body)
+	if refusal != nil {
+		return refusal
+	}
+	call.Caller = Itself("text")
+	request := call.keyedRequest("text", text.ID, "", "", nil)
+	switch word, code := readReply(text.Body); word {
+	case "STOP", "STOPALL", "UNSUBSCRIBE", "CANCEL", "END", "QUIT", "REVOKE", "OPTOUT":
+		return s.orderOutbox(call, request, fsm.OutboxCommand{OptOut: fsm.PhoneKey(text.From)})
+	case "START", "UNSTOP", "YES":
+		return s.orderOutbox(call, request, fsm.OutboxCommand{OptIn: fsm.PhoneKey(text.From)})
+	case "C", "X":
+		_, err := s.write(call, request, func(command *fsm.Command) *booking.Refusal { return s.planReply(command, text.From, word, code) })
+		return err
+	}
+	return nil
+}
+
+// readReply splits a text such as "x 0042" into its word and its code. Anything longer has neither.
+func readReply(body string) (word, code string) {
+	body = strings.ToUpper(strings.TrimFunc(body, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
+	word = strings.TrimRight(body, "0123456789")
+	word, code = strings.TrimSpace(word), body[len(word):]
+	if code != "" && word != "C" && word != "X" {
+		return "", ""
+	}
+	return word, code
+}
+
+// replyCode tells one phone's bookings apart. It stays the same when another is cancelled.
+func replyCode(r *booking.Reservation) string { return fmt.Sprintf("%06d", r.Number%1_000_000) }
+
+// planReply acts only when it is clear which booking is meant: the one that the
+// code names, or else the phone's only one of any kind, if that has had its reminder.
+func (s *Service) planReply(command *fsm.Command, phone, word, code string) *booking.Refusal {
+	coming, all, err := s.comingTables(phone)
+	if err != nil {
+		return booking.Refuse(booking.Unavailable, "this node cannot read its state")
+	}
+	meant := slices.DeleteFunc(slices.Clone(coming), func(found fsm.Result) bool {
+		r := found.Reservation
+		return code != replyCode(r) && (code != "" || all > 1 || r.RemindedFor != r.Day)
+	})
+	answer := func(body string) {
+		command.Send = &outbox.Message{Channel: outbox.Text, To: phone, Body: body, Seconds: answerSeconds}
+	}
+	switch {
+	case len(coming) == 0:
+		// Strangers get no answer, which would cost money. The key is spent all the same.
+		command.Outbox = new(fsm.OutboxCommand)
+		return nil
+	case len(meant) != 1:
+		answer(s.whichBooking(word, coming))
+		return nil
+	}
+	found := meant[0]
+	command.Basis = fsm.Basis{
+		VenueID: found.Venue.ID, VenueVersion: found.Venue.Version,
+		Reservation: found.Reservation.Number, ReservationVersion: found.Reservation.Version,
+	}
+	command.Amend = &fsm.Amend{Action: booking.CancelByGuest}
+	if word == "C" {
+		command.Amend.Action = booking.Confirm
+		if !found.Reservation.Done(booking.Confirm) {
+			answer(found.Venue.Name + ": thank you, see you then.")
+		}
+	}
+	return nil
+}
+
+// comingTables returns a phone's tables that are booked and not over, soonest first.
+// All also counts its stays, holds and offers, which a guest may mean just as well.
+func (s *Service) comingTables(phone string) (coming []fsm.Result, all int, err error) {
+	now := s.now()
+	err = s.node.State().View(func(state *fsm.State) {
+		for number := range state.ReservationsOf(phone, 0) {
+			r := state.Outline(number)
+			if !r.Expected() && r.Status != booking.Reserved || r.End <= now || r.Test {
+				continue
+			}
+			if all++; r.Expected() && r.Stay == nil {
+				coming = append(coming, state.Describe(r))
+			}
+		}
+	})
+	slices.SortStableFunc(coming, func(a, b fsm.Result) int { return int(a.Reservation.Start - b.Reservation.Start) })
+	return coming, all, err
+}
+
+func (s *Service) whichBooking(word string, coming []fsm.Result) string {
+	question := "Nothing has changed yet. Which booking do you mean?"
+	for _, found := range coming[:min(len(coming), mostListed)] {
+		if zone, err := s.zone(found.Venue); err == nil {
+			question += fmt.Sprintf("\nReply %s %s for %s, %s.", word, replyCode(found.Reservation), found.Venue.Name, outbound.Visit(found.Reservation, zone))
+		}
+	}
+	return question
+}

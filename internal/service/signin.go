@@ -1,0 +1,101 @@
+package service
+
+import (
+	"cmp"
+	"crypto/rand"
+	"crypto/subtle"
+	"net/netip"
+	"strconv"
+	"strings"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/access"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/rules"
+)
+
+// DefaultCodesPerDay bounds what sign-in can cost an operator who has not thought about it.
+const DefaultCodesPerDay = 2000
+
+// SendCode begins a guest's sign-in. Its answer is the same whether or not the address is known.
+func (s *Service) SendCode(call *Call, to *wire.Address, client netip.Addr) (wire.SignIn, error) {
+	var c rules.Check
+	address := c.Address(*to, "")
+	if c.Refusal != nil {
+		return wire.SignIn{}, c.Refusal
+	}
+	send := &fsm.SendCode{PerDay: s.codesPerDay, SignIn: access.SignIn{
+		Address: address, ByText: to.Phone != "", To: s.tallyOf(address), Client: s.signer.Sign("client", networkOf(client)),
+		// A repeated key comes to the same nonce, and so sends nothing more.
+		Nonce: s.signer.Sign("sign-in", address, cmp.Or(call.Key, rand.Text())).Fingerprint(),
+	}}
+	var result fsm.Result
+	err := s.node.State().View(func(state *fsm.State) { result.SignIn, result.Refusal = state.TrySendCode(send) })
+	if err = cmp.Or(err, refusalOrNil(result.Refusal)); err == nil && result.SignIn == nil {
+		result, err = s.send(call, booking.Request{}, fsm.Command{SendCode: send})
+	}
+	if err != nil {
+		return wire.SignIn{}, err
+	}
+	return wire.SignIn{ID: signInID(result.SignIn), ExpiresAt: inUTC(result.SignIn.At + access.CodeSeconds)}, nil
+}
+
+func (s *Service) tallyOf(address string) booking.Key { return s.signer.Sign("address", address) }
+
+// networkOf makes one client of an IPv6 /64, which is what one subscriber has.
+func networkOf(client netip.Addr) string {
+	network, _ := client.Unmap().Prefix(min(client.Unmap().BitLen(), 64))
+	return network.String()
+}
+
+func signInID(in *access.SignIn) string {
+	return "s" + strconv.FormatUint(in.Number, 36) + "-" + strconv.FormatUint(in.Nonce, 36)
+}
+
+// SignIn trades a code for a session. A retry with the same key gets a session of its own.
+func (s *Service) SignIn(call *Call, proof *wire.Proof) (wire.Session, error) {
+	if proof.SignIn == "" || proof.Code == "" {
+		return wire.Session{}, rules.Invalid("sign_in and code are required")
+	}
+	digits, _, _ := strings.Cut(strings.TrimPrefix(proof.SignIn, "s"), "-")
+	number, _ := strconv.ParseUint(digits, 36, 64)
+	guess := &fsm.Guess{SignIn: number, Request: booking.NewKey(cmp.Or(call.Key, rand.Text()))}
+	var in *access.SignIn
+	err := s.caughtUpIfNeeded(call, booking.CodeSpent, func() error {
+		err := s.node.State().View(func(state *fsm.State) { in = state.SignIn(number) })
+		if err == nil && (!in.OpenTo(guess.Request, s.now()) || signInID(in) != proof.SignIn) {
+			return fsm.SpentCode()
+		}
+		return err
+	})
+	if err != nil {
+		return wire.Session{}, err
+	}
+	secret := access.Secret{Kind: access.SessionSecret, Proof: rand.Text()}
+	if subtle.ConstantTimeCompare([]byte(rules.Digits(proof.Code)), []byte(s.signer.Code(in))) == 1 {
+		guess.Session = secret.Hash()
+	}
+	result, err := s.send(call, booking.Request{}, fsm.Command{Guess: guess})
+	if err != nil {
+		return wire.Session{}, err
+	}
+	secret.Number = result.Account.Number
+	return wire.Session{Token: secret.Text(), ExpiresAt: inUTC(result.Account.Sessions[len(result.Account.Sessions)-1].ExpiresAt)}, nil
+}
+
+// SignOut ends the session that the call came with.
+func (s *Service) SignOut(call *Call) error {
+	if call.Role != access.Guest {
+		return rules.Invalid("only a guest has a session; revoke a token with DELETE /v1/tokens/{id}")
+	}
+	_, err := s.send(call, booking.Request{}, fsm.Command{SignOut: true})
+	return err
+}
+
+func addressDocument(address string) wire.Address {
+	if booking.IsE164(address) {
+		return wire.Address{Phone: address}
+	}
+	return wire.Address{Email: address}
+}

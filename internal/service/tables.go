@@ -1,0 +1,104 @@
+package service
+
+import (
+	"cmp"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/rules/restaurant"
+	"github.com/maitred/maitred/searchcache"
+)
+
+const maxTableHoldSeconds = 30 * 60
+
+// table checks what an order says of a table. Its start is nil for a walk-in.
+func (o *order) table() (table restaurant.Request, start *rules.Moment) {
+	asked := o.asked
+	if asked.HotelID != "" || asked.RoomID != "" || asked.StartDate != "" || asked.EndDate != "" || asked.Qty != nil || asked.MaxTotal != nil {
+		o.Fail("hotel_id, room_id, start_date, end_date, qty and max_total are for a stay, and this asks for a table")
+	}
+	table = restaurant.Request{Party: o.Number("party", asked.Party, 1, restaurant.MaxParty), Source: o.book.Source, Tables: asked.Tables, Override: asked.Override}
+	if table.Source != booking.WalkIn {
+		return table, new(o.Moment("start", asked.Start))
+	}
+	if asked.Start != "" || asked.Hold {
+		o.Fail("a walk-in has no start and no hold: it is here now")
+	}
+	return table, nil
+}
+
+// instant returns a moment in a zone or, if there is none, another instant.
+func instant(moment *rules.Moment, zone rules.Zone, otherwise int64) (int64, *booking.Refusal) {
+	if moment == nil {
+		return otherwise, nil
+	}
+	return moment.Instant(zone)
+}
+
+func optionalMoment(c *rules.Check, field, text string) *rules.Moment {
+	if text == "" {
+		return nil
+	}
+	return new(c.Moment(field, text))
+}
+
+func (s *Service) bookTable(o *order) (fsm.Result, error) {
+	table, start := o.table()
+	switch {
+	case o.asked.Hold:
+		o.book.Status = booking.Reserved
+		o.book.HoldSeconds = int64(o.Optional("hold_seconds", o.asked.HoldSeconds, 300, 1, maxTableHoldSeconds))
+	case o.asked.HoldSeconds != nil:
+		o.Fail("hold_seconds needs hold")
+	case start == nil:
+		o.book.Status = booking.Arrived
+	}
+	result, err := s.submit(o, restaurants, o.asked.RestaurantID, func(place *searchcache.Place, now int64) (refusal *booking.Refusal) {
+		if table.Start, refusal = instant(start, place.Restaurant.Zone, now); refusal == nil {
+			o.book.Options, refusal = place.Restaurant.Plan(table, now)
+		}
+		if refusal == nil && o.book.Status == booking.Booked {
+			o.book.Card = place.Restaurant.Card(&o.book.Options[0], table.Source)
+		}
+		return refusal
+	})
+	return result, s.withAlternatives(result, err, table, nil)
+}
+
+// tableChange is a checked change to a table, whose times still need the venue's zone.
+type tableChange struct {
+	restaurant.Change
+	start, end *rules.Moment
+	byPhone    bool
+	// online holds a guest to the rules of online booking, even if staff made the reservation.
+	online bool
+}
+
+func checkTableChange(c *rules.Check, given *wire.Change) tableChange {
+	if given.Source != "" && given.Source != wire.SourcePhone {
+		c.Fail("a change's source can only be phone")
+	}
+	return tableChange{
+		Change:  restaurant.Change{Party: c.Optional("party", given.Party, 0, 1, restaurant.MaxParty), Tables: given.Tables, Override: given.Override},
+		start:   optionalMoment(c, "start", given.Start),
+		end:     optionalMoment(c, "end", given.End),
+		byPhone: given.Source != "",
+	}
+}
+
+func (t *tableChange) plan(r subject) ([]booking.Terms, *booking.Refusal) {
+	var badStart, badEnd *booking.Refusal
+	t.Start, badStart = instant(t.start, r.place.Restaurant.Zone, 0)
+	t.End, badEnd = instant(t.end, r.place.Restaurant.Zone, 0)
+	if refusal := cmp.Or(badStart, badEnd); refusal != nil {
+		return nil, refusal
+	}
+	if t.Source = r.Source; t.byPhone {
+		t.Source = max(r.Source, booking.Phone)
+	} else if t.online {
+		t.Source = booking.Online
+	}
+	return r.place.Restaurant.Replan(r.Reservation, t.Change, r.now)
+}

@@ -1,0 +1,84 @@
+package web
+
+import (
+	"crypto/rand"
+	"fmt"
+	"html/template"
+	"net/url"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/maitred/maitred/internal/rules"
+)
+
+func funcs(static *assets) template.FuncMap {
+	return template.FuncMap{
+		"static": static.path,
+		"script": func(name string) (template.HTML, error) {
+			path, err := static.path(name)
+			return template.HTML(`<script type="module" src="` + path + `"></script>`), err
+		},
+		// Each showing of a form has its own key, so sending it twice acts once.
+		"key": func() template.HTML {
+			return template.HTML(`<input type="hidden" name="` + keyField + `" value="` + rand.Text() + `">`)
+		},
+		"clock":    func(instant string) string { return Format(instant, "15:04") },
+		"day":      func(instant string) string { return Format(instant, "Monday 2 January") },
+		"shortDay": func(instant string) string { return Format(instant, "Mon 2 Jan") },
+		"money":    rules.FormatMoney,
+		"count":    Count,
+		"query":    Query,
+		"bytes":    formatBytes,
+	}
+}
+
+// Format shows a date, or an instant in the offset that it is written in. The service writes the venue's.
+func Format(instant, layout string) string {
+	for _, written := range []string{time.RFC3339, time.DateOnly} {
+		if t, err := time.Parse(written, instant); err == nil {
+			return t.Format(layout)
+		}
+	}
+	return ""
+}
+
+// AddDays counts on from a date. One that is wrong is refused where it is used.
+func AddDays(date string, days int) string {
+	day, _ := time.Parse(time.DateOnly, date)
+	return day.AddDate(0, 0, days).Format(time.DateOnly)
+}
+
+// Count is a number with its noun, as "1 table".
+func Count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}
+
+// Query adds names and values to a path, leaving out those that are empty.
+func Query(path string, pairs ...any) string {
+	values := url.Values{}
+	for i := 0; i+1 < len(pairs); i += 2 {
+		if value := fmt.Sprint(pairs[i+1]); value != "" {
+			values.Add(fmt.Sprint(pairs[i]), value)
+		}
+	}
+	return strings.TrimSuffix(path+"?"+values.Encode(), "?")
+}
+
+// Sentence gives a refusal's detail a capital and a full stop.
+func Sentence(detail string) string {
+	first, size := utf8.DecodeRuneInString(detail)
+	return string(unicode.ToUpper(first)) + detail[size:] + "."
+}
+
+func formatBytes(n uint64) string {
+	size, units := float64(n)/(1<<10), []string{"KiB", "MiB", "GiB", "TiB"}
+	for size >= 1024 && len(units) > 1 {
+		size, units = size/1024, units[1:]
+	}
+	return fmt.Sprintf("%.1f %s", size, units[0])
+}

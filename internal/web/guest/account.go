@@ -1,0 +1,192 @@
+package guest
+
+import (
+	"cmp"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/outbound"
+	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/web"
+)
+
+func (p pages) accountRoutes() []web.Route {
+	return []web.Route{
+		{Method: "GET", Path: "/sign-in", Reads: web.Local, Handle: askAddress},
+		{Method: "POST", Path: "/sign-in", Needs: "POST /v1/sign-ins", Handle: p.sendCode},
+		{Method: "GET", Path: "/sign-in/code", Reads: web.Local, Handle: askCode},
+		{Method: "POST", Path: "/sign-in/code", Needs: "POST /v1/session", Handle: p.signIn},
+		{Method: "POST", Path: "/sign-out", Needs: "DELETE /v1/session", Handle: p.signOut},
+		{Method: "GET", Path: "/bookings", Needs: "GET /v1/reservations", Handle: p.bookings},
+		{Method: "GET", Path: outbound.ReturnPage, Needs: "GET /v1/stripe/return", Handle: p.backFromCheckout},
+	}
+}
+
+// signInForm asks where to send a code.
+type signInForm struct {
+	Next, Address string
+	// Zone is that of the venue, in whose country a number without a prefix is dialled.
+	Zone string
+}
+
+// signInBy names what a code can be sent to. It is empty if the cluster sends neither texts nor mail.
+func (p pages) signInBy() string {
+	switch text, mail := p.svc.SendsCodes(); {
+	case text && mail:
+		return "Phone or email"
+	case text:
+		return "Phone"
+	case mail:
+		return "Email"
+	}
+	return ""
+}
+
+func askAddress(r *web.Request) error {
+	return r.Render("sign-in", "Sign in", signInForm{Next: r.Next(""), Address: r.Value("address"), Zone: r.Value("zone")})
+}
+
+func (p pages) sendCode(r *web.Request) error {
+	to, by := wire.Address{Email: r.Value("address")}, "mail"
+	if !strings.Contains(to.Email, "@") {
+		number, _ := rules.Phone(to.Email, r.Value("zone"))
+		to, by = wire.Address{Phone: number}, "text"
+	}
+	sent, err := p.svc.SendCode(r.Call, &to, r.Client)
+	if refused(r, err) {
+		return askAddress(r)
+	} else if err != nil {
+		return err
+	}
+	return r.Redirect(web.Query("/sign-in/code", "sign_in", sent.ID, "by", by, "next", r.Next("")))
+}
+
+func askCode(r *web.Request) error {
+	return r.Render("code", "Enter your code", struct {
+		SignIn, By, Next string
+		Holds            bool
+	}{r.Value("sign_in"), r.Value("by"), r.Next(""), holdsATable(r.Next(""))})
+}
+
+func holdsATable(next string) bool {
+	address, err := url.Parse(next)
+	if err != nil {
+		return false
+	}
+	holds, _ := path.Match("/restaurants/*/book", address.Path)
+	return holds
+}
+
+func (p pages) signIn(r *web.Request) error {
+	session, err := p.svc.SignIn(r.Call, &wire.Proof{SignIn: r.Value("sign_in"), Code: r.Value("code")})
+	if refused(r, err) {
+		return askCode(r)
+	} else if err != nil {
+		return err
+	}
+	web.Guest.SetCookie(r.HTTP, session.Token)
+	next := r.Next("/bookings")
+	if err = r.Redirect(next); holdsATable(next) {
+		// The browser sends this form on, key and all, so the table is held without another tap.
+		r.HTTP.SetStatusCode(fasthttp.StatusTemporaryRedirect)
+	}
+	return err
+}
+
+func (p pages) signOut(r *web.Request) error {
+	if err := p.svc.SignOut(r.Call); err != nil {
+		return err
+	}
+	web.Guest.SetCookie(r.HTTP, "")
+	return r.Redirect("/")
+}
+
+// contactForm is whom a booking is for.
+type contactForm struct {
+	wire.Guest
+	Notes string
+	// Fixed keeps the phone and email, since a link stops working when they change.
+	Fixed bool
+	// Had comes back with the form, so that a field that was not edited cannot undo what staff have written meanwhile.
+	Had wire.Booking
+}
+
+// contactOf returns what the form sent. Before that, it has what the booking has, or else the account's address.
+func (p pages) contactOf(r *web.Request, had wire.Booking) contactForm {
+	form := contactForm{Guest: had.Guest, Notes: had.Notes, Fixed: r.Segment("link") != "", Had: had}
+	take := func(name string, field *string) {
+		if r.Posted(name) != r.Posted("shown_"+name) {
+			*field = r.Posted(name)
+		}
+	}
+	switch {
+	case r.HTTP.IsPost():
+		take("name", &form.Name)
+		take("notes", &form.Notes)
+		if !form.Fixed {
+			take("phone", &form.Phone)
+			take("email", &form.Email)
+		}
+	case form.Guest == wire.Guest{}:
+		me := p.svc.Me(r.Call)
+		form.Phone, form.Email = me.Phone, me.Email
+	}
+	return form
+}
+
+// coming returns some of the visitor's coming bookings, or none if they are not signed in.
+func (p pages) coming(r *web.Request, keep func(wire.Reservation) bool) ([]wire.Reservation, error) {
+	if !r.Can("GET /v1/reservations", "") {
+		return nil, nil
+	}
+	page, err := p.svc.Reservations(r.Call, service.ReservationFilter{Active: new(true)}, service.Paging{Limit: wire.MaxPageSize})
+	return slices.DeleteFunc(page.Items, func(b wire.Reservation) bool { return !keep(b) }), err
+}
+
+func (p pages) bookings(r *web.Request) error {
+	past := r.Value("show") == "past"
+	list, err := p.svc.Reservations(r.Call, service.ReservationFilter{Active: new(!past)}, service.Paging{Limit: 100, After: uint64(max(r.Int("after", 0), 0))})
+	if err != nil {
+		return err
+	}
+	if soonestFirst(list.Items); past {
+		slices.Reverse(list.Items)
+	}
+	page := struct {
+		Me         wire.Caller
+		Past       bool
+		Show, Next string
+		Visits     []visit
+	}{Me: p.svc.Me(r.Call), Past: past, Show: r.Value("show"), Next: list.Next}
+	for _, b := range list.Items {
+		page.Visits = append(page.Visits, p.visitOf(r, b, "/bookings/"+b.ID))
+	}
+	return r.Render("bookings", "My bookings", page)
+}
+
+func soonestFirst(list []wire.Reservation) {
+	slices.SortStableFunc(list, func(a, b wire.Reservation) int {
+		return cmp.Compare(cmp.Or(a.StartDate, a.Start), cmp.Or(b.StartDate, b.Start))
+	})
+}
+
+// backFromCheckout shows the booking to its guest. Anyone else who paid learns only how that went.
+func (p pages) backFromCheckout(r *web.Request) error {
+	id := r.Value("reservation")
+	text, settled, err := p.svc.CheckoutOutcome(id, r.Value("session"))
+	switch {
+	case err != nil:
+		return err
+	case !settled:
+		r.HTTP.Response.Header.Set("Refresh", "2")
+	case r.Can("GET /v1/reservations/{id}", id):
+		return r.Redirect("/bookings/" + id)
+	}
+	return r.Render("back-from-checkout", "Your payment", text)
+}

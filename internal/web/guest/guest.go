@@ -1,0 +1,73 @@
+// Package guest has the pages on which diners and guests search, book, and manage what they booked.
+//
+// Every journey works without JavaScript. Anyone may search, and booking takes a
+// session, so the limits on a guest hold here as they do in the API.
+package guest
+
+import (
+	"embed"
+	"fmt"
+	"hash/crc32"
+	"html/template"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/maitred/maitred/internal/outbound"
+	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/web"
+)
+
+//go:embed templates static
+var files embed.FS
+
+type pages struct{ svc *service.Service }
+
+// Sections are the pages for a guest with a session, and for the holder of one booking's link.
+func Sections(svc *service.Service) []web.Section {
+	p := pages{svc}
+	section := func(visitor web.Visitor, routes ...[]web.Route) web.Section {
+		return web.Section{Files: files, Visitor: visitor, Styles: []string{"guest.css"}, Routes: slices.Concat(routes...), Funcs: template.FuncMap{
+			"quarterHours": quarterHours, "distance": distance, "initial": initial, "hue": hue, "join": strings.Join, "status": statusOf, "address": addressOf,
+			"signInBy": p.signInBy,
+		}}
+	}
+	return []web.Section{
+		section(web.Guest, p.searchRoutes(), p.tableRoutes(), p.stayRoutes(), p.accountRoutes(), p.bookingRoutes("/bookings/{id}")),
+		section(web.LinkHolder, p.bookingRoutes(outbound.LinkPath+"{link}")),
+	}
+}
+
+// quarterHours are a day's starts. A list shows them as the venue does, whatever the browser's language.
+func quarterHours() (clocks []string) {
+	for minutes := 0; minutes < 24*60; minutes += 15 {
+		clocks = append(clocks, fmt.Sprintf("%02d:%02d", minutes/60, minutes%60))
+	}
+	return clocks
+}
+
+func distance(metres int) string {
+	if metres < 1000 {
+		return fmt.Sprintf("%d m", (metres+9)/10*10)
+	}
+	return fmt.Sprintf("%.1f km", float64(metres)/1000)
+}
+
+// initial and hue make the tile of a venue that has no photo.
+func initial(name string) string {
+	for _, c := range strings.TrimPrefix(name, "The ") {
+		if unicode.IsLetter(c) {
+			return string(unicode.ToUpper(c))
+		}
+	}
+	return ""
+}
+
+func hue(name string) uint32 { return crc32.ChecksumIEEE([]byte(name)) % 5 }
+
+func addressOf(street, city string) string {
+	if strings.Contains(street, city) {
+		return street
+	}
+	return strings.TrimPrefix(street+", "+city, ", ")
+}

@@ -1,0 +1,47 @@
+package guest
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/web"
+)
+
+// refused is Request.Refused in a guest's words. The service's own are for programmers.
+func refused(r *web.Request, err error) bool {
+	if !r.Refused(err) {
+		return false
+	}
+	refusal, _ := errors.AsType[*booking.Refusal](err)
+	more, _ := errors.AsType[*service.Explained](err)
+	switch refusal.Code {
+	case booking.SoldOut:
+		if r.Problem = "That time is full."; more != nil && more.Night != "" {
+			r.Problem = "That room is full on the night of " + web.Format(more.Night, "Monday 2 January") + "."
+		}
+	case booking.PriceChanged:
+		r.Problem = "The price has changed, so nothing was done. Please look at the new one."
+	case booking.KeyReused:
+		r.Problem = "This form has been sent before with other answers. Check your bookings before you send it again."
+	case booking.BeyondHorizon:
+		r.Problem = "Bookings are not open that far ahead."
+	case booking.ShortNotice:
+		r.Problem = "That is too soon to book online. Choose a later time, or call the restaurant."
+	case booking.Invalid:
+		r.Problem = web.Sentence(strings.NewReplacer(
+			"guest.", "", "start_date", "check-in", "end_date", "check-out", "qty", "rooms", "q:", "your search:",
+		).Replace(refusal.Detail))
+	}
+	return true
+}
+
+// alternatives are the open times nearest to one that was refused.
+func alternatives(err error) []wire.OpenTime {
+	if more, ok := errors.AsType[*service.Explained](err); ok {
+		return more.Alternatives
+	}
+	return nil
+}

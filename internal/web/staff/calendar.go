@@ -1,0 +1,155 @@
+package staff
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/web"
+	"github.com/maitred/maitred/internal/web/form"
+)
+
+type calendarPage struct {
+	hotel
+	Room                 string
+	Month, Before, After string
+	// Weeks begin on Monday, and have nil for the days of other months.
+	Weeks [][]*night
+}
+
+// night is a cell of the calendar.
+type night struct {
+	wire.Night
+	Class, Free, Why string
+	// Units and Fraction are the price, without a fraction of nothing.
+	Units, Fraction string
+	Rules           []string
+}
+
+const monthLayout = "2006-01"
+
+func (v *visit) calendar() error {
+	h, err := v.hotel()
+	if err != nil {
+		return err
+	}
+	if len(h.Rooms) == 0 {
+		return v.Redirect(v.path("/rooms"))
+	}
+	today := rules.FormatDay(v.house.Today)
+	month := cmp.Or(v.Value("month"), today[:len(monthLayout)])
+	first, refusal := rules.ParseDay("the month's first day", month+"-01")
+	if refusal != nil {
+		return refusal
+	}
+	start := time.Unix(int64(first)*rules.DaySeconds, 0).UTC()
+	page := calendarPage{
+		hotel: h, Room: cmp.Or(v.Value("room"), h.Rooms[0].ID), Month: month,
+		Before: start.AddDate(0, -1, 0).Format(monthLayout), After: start.AddDate(0, 1, 0).Format(monthLayout),
+	}
+	ref := service.RoomRef{HotelID: h.ID, RoomID: page.Room}
+	nights, err := v.svc.Calendar(ref, first, first+venue.Day(start.AddDate(0, 1, -1).Day()))
+	if err != nil {
+		return err
+	}
+	for i, n := range nights.Nights {
+		cell := (int(start.Weekday())+6)%7 + i
+		if cell/7 == len(page.Weeks) {
+			page.Weeks = append(page.Weeks, make([]*night, 7))
+		}
+		page.Weeks[cell/7][cell%7] = describeNight(n, h.Currency, today)
+	}
+	return v.editRange(ref, page)
+}
+
+func describeNight(n wire.Night, currency, today string) *night {
+	units, fraction, _ := strings.Cut(strings.TrimPrefix(rules.FormatMoney(n.Price, currency), currency+" "), ".")
+	cell := &night{Night: n, Units: units, Free: fmt.Sprintf("%d left", n.Left)}
+	if strings.Trim(fraction, "0") != "" {
+		cell.Fraction = "." + fraction
+	}
+	switch {
+	case n.Date < today:
+		cell.Class, cell.Free = "past", fmt.Sprintf("%d sold", n.TotalReserved)
+	case n.StopSell:
+		cell.Class, cell.Free = "full", "Not on sale"
+	case n.Left == 0:
+		cell.Class = "full"
+	}
+	switch steps := n.PriceReason.Steps; {
+	case n.Date < today:
+	case n.PriceSet:
+		cell.Class, cell.Why = cell.Class+" set", "Your price"
+	case steps > 0:
+		cell.Why = "▲ Selling fast"
+	case steps < 0:
+		cell.Why = "▼ Selling slowly"
+	}
+	rule := func(applies bool, format string, args ...any) {
+		if applies {
+			cell.Rules = append(cell.Rules, fmt.Sprintf(format, args...))
+		}
+	}
+	rule(n.MinStay > 0, "Min %d", n.MinStay)
+	rule(n.MaxStay > 0, "Max %d", n.MaxStay)
+	rule(n.ClosedToArrival, "No arrival")
+	rule(n.ClosedToDeparture, "No leaving")
+	rule(n.OutOfOrder > 0, "%d out of order", n.OutOfOrder)
+	rule(n.Overbooking > 0, "%d extra", n.Overbooking)
+	return cell
+}
+
+// editRange sends only the rules that were filled in, so it undoes nobody's other edits.
+func (v *visit) editRange(ref service.RoomRef, page calendarPage) error {
+	edit, last := wire.CalendarEdit{From: v.Value("night")}, v.Value("night")
+	// The form names the last night, and the API the day after it.
+	complete := func() error {
+		day, refusal := rules.ParseDay("last", last)
+		if refusal != nil {
+			return refusal
+		}
+		if edit.To = rules.FormatDay(day + 1); last < edit.From {
+			return rules.Invalid("last must not be before the first")
+		}
+		return nil
+	}
+	return v.edit(editor{
+		title: "Calendar", button: "Apply to these nights", template: "calendar", more: page, groups: rangeFields(&edit, &last, page.Currency),
+		strands: func() ([]wire.Reservation, error) {
+			if err := complete(); err != nil {
+				return nil, err
+			}
+			return v.svc.StrandedByCalendar(ref, &edit)
+		},
+		save: func() (string, error) {
+			_, err := v.svc.EditCalendar(v.Call, ref, &edit)
+			return saved(web.Query(v.path("/calendar"), "room", ref.RoomID, "month", edit.From[:len(monthLayout)])), err
+		},
+	})
+}
+
+func rangeFields(edit *wire.CalendarEdit, last *string, currency string) []*form.Group {
+	return []*form.Group{
+		form.Fields("Change some nights", "Tap the first and the last in the calendar. What you leave blank stays as it is.",
+			form.Text("from", "First night", &edit.From).As("date").Needed(),
+			form.Text("last", "Last night", last).As("date").Needed(),
+			form.Weekdays("weekdays", "Only on", &edit.Weekdays),
+			form.Money("price", "Price in "+currency, &edit.Price, &currency),
+			form.Switch("stop_sell", "Sales", &edit.StopSell, "On sale", "Stop selling"),
+			form.Flag("clear_price", "Go back to the automatic price", &edit.ClearPrice),
+		),
+		form.Fields("Their rules", "0 lifts a rule.",
+			form.Optional("min_stay", "Fewest nights", &edit.MinStay),
+			form.Optional("max_stay", "Most nights", &edit.MaxStay),
+			form.Switch("closed_to_arrival", "Arrivals", &edit.ClosedToArrival, "Allowed", "Not allowed"),
+			form.Switch("closed_to_departure", "Departures", &edit.ClosedToDeparture, "Allowed", "Not allowed"),
+			form.Optional("out_of_order", "Rooms out of order", &edit.OutOfOrder),
+			form.Optional("overbooking", "Extra rooms to sell", &edit.Overbooking),
+		),
+	}
+}

@@ -1,0 +1,174 @@
+package staff
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/web"
+	"github.com/maitred/maitred/internal/web/form"
+)
+
+// editor is a form over a document, and how to store that.
+type editor struct {
+	title, button string
+	groups        []*form.Group
+	// version is the document's. A new one has none.
+	version uint64
+	// save stores the document, and returns the page to go to.
+	save func() (next string, err error)
+	// strands, if set, lists the bookings that would not fit once the document was stored.
+	strands func() ([]wire.Reservation, error)
+	// remove, if set, deletes the document. Removal names the button.
+	remove  func() (next string, err error)
+	removal string
+	// template, if set, shows the form as a part of a page, which also gets more.
+	template string
+	more     any
+}
+
+// editorPage is what the template "form" shows.
+type editorPage struct {
+	*form.Form
+	Version         uint64
+	Button, Removal string
+	Stranded        []wire.Reservation
+	// Anyway, if set, is what to send to save in spite of just those bookings.
+	Anyway string
+	More   any
+}
+
+// edit shows an editor's form, or takes it.
+func (v *visit) edit(e editor) error {
+	page := &editorPage{Form: form.New(e.groups...), Version: e.version, Button: e.button, Removal: e.removal, More: e.more}
+	if v.HTTP.IsPost() {
+		next, err := v.submit(e, page)
+		switch {
+		case err == nil && next != "":
+			return v.Redirect(next)
+		case err != nil && !v.refusedForm(page, err):
+			return err
+		}
+	}
+	v.noteSaved()
+	if e.template == "" {
+		e.template = "editor"
+	}
+	return v.show(e.template, e.title, page)
+}
+
+func saved(path string) string {
+	if strings.Contains(path, "?") {
+		return path + "&saved=yes"
+	}
+	return path + "?saved=yes"
+}
+
+func (v *visit) noteSaved() {
+	if !v.HTTP.IsPost() {
+		v.Notice = map[string]string{"yes": "Saved.", "before": "That form had been sent already. This is what is saved now."}[v.Value("saved")]
+	}
+}
+
+// submit returns no next page if the form needs another look.
+func (v *visit) submit(e editor, page *editorPage) (next string, err error) {
+	v.Call.Key += " " + digest(v.HTTP.PostBody())
+	if e.version != 0 && v.Call.IfMatch == nil {
+		v.Call.IfMatch = new(uint64)
+	}
+	if v.Posted("delete") != "" && e.remove != nil {
+		return e.remove()
+	}
+	// A change to something that this form does not show, or a timer's, is kept without a word.
+	if e.version != 0 && v.Posted("shown") == page.Shown {
+		v.Call.IfMatch = &e.version
+	}
+	stale := e.version != 0 && *v.Call.IfMatch != e.version
+	if stale {
+		// This cannot write. Its refusal tells whether the other edit was this very form, sent twice.
+		if _, err := e.save(); err == nil || web.CodeOf(err) == booking.Code(wire.CodeKeyReused) {
+			return string(v.HTTP.Path()) + "?saved=before", nil
+		} else if refusal, ok := errors.AsType[*booking.Refusal](err); !ok || refusal.Passing() {
+			return "", err
+		}
+	}
+	posted := url.Values{}
+	for name := range v.HTTP.PostArgs().All() {
+		posted[string(name)] = v.Values(string(name))
+	}
+	if e.version == 0 { // Nobody else edits what is not stored, though a default such as today's date may have moved.
+		posted.Set("shown", page.Shown)
+	}
+	faulty := page.Apply(posted) != nil
+	switch {
+	case stale:
+		return "", booking.Refuse(booking.VersionMismatch, "it has changed")
+	case faulty:
+		return "", booking.Refuse(booking.Invalid, "nothing was saved: some fields below need another look")
+	}
+	if e.strands != nil {
+		if page.Stranded, err = v.newlyStranded(e.strands); err != nil {
+			return "", err
+		}
+		if page.Anyway = digestOf(page.Stranded); len(page.Stranded) > 0 && v.Posted("anyway") != page.Anyway {
+			return "", nil
+		}
+		page.Stranded = nil
+	}
+	return e.save()
+}
+
+func (v *visit) refusedForm(page *editorPage, err error) bool {
+	if !v.Refused(err) {
+		return false
+	}
+	refusal, _ := errors.AsType[*booking.Refusal](err)
+	v.Problem, page.Anyway = web.Sentence(page.Blame(readable(refusal.Detail))), ""
+	if more, ok := errors.AsType[*service.Explained](err); ok {
+		page.Stranded = more.Stranded
+	}
+	if refusal.Code == booking.VersionMismatch {
+		v.Problem = "Somebody else saved while you were editing, so your changes are not saved yet. Below are theirs, with yours on top. Check them, and save again."
+	}
+	return true
+}
+
+// newlyStranded leaves out the bookings that do not fit as things are.
+func (v *visit) newlyStranded(strands func() ([]wire.Reservation, error)) ([]wire.Reservation, error) {
+	stranded, err := strands()
+	if err != nil || len(stranded) == 0 {
+		return nil, err
+	}
+	already, err := v.conflicts(len(stranded))
+	known := map[string]bool{}
+	for _, r := range already.Items {
+		known[r.ID] = true
+	}
+	return slices.DeleteFunc(stranded, func(r wire.Reservation) bool { return known[r.ID] }), err
+}
+
+func (v *visit) conflicts(most int) (wire.Page[wire.Reservation], error) {
+	if v.house.Hotel {
+		return v.svc.HotelConflicts(v.house.ID, service.Paging{Limit: most})
+	}
+	return v.svc.RestaurantConflicts(v.house.ID, service.Paging{Limit: most})
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:8])
+}
+
+func digestOf(reservations []wire.Reservation) string {
+	var ids []byte
+	for _, r := range reservations {
+		ids = append(append(ids, r.ID...), ' ')
+	}
+	return digest(ids)
+}

@@ -1,0 +1,152 @@
+package staff
+
+import (
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/web/form"
+)
+
+// hotelEditor returns a page that edits some of a hotel's document.
+func hotelEditor(title string, fields func(*wire.Hotel) []*form.Group) func(*visit) error {
+	return func(v *visit) error {
+		doc, err := v.svc.Hotel(v.house.ID)
+		if err != nil {
+			return err
+		}
+		return v.edit(editor{title: title, button: "Save", groups: fields(&doc), version: doc.Version, save: func() (string, error) {
+			_, err := v.svc.ReplaceHotel(v.Call, doc.ID, &doc)
+			return saved(string(v.HTTP.Path())), err
+		}})
+	}
+}
+
+func (v *visit) newHotel() error {
+	doc := wire.Hotel{ID: v.Value("id")}
+	groups := hotelFields(&doc)
+	groups[0].Fields = append(groups[0].Fields, idField(&doc.ID))
+	return v.edit(editor{title: "Set up a hotel", button: "Go on to the rooms", groups: groups, save: func() (string, error) {
+		made, err := v.svc.CreateHotel(v.Call, &doc)
+		return venuePath(made.ID) + "/new-room", err
+	}})
+}
+
+func hotelFields(doc *wire.Hotel) []*form.Group {
+	return []*form.Group{
+		form.Fields("The hotel", "",
+			form.Text("name", "Name", &doc.Name).Needed(),
+			form.Text("currency", "Currency", &doc.Currency).Needed().Suggesting("currency").Hinted("Such as EUR. A change converts no price."),
+			form.Text("description", "Description", &doc.Description).As("textarea"),
+		),
+		placeFields(&doc.Address, &doc.City, &doc.TimeZone, &doc.Lat, &doc.Lng),
+	}
+}
+
+func hotelRuleFields(doc *wire.Hotel) []*form.Group {
+	return []*form.Group{
+		form.Fields("Stays", "A stay keeps the terms on which it was sold.",
+			form.Text("check_in", "Check-in", &doc.CheckIn).As("time"),
+			form.Text("check_out", "Check-out", &doc.CheckOut).As("time"),
+			form.Optional("free_cancel_hours", "Free cancellation", &doc.FreeCancelHours).Hinted("Until this many hours before check-in."),
+			form.Optional("horizon_days", "Days ahead on sale", &doc.HorizonDays),
+		),
+		form.Fields("Payment", "",
+			form.Flag("prepay", "Guests pay when they book", &doc.Prepay),
+			form.Minutes("hold_seconds", "Time to pay", &doc.HoldSeconds).Hinted("Minutes for which the room is held."),
+		),
+	}
+}
+
+// hotel is a hotel with its room types.
+type hotel struct {
+	wire.Hotel
+	Rooms []wire.Room
+}
+
+func (v *visit) hotel() (h hotel, err error) {
+	if h.Hotel, err = v.svc.Hotel(v.house.ID); err != nil {
+		return h, err
+	}
+	rooms, err := v.svc.Rooms(v.house.ID, service.Paging{Limit: wire.MaxPageSize})
+	h.Rooms = rooms.Items
+	return h, err
+}
+
+// RoomName falls back on the ID, for a room type that has been deleted.
+func (h hotel) RoomName(id string) string {
+	for _, room := range h.Rooms {
+		if room.ID == id {
+			return room.Name
+		}
+	}
+	return id
+}
+
+func (h hotel) roomOptions() (options []form.Option) {
+	for _, room := range h.Rooms {
+		options = append(options, form.Option{Value: room.ID, Label: room.Name})
+	}
+	return options
+}
+
+func (v *visit) rooms() error {
+	h, err := v.hotel()
+	if err != nil {
+		return err
+	}
+	v.noteSaved()
+	return v.show("rooms", "Rooms", h)
+}
+
+func (v *visit) newRoom() error {
+	h, err := v.svc.Hotel(v.house.ID)
+	if err != nil {
+		return err
+	}
+	doc := wire.Room{Sleeps: 2, IsActive: new(true)}
+	return v.edit(editor{title: "Add a type of room", button: "Add the rooms", groups: roomFields(&doc, h.Currency), save: func() (string, error) {
+		_, err := v.svc.CreateRoom(v.Call, h.ID, &doc)
+		return saved(v.path("/rooms")), err
+	}})
+}
+
+func (v *visit) room() error {
+	ref := service.RoomRef{HotelID: v.house.ID, RoomID: v.Segment("room")}
+	h, err := v.svc.Hotel(ref.HotelID)
+	if err != nil {
+		return err
+	}
+	doc, err := v.svc.Room(ref)
+	if err != nil {
+		return err
+	}
+	return v.edit(editor{
+		title: doc.Name, button: "Save", removal: "Delete this type of room", groups: roomFields(&doc, h.Currency), version: doc.Version,
+		save: func() (string, error) {
+			_, err := v.svc.ReplaceRoom(v.Call, ref, &doc)
+			return saved(v.path("/rooms")), err
+		},
+		strands: func() ([]wire.Reservation, error) { return v.svc.StrandedByRoom(ref, &doc) },
+		remove: func() (string, error) {
+			if err := v.Authorize("DELETE /v1/hotels/{id}/rooms/{room}", h.ID); err != nil {
+				return "", err
+			}
+			return saved(v.path("/rooms")), v.svc.DeleteRoom(v.Call, ref)
+		},
+	})
+}
+
+func roomFields(doc *wire.Room, currency string) []*form.Group {
+	return []*form.Group{
+		form.Fields("The room", "",
+			form.Text("name", "Name", &doc.Name).Needed().Hinted("Such as Garden double."),
+			form.Number("sleeps", "Sleeps", &doc.Sleeps).Needed(),
+			form.Optional("quantity", "How many rooms", &doc.Quantity).Needed(),
+			form.Text("description", "Description", &doc.Description).As("textarea"),
+			form.Flag("is_active", "On sale", doc.IsActive),
+		),
+		form.Fields("A night's price, in "+currency, "A night's price stays within this range, unless you set one in the calendar.",
+			form.Money("price_min", "Lowest price", &doc.PriceMin, &currency).Needed(),
+			form.Money("price_max", "Highest price", &doc.PriceMax, &currency).Needed(),
+		),
+	}
+}

@@ -1,0 +1,222 @@
+package staff
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bojanz/currency"
+	"github.com/valyala/fasthttp"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/report"
+	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/web"
+	"github.com/maitred/maitred/internal/web/chart"
+)
+
+// maxReportDays is as many bars as a chart can show.
+const maxReportDays = 366
+
+type reportsPage struct {
+	From, Last, Currency string
+	Presets, Files       []tab
+	OtherCurrencies      []string
+	Figures              [][2]string
+	Graphs               []*graph
+}
+
+// graph is a chart, and the same figures as a table.
+type graph struct {
+	Title, By string
+	SVG       template.HTML
+	Names     []string
+	Rows      []graphRow
+	Empty     bool
+	err       error
+}
+
+type graphRow struct {
+	Label  string
+	Values []string
+}
+
+// measure is a series of a graph.
+type measure[T any] struct {
+	name string
+	of   func(*T) float64
+}
+
+// unit words a graph's values in its table, and more briefly on its axis.
+type unit struct{ full, brief func(float64) string }
+
+func counted() unit {
+	whole := func(n float64) string { return strconv.FormatFloat(n, 'f', 0, 64) }
+	return unit{whole, whole}
+}
+
+func percent(n float64) string { return fmt.Sprintf("%.0f%%", n) }
+
+func newGraph[T any](title, by string, rows []T, label func(*T) string, u unit, measures ...measure[T]) *graph {
+	g, bars := &graph{Title: title, By: by, Empty: true}, chart.Bars{Format: u.brief}
+	for _, m := range measures {
+		g.Names, bars.Series = append(g.Names, m.name), append(bars.Series, make([]float64, len(rows)))
+	}
+	for i := range rows {
+		row := graphRow{Label: label(&rows[i])}
+		for j, m := range measures {
+			value := m.of(&rows[i])
+			bars.Series[j][i], row.Values, g.Empty = value, append(row.Values, u.full(value)), g.Empty && value == 0
+		}
+		g.Rows, bars.Labels = append(g.Rows, row), append(bars.Labels, row.Label)
+	}
+	if !g.Empty {
+		g.SVG, g.err = bars.SVG()
+	}
+	return g
+}
+
+// reportQuery reads a range by its last day, as people name it. The default is four weeks up to today.
+func (v *visit) reportQuery() (query wire.ReportQuery, last string, err error) {
+	end, badLast := v.day("last")
+	from, badFrom := v.day("from")
+	if v.Value("from") == "" {
+		from = end - 27
+	}
+	if err = cmp.Or(badLast, badFrom); err == nil && (end < from || end-from >= maxReportDays) {
+		err = rules.Invalid("a report here covers 1 to %d days; choose a last day within that of the first", maxReportDays)
+	}
+	return wire.ReportQuery{From: rules.FormatDay(from), To: rules.FormatDay(end + 1), Currency: v.Value("currency")}, rules.FormatDay(end), err
+}
+
+func (v *visit) reportsPage() (page reportsPage, query wire.ReportQuery, err error) {
+	query, page.Last, err = v.reportQuery()
+	page.From = query.From
+	preset := func(label string, from, last venue.Day) {
+		first, end := rules.FormatDay(v.house.Today+from), rules.FormatDay(v.house.Today+last)
+		page.Presets = append(page.Presets, tab{web.Query("", "from", first, "last", end), label, first == page.From && end == page.Last})
+	}
+	preset("Last 7 days", -6, 0)
+	preset("Last 4 weeks", -27, 0)
+	preset("Last 13 weeks", -90, 0)
+	preset("Next 4 weeks", 0, 27)
+	for _, by := range v.reportTables() {
+		page.Files = append(page.Files, tab{Path: web.Query(v.path("/reports/"+by+".csv"), "from", page.From, "last", page.Last, "currency", query.Currency), Label: by})
+	}
+	return page, query, err
+}
+
+func (v *visit) reportTables() []string {
+	if v.house.Hotel {
+		return []string{wire.ByDay, wire.BySource}
+	}
+	return []string{wire.ByDay, wire.BySource, wire.ByHour}
+}
+
+func (v *visit) reports() error {
+	page, query, err := v.reportsPage()
+	if err == nil && v.house.Hotel {
+		err = v.hotelFigures(&page, query)
+	} else if err == nil {
+		err = v.restaurantFigures(&page, query)
+	}
+	for _, g := range page.Graphs {
+		err = cmp.Or(err, g.err)
+	}
+	if err != nil && !v.Refused(err) {
+		return err
+	}
+	return v.show("reports", "Reports", page)
+}
+
+func sourceInWords(source string) string {
+	return map[string]string{wire.SourceOnline: "Online", wire.SourcePhone: "Phone", wire.SourceWalkIn: "Walk-in"}[source]
+}
+
+func (v *visit) restaurantFigures(page *reportsPage, query wire.ReportQuery) error {
+	r, err := v.svc.RestaurantReport(v.house.ID, query)
+	if err != nil {
+		return err
+	}
+	type row = wire.RestaurantFigures
+	date := func(f *row) string { return web.Format(f.Date, "2 Jan") }
+	covers := measure[row]{"Covers", func(f *row) float64 { return float64(f.Covers) }}
+	page.Figures = [][2]string{
+		{"Covers", fmt.Sprint(r.Totals.Covers)}, {"Tables in use", percent(100 * r.Totals.Use)}, {"No-shows", percent(100 * r.Totals.NoShowRate)},
+		{"Cancelled", percent(100 * r.Totals.CancellationRate)}, {"Guests turned away", fmt.Sprint(r.Totals.TurnedAwayCovers)},
+	}
+	page.Graphs = []*graph{
+		newGraph("Covers", "Day", r.Days, date, counted(), covers, measure[row]{"Turned away", func(f *row) float64 { return float64(f.TurnedAwayCovers) }}),
+		newGraph("Tables in use, by hour", "Hour", r.Hours, func(f *wire.HourFigures) string { return fmt.Sprintf("%02d:00", f.Hour) }, unit{percent, percent},
+			measure[wire.HourFigures]{"In use", func(f *wire.HourFigures) float64 { return 100 * f.Use }}),
+		newGraph("Covers by source", "Source", r.Sources, func(f *row) string { return sourceInWords(f.Source) }, counted(), covers),
+		newGraph("Bookings lost", "Day", r.Days, date, counted(),
+			measure[row]{"Cancelled", func(f *row) float64 { return float64(f.Cancelled) }}, measure[row]{"No-shows", func(f *row) float64 { return float64(f.NoShows) }}),
+	}
+	return nil
+}
+
+func (v *visit) hotelFigures(page *reportsPage, query wire.ReportQuery) error {
+	r, err := v.svc.HotelReport(v.house.ID, query)
+	if err != nil {
+		return err
+	}
+	type row = wire.HotelFigures
+	date := func(f *row) string { return web.Format(f.Date, "2 Jan") }
+	digits, _ := currency.GetDigits(r.Currency)
+	major := math.Pow10(int(digits))
+	money := unit{func(n float64) string { return rules.FormatMoney(int64(math.Round(n*major)), r.Currency) }, counted().brief}
+	page.Currency, page.OtherCurrencies, page.Figures = query.Currency, r.OtherCurrencies, [][2]string{
+		{"Occupancy", percent(100 * r.Totals.Occupancy)}, {"Revenue", rules.FormatMoney(r.Totals.Revenue, r.Currency)},
+		{"Average rate (ADR)", rules.FormatMoney(r.Totals.ADR, r.Currency)}, {"Per room (RevPAR)", rules.FormatMoney(r.Totals.RevPAR, r.Currency)},
+		{"Cancelled", percent(100 * r.Totals.CancellationRate)},
+	}
+	page.Graphs = []*graph{
+		newGraph("Occupancy", "Night", r.Days, date, unit{percent, percent}, measure[row]{"Occupancy", func(f *row) float64 { return 100 * f.Occupancy }}),
+		newGraph("Revenue in "+r.Currency, "Night", r.Days, date, money, measure[row]{"Revenue", func(f *row) float64 { return float64(f.Revenue) / major }}),
+		newGraph("Average rate in "+r.Currency, "Night", r.Days, date, money, measure[row]{"Average rate", func(f *row) float64 { return float64(f.ADR) / major }}),
+		newGraph("Room nights by source", "Source", r.Sources, func(f *row) string { return sourceInWords(f.Source) }, counted(),
+			measure[row]{"Room nights", func(f *row) float64 { return float64(f.RoomNights) }}),
+	}
+	return nil
+}
+
+// reportFile answers with one table of a report.
+func (v *visit) reportFile() error {
+	by, isCSV := strings.CutSuffix(v.Segment("report"), ".csv")
+	if !isCSV || !slices.Contains(v.reportTables(), by) {
+		return notFound()
+	}
+	query, last, err := v.reportQuery()
+	if err == nil {
+		err = v.writeReport(query, by)
+	}
+	if err != nil {
+		return err
+	}
+	header := &v.HTTP.Response.Header
+	header.SetContentType("text/csv; charset=utf-8")
+	header.Set(fasthttp.HeaderCacheControl, "no-store")
+	header.Set(fasthttp.HeaderContentDisposition, fmt.Sprintf(`attachment; filename="%s-by-%s-%s-%s.csv"`, v.house.ID, by, query.From, last))
+	return nil
+}
+
+func (v *visit) writeReport(query wire.ReportQuery, by string) error {
+	if v.house.Hotel {
+		r, err := v.svc.HotelReport(v.house.ID, query)
+		if err != nil {
+			return err
+		}
+		return report.HotelCSV(v.HTTP, &r, by)
+	}
+	r, err := v.svc.RestaurantReport(v.house.ID, query)
+	if err != nil {
+		return err
+	}
+	return report.RestaurantCSV(v.HTTP, &r, by)
+}

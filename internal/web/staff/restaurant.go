@@ -1,0 +1,168 @@
+package staff
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/web/form"
+)
+
+// restaurantEditor returns a page that edits some of a restaurant's document.
+func restaurantEditor(title string, fields func(*wire.Restaurant) []*form.Group) func(*visit) error {
+	return func(v *visit) error {
+		doc, err := v.svc.Restaurant(v.Call, v.house.ID)
+		if err != nil {
+			return err
+		}
+		return v.edit(editor{
+			title: title, button: "Save", groups: fields(&doc), version: doc.Version,
+			save: func() (string, error) {
+				_, err := v.svc.ReplaceRestaurant(v.Call, doc.ID, &doc)
+				return saved(string(v.HTTP.Path())), err
+			},
+			strands: func() ([]wire.Reservation, error) {
+				trial := *v.Call
+				trial.DryRun = true
+				tried, err := v.svc.ReplaceRestaurant(&trial, doc.ID, &doc)
+				return tried.Stranded, err
+			},
+		})
+	}
+}
+
+func (v *visit) newRestaurant() error {
+	doc := wire.Restaurant{ID: v.Value("id")}
+	groups := append(restaurantFields(&doc), form.Hours(&doc.Hours), tableSizes(&doc))
+	groups[0].Fields = append(groups[0].Fields, idField(&doc.ID))
+	return v.edit(editor{title: "Set up a restaurant", button: "Open for bookings", groups: groups, save: func() (string, error) {
+		made, err := v.svc.CreateRestaurant(v.Call, &doc)
+		return venuePath(made.ID), err
+	}})
+}
+
+func idField(id *string) *form.Field {
+	return form.Text("id", "Short name", id).Needed().Hinted("For its web address: letters, digits, - and _. It cannot be changed later.")
+}
+
+func placeFields(address, city, zone *string, lat, lng **float64) *form.Group {
+	return form.Fields("Where it is", "",
+		form.Text("address", "Address", address).As("textarea"),
+		form.Text("city", "City", city),
+		form.Text("time_zone", "Time zone", zone).Needed().Suggesting("timeZone").Hinted("Such as Europe/Paris."),
+		form.Position("Position", lat, lng).Needed().Hinted("Latitude and longitude, as a map copies them: 48.8566, 2.3522."),
+	)
+}
+
+func restaurantFields(doc *wire.Restaurant) []*form.Group {
+	return []*form.Group{
+		form.Fields("The restaurant", "",
+			form.Text("name", "Name", &doc.Name).Needed(),
+			form.Words("cuisine", "Cuisine", &doc.Cuisine).Hinted("Such as italian, pizza."),
+		),
+		placeFields(&doc.Address, &doc.City, &doc.TimeZone, &doc.Lat, &doc.Lng),
+	}
+}
+
+func hoursFields(doc *wire.Restaurant) []*form.Group {
+	week := form.Hours(&doc.Hours)
+	week.Fields = append(week.Fields, form.Words("holidays", "Public holidays", &doc.Holidays).As("textarea").Hinted("The dates that PH stands for, such as 2027-12-25, 2028-01-01."))
+	return []*form.Group{week, form.List[wire.SpecialDays]{
+		Name: "special_days", Title: "Special days", Hint: "Other hours on a date or a run of dates. Write off to close.", Add: "Add special days",
+		Key: func(s wire.SpecialDays) string { return s.Date },
+		Fields: func(s *wire.SpecialDays) []*form.Field {
+			return []*form.Field{
+				form.Text("date", "First day", &s.Date).As("date"), form.Text("through", "Last day", &s.Through).As("date"), form.Text("hours", "Hours", &s.Hours),
+			}
+		},
+	}.Of(&doc.SpecialDays)}
+}
+
+func tableSizes(doc *wire.Restaurant) *form.Group {
+	return form.List[wire.TableSize]{
+		Name: "tables", Title: "Tables", Add: "Add a size of table",
+		Hint: "A row for each size. Those for walk-ins are never booked ahead. Names are optional, one on each line; without them the tables for four are 4-1, 4-2 and so on.",
+		Key:  func(t wire.TableSize) string { return strconv.Itoa(t.Seats) },
+		Fields: func(t *wire.TableSize) []*form.Field {
+			return []*form.Field{
+				form.Number("seats", "Seats", &t.Seats), form.Number("count", "How many", &t.Count),
+				form.Number("walk_in", "For walk-ins", &t.WalkIn), form.Lines("names", "Names", &t.Names),
+			}
+		},
+	}.Of(&doc.Tables)
+}
+
+func tableFields(doc *wire.Restaurant) []*form.Group {
+	joins := form.List[wire.Join]{
+		Name: "joins", Title: "Tables that can be joined", Hint: "By their sizes, such as 4 + 4 to seat 8.", Add: "Add a join",
+		Key: func(j wire.Join) string { return fmt.Sprint(j.Tables) },
+		Fields: func(j *wire.Join) []*form.Field {
+			return []*form.Field{form.Sum("tables", "Sizes joined", &j.Tables), form.Number("seats", "Seats together", &j.Seats)}
+		},
+	}
+	blocks := form.List[wire.Block]{
+		Name: "blocks", Title: "Tables off sale", Hint: "For a private party, or a terrace in the rain.", Add: "Take tables off sale",
+		Key: func(b wire.Block) string { return fmt.Sprint(b.Seats, b.Start) },
+		Fields: func(b *wire.Block) []*form.Field {
+			return []*form.Field{
+				form.Number("seats", "Size of table", &b.Seats), form.Number("count", "Tables", &b.Count),
+				form.WallTime("start", "From", &b.Start), form.WallTime("end", "Until", &b.End), form.Text("reason", "Reason", &b.Reason),
+			}
+		},
+	}
+	return []*form.Group{tableSizes(doc), joins.Of(&doc.Joins), blocks.Of(&doc.Blocks)}
+}
+
+func ruleFields(doc *wire.Restaurant) []*form.Group {
+	turns := form.List[wire.Turn]{
+		Name: "turns", Title: "Longer turns for larger parties", Add: "Add a turn",
+		Key: func(t wire.Turn) string { return strconv.Itoa(t.FromParty) },
+		Fields: func(t *wire.Turn) []*form.Field {
+			return []*form.Field{form.Number("from_party", "From a party of", &t.FromParty), form.Number("minutes", "Minutes", &t.Minutes)}
+		},
+	}
+	return []*form.Group{
+		form.Fields("Online booking", "",
+			form.Flag("online_paused", "Pause online booking", &doc.OnlinePaused),
+			form.Number("min_notice_minutes", "Least notice", &doc.MinNoticeMinutes).Hinted("In minutes. Blank for none."),
+			form.Optional("horizon_days", "Days ahead on sale", &doc.HorizonDays).Hinted("By phone too."),
+		),
+		form.Fields("Seating", "",
+			form.Optional("turn_minutes", "Turn", &doc.TurnMinutes).Hinted("Minutes for which a party keeps its table."),
+			form.Number("last_seating_minutes", "Last seating", &doc.LastSeatingMinutes).Hinted("Minutes before closing. Blank for a whole turn."),
+			form.Number("covers_per_slot", "Pacing", &doc.CoversPerSlot).Hinted("The most guests who start in a quarter hour. Blank for no limit."),
+			form.Number("larger_sizes", "Larger tables", &doc.LargerSizes).Hinted("How many sizes up a party may go when its own is full."),
+		),
+		turns.Of(&doc.Turns).Then(func() {
+			slices.SortStableFunc(doc.Turns, func(a, b wire.Turn) int { return a.FromParty - b.FromParty })
+		}),
+		cardFields(doc),
+	}
+}
+
+func cardFields(doc *wire.Restaurant) *form.Group {
+	var card wire.CardRule
+	var fee *int64
+	asks := doc.Card != nil
+	if asks {
+		card, fee = *doc.Card, &doc.Card.FeePerGuest
+	}
+	return form.Fields("Cards and no-show fees", "Online diners give a card if any of the party, the weekday or the date calls for one.",
+		form.Flag("card", "Ask for a card", &asks),
+		form.Text("card.currency", "Currency", &card.Currency).Suggesting("currency"),
+		form.Money("card.fee_per_guest", "Fee for each guest", &fee, &card.Currency),
+		form.Number("card.from_party", "For parties from", &card.FromParty).Hinted("1 asks everyone."),
+		form.Weekdays("card.weekdays", "On these weekdays", &card.Weekdays),
+		form.Words("card.dates", "On these dates", &card.Dates).Hinted("Such as 2027-02-14, 2027-12-31."),
+		form.Minutes("card.hold_seconds", "Time to give the card", &card.HoldSeconds).Hinted("In minutes, up to 30."),
+		form.Minutes("card.grace_seconds", "Wait before charging", &card.GraceSeconds).Hinted("Minutes in which a no-show can be undone."),
+	).Then(func() {
+		if card.FeePerGuest, doc.Card = 0, nil; fee != nil {
+			card.FeePerGuest = *fee
+		}
+		if asks {
+			doc.Card = &card
+		}
+	})
+}

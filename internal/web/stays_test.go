@@ -1,0 +1,89 @@
+package web_test
+
+import (
+	"testing"
+
+	"github.com/maitred/maitred/api/client"
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/web/webtest"
+)
+
+func TestAGuestSearchesPaysChangesAndCancels(t *testing.T) {
+	withAndWithoutScript(t, func(s scene, tab *webtest.Tab, named func(string) string, shot func(string)) {
+		venue, room, guest, address := unique(named("Quayside House")), named("Harbour double"), named("Ben Okafor"), newEmail()
+		id := s.hotel(venue, room, true)
+		tab.Open("/hotels")
+		tab.Fill("Place or name", venue)
+		tab.Fill("Check-in", s.date(0))
+		tab.Fill("Check-out", s.date(2))
+		tab.Tap("Search")
+		tab.See(venue, "From NZD 400.00", "1 room left")
+		shot("rooms")
+		tab.Tap("See rooms at " + venue)
+		tab.See(room, "NZD 400.00 for 2 nights")
+		shot("hotel")
+		tab.Tap("Choose")
+		s.enterCode(tab, address, address)
+		tab.Tap("Sign in")
+		tab.Fill("Name", guest)
+		shot("stay")
+		tab.Tap("Hold the room")
+		tab.See("Pay to finish", "Held for you", "Pay NZD 400.00")
+		shot("pay")
+		tab.Tap("Pay NZD 400.00")
+		tab.Tap("Pay 40000")
+		tab.See("You are booked", venue, room, guest, "Paid NZD 400.00", "Free to cancel until")
+		shot("stay-booked")
+
+		tab.Tap("Change")
+		tab.Fill("Check-out", s.date(3))
+		tab.Tap("See the new price")
+		tab.See("comes to NZD 600.00, in place of NZD 400.00")
+		shot("change-stay")
+		tab.Tap("Save the change")
+		tab.See("Total NZD 600.00", "Pay NZD 200.00")
+		tab.Tap("Cancel")
+		tab.See("will be refunded in full")
+		tab.Tap("Yes, cancel it")
+		tab.See("This booking is cancelled", "Refund NZD 400.00")
+		s.only(client.ReservationFilter{HotelID: id}, wire.StatusCancelled)
+	})
+}
+
+func TestAGuestNeverPaysMoreThanTheySaw(t *testing.T) {
+	s := shared(t)
+	id, tab := s.hotel("The Old Mill", "Garden room", false), s.signedIn(newEmail())
+	page := "/hotels/" + id + "?from=" + s.date(0) + "&to=" + s.date(1)
+	tab.Open(page)
+	tab.Tap("Choose")
+	tab.Fill("Name", "Ben")
+	_, err := s.Admin.EditCalendar(t.Context(), id, "double", wire.CalendarEdit{From: s.date(0), To: s.date(1), Price: new(int64(25000))})
+	s.must(err)
+	tab.Tap("Book this room")
+	tab.See("The price has changed", "NZD 250.00")
+	tab.Tap("Book this room")
+	tab.See("You are booked", "Total NZD 250.00")
+	s.only(client.ReservationFilter{HotelID: id}, wire.StatusBooked)
+
+	tab.Open(page)
+	tab.See("Nothing is free for that stay", "Not available for this stay")
+	tab.Shot("hotel-full")
+	tab.Tap("Sat ")
+	tab.See("NZD 200.00 for 1 night")
+}
+
+func TestSomeoneElseWhoPaysLearnsOnlyHowThatWent(t *testing.T) {
+	s, address := shared(t), newEmail()
+	_, err := s.Admin.Book(t.Context(), wire.Booking{
+		HotelID: s.hotel(webtest.Hostile+" Lodge", "Twin", true), RoomID: "double", StartDate: s.date(20), EndDate: s.date(21), Guest: wire.Guest{Name: "Private Person", Email: address},
+	}, client.Key(address))
+	s.must(err)
+	guest, payer := s.signedIn(address), s.Tab(t)
+	guest.Tap(webtest.Hostile)
+	guest.See("Pay NZD 200.00")
+	payer.Open(webtest.Eval[string](guest, `document.querySelector("main .primary").href`))
+	payer.Tap("Pay 20000")
+	payer.See("You are booked at " + webtest.Hostile)
+	payer.Lacks("Private Person")
+	payer.Shot("back-from-checkout")
+}
