@@ -4,7 +4,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/web"
 )
 
@@ -39,7 +39,7 @@ func (s *Server) issueToken(r *request) error {
 func (s *Server) sendCode(r *request) error {
 	// Else any site could have codes sent, and counted against each of its visitors.
 	if r.fromStrangeSite(s.origins) {
-		return booking.Refuse(booking.Forbidden, "a page asks for codes only from this site, or one that --cors-origins names")
+		return refusal.New(refusal.Forbidden, "a page asks for codes only from this site, or one that --cors-origins names")
 	}
 	var to wire.Address
 	if err := r.decode(&to); err != nil {

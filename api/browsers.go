@@ -8,7 +8,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/web"
 )
 
@@ -34,7 +34,7 @@ func (r *request) fromStrangeSite(named []Origin) bool {
 }
 
 func crossSite() error {
-	return booking.Refuse(booking.Forbidden, "a session cookie changes things only from this site's own pages; elsewhere, send Authorization")
+	return refusal.New(refusal.Forbidden, "a session cookie changes things only from this site's own pages; elsewhere, send Authorization")
 }
 
 // Origin is a site whose scripts may call the API, such as https://book.example.com.

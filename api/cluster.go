@@ -8,7 +8,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 const maxProfileSeconds = 60
@@ -33,7 +33,7 @@ func (s *Server) clusterRoutes() []route {
 
 func (s *Server) backup(r *request) error {
 	stale := r.choice("consistency", false, "stale", "strong")
-	if err := r.refusal(); err != nil {
+	if err := r.Err(); err != nil {
 		return err
 	}
 	backup, err := s.service.Backup(&r.call, stale)
@@ -66,7 +66,7 @@ func (b longBody) Read(p []byte) (int, error) {
 // profile answers in the format of `go tool pprof`.
 func (s *Server) profile(r *request) error {
 	seconds := r.optionalInteger("seconds", 10, 1, maxProfileSeconds)
-	if err := r.refusal(); err != nil {
+	if err := r.Err(); err != nil {
 		return err
 	}
 	r.http.SetContentType("application/octet-stream")
@@ -75,7 +75,7 @@ func (s *Server) profile(r *request) error {
 		return pprof.Lookup(name).WriteTo(r.http, 0)
 	case "cpu":
 		if err := pprof.StartCPUProfile(r.http); err != nil {
-			return booking.Refuse(booking.Unavailable, "this node is already taking a CPU profile; retry when that ends")
+			return refusal.New(refusal.Unavailable, "this node is already taking a CPU profile; retry when that ends")
 		}
 		defer pprof.StopCPUProfile()
 		select {
@@ -84,5 +84,5 @@ func (s *Server) profile(r *request) error {
 		}
 		return nil
 	}
-	return booking.Refuse(booking.NotFound, "the profiles are cpu, heap, allocs and goroutine")
+	return refusal.New(refusal.NotFound, "the profiles are cpu, heap, allocs and goroutine")
 }

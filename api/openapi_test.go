@@ -178,7 +178,7 @@ func TestEveryCodeIsDescribedAndDocumented(t *testing.T) {
 	c := shared(t)
 	declaration := regexp.MustCompile(`Code = "(\w+)"`)
 	var declared, described []string
-	for _, pattern := range []string{"../fsm/booking/*.go", "*.go", "../internal/service/*.go"} {
+	for _, pattern := range []string{"../internal/refusal/*.go", "*.go", "../internal/service/*.go"} {
 		files, err := filepath.Glob(pattern)
 		c.check(err)
 		for _, file := range files {

@@ -13,7 +13,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/raftnode"
 )
@@ -137,7 +137,7 @@ func (s *Server) onLeader(r *request, forwarded bool, handle func() error) error
 			return err
 		}
 		if time.Until(r.call.Deadline) < 50*pause {
-			return booking.Refuse(booking.Unavailable, "the cluster has no leader that this node can reach; retry with the same key")
+			return refusal.New(refusal.Unavailable, "the cluster has no leader that this node can reach; retry with the same key")
 		}
 		time.Sleep(pause)
 	}
@@ -183,10 +183,10 @@ func (r *request) checkQuery(takes []string) error {
 	for name := range r.http.QueryArgs().All() {
 		i := slices.IndexFunc(takes, func(taken string) bool { return taken == string(name) })
 		if i < 0 {
-			return booking.Refuse(booking.Invalid, "unknown parameter %.40q; this route takes %s", name, strings.Join(takes, ", "))
+			return refusal.New(refusal.Invalid, "unknown parameter %.40q; this route takes %s", name, strings.Join(takes, ", "))
 		}
 		if seen&(1<<i) != 0 {
-			return booking.Refuse(booking.Invalid, "%s is given twice", takes[i])
+			return refusal.New(refusal.Invalid, "%s is given twice", takes[i])
 		}
 		seen |= 1 << i
 	}
@@ -197,7 +197,7 @@ func (r *request) readWriteHeaders() error {
 	const maxKeyBytes = 255
 	header := &r.http.Request.Header
 	if r.call.Key = string(header.Peek(wire.HeaderIdempotencyKey)); len(r.call.Key) > maxKeyBytes {
-		return booking.Refuse(booking.BadRequest, "Idempotency-Key may have at most %d characters", maxKeyBytes)
+		return refusal.New(refusal.BadRequest, "Idempotency-Key may have at most %d characters", maxKeyBytes)
 	}
 	if tag := string(header.Peek(fasthttp.HeaderIfMatch)); tag != "" && tag != "*" {
 		// A tag that is not one of ours reads as version 0, which nothing has.
@@ -205,5 +205,5 @@ func (r *request) readWriteHeaders() error {
 		r.call.IfMatch = &version
 	}
 	r.call.DryRun = r.flag("dry_run")
-	return r.refusal()
+	return r.Err()
 }

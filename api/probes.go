@@ -7,7 +7,7 @@ import (
 	"github.com/valyala/fasthttp"
 	"github.com/valyala/fasthttp/fasthttpadaptor"
 
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 //go:embed openapi.yaml
@@ -35,7 +35,7 @@ type health struct {
 
 func (s *Server) ready(r *request) error {
 	if err := s.node.Ready(); err != nil {
-		return booking.Refuse(booking.Unavailable, "%v", err)
+		return refusal.New(refusal.Unavailable, "%v", err)
 	}
 	return r.answer(fasthttp.StatusOK, health{true}, nil)
 }

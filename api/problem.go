@@ -9,38 +9,38 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/service"
 )
 
 // Codes that only HTTP has.
 const (
-	methodNotAllowed booking.Code = "method_not_allowed"
-	tooLarge         booking.Code = "too_large"
-	tooSlow          booking.Code = "too_slow"
-	internal         booking.Code = "internal"
+	methodNotAllowed refusal.Code = "method_not_allowed"
+	tooLarge         refusal.Code = "too_large"
+	tooSlow          refusal.Code = "too_slow"
+	internal         refusal.Code = "internal"
 )
 
-func statusOf(refusal *booking.Refusal) int {
-	switch refusal.Code {
-	case booking.BadRequest:
+func statusOf(refused *refusal.Refusal) int {
+	switch refused.Code {
+	case refusal.BadRequest:
 		return fasthttp.StatusBadRequest
-	case booking.Unauthorized:
+	case refusal.Unauthorized:
 		return fasthttp.StatusUnauthorized
-	case booking.Forbidden:
+	case refusal.Forbidden:
 		return fasthttp.StatusForbidden
-	case booking.RateLimited:
+	case refusal.RateLimited:
 		return fasthttp.StatusTooManyRequests
-	case booking.NotFound:
+	case refusal.NotFound:
 		return fasthttp.StatusNotFound
-	case booking.CursorGone:
+	case refusal.CursorGone:
 		return fasthttp.StatusGone
 	case methodNotAllowed:
 		return fasthttp.StatusMethodNotAllowed
-	case booking.SoldOut, booking.Exists, booking.HasReservations, booking.WrongStatus,
-		booking.PriceChanged, booking.CardRequired, booking.WaitlistFull, booking.LosesQuorum, booking.GuestLimit:
+	case refusal.SoldOut, refusal.Exists, refusal.HasReservations, refusal.WrongStatus,
+		refusal.PriceChanged, refusal.CardRequired, refusal.WaitlistFull, refusal.LosesQuorum, refusal.GuestLimit:
 		return fasthttp.StatusConflict
-	case booking.VersionMismatch:
+	case refusal.VersionMismatch:
 		return fasthttp.StatusPreconditionFailed
 	case tooSlow:
 		return fasthttp.StatusRequestTimeout
@@ -49,7 +49,7 @@ func statusOf(refusal *booking.Refusal) int {
 	case internal:
 		return fasthttp.StatusInternalServerError
 	}
-	if refusal.Passing() {
+	if refused.Passing() {
 		return fasthttp.StatusServiceUnavailable
 	}
 	return fasthttp.StatusUnprocessableEntity
@@ -57,20 +57,20 @@ func statusOf(refusal *booking.Refusal) int {
 
 // explain counts a refusal and gives its status. An error that is no refusal is
 // logged here, once, with the route's pattern and nothing that the caller sent.
-func (s *Server) explain(pattern string, err error) (int, *booking.Refusal) {
-	refusal, ok := errors.AsType[*booking.Refusal](err)
+func (s *Server) explain(pattern string, err error) (int, *refusal.Refusal) {
+	refused, ok := errors.AsType[*refusal.Refusal](err)
 	if !ok {
 		s.log.Error("a request failed", "route", pattern, "error", err)
-		refusal = booking.Refuse(internal, "this node failed to answer; retry with the same key")
+		refused = refusal.New(internal, "this node failed to answer; retry with the same key")
 	}
-	s.metrics.refusals.WithLabelValues(string(refusal.Code)).Inc()
-	return statusOf(refusal), refusal
+	s.metrics.refusals.WithLabelValues(string(refused.Code)).Inc()
+	return statusOf(refused), refused
 }
 
 // refuse answers with a problem.
 func (s *Server) refuse(ctx *fasthttp.RequestCtx, pattern string, err error) {
-	status, refusal := s.explain(pattern, err)
-	problem := wire.Problem{Title: fasthttp.StatusMessage(status), Status: status, Code: wire.Code(refusal.Code), Detail: refusal.Detail}
+	status, refused := s.explain(pattern, err)
+	problem := wire.Problem{Title: fasthttp.StatusMessage(status), Status: status, Code: wire.Code(refused.Code), Detail: refused.Detail}
 	if more, ok := errors.AsType[*service.Explained](err); ok {
 		problem.Alternatives, problem.Night, problem.Stranded = more.Alternatives, more.Night, more.Stranded
 	}
@@ -78,7 +78,7 @@ func (s *Server) refuse(ctx *fasthttp.RequestCtx, pattern string, err error) {
 	case fasthttp.StatusServiceUnavailable:
 		ctx.Response.Header.Set(fasthttp.HeaderRetryAfter, "1")
 	case fasthttp.StatusTooManyRequests:
-		ctx.Response.Header.Set(fasthttp.HeaderRetryAfter, strconv.FormatInt(refusal.RetrySeconds, 10))
+		ctx.Response.Header.Set(fasthttp.HeaderRetryAfter, strconv.FormatInt(refused.RetrySeconds, 10))
 	case fasthttp.StatusUnauthorized:
 		ctx.Response.Header.Set(fasthttp.HeaderWWWAuthenticate, "Bearer")
 	}
@@ -90,7 +90,7 @@ func (s *Server) refuse(ctx *fasthttp.RequestCtx, pattern string, err error) {
 }
 
 // refuseEarly answers a request that reached no route.
-func (s *Server) refuseEarly(ctx *fasthttp.RequestCtx, refusal *booking.Refusal) {
-	s.refuse(ctx, "", refusal)
+func (s *Server) refuseEarly(ctx *fasthttp.RequestCtx, refused *refusal.Refusal) {
+	s.refuse(ctx, "", refused)
 	s.setIndex(ctx, 0)
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service"
 )
@@ -28,7 +28,7 @@ type request struct {
 	relayed bool
 }
 
-func (r *request) refusal() error {
+func (r *request) Err() error {
 	if r.Refusal == nil {
 		return nil
 	}
@@ -120,7 +120,7 @@ func (r *request) paging() service.Paging {
 // values, which may be a guest's details.
 func (r *request) decode(into any) error {
 	if crowded(r.http.PostBody()) {
-		return booking.Refuse(booking.Invalid, "a body may have at most %d entries in one list, and %d values in all", maxListEntries, maxBodyValues)
+		return refusal.New(refusal.Invalid, "a body may have at most %d entries in one list, and %d values in all", maxListEntries, maxBodyValues)
 	}
 	err := json.Unmarshal(r.http.PostBody(), into, json.RejectUnknownMembers(true))
 	if err == nil {
@@ -129,11 +129,11 @@ func (r *request) decode(into any) error {
 	mismatch, ok := errors.AsType[*json.SemanticError](err)
 	switch {
 	case !ok || !jsontext.Value(r.http.PostBody()).IsValid():
-		return booking.Refuse(booking.BadRequest, "the body must be one JSON object in UTF-8, with no field given twice")
+		return refusal.New(refusal.BadRequest, "the body must be one JSON object in UTF-8, with no field given twice")
 	case errors.Is(err, json.ErrUnknownName):
-		return booking.Refuse(booking.Invalid, "unknown field %.80q", mismatch.JSONPointer)
+		return refusal.New(refusal.Invalid, "unknown field %.80q", mismatch.JSONPointer)
 	}
-	return booking.Refuse(booking.BadRequest, "the value at %.80q has the wrong type, or is out of range", mismatch.JSONPointer)
+	return refusal.New(refusal.BadRequest, "the value at %.80q has the wrong type, or is out of range", mismatch.JSONPointer)
 }
 
 // No valid body has more than this.

@@ -18,6 +18,7 @@ import (
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/archive"
 	"github.com/maitred/maitred/internal/devcluster/generate"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/hotel"
 	"github.com/maitred/maitred/internal/rules/restaurant"
@@ -104,7 +105,7 @@ func (b *scaledBook) proposeAll(count int, command func(i int) *fsm.Command) {
 					return err
 				case result.Refusal == nil && !result.Stale:
 					i = int(taken.Add(1)) - 1
-				case result.Stale || result.Refusal.Code != booking.SoldOut:
+				case result.Stale || result.Refusal.Code != refusal.SoldOut:
 					return fmt.Errorf("command %d came to %+v", i, result)
 				}
 			}
@@ -180,8 +181,8 @@ func (b *scaledBook) plan(place *searchcache.Place, daysAhead int) []booking.Ter
 		options, _ := place.Restaurant.Plan(restaurant.Request{Start: start, Party: 4, Source: booking.Online}, now)
 		return options
 	}
-	terms, refusal := place.Hotel.Plan("double", place.Counters(), hotel.Request{Nights: hotel.Nights{From: day, To: day + 1}, Qty: 1}, now, nil)
-	if refusal != nil {
+	terms, refused := place.Hotel.Plan("double", place.Counters(), hotel.Request{Nights: hotel.Nights{From: day, To: day + 1}, Qty: 1}, now, nil)
+	if refused != nil {
 		return nil
 	}
 	return []booking.Terms{terms}

@@ -21,7 +21,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/web"
 	"github.com/maitred/maitred/raftnode"
@@ -113,32 +113,32 @@ func (s *Server) router(forwarded bool) *router.Router {
 		}
 	}
 	r.NotFound = s.pages(forwarded, func(ctx *fasthttp.RequestCtx) {
-		s.refuseEarly(ctx, booking.Refuse(booking.NotFound, "there is no such route; GET /openapi.yaml lists them"))
+		s.refuseEarly(ctx, refusal.New(refusal.NotFound, "there is no such route; GET /openapi.yaml lists them"))
 	})
 	r.MethodNotAllowed = func(ctx *fasthttp.RequestCtx) {
 		// The router lists OPTIONS even when it does not handle it.
 		allowed := string(ctx.Response.Header.Peek(fasthttp.HeaderAllow))
 		ctx.Response.Header.Set(fasthttp.HeaderAllow, strings.Replace(allowed, ", OPTIONS", "", 1))
-		s.refuseEarly(ctx, booking.Refuse(methodNotAllowed, "this route does not take that method; the Allow header lists those it does"))
+		s.refuseEarly(ctx, refusal.New(methodNotAllowed, "this route does not take that method; the Allow header lists those it does"))
 	}
 	return r
 }
 
 // unreadable answers a request that fasthttp gave up on.
 func (s *Server) unreadable(ctx *fasthttp.RequestCtx, err error) {
-	refusal := booking.Refuse(booking.BadRequest, "the request is not valid HTTP/1.1")
+	refused := refusal.New(refusal.BadRequest, "the request is not valid HTTP/1.1")
 	var timeout net.Error
 	switch {
 	case errors.Is(err, fasthttp.ErrBodyTooLarge):
-		refusal = booking.Refuse(tooLarge, "a body may have at most %d KiB, and a photo %d MiB", maxBodyBytes>>10, service.MaxPhotoBytes>>20)
+		refused = refusal.New(tooLarge, "a body may have at most %d KiB, and a photo %d MiB", maxBodyBytes>>10, service.MaxPhotoBytes>>20)
 	case errors.As(err, new(*fasthttp.ErrSmallBuffer)):
-		refusal = booking.Refuse(tooLarge, "the address and headers may have at most %d KiB", maxHeaderBytes>>10)
+		refused = refusal.New(tooLarge, "the address and headers may have at most %d KiB", maxHeaderBytes>>10)
 	case errors.As(err, &timeout) && timeout.Timeout():
 		// A browser opens connections ahead of need, and reads this as the answer to what it later sends. Only on a 408 does it try another.
-		refusal = booking.Refuse(tooSlow, "the request did not arrive within %s", readTimeout)
+		refused = refusal.New(tooSlow, "the request did not arrive within %s", readTimeout)
 	}
-	s.refuseEarly(ctx, refusal)
-	if refusal.Code == tooLarge {
+	s.refuseEarly(ctx, refused)
+	if refused.Code == tooLarge {
 		answerAndLinger(ctx)
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/service"
 )
 
@@ -70,7 +70,7 @@ func TestATokenRevokedAfterItWasLetInWritesNothing(t *testing.T) {
 	c.check(svc.Authorize(call, "POST /v1/reservations", ""))
 	c.delete("/v1/tokens/" + issued.id()).is(204)
 	_, err := svc.Book(call, "", &wire.Booking{RestaurantID: r.id, Start: friday + "T20:00", Party: 2, Guest: wire.Guest{Name: "Ana"}})
-	if refusal, ok := errors.AsType[*booking.Refusal](err); !ok || refusal.Code != booking.Unauthorized {
+	if refused, ok := errors.AsType[*refusal.Refusal](err); !ok || refused.Code != refusal.Unauthorized {
 		t.Errorf("the booking came to %v", err)
 	}
 	c.equal("reservations", c.listed("/v1/reservations"), "")

@@ -8,6 +8,7 @@ import (
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/store"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 func (s *State) apply(index uint64, nowMs int64, commands []Command) []Result {
@@ -32,13 +33,13 @@ func (s *State) apply(index uint64, nowMs int64, commands []Command) []Result {
 // succeeded must never hear "closed" or "past".
 func (s *State) decide(cmd *Command) Result {
 	if !s.honours(cmd.Credential) {
-		return refused(booking.Unauthorized, "this token or session has been revoked or has expired")
+		return refuse(refusal.Unauthorized, "this token or session has been revoked or has expired")
 	}
 	if result, seen := s.repeat(cmd.Request); seen {
 		return result
 	}
 	if cmd.Needs > s.head.Version {
-		return refused(booking.Unavailable, "this needs cluster version %d; upgrade every node first", cmd.Needs)
+		return refuse(refusal.Unavailable, "this needs cluster version %d; upgrade every node first", cmd.Needs)
 	}
 	ledger, reservation, current := s.basis(cmd.Basis)
 	if !current {
@@ -122,11 +123,11 @@ func (s *State) carryOut(cmd *Command, ledger *Ledger, r *booking.Reservation) R
 		s.head.Version = max(s.head.Version, cmd.Upgrade)
 		return Result{}
 	}
-	return refused(booking.Invalid, "the command is incomplete")
+	return refuse(refusal.Invalid, "the command is incomplete")
 }
 
-func refused(code booking.Code, format string, args ...any) Result {
-	return Result{Refusal: booking.Refuse(code, format, args...)}
+func refuse(code refusal.Code, format string, args ...any) Result {
+	return Result{Refusal: refusal.New(code, format, args...)}
 }
 
 func (s *State) putVenue(cmd *Command, ledger *Ledger) Result {
@@ -139,8 +140,8 @@ func (s *State) putVenue(cmd *Command, ledger *Ledger) Result {
 		s.head.LastVenue++
 		v.Number = s.head.LastVenue
 		ledger = s.addLedger(v)
-	} else if refusal := s.Forbids(v.ID, cmd.PutVenue); refusal != nil {
-		return Result{Refusal: refusal}
+	} else if refused := s.Forbids(v.ID, cmd.PutVenue); refused != nil {
+		return Result{Refusal: refused}
 	}
 	v.Number = ledger.Venue.Number
 	s.noteSize(ledger, v)
@@ -152,7 +153,7 @@ func (s *State) putVenue(cmd *Command, ledger *Ledger) Result {
 }
 
 // Forbids refuses a change of a venue that its coming reservations depend on.
-func (s *State) Forbids(venueID string, put *PutVenue) *booking.Refusal {
+func (s *State) Forbids(venueID string, put *PutVenue) *refusal.Refusal {
 	ledger := s.byID[venueID]
 	if ledger == nil || !put.NeedsIdle && len(put.Drops) == 0 {
 		return nil
@@ -160,7 +161,7 @@ func (s *State) Forbids(venueID string, put *PutVenue) *booking.Refusal {
 	dropped := func(claim inventory.Claim) bool { return slices.Contains(put.Drops, claim.Class) }
 	for r := range s.Coming(ledger) {
 		if put.NeedsIdle || slices.ContainsFunc(r.Claims, dropped) {
-			return booking.Refuse(booking.HasReservations, "coming reservations depend on this, such as %s; move or cancel them first", r.ID())
+			return refusal.New(refusal.HasReservations, "coming reservations depend on this, such as %s; move or cancel them first", r.ID())
 		}
 	}
 	return nil

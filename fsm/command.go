@@ -7,6 +7,7 @@ import (
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // Version is the highest command version that this build knows.
@@ -23,7 +24,7 @@ type Command struct {
 
 	// Refusal is a no that depends on the time or the state. It goes through
 	// the log so that it is final for its key.
-	Refusal  *booking.Refusal
+	Refusal  *refusal.Refusal
 	PutVenue *PutVenue
 	Book     *Book
 	Amend    *Amend
@@ -192,7 +193,7 @@ type Result struct {
 	Stale bool
 	// WaitsOutdated means that the basis's venue needs Rewaits before it sells again.
 	WaitsOutdated bool
-	Refusal       *booking.Refusal
+	Refusal       *refusal.Refusal
 
 	Venue       *venue.Venue
 	Reservation *booking.Reservation

@@ -6,6 +6,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/store"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // Erasure removes what is known of a guest: everywhere, or at the basis's venue
@@ -24,17 +25,17 @@ func (e *Erasure) Fields(c *codec.Codec) {
 }
 
 // StillExpected refuses to erase a guest whom a venue is waiting for, or is about to charge.
-func StillExpected(r *booking.Reservation) *booking.Refusal {
+func StillExpected(r *booking.Reservation) *refusal.Refusal {
 	if fee := r.FeeStatus(); !r.Status.Active() && fee != booking.FeeDue && fee != booking.FeeCharging {
 		return nil
 	}
-	return booking.Refuse(booking.HasReservations, "the guest has reservations that are not over, such as %s; cancel or complete them, and let any fee be settled", r.ID())
+	return refusal.New(refusal.HasReservations, "the guest has reservations that are not over, such as %s; cancel or complete them, and let any fee be settled", r.ID())
 }
 
 func (s *State) erase(actor string, erasure *Erasure, ledger *Ledger) Result {
 	for _, number := range erasure.Reservations {
 		if number < 1 || uint64(number) > s.head.LastReservation {
-			return refused(booking.Invalid, "the erasure is out of range")
+			return refuse(refusal.Invalid, "the erasure is out of range")
 		}
 		if r := s.Live(uint64(number)); r != nil && StillExpected(r) != nil {
 			return Result{Refusal: StillExpected(r)}

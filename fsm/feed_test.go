@@ -13,6 +13,7 @@ import (
 	"github.com/maitred/maitred/fsm/fsmtest"
 	"github.com/maitred/maitred/fsm/store"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 const feedDay = 24 * time.Hour
@@ -111,8 +112,8 @@ func TestOnlyASinksOwnCourierMovesItsCursor(t *testing.T) {
 		t.Errorf("the sink is %+v, and a cursor beyond the feed got %v", sink, beyond.Refusal)
 	}
 	for i := range 16 {
-		if refusal := putHook(r, fmt.Sprint(i)).Refusal; (refusal != nil) != (i == 15) {
-			t.Errorf("webhook %d got %v", i+2, refusal)
+		if refused := putHook(r, fmt.Sprint(i)).Refusal; (refused != nil) != (i == 15) {
+			t.Errorf("webhook %d got %v", i+2, refused)
 		}
 	}
 }
@@ -129,8 +130,8 @@ func TestNoCursorFromALostClusterIsTaken(t *testing.T) {
 		r.Clock = r.Clock.Add(time.Duration(attempt) * time.Second)
 		changeVenue(r, 5)
 		for _, cursor := range lost {
-			if refusal := r.FeedSpan().Refuses(cursor); refusal == nil || refusal.Code != booking.CursorGone {
-				t.Errorf("restore %d takes the cursor %d: %v", attempt, cursor, refusal)
+			if refused := r.FeedSpan().Refuses(cursor); refused == nil || refused.Code != refusal.CursorGone {
+				t.Errorf("restore %d takes the cursor %d: %v", attempt, cursor, refused)
 			}
 		}
 		made := seqsAfter(r, 2)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // What one guest's account may have, across all venues. Replay depends on
@@ -25,7 +26,7 @@ const (
 
 // hoards refuses a guest's reservation, as it would be, that takes more than a guest's share.
 // It is decided here so that requests which race cannot all pass.
-func (s *State) hoards(r *booking.Reservation) *booking.Refusal {
+func (s *State) hoards(r *booking.Reservation) *refusal.Refusal {
 	guest := r.Request.Principal
 	if !access.IsGuest(guest) {
 		return nil
@@ -48,30 +49,30 @@ func (s *State) hoards(r *booking.Reservation) *booking.Refusal {
 	}
 	switch {
 	case overlapping >= guestOverlapping:
-		return booking.Refuse(booking.GuestLimit, "you have %d bookings at that time already; cancel one first", overlapping)
+		return refusal.New(refusal.GuestLimit, "you have %d bookings at that time already; cancel one first", overlapping)
 	case r.Version > 0: // It is counted already.
 		return nil
 	case provisional(r) && holds >= guestHolds:
-		return booking.Refuse(booking.GuestLimit, "you have %d holds or places on waitlists already; book or cancel one first", holds)
+		return refusal.New(refusal.GuestLimit, "you have %d holds or places on waitlists already; book or cancel one first", holds)
 	case active >= guestActive:
-		return booking.Refuse(booking.GuestLimit, "you have %d coming bookings already; cancel one first", active)
+		return refusal.New(refusal.GuestLimit, "you have %d coming bookings already; cancel one first", active)
 	case s.madeToday(guest) >= guestPerDay:
-		return booking.Refuse(booking.GuestLimit, "you have made %d bookings within a day; try tomorrow, or call the venue", guestPerDay)
+		return refusal.New(refusal.GuestLimit, "you have made %d bookings within a day; try tomorrow, or call the venue", guestPerDay)
 	}
 	return nil
 }
 
 // comesToHoard is hoards for a guest's own change. Staff may allow what they like.
-func (s *State) comesToHoard(actor string, amend *Amend, old, r *booking.Reservation) *booking.Refusal {
+func (s *State) comesToHoard(actor string, amend *Amend, old, r *booking.Reservation) *refusal.Refusal {
 	if !isGuestOrLink(actor) || amend.Action == booking.CancelByGuest || amend.Action == booking.Confirm {
 		return nil
 	}
 	steps, changes := s.guestsSteps(old)
 	switch {
 	case amend.Action == booking.Change && len(amend.Options) > 0 && changes >= guestChanges:
-		return booking.Refuse(booking.GuestLimit, "this booking has been changed %d times; ask the venue to change it again", changes)
+		return refusal.New(refusal.GuestLimit, "this booking has been changed %d times; ask the venue to change it again", changes)
 	case steps >= guestSteps:
-		return booking.Refuse(booking.GuestLimit, "this booking has been edited %d times; ask the venue to edit it again", steps)
+		return refusal.New(refusal.GuestLimit, "this booking has been edited %d times; ask the venue to edit it again", steps)
 	case rooms(r) > max(rooms(old), guestRooms):
 		return tooManyRooms()
 	case amend.Action == booking.Keep || amend.Action == booking.AskCard || len(amend.Options) > 0:
@@ -100,8 +101,8 @@ func rooms(r *booking.Reservation) int {
 	return r.Stay.Quantity
 }
 
-func tooManyRooms() *booking.Refusal {
-	return booking.Refuse(booking.GuestLimit, "a guest may book up to %d rooms at once; for more, ask the hotel", guestRooms)
+func tooManyRooms() *refusal.Refusal {
+	return refusal.New(refusal.GuestLimit, "a guest may book up to %d rooms at once; for more, ask the hotel", guestRooms)
 }
 
 // spendText counts a text about a reservation, unless the day's are spent. Anyone can

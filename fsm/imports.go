@@ -6,6 +6,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/store"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // Import brings stays that were sold elsewhere to the basis's hotel. Each is
@@ -26,7 +27,7 @@ type Imported struct {
 	// Digest tells a repeat from another stay with the same ID.
 	Digest uint64
 	// Refusal is the leader's no, which stands unless the stay is there already.
-	Refusal *booking.Refusal
+	Refusal *refusal.Refusal
 
 	Status                 booking.Status
 	Source                 booking.Source
@@ -55,7 +56,7 @@ func (v *Verdicts) Fields(c *codec.Codec) { codec.List(c, 1, &v.Stays) }
 // Verdict is zero for a stay that is new and fits.
 type Verdict struct {
 	Existing bool
-	Refusal  *booking.Refusal
+	Refusal  *refusal.Refusal
 }
 
 func (v *Verdict) Fields(c *codec.Codec) {
@@ -67,7 +68,7 @@ func (v *Verdict) Fields(c *codec.Codec) {
 func (s *State) Judge(ledger *Ledger, stay *Imported) Verdict {
 	if s.taken(stay.OwnID) {
 		if !s.hasImported(ledger, stay) {
-			return Verdict{Refusal: booking.Refuse(booking.Exists, "%s is another stay, with another hotel, room or dates; give this one a new ID, or change that reservation", stay.OwnID)}
+			return Verdict{Refusal: refusal.New(refusal.Exists, "%s is another stay, with another hotel, room or dates; give this one a new ID, or change that reservation", stay.OwnID)}
 		}
 		return Verdict{Existing: true}
 	}
@@ -75,11 +76,11 @@ func (s *State) Judge(ledger *Ledger, stay *Imported) Verdict {
 		return Verdict{Refusal: stay.Refusal}
 	}
 	if stay.OwnID == "" || stay.Terms.Stay == nil || malformed(stay.Terms) || stay.Status == booking.Reserved || stay.Status == booking.Waiting {
-		return Verdict{Refusal: booking.Refuse(booking.Invalid, "the terms are out of range")}
+		return Verdict{Refusal: refusal.New(refusal.Invalid, "the terms are out of range")}
 	}
 	r := booking.Reservation{Status: stay.Status, Terms: stay.Terms}
 	if short, fits := ledger.Counters.Fits(nil, r.Held()); !fits {
-		return Verdict{Refusal: &booking.Refusal{Code: booking.SoldOut, Unit: short}}
+		return Verdict{Refusal: &refusal.Refusal{Code: refusal.SoldOut, Unit: short}}
 	}
 	return Verdict{}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/maitred/maitred/fsm/failpoint"
 	"github.com/maitred/maitred/fsm/store"
 	"github.com/maitred/maitred/fsm/totals"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // Replay depends on these: change them only behind a new Version.
@@ -19,7 +20,7 @@ const (
 type receipt struct {
 	Request     booking.Request
 	At          int64
-	Refusal     *booking.Refusal
+	Refusal     *refusal.Refusal
 	Venue       uint32
 	Reservation uint64
 	Token       uint64
@@ -48,7 +49,7 @@ func (s *State) repeat(request booking.Request) (result Result, seen bool) {
 	case first == nil:
 		return result, false
 	case first.Request.Digest != request.Digest:
-		return refused(booking.KeyReused, "this key was used for a different request; use a new key"), true
+		return refuse(refusal.KeyReused, "this key was used for a different request; use a new key"), true
 	case first.Reservation != 0:
 		if r := s.Live(first.Reservation); r != nil {
 			return s.Describe(r), true

@@ -9,6 +9,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // model is the state machine's rules with no counters, indexes, queues or
@@ -40,7 +41,7 @@ type entry struct {
 
 // outcome is a refusal, a reservation, a venue or else stale or done.
 type outcome struct {
-	code  booking.Code
+	code  refusal.Code
 	entry *entry
 	venue string
 	stale bool
@@ -128,7 +129,7 @@ func (m *model) advance(to time.Time) {
 
 func (m *model) apply(cmd *fsm.Command) outcome {
 	if use, seen := m.keys[cmd.Request.Key]; seen && use.digest != cmd.Request.Digest {
-		return outcome{code: booking.KeyReused}
+		return outcome{code: refusal.KeyReused}
 	} else if seen && use.entry != nil && use.entry.block != 0 {
 		return outcome{stale: true}
 	} else if seen {
@@ -174,7 +175,7 @@ func (m *model) putVenue(id string, put *fsm.PutVenue) outcome {
 	for _, e := range m.entries {
 		coming := e.venue == id && !e.is(booking.Completed, booking.Cancelled, booking.NoShow) && e.terms.End > m.now.Unix()
 		if coming && (put.NeedsIdle || slices.ContainsFunc(e.terms.Claims, dropped)) {
-			return outcome{code: booking.HasReservations}
+			return outcome{code: refusal.HasReservations}
 		}
 	}
 	m.versions[id]++
@@ -183,11 +184,11 @@ func (m *model) putVenue(id string, put *fsm.PutVenue) outcome {
 
 func (m *model) book(venue string, book *fsm.Book) outcome {
 	if book.OwnID != "" && slices.ContainsFunc(m.entries, func(e *entry) bool { return e.ownID == book.OwnID }) {
-		return outcome{code: booking.Exists}
+		return outcome{code: refusal.Exists}
 	}
 	e := &entry{number: uint64(len(m.entries) + 1), version: 1, venue: venue, ownID: book.OwnID, status: book.Status, payments: map[string]booking.PaymentStatus{}}
 	if !m.sell(e, book.Options) {
-		return outcome{code: booking.SoldOut}
+		return outcome{code: refusal.SoldOut}
 	}
 	if e.lapses = m.after(book.HoldSeconds); book.Wait != nil {
 		e.wait = *book.Wait
@@ -229,9 +230,9 @@ func (m *model) amend(e *entry, amend *fsm.Amend) outcome {
 	switch {
 	case done || e.is(to):
 	case !allowed:
-		return outcome{code: booking.WrongStatus}
+		return outcome{code: refusal.WrongStatus}
 	case len(amend.Options) > 0 && !m.sell(e, amend.Options):
-		return outcome{code: booking.SoldOut}
+		return outcome{code: refusal.SoldOut}
 	default:
 		e.guestConfirmed = e.guestConfirmed || amend.Action == booking.Confirm
 		free := m.now.Unix() < e.terms.FreeCancelUntil

@@ -8,6 +8,7 @@ import (
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/fsm/store"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // OutboxCommand is a step of the leader's workers, or an order of the operator's.
@@ -170,16 +171,16 @@ func (s *State) runOutbox(cmd *OutboxCommand) Result {
 	return Result{Jobs: s.claim(cmd.Claim, cmd.Most)}
 }
 
-func (s *State) intervene(cmd *OutboxCommand) *booking.Refusal {
+func (s *State) intervene(cmd *OutboxCommand) *refusal.Refusal {
 	switch e := s.OutboxEntry(max(cmd.Wake, cmd.Discard)); {
 	case e == nil:
-		return booking.Refuse(booking.NotFound, "the outbox has no such entry; it may have been delivered")
+		return refusal.New(refusal.NotFound, "the outbox has no such entry; it may have been delivered")
 	case cmd.Discard != 0 && e.Status != outbox.Failed:
-		return booking.Refuse(booking.WrongStatus, "only an entry that has failed can be discarded")
+		return refusal.New(refusal.WrongStatus, "only an entry that has failed can be discarded")
 	case cmd.Discard != 0:
 		s.forget(e)
 	case e.Kind == outbox.Direct && e.Message == nil:
-		return booking.Refuse(booking.WrongStatus, "this message's words are not kept; the guest must ask for it again")
+		return refusal.New(refusal.WrongStatus, "this message's words are not kept; the guest must ask for it again")
 	default:
 		s.update(e, func(e *outbox.Entry) { e.Wake(s.now()) })
 	}

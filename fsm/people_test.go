@@ -14,6 +14,7 @@ import (
 	"github.com/maitred/maitred/fsm/fsmtest"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/outbox"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 func openWithTexts(t fsmtest.T) *fsmtest.Replica {
@@ -28,7 +29,7 @@ func codeTo(address string, nonce uint64, perDay int) *fsm.Command {
 	}}}
 }
 
-func codeOf(result fsm.Result) booking.Code {
+func codeOf(result fsm.Result) refusal.Code {
 	if result.Refusal == nil {
 		return ""
 	}
@@ -39,7 +40,7 @@ func TestTheClusterSendsOnlySoManyCodesInADay(t *testing.T) {
 	r := openWithTexts(t)
 	began := r.Clock
 	var sent uint64
-	text := func(want booking.Code) fsm.Result {
+	text := func(want refusal.Code) fsm.Result {
 		t.Helper()
 		sent++
 		result := r.Do(codeTo(fmt.Sprint("+120255501", 10+sent), sent, 3))
@@ -53,7 +54,7 @@ func TestTheClusterSendsOnlySoManyCodesInADay(t *testing.T) {
 		text("")
 	}
 	r.Restart()
-	if wait := text(booking.RateLimited).Refusal.RetrySeconds; wait != 22*3600 {
+	if wait := text(refusal.RateLimited).Refusal.RetrySeconds; wait != 22*3600 {
 		t.Errorf("the limit lasts %d s", wait)
 	}
 	if result := r.Do(codeTo("ana@example.com", 1, 3)); result.Refusal != nil {
@@ -61,7 +62,7 @@ func TestTheClusterSendsOnlySoManyCodesInADay(t *testing.T) {
 	}
 	r.Advance(began.Add(24 * time.Hour))
 	text("")
-	text(booking.RateLimited)
+	text(refusal.RateLimited)
 	r.Read(func(s *fsm.State) {
 		if in := s.SignIn(1); in != nil {
 			t.Errorf("a day later there is still %+v", in)
@@ -82,7 +83,7 @@ func TestAGuestsBookingsAreLimitedByDayAndInAll(t *testing.T) {
 			command.Book.Options[0] = termsAt(r.Clock.Unix()+30*24*3600+asked*7200, command.Book.Options[0].Claims...)
 			result := r.Do(command)
 			if result.Refusal != nil {
-				if made != want || codeOf(result) != booking.GuestLimit {
+				if made != want || codeOf(result) != refusal.GuestLimit {
 					t.Fatalf("after %d bookings, want %d: %v", made, want, result.Refusal)
 				}
 				return

@@ -15,6 +15,7 @@ import (
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 const modelClasses, modelUnits = 2, 6
@@ -146,7 +147,7 @@ func (tr *trial) plan(t *rapid.T) *fsm.Command {
 	case kind == "deliver":
 		cmd.Outbox = tr.planDelivery(t)
 	case kind == "refuse":
-		cmd.Refusal = booking.Refuse(booking.Closed, "closed")
+		cmd.Refusal = refusal.New(refusal.Closed, "closed")
 	case (kind == "amend" || kind == "pay") && len(tr.entries) > 0:
 		tr.planAmend(t, cmd, kind == "pay")
 	case len(tr.outdated(id)) > 0 && rapid.Bool().Draw(t, "rewait"):
@@ -169,7 +170,7 @@ func (tr *trial) plan(t *rapid.T) *fsm.Command {
 // replan is a retry as the service makes it: the same request, planned at a later time.
 func (tr *trial) replan(first *fsm.Command) *fsm.Command {
 	return &fsm.Command{
-		Request: first.Request, Refusal: booking.Refuse(booking.Past, "past"),
+		Request: first.Request, Refusal: refusal.New(refusal.Past, "past"),
 		Basis: fsm.Basis{VenueID: first.Basis.VenueID, VenueVersion: tr.versions[first.Basis.VenueID]},
 	}
 }

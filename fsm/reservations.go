@@ -6,21 +6,22 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/store"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 func (s *State) book(request booking.Request, book *Book, ledger *Ledger) Result {
 	if book.OwnID != "" && s.taken(book.OwnID) {
-		return refused(booking.Exists, "a reservation has this ID already; choose another")
+		return refuse(refusal.Exists, "a reservation has this ID already; choose another")
 	}
 	if (book.Status == booking.Waiting) != (book.Wait != nil) || book.Wait != nil && malformedOffers(book.Wait.Offers) {
-		return refused(booking.Invalid, "the wait is out of range")
+		return refuse(refusal.Invalid, "the wait is out of range")
 	}
 	if book.Wait != nil && len(ledger.waiting) >= maxWaiting {
-		return refused(booking.WaitlistFull, "%d parties are waiting already", maxWaiting)
+		return refuse(refusal.WaitlistFull, "%d parties are waiting already", maxWaiting)
 	}
-	terms, refusal := choose(ledger, nil, book.Options)
-	if refusal != nil {
-		return Result{Refusal: refusal, Venue: ledger.Venue}
+	terms, refused := choose(ledger, nil, book.Options)
+	if refused != nil {
+		return Result{Refusal: refused, Venue: ledger.Venue}
 	}
 	r := &booking.Reservation{
 		Number: s.head.LastReservation + 1, Nonce: book.Nonce, OwnID: book.OwnID, Venue: ledger.Venue.Number,
@@ -33,8 +34,8 @@ func (s *State) book(request booking.Request, book *Book, ledger *Ledger) Result
 		r.Wait.VenueVersion = ledger.Venue.Version
 	}
 	s.askForCard(r, book.Card)
-	if refusal := s.hoards(r); refusal != nil {
-		return Result{Refusal: refusal}
+	if refused := s.hoards(r); refused != nil {
+		return Result{Refusal: refused}
 	}
 	s.head.LastReservation++
 	s.store.Put(store.Contacts, r.Number, &book.Contact)
@@ -57,8 +58,8 @@ func (s *State) amend(actor string, amend *Amend, old *booking.Reservation) Resu
 	if old.Done(amend.Action) {
 		return s.Describe(old)
 	}
-	if refusal := old.Allows(amend.Action); refusal != nil {
-		return Result{Refusal: refusal}
+	if refused := old.Allows(amend.Action); refused != nil {
+		return Result{Refusal: refused}
 	}
 	ledger := s.LedgerAt(old.Venue)
 	r, event := *old, booking.Event{Action: amend.Action, Actor: actor, Override: amend.Override}
@@ -67,19 +68,19 @@ func (s *State) amend(actor string, amend *Amend, old *booking.Reservation) Resu
 	}
 	r.Do(event.Action, s.now())
 	if len(amend.Options) > 0 && r.Status == booking.Waiting {
-		return refused(booking.WrongStatus, "a party on the waitlist has no terms to replace")
+		return refuse(refusal.WrongStatus, "a party on the waitlist has no terms to replace")
 	} else if len(amend.Options) > 0 {
-		terms, refusal := choose(ledger, old.Held(), amend.Options)
-		if refusal != nil {
-			return Result{Refusal: refusal, Venue: ledger.Venue}
+		terms, refused := choose(ledger, old.Held(), amend.Options)
+		if refused != nil {
+			return Result{Refusal: refused, Venue: ledger.Venue}
 		}
 		r.SetTerms(terms, s.now())
 		event.Before = &old.Terms
 	} else if len(r.Held()) > len(old.Held()) {
-		return refused(booking.Invalid, "a reservation needs new terms to take inventory again")
+		return refuse(refusal.Invalid, "a reservation needs new terms to take inventory again")
 	}
-	if refusal := s.comesToHoard(actor, amend, old, &r); refusal != nil {
-		return Result{Refusal: refusal}
+	if refused := s.comesToHoard(actor, amend, old, &r); refused != nil {
+		return Result{Refusal: refused}
 	}
 	if amend.Contact != nil {
 		s.replaceContact(&r, amend.Contact)
@@ -92,9 +93,9 @@ func (s *State) amend(actor string, amend *Amend, old *booking.Reservation) Resu
 func (s *State) notice(actor string, amend *Amend, old *booking.Reservation) Result {
 	terms, short := choose(s.LedgerAt(old.Venue), nil, amend.Options)
 	r := *old
-	action, refusal := r.Notice(*amend.Notice, short == nil)
-	if refusal != nil {
-		return Result{Refusal: refusal}
+	action, refused := r.Notice(*amend.Notice, short == nil)
+	if refused != nil {
+		return Result{Refusal: refused}
 	}
 	if action == booking.Revive {
 		r.Terms = terms
@@ -107,9 +108,9 @@ func (s *State) notice(actor string, amend *Amend, old *booking.Reservation) Res
 }
 
 // choose returns the first terms that fit once held is given back.
-func choose(ledger *Ledger, held []inventory.Claim, options []booking.Terms) (booking.Terms, *booking.Refusal) {
+func choose(ledger *Ledger, held []inventory.Claim, options []booking.Terms) (booking.Terms, *refusal.Refusal) {
 	if slices.ContainsFunc(options, malformed) {
-		return booking.Terms{}, booking.Refuse(booking.Invalid, "the terms are out of range")
+		return booking.Terms{}, refusal.New(refusal.Invalid, "the terms are out of range")
 	}
 	var firstShort inventory.Unit
 	for i, terms := range options {
@@ -121,7 +122,7 @@ func choose(ledger *Ledger, held []inventory.Claim, options []booking.Terms) (bo
 			firstShort = short
 		}
 	}
-	return booking.Terms{}, &booking.Refusal{Code: booking.SoldOut, Unit: firstShort}
+	return booking.Terms{}, &refusal.Refusal{Code: refusal.SoldOut, Unit: firstShort}
 }
 
 // save is the one way in which a reservation changes: with its counters, its

@@ -6,6 +6,7 @@ import (
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/fsm/store"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // Replay depends on these: change them only behind a new Version.
@@ -76,9 +77,9 @@ func (s *State) SignIn(number uint64) *access.SignIn {
 
 // TrySendCode returns the open sign-in that a command repeats, or else the limit that it
 // meets, if any. The leader asks first, so that a flood of requests never reaches the log.
-func (s *State) TrySendCode(send *SendCode) (repeated *access.SignIn, refusal *booking.Refusal) {
+func (s *State) TrySendCode(send *SendCode) (repeated *access.SignIn, refused *refusal.Refusal) {
 	if channel := channelOf(&send.SignIn); !s.head.Channels.Has(channel) {
-		return nil, booking.Refuse(booking.Invalid, "this service is not set up to send codes by %s; try your other address", channel)
+		return nil, refusal.New(refusal.Invalid, "this service is not set up to send codes by %s; try your other address", channel)
 	}
 	for _, sent := range s.codes[send.SignIn.To] {
 		if in := s.SignIn(sent.number); in.Nonce == send.SignIn.Nonce && in.Open(s.now()) {
@@ -89,17 +90,17 @@ func (s *State) TrySendCode(send *SendCode) (repeated *access.SignIn, refusal *b
 	for i, tally := range talliesOf(&send.SignIn) {
 		if sent := s.codes[tally]; len(sent) >= limits[i] {
 			whose := [...]string{"to this address", "for your network address", "by this service"}[i]
-			refusal = booking.Refuse(booking.RateLimited, "too many codes have been sent %s today; use the link in your booking's message, or try later", whose)
-			refusal.RetrySeconds = max(sent[len(sent)-limits[i]].at+daySeconds-s.now(), 1)
+			refused = refusal.New(refusal.RateLimited, "too many codes have been sent %s today; use the link in your booking's message, or try later", whose)
+			refused.RetrySeconds = max(sent[len(sent)-limits[i]].at+daySeconds-s.now(), 1)
 			break
 		}
 	}
-	return nil, refusal
+	return nil, refused
 }
 
 func (s *State) sendCode(send *SendCode) Result {
-	if repeated, refusal := s.TrySendCode(send); repeated != nil || refusal != nil {
-		return Result{SignIn: repeated, Refusal: refusal}
+	if repeated, refused := s.TrySendCode(send); repeated != nil || refused != nil {
+		return Result{SignIn: repeated, Refusal: refused}
 	}
 	in := &send.SignIn
 	s.head.CodesPerDay = send.PerDay
@@ -131,8 +132,8 @@ func (s *State) dropOldSignIns() {
 }
 
 // SpentCode refuses a sign-in that is over, or never was.
-func SpentCode() *booking.Refusal {
-	return booking.Refuse(booking.CodeSpent, "this code has expired, been used, or been guessed at too often; ask for a new one")
+func SpentCode() *refusal.Refusal {
+	return refusal.New(refusal.CodeSpent, "this code has expired, been used, or been guessed at too often; ask for a new one")
 }
 
 func (s *State) guess(guess *Guess) Result {
@@ -146,7 +147,7 @@ func (s *State) guess(guess *Guess) Result {
 	}
 	s.store.Put(store.SignIns, in.Number, in)
 	if !right {
-		return refused(booking.WrongCode, "that is not the code; guesses left: %d", access.CodeGuesses-in.Guesses)
+		return refuse(refusal.WrongCode, "that is not the code; guesses left: %d", access.CodeGuesses-in.Guesses)
 	}
 	account := s.AccountAt(in.Address)
 	if account == nil {

@@ -3,8 +3,8 @@ package fsm
 import (
 	"slices"
 
-	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // maxWebhooks bounds the head, which every flush writes. Replay depends on it.
@@ -76,17 +76,17 @@ func (k *SinkCommand) Fields(c *codec.Codec) {
 	codec.Uint(c, 7, &k.After)
 }
 
-func (s *State) runSink(cmd *SinkCommand) *booking.Refusal {
+func (s *State) runSink(cmd *SinkCommand) *refusal.Refusal {
 	sinks := slices.Clone(s.head.Feed.Sinks)
 	i := slices.IndexFunc(sinks, func(k Sink) bool { return k.ID == cmd.ID })
 	if cmd.Seek || cmd.Progress != 0 && cmd.After > s.head.Feed.Dropped {
-		if refusal := s.FeedSpan().Refuses(cmd.After); refusal != nil {
-			return refusal
+		if refused := s.FeedSpan().Refuses(cmd.After); refused != nil {
+			return refused
 		}
 	}
 	switch {
 	case i < 0 && (cmd.Remove || cmd.Progress != 0):
-		return booking.Refuse(booking.NotFound, "there is no such sink; GET /v1/sinks lists them")
+		return refusal.New(refusal.NotFound, "there is no such sink; GET /v1/sinks lists them")
 	case cmd.Remove:
 		sinks = slices.Delete(sinks, i, i+1)
 	case cmd.Progress != 0:
@@ -94,7 +94,7 @@ func (s *State) runSink(cmd *SinkCommand) *booking.Refusal {
 			k.After, k.Cause = max(k.After, cmd.After), cmd.Cause
 		}
 	case i < 0 && cmd.Webhook != nil && webhooks(sinks) >= maxWebhooks:
-		return booking.Refuse(booking.Invalid, "a cluster may have %d webhooks; remove one first", maxWebhooks)
+		return refusal.New(refusal.Invalid, "a cluster may have %d webhooks; remove one first", maxWebhooks)
 	default:
 		if i < 0 {
 			i, sinks = len(sinks), append(sinks, Sink{After: s.head.LastEvent})

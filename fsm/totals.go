@@ -8,6 +8,7 @@ import (
 	"github.com/maitred/maitred/fsm/store"
 	"github.com/maitred/maitred/fsm/totals"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // A venue's totals are in three parts, so that no booking writes any:
@@ -142,7 +143,7 @@ func (s *State) foldTotals(reservations []*booking.Reservation, sign int64) {
 
 // turnedAway describes a new booking that found nothing left, and is nil for any other outcome.
 func turnedAway(cmd *Command, result *Result) *totals.Refused {
-	if cmd.Book == nil || cmd.Book.Test || result.Refusal == nil || result.Refusal.Code != booking.SoldOut || result.Venue == nil {
+	if cmd.Book == nil || cmd.Book.Test || result.Refusal == nil || result.Refusal.Code != refusal.SoldOut || result.Venue == nil {
 		return nil
 	}
 	asked := &cmd.Book.Options[0]

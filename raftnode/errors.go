@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 var (
@@ -22,7 +22,7 @@ var (
 
 // Refusal is a request about membership that repeating will not help.
 type Refusal struct {
-	Code    booking.Code `json:"code"`
+	Code    refusal.Code `json:"code"`
 	Message string       `json:"message"`
 }
 
@@ -31,14 +31,14 @@ func (r *Refusal) Error() string { return r.Message }
 // The codes of a Refusal.
 const (
 	// RefusedNode is a node that cannot be a member as it stands.
-	RefusedNode booking.Code = "not_a_member"
+	RefusedNode refusal.Code = "not_a_member"
 	// RefusedUnknown is a name that no member has.
-	RefusedUnknown = booking.NotFound
+	RefusedUnknown = refusal.NotFound
 	// RefusedQuorum is a change after which too few voters would be up.
-	RefusedQuorum = booking.LosesQuorum
+	RefusedQuorum = refusal.LosesQuorum
 )
 
-func refuse(code booking.Code, format string, args ...any) error {
+func refuse(code refusal.Code, format string, args ...any) error {
 	return &Refusal{code, fmt.Sprintf(format, args...)}
 }
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 func (c *cluster) status(of *member) (Member, bool) {
@@ -28,9 +28,9 @@ func (c *cluster) votes(m *member) {
 	})
 }
 
-func wantRefusal(t *testing.T, err error, code booking.Code) {
+func wantRefusal(t *testing.T, err error, code refusal.Code) {
 	t.Helper()
-	if refusal, ok := errors.AsType[*Refusal](err); !ok || refusal.Code != code {
+	if refused, ok := errors.AsType[*Refusal](err); !ok || refused.Code != code {
 		t.Fatalf("got %v, want a refusal with the code %s", err, code)
 	}
 }

@@ -8,9 +8,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/maitred/maitred/fsm"
-	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/hotel"
 	"github.com/maitred/maitred/internal/rules/restaurant"
@@ -42,7 +42,7 @@ type Place struct {
 
 	Venue *venue.Venue
 	// Broken says why this node cannot use the venue's rules, as when it lacks the time zone.
-	Broken *booking.Refusal
+	Broken *refusal.Refusal
 
 	point    point
 	cell     uint64

@@ -17,6 +17,7 @@ import (
 	"github.com/maitred/maitred/fsm/fsmtest"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/searchcache"
 )
 
@@ -39,10 +40,10 @@ func newWorld(t fsmtest.T, seed uint64) *world {
 
 func pick[T any](w *world, values ...T) T { return values[w.random.IntN(len(values))] }
 
-func (w *world) refuseNothing(refusal *booking.Refusal) {
-	if refusal != nil {
+func (w *world) refuseNothing(refused *refusal.Refusal) {
+	if refused != nil {
 		w.t.Helper()
-		w.t.Fatalf("%v", refusal)
+		w.t.Fatalf("%v", refused)
 	}
 }
 

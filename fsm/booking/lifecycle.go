@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // Status is where a reservation stands in its life cycle.
@@ -154,9 +155,9 @@ func (r *Reservation) Done(action Action) bool {
 }
 
 // Allows refuses an action that the reservation's status rules out.
-func (r *Reservation) Allows(action Action) *Refusal {
+func (r *Reservation) Allows(action Action) *refusal.Refusal {
 	if t := &transitions[action]; !slices.Contains(t.from, r.Status) {
-		return Refuse(WrongStatus, "%s is not possible for a reservation that is %s", action, r.Status)
+		return refusal.New(refusal.WrongStatus, "%s is not possible for a reservation that is %s", action, r.Status)
 	}
 	return nil
 }

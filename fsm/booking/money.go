@@ -6,6 +6,7 @@ import (
 
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // Stay is the terms that only a room has. They are frozen when it is sold.
@@ -105,7 +106,7 @@ func (r *Reservation) PaymentStatus() (status PaymentStatus) {
 // Notice records what a payment service reports: Paid, Failed or Refunded. It
 // returns the action that follows, or zero if the notice is no news. Notices
 // may come late, twice and in any order.
-func (r *Reservation) Notice(notice Payment, canRevive bool) (Action, *Refusal) {
+func (r *Reservation) Notice(notice Payment, canRevive bool) (Action, *refusal.Refusal) {
 	i := r.paymentIndex(notice.Reference)
 	if !notice.ByStripe {
 		notice.Amount = cmp.Or(r.Balance(), r.Total())
@@ -114,7 +115,7 @@ func (r *Reservation) Notice(notice Payment, canRevive bool) (Action, *Refusal) 
 	case i < 0 && notice.Status == Failed && len(r.Payments) >= MaxPayments/2:
 		return 0, nil
 	case i < 0 && len(r.Payments) >= MaxPayments && !notice.ByStripe:
-		return 0, Refuse(Invalid, "a reservation keeps at most %d payments", MaxPayments)
+		return 0, refusal.New(refusal.Invalid, "a reservation keeps at most %d payments", MaxPayments)
 	case i < 0:
 	case notice.Status == Refunded && r.Payments[i].awaitsRefund():
 		r.putPayment(i, r.Payments[i].refunded())

@@ -13,6 +13,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 const (
@@ -84,14 +85,14 @@ func (f *Feed) Read(filter Filter, after uint64, limit int) (Page, error) {
 
 // view holds the state still, unless the feed does not take a cursor.
 func (f *Feed) view(cursor uint64, read func(*fsm.State)) error {
-	var refusal *booking.Refusal
+	var refused *refusal.Refusal
 	err := f.state.View(func(state *fsm.State) {
-		if refusal = state.FeedSpan().Refuses(cursor); refusal == nil {
+		if refused = state.FeedSpan().Refuses(cursor); refused == nil {
 			read(state)
 		}
 	})
-	if err == nil && refusal != nil {
-		return refusal
+	if err == nil && refused != nil {
+		return refused
 	}
 	return err
 }

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/fsm"
-	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/fsmtest"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // world makes events, and remembers the venue of each.
@@ -42,9 +42,9 @@ func (w *world) change(venueID string, times int) {
 }
 
 func (w *world) follow(after uint64, venues ...string) *Follower {
-	r, refusal := w.Follow(Filter{Venues: venues}, after, "")
-	if refusal != nil {
-		w.Fatal(refusal)
+	r, refused := w.Follow(Filter{Venues: venues}, after, "")
+	if refused != nil {
+		w.Fatal(refused)
 	}
 	return r
 }
@@ -152,28 +152,28 @@ func TestAReaderWhomTheFloorOvertakesIsRefused(t *testing.T) {
 	r := w.follow(0)
 	defer r.Close()
 	w.replica.Advance(w.replica.Clock.AddDate(0, 0, fsm.FeedDays))
-	if refusal, ok := errors.AsType[*booking.Refusal](errorOf(r.Take())); !ok || refusal.Code != booking.CursorGone {
-		t.Errorf("got %v", refusal)
+	if refused, ok := errors.AsType[*refusal.Refusal](errorOf(r.Take())); !ok || refused.Code != refusal.CursorGone {
+		t.Errorf("got %v", refused)
 	}
 }
 
 func TestStreamsAreBounded(t *testing.T) {
 	w := newWorld(t)
 	var open []*Follower
-	fill := func(caller string, count int, code booking.Code) {
+	fill := func(caller string, count int, code refusal.Code) {
 		for len(open) < count {
-			r, refusal := w.Follow(Filter{}, 0, caller)
-			if refusal != nil {
-				t.Fatalf("stream %d: %v", len(open)+1, refusal)
+			r, refused := w.Follow(Filter{}, 0, caller)
+			if refused != nil {
+				t.Fatalf("stream %d: %v", len(open)+1, refused)
 			}
 			open = append(open, r)
 		}
-		if _, refusal := w.Follow(Filter{}, 0, caller); refusal == nil || refusal.Code != code {
-			t.Errorf("stream %d got %v, want %s", count+1, refusal, code)
+		if _, refused := w.Follow(Filter{}, 0, caller); refused == nil || refused.Code != code {
+			t.Errorf("stream %d got %v, want %s", count+1, refused, code)
 		}
 	}
-	fill("ana", MaxStreamsPerCaller, booking.RateLimited)
-	fill("", MaxStreams, booking.Overloaded)
+	fill("ana", MaxStreamsPerCaller, refusal.RateLimited)
+	fill("", MaxStreams, refusal.Overloaded)
 	for _, r := range open {
 		r.Close()
 	}

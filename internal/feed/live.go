@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/failpoint"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 const (
@@ -48,16 +48,16 @@ type Follower struct {
 }
 
 // Follow starts a reader after a cursor. It counts against its caller's share, if it names one. Close it.
-func (f *Feed) Follow(filter Filter, after uint64, caller string) (*Follower, *booking.Refusal) {
+func (f *Feed) Follow(filter Filter, after uint64, caller string) (*Follower, *refusal.Refusal) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.streams >= MaxStreams {
-		return nil, booking.Refuse(booking.Overloaded, "this node has %d streams open; ask another node", MaxStreams)
+		return nil, refusal.New(refusal.Overloaded, "this node has %d streams open; ask another node", MaxStreams)
 	}
 	if caller != "" && f.byCaller[caller] >= MaxStreamsPerCaller {
-		refusal := booking.Refuse(booking.RateLimited, "you have %d streams open on this node; close one first", MaxStreamsPerCaller)
-		refusal.RetrySeconds = int64(keepAliveEvery.Seconds())
-		return nil, refusal
+		refused := refusal.New(refusal.RateLimited, "you have %d streams open on this node; close one first", MaxStreamsPerCaller)
+		refused.RetrySeconds = int64(keepAliveEvery.Seconds())
+		return nil, refused
 	}
 	f.streams++
 	f.byCaller[caller]++

@@ -16,6 +16,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/outbox"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // reservationKey names, in the metadata of all that we make at Stripe, the reservation that it is for.
@@ -101,12 +102,12 @@ func metadata(r *booking.Reservation) map[string]string {
 type Event struct{ ReservationID, Session string }
 
 // ReadEvent checks that a webhook is Stripe's. The event is zero if it is not about one of our sessions.
-func (p Providers) ReadEvent(signature string, body []byte) (Event, *booking.Refusal) {
+func (p Providers) ReadEvent(signature string, body []byte) (Event, *refusal.Refusal) {
 	if p.stripe == nil {
-		return Event{}, booking.Refuse(booking.NotFound, "the leader is not set up for Stripe")
+		return Event{}, refusal.New(refusal.NotFound, "the leader is not set up for Stripe")
 	}
 	if webhook.ValidatePayload(body, signature, p.stripe.webhookSecret) != nil {
-		return Event{}, booking.Refuse(booking.Forbidden, "Stripe-Signature does not match or is over five minutes old; check MAITRED_STRIPE_WEBHOOK_SECRET")
+		return Event{}, refusal.New(refusal.Forbidden, "Stripe-Signature does not match or is over five minutes old; check MAITRED_STRIPE_WEBHOOK_SECRET")
 	}
 	// These fields are the same in every version of Stripe's API.
 	var event struct {

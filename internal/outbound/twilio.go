@@ -15,8 +15,8 @@ import (
 	twilioapi "github.com/twilio/twilio-go/rest/api/v2010"
 
 	"github.com/maitred/maitred/fsm"
-	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/outbox"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // unsubscribed is Twilio's code for a number that has sent an opt-out word.
@@ -115,17 +115,17 @@ type InboundText struct{ ID, From, Body string }
 
 // ReadText checks that a webhook is Twilio's. The signature covers the public
 // address, whichever node took the request and through whatever proxy.
-func (p Providers) ReadText(signature string, body []byte) (InboundText, *booking.Refusal) {
+func (p Providers) ReadText(signature string, body []byte) (InboundText, *refusal.Refusal) {
 	if p.twilio == nil {
-		return InboundText{}, booking.Refuse(booking.NotFound, "the leader is not set up for Twilio")
+		return InboundText{}, refusal.New(refusal.NotFound, "the leader is not set up for Twilio")
 	}
 	form, err := url.ParseQuery(string(body))
 	if err != nil || !p.twilio.validator.ValidateBody(p.publicURL+TextsPath, body, signature) {
-		return InboundText{}, booking.Refuse(booking.Forbidden, "X-Twilio-Signature does not match; check MAITRED_TWILIO_TOKEN and MAITRED_PUBLIC_URL")
+		return InboundText{}, refusal.New(refusal.Forbidden, "X-Twilio-Signature does not match; check MAITRED_TWILIO_TOKEN and MAITRED_PUBLIC_URL")
 	}
 	text := InboundText{ID: form.Get("MessageSid"), From: form.Get("From"), Body: form.Get("Body")}
 	if text.ID == "" || text.From == "" {
-		return text, booking.Refuse(booking.BadRequest, "a text needs MessageSid and From")
+		return text, refusal.New(refusal.BadRequest, "a text needs MessageSid and From")
 	}
 	return text, nil
 }

@@ -22,15 +22,15 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
-	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/internal/feed"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 )
 
 const networksSetting = "MAITRED_WEBHOOK_NETWORKS"
 
 // CheckWebhook returns a webhook as it is stored. Its refusals quote neither the address nor the secret.
-func CheckWebhook(doc wire.Webhook) (*fsm.Webhook, *booking.Refusal) {
+func CheckWebhook(doc wire.Webhook) (*fsm.Webhook, *refusal.Refusal) {
 	const maxURLBytes, maxVenues, leastKeyBytes, mostKeyBytes = 1000, 100, 24, 64
 	var check rules.Check
 	if u, err := url.Parse(doc.URL); err != nil || !safe(u) || len(doc.URL) > maxURLBytes {

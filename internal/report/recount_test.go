@@ -14,6 +14,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/totals"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/hotel"
 	"github.com/maitred/maitred/internal/rules/restaurant"
@@ -35,7 +36,7 @@ func (tr *trial) book(command *fsm.Command) {
 	if b.Test = tr.random.IntN(10) == 0; b.Status == booking.Booked && tr.random.IntN(4) == 0 {
 		b.Status, b.HoldSeconds = booking.Reserved, pick[int64](tr.world, 60, 86_400)
 	}
-	if result := tr.Batch(command, command)[0]; result.Refusal != nil && result.Refusal.Code == booking.SoldOut && !b.Test {
+	if result := tr.Batch(command, command)[0]; result.Refusal != nil && result.Refusal.Code == refusal.SoldOut && !b.Test {
 		tr.turnedAway = append(tr.turnedAway, command)
 	}
 }
@@ -60,7 +61,7 @@ func (tr *trial) amend() {
 	}
 	amend := &fsm.Amend{Action: pick(tr.world, booking.CancelByGuest, booking.CancelByVenue, booking.Arrive, booking.Complete, booking.UndoArrive, booking.UndoComplete,
 		booking.MarkNoShow, booking.UndoNoShow, booking.UndoNoShow, booking.Change, booking.Change, booking.Keep, booking.NotePayment, booking.NotePayment)}
-	var refusal *booking.Refusal
+	var refused *refusal.Refusal
 	switch stay := r.Stay != nil; {
 	case amend.Action == booking.NotePayment && stay:
 		amend.Notice = &booking.Payment{Reference: fmt.Sprint(tr.Applied()), Status: pick(tr.world, booking.Paid, booking.Failed)}
@@ -77,15 +78,15 @@ func (tr *trial) amend() {
 		})
 	case amend.Action == booking.Change && stay:
 		amend.Options = make([]booking.Terms, 1)
-		amend.Options[0], refusal = tr.planStay(r)
+		amend.Options[0], refused = tr.planStay(r)
 	case amend.Action == booking.Change && r.Status != booking.Waiting:
-		amend.Options, refusal = tr.restaurant().Replan(r, restaurant.Change{Start: pick(tr.world, 0, tr.start(3)), Party: pick(tr.world, 2, 4, 8)}, tr.now())
+		amend.Options, refused = tr.restaurant().Replan(r, restaurant.Change{Start: pick(tr.world, 0, tr.start(3)), Party: pick(tr.world, 2, 4, 8)}, tr.now())
 	case amend.Action == booking.Complete && stay:
 		amend.Options = []booking.Terms{tr.hotel().CheckOut(r.Terms, tr.now())}
 	case amend.Action == booking.Complete:
 		amend.Options = []booking.Terms{restaurant.Finish(r.Terms, tr.now())}
 	}
-	if refusal == nil && tr.Amend(r.Number, amend).Refusal == nil {
+	if refused == nil && tr.Amend(r.Number, amend).Refusal == nil {
 		tr.seen[amend.Action.String()] = true
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/totals"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -24,7 +25,7 @@ type Query struct {
 }
 
 // Parse checks a query.
-func Parse(asked wire.ReportQuery) (Query, *booking.Refusal) {
+func Parse(asked wire.ReportQuery) (Query, *refusal.Refusal) {
 	var c rules.Check
 	q := Query{From: c.Day("from", asked.From), To: c.Day("to", asked.To), last: booking.WalkIn, currency: asked.Currency}
 	if q.To <= q.From || q.To-q.From > wire.MaxReportDays {

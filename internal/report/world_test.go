@@ -13,6 +13,7 @@ import (
 	"github.com/maitred/maitred/fsm/history"
 	"github.com/maitred/maitred/fsm/totals"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/report"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/hotel"
@@ -75,14 +76,14 @@ func (w *world) table(days int) *fsm.Command {
 	} else if ask.Party == 2 {
 		ask.Tables = pick(w, nil, []string{"window"})
 	}
-	var refusal *booking.Refusal
-	if book.Options, refusal = w.restaurant().Plan(ask, w.now()); refusal != nil {
+	var refused *refusal.Refusal
+	if book.Options, refused = w.restaurant().Plan(ask, w.now()); refused != nil {
 		return nil
 	}
 	return w.command("tables", book)
 }
 
-func (w *world) planStay(has *booking.Reservation) (booking.Terms, *booking.Refusal) {
+func (w *world) planStay(has *booking.Reservation) (booking.Terms, *refusal.Refusal) {
 	from := w.today() + pick[venue.Day](w, 0, 0, 1, 2, 9, 40)
 	if has != nil && pick(w, true, false) {
 		from = has.Day
@@ -149,9 +150,9 @@ func (w *world) mustDo(command *fsm.Command) {
 }
 
 func (w *world) totals(id string, asked wire.ReportQuery) (q report.Query, found *totals.Range) {
-	q, refusal := report.Parse(asked)
-	if refusal != nil {
-		w.t.Fatalf("%v", refusal)
+	q, refused := report.Parse(asked)
+	if refused != nil {
+		w.t.Fatalf("%v", refused)
 	}
 	w.Read(func(s *fsm.State) { found = s.Totals(s.Ledger(id), q.From, q.To) })
 	return q, found

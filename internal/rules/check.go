@@ -10,25 +10,26 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // MaxHorizonDays is how far ahead any venue may sell.
 const MaxHorizonDays = 1100
 
 // Invalid refuses a request that breaks a rule whatever the time and the state.
-func Invalid(format string, args ...any) *booking.Refusal {
-	return booking.Refuse(booking.Invalid, format, args...)
+func Invalid(format string, args ...any) *refusal.Refusal {
+	return refusal.New(refusal.Invalid, format, args...)
 }
 
 // Check goes through a request's fields and keeps the first refusal.
 type Check struct {
-	Refusal *booking.Refusal
+	Refusal *refusal.Refusal
 }
 
 // Note keeps a refusal, if it is the first.
-func (c *Check) Note(refusal *booking.Refusal) {
+func (c *Check) Note(refused *refusal.Refusal) {
 	if c.Refusal == nil {
-		c.Refusal = refusal
+		c.Refusal = refused
 	}
 }
 
@@ -106,15 +107,15 @@ func (c *Check) Degrees(field string, value *float64, most float64) float64 {
 
 // Day returns a date that is required.
 func (c *Check) Day(field, text string) venue.Day {
-	day, refusal := ParseDay(field, text)
-	c.Note(refusal)
+	day, refused := ParseDay(field, text)
+	c.Note(refused)
 	return day
 }
 
 // Moment returns a time that is required.
 func (c *Check) Moment(field, text string) Moment {
-	moment, refusal := ParseMoment(field, text)
-	c.Note(refusal)
+	moment, refused := ParseMoment(field, text)
+	c.Note(refused)
 	return moment
 }
 

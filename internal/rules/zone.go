@@ -13,8 +13,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // DaySeconds is the length of a day on a wall clock.
@@ -34,7 +34,7 @@ type Zones struct {
 var ianaName = regexp.MustCompile(`^[A-Z][\w+-]{0,31}(/[A-Z][\w+-]{0,31}){0,2}$`)
 
 // Load returns the zone with an IANA name.
-func (zs *Zones) Load(name string) (Zone, *booking.Refusal) {
+func (zs *Zones) Load(name string) (Zone, *refusal.Refusal) {
 	if zone, ok := zs.byName.Load(name); ok {
 		return zone.(Zone), nil
 	}
@@ -102,7 +102,7 @@ type Moment struct {
 }
 
 // ParseMoment reads RFC 3339, or a wall time such as 2027-01-08T20:00. Seconds are optional in both.
-func ParseMoment(field, text string) (Moment, *booking.Refusal) {
+func ParseMoment(field, text string) (Moment, *refusal.Refusal) {
 	const minutes = "2006-01-02T15:04"
 	layout, rest := minutes, text[min(len(text), len(minutes)):]
 	if strings.HasPrefix(rest, ":") {
@@ -120,16 +120,16 @@ func ParseMoment(field, text string) (Moment, *booking.Refusal) {
 }
 
 // Instant returns the moment in a zone. A wall time that a clock change skips or repeats is refused.
-func (m Moment) Instant(z Zone) (int64, *booking.Refusal) {
+func (m Moment) Instant(z Zone) (int64, *refusal.Refusal) {
 	if !m.wall {
 		return m.seconds, nil
 	}
 	first, times := z.resolve(m.seconds)
 	switch times {
 	case 0:
-		return 0, booking.Refuse(booking.SkippedTime, "a clock change skips that time in %s; the clocks go on from %s", z.location, z.Format(first))
+		return 0, refusal.New(refusal.SkippedTime, "a clock change skips that time in %s; the clocks go on from %s", z.location, z.Format(first))
 	case 2:
-		return 0, booking.Refuse(booking.RepeatedTime, "a clock change repeats that time in %s; give its offset, as in %s", z.location, z.Format(first))
+		return 0, refusal.New(refusal.RepeatedTime, "a clock change repeats that time in %s; give its offset, as in %s", z.location, z.Format(first))
 	}
 	return first, nil
 }
@@ -148,7 +148,7 @@ const firstYear, lastYear = 2000, 2099
 func inYears(t time.Time) bool { return t.Year() >= firstYear && t.Year() <= lastYear }
 
 // ParseDay reads a date such as 2027-01-08.
-func ParseDay(field, text string) (venue.Day, *booking.Refusal) {
+func ParseDay(field, text string) (venue.Day, *refusal.Refusal) {
 	t, err := time.Parse(time.DateOnly, text)
 	if err != nil || !inYears(t) {
 		return 0, Invalid("%s must be a date from %d to %d, such as 2027-01-08", field, firstYear, lastYear)

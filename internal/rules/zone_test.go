@@ -5,7 +5,7 @@ import (
 	"time"
 	_ "time/tzdata" // The zones must be there on any machine.
 
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -17,10 +17,10 @@ func TestWallTimesMatchAClockThatIsWatched(t *testing.T) {
 		"America/New_York": 2060, "Europe/Dublin": 2027, "Australia/Lord_Howe": 2027, "America/Havana": 2027,
 		"Africa/Casablanca": 2027, "Pacific/Chatham": 2027, "Pacific/Apia": 2011,
 	} {
-		zone, refusal := new(rules.Zones).Load(name)
+		zone, refused := new(rules.Zones).Load(name)
 		location, err := time.LoadLocation(name)
-		if refusal != nil || err != nil {
-			t.Fatal(refusal, err)
+		if refused != nil || err != nil {
+			t.Fatal(refused, err)
 		}
 		first := time.Date(year, 1, 2, 0, 0, 0, 0, time.UTC)
 		shown := map[int64][]int64{}
@@ -35,10 +35,10 @@ func TestWallTimesMatchAClockThatIsWatched(t *testing.T) {
 				reached = instants[0]
 			}
 			moment, _ := rules.ParseMoment("at", wall.Format(layout))
-			instant, refusal := moment.Instant(zone)
-			want := [...]booking.Code{booking.SkippedTime, "", booking.RepeatedTime}[len(instants)]
-			if moment.Nearest(zone) != reached || (refusal == nil) != (want == "") || refusal == nil && instant != reached || refusal != nil && refusal.Code != want {
-				t.Fatalf("%s in %s is %d, %v; the clock shows it at %v", wall.Format(layout), name, instant, refusal, instants)
+			instant, refused := moment.Instant(zone)
+			want := [...]refusal.Code{refusal.SkippedTime, "", refusal.RepeatedTime}[len(instants)]
+			if moment.Nearest(zone) != reached || (refused == nil) != (want == "") || refused == nil && instant != reached || refused != nil && refused.Code != want {
+				t.Fatalf("%s in %s is %d, %v; the clock shows it at %v", wall.Format(layout), name, instant, refused, instants)
 			}
 		}
 	}
@@ -64,8 +64,8 @@ func TestZonesAreIANANames(t *testing.T) {
 		"UTC": true, "Etc/GMT+5": true, "America/Argentina/Buenos_Aires": true, "America/Port-au-Prince": true,
 		"": false, "Local": false, "localtime": false, "right/UTC": false, "America": false, "+01:00": false, "Europe/../UTC": false,
 	} {
-		if _, refusal := new(rules.Zones).Load(name); (refusal == nil) != want {
-			t.Errorf("loading %q gave %v", name, refusal)
+		if _, refused := new(rules.Zones).Load(name); (refused == nil) != want {
+			t.Errorf("loading %q gave %v", name, refused)
 		}
 	}
 }
@@ -79,7 +79,7 @@ func TestParseMoment(t *testing.T) {
 		"": "", "2027-01-08": "", "2027-02-29T20:00": "", "2027-01-08T20:00 05:00": "", "2100-01-01T00:00": "",
 	} {
 		got := ""
-		if moment, refusal := rules.ParseMoment("at", text); refusal == nil {
+		if moment, refused := rules.ParseMoment("at", text); refused == nil {
 			got = london.Format(moment.Nearest(london))
 		}
 		if got != want {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/searchcache"
 )
 
@@ -18,9 +19,9 @@ type subject struct {
 
 // amend carries out an action on a reservation. Plan, unless nil, adds what the
 // action needs, and is called only if the reservation's status allows the action.
-func (s *Service) amend(call *Call, id string, action booking.Action, body any, plan func(subject, *fsm.Amend) *booking.Refusal) (fsm.Result, error) {
+func (s *Service) amend(call *Call, id string, action booking.Action, body any, plan func(subject, *fsm.Amend) *refusal.Refusal) (fsm.Result, error) {
 	var seen sighting
-	err := s.caughtUpIfNeeded(call, booking.NotFound, func() (err error) {
+	err := s.caughtUpIfNeeded(call, refusal.NotFound, func() (err error) {
 		seen, err = s.sightID(id)
 		return err
 	})
@@ -33,7 +34,7 @@ func (s *Service) amend(call *Call, id string, action booking.Action, body any, 
 	if err != nil {
 		return fsm.Result{}, err
 	}
-	return s.write(call, call.request(action.String(), id, body), func(command *fsm.Command) *booking.Refusal {
+	return s.write(call, call.request(action.String(), id, body), func(command *fsm.Command) *refusal.Refusal {
 		found, err := s.sightID(id)
 		// The cache follows the state by a moment.
 		if err != nil || found.retired != nil || !s.node.State().Await(found.Index, call.Deadline) {
@@ -46,21 +47,21 @@ func (s *Service) amend(call *Call, id string, action booking.Action, body any, 
 			return noReservation()
 		}
 		command.Amend = &fsm.Amend{Action: action}
-		refusal := cmp.Or(broken(r.place), call.matches(r.Version))
+		refused := cmp.Or(broken(r.place), call.matches(r.Version))
 		allowed := r.Allows(action) == nil || action == booking.NotePayment || (action == booking.Arrive || action == booking.Keep) && r.Done(action)
-		if refusal != nil || plan == nil || !allowed {
-			return refusal
+		if refused != nil || plan == nil || !allowed {
+			return refused
 		}
 		return plan(r, command.Amend)
 	})
 }
 
-func behind() *booking.Refusal {
-	return booking.Refuse(booking.Unavailable, "this node is behind; retry with the same key")
+func behind() *refusal.Refusal {
+	return refusal.New(refusal.Unavailable, "this node is behind; retry with the same key")
 }
 
-func noReservation() *booking.Refusal {
-	return booking.Refuse(booking.NotFound, "there is no reservation with this ID")
+func noReservation() *refusal.Refusal {
+	return refusal.New(refusal.NotFound, "there is no reservation with this ID")
 }
 
 // find returns the reservation with an ID, live or retired.

@@ -6,6 +6,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/searchcache"
 )
@@ -43,7 +44,7 @@ func newOrder(call *Call, operation, ownID string, asked *wire.Booking) *order {
 	case call.Key != "":
 		o.book.Nonce, o.request = nonce()|booking.NonceMark, call.request(operation, "", asked)
 	default:
-		o.Note(booking.Refuse(booking.BadRequest, "send an Idempotency-Key header, such as a new UUID, so that a retry cannot book twice"))
+		o.Note(refusal.New(refusal.BadRequest, "send an Idempotency-Key header, such as a new UUID, so that a retry cannot book twice"))
 	}
 	details := wire.Details{Guest: &asked.Guest, Notes: &asked.Notes, Occasion: &asked.Occasion}
 	if asked.Hold && asked.Guest == (wire.Guest{}) {
@@ -53,34 +54,34 @@ func newOrder(call *Call, operation, ownID string, asked *wire.Booking) *order {
 	return o
 }
 
-func (o *order) permitted(venueID string) *booking.Refusal {
-	refusal := o.call.may(bookAtVenue, venueID)
+func (o *order) permitted(venueID string) *refusal.Refusal {
+	refused := o.call.may(bookAtVenue, venueID)
 	if o.book.Source != booking.Online || len(o.asked.Tables) > 0 || o.asked.Override {
-		refusal = cmp.Or(refusal, o.call.may(actAsStaff, venueID))
+		refused = cmp.Or(refused, o.call.may(actAsStaff, venueID))
 	}
 	if o.asked.Test {
-		refusal = cmp.Or(refusal, o.call.may(markAsTest, venueID))
+		refused = cmp.Or(refused, o.call.may(markAsTest, venueID))
 	}
-	return refusal
+	return refused
 }
 
 // submit has an order decided on the terms that plan sets, at a listed venue.
-func (s *Service) submit(o *order, k kind, venueID string, plan func(*searchcache.Place, int64) *booking.Refusal) (fsm.Result, error) {
+func (s *Service) submit(o *order, k kind, venueID string, plan func(*searchcache.Place, int64) *refusal.Refusal) (fsm.Result, error) {
 	if o.ID(string(k)+"_id", venueID); o.Refusal != nil {
 		return fsm.Result{}, o.Refusal
 	}
-	if refusal := o.permitted(venueID); refusal != nil {
-		return fsm.Result{}, refusal
+	if refused := o.permitted(venueID); refused != nil {
+		return fsm.Result{}, refused
 	}
 	if o.book.OwnID != "" {
 		if err := s.freeOfOldIDs(o.book.OwnID); err != nil {
 			return fsm.Result{}, err
 		}
 	}
-	result, err := s.write(o.call, o.request, func(command *fsm.Command) *booking.Refusal {
+	result, err := s.write(o.call, o.request, func(command *fsm.Command) *refusal.Refusal {
 		place := s.basePlan(command, venueID)
-		if refusal := cmp.Or(usable(place, k), s.roomOnDisk(o.request)); refusal != nil {
-			return refusal
+		if refused := cmp.Or(usable(place, k), s.roomOnDisk(o.request)); refused != nil {
+			return refused
 		}
 		o.book.Contact.Phone, _ = rules.Phone(o.book.Contact.Phone, place.Venue.TimeZone)
 		command.Book = &o.book

@@ -8,7 +8,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/access"
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // Caller is who is calling. The zero value is the public.
@@ -26,8 +26,8 @@ type Caller struct {
 // Itself is the service acting on a provider's word, under a name that history shows.
 func Itself(name string) Caller { return Caller{Role: access.Admin, Principal: "service:" + name} }
 
-func unauthorized() *booking.Refusal {
-	return booking.Refuse(booking.Unauthorized, "send a valid token as Authorization: Bearer TOKEN, or sign in again")
+func unauthorized() *refusal.Refusal {
+	return refusal.New(refusal.Unauthorized, "send a valid token as Authorization: Bearer TOKEN, or sign in again")
 }
 
 // Present takes a caller's token, session or link, and refuses one that cannot
@@ -56,13 +56,13 @@ func (s *Service) Authorize(call *Call, operation Operation, id string) error {
 			return err
 		}
 	}
-	if refusal := call.may(operation, id); refusal != nil {
-		return refusal
+	if refused := call.may(operation, id); refused != nil {
+		return refused
 	}
 	if p.of != ofReservation || call.Role == access.Admin {
 		return nil
 	}
-	return s.caughtUpIfNeeded(call, booking.NotFound, func() error {
+	return s.caughtUpIfNeeded(call, refusal.NotFound, func() error {
 		found, err := s.find(id)
 		if err == nil && !s.sees(call, found) {
 			return noReservation()
@@ -105,11 +105,11 @@ func (s *Service) identify(call *Call, p permission) error {
 		_ = s.node.CatchUp(time.Now().Add(time.Second))
 		return look()
 	}
-	return s.caughtUpIfNeeded(call, booking.Unauthorized, look)
+	return s.caughtUpIfNeeded(call, refusal.Unauthorized, look)
 }
 
 // caughtUpIfNeeded looks for something that this node may not have heard of yet.
-func (s *Service) caughtUpIfNeeded(call *Call, missing booking.Code, look func() error) error {
+func (s *Service) caughtUpIfNeeded(call *Call, missing refusal.Code, look func() error) error {
 	err := look()
 	if !hasCode(err, missing) || call.caughtUp {
 		return err
@@ -161,7 +161,7 @@ func (s *Service) Link(id string) (wire.Link, error) {
 		return wire.Link{}, err
 	}
 	if found.Reservation.Erased {
-		return wire.Link{}, booking.Refuse(booking.NotFound, "this reservation's guest has been erased or forgotten, so it has no link")
+		return wire.Link{}, refusal.New(refusal.NotFound, "this reservation's guest has been erased or forgotten, so it has no link")
 	}
 	return wire.Link{Token: s.signer.Link(found.Reservation, found.Contact)}, nil
 }

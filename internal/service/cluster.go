@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/raftnode"
 	"github.com/maitred/maitred/raftnode/backup"
 )
@@ -66,10 +66,10 @@ func (s *Service) Backup(call *Call, stale bool) (*backup.Backup, error) {
 
 // clusterRefusal words a node's error for an operator. None holds anything of a guest's.
 func clusterRefusal(err error) error {
-	if refusal, final := errors.AsType[*raftnode.Refusal](err); final {
-		return booking.Refuse(refusal.Code, "%s", refusal.Message)
+	if refused, final := errors.AsType[*raftnode.Refusal](err); final {
+		return refusal.New(refused.Code, "%s", refused.Message)
 	} else if err != nil {
-		return booking.Refuse(booking.Unavailable, "%v", err)
+		return refusal.New(refusal.Unavailable, "%v", err)
 	}
 	return nil
 }

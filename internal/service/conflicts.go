@@ -9,6 +9,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/hotel"
 	"github.com/maitred/maitred/internal/rules/restaurant"
@@ -24,8 +25,8 @@ func tableJudge(r *restaurant.Rules) judge {
 			reasons[number] = "there is no table for it at " + r.Zone.Format(restaurant.StartOf(slot))
 		}
 		for _, reservation := range reservations {
-			if refusal := r.Stranded(reservation, now); refusal != nil {
-				reasons[reservation.Number] = refusal.Detail
+			if refused := r.Stranded(reservation, now); refused != nil {
+				reasons[reservation.Number] = refused.Detail
 			}
 		}
 		return reasons
@@ -89,12 +90,12 @@ const maxOnSheet = 5000
 
 // withStranded adds to a dry run's answer, or to its refusal, the bookings that the new rules would strand.
 func (s *Service) withStranded(id string, next *restaurant.Rules, doc wire.Restaurant, err error) (wire.Restaurant, error) {
-	if err != nil && !hasCode(err, booking.HasReservations) {
+	if err != nil && !hasCode(err, refusal.HasReservations) {
 		return doc, err
 	}
 	stranded, listErr := s.conflicts(id, next.Zone, tableJudge(next), Paging{Limit: maxOnSheet})
-	if refusal, ok := err.(*booking.Refusal); ok {
-		err = &Explained{Refusal: refusal, Stranded: stranded.Items}
+	if refused, ok := err.(*refusal.Refusal); ok {
+		err = &Explained{Refusal: refused, Stranded: stranded.Items}
 	}
 	doc.Stranded = stranded.Items
 	return doc, cmp.Or(listErr, err)

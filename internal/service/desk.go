@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/hotel"
 )
@@ -27,8 +27,8 @@ func (s *Service) House(id string) (House, error) {
 	if place == nil || place.Venue.Deleted {
 		return House{}, noVenue()
 	}
-	if refusal := broken(place); refusal != nil {
-		return House{}, refusal
+	if refused := broken(place); refused != nil {
+		return House{}, refused
 	}
 	house := House{ID: id, Name: place.Venue.Name, City: place.Venue.City, Hotel: place.Hotel != nil, Now: s.now()}
 	if house.Hotel {
@@ -84,38 +84,38 @@ func (s *Service) TokensAt(call *Call, house House) (tokens []wire.Token) {
 
 // StrandedByRoom lists the coming stays that would have no room if a room type were replaced.
 func (s *Service) StrandedByRoom(ref RoomRef, doc *wire.Room) ([]wire.Reservation, error) {
-	return s.strandedBy(ref, func(room *venue.Room, _ venue.Day) *booking.Refusal {
-		next, refusal := hotel.ParseRoom(doc)
+	return s.strandedBy(ref, func(room *venue.Room, _ venue.Day) *refusal.Refusal {
+		next, refused := hotel.ParseRoom(doc)
 		room.Quantity = next.Quantity
-		return refusal
+		return refused
 	})
 }
 
 // StrandedByCalendar lists the coming stays that would have no room if a calendar were edited.
 func (s *Service) StrandedByCalendar(ref RoomRef, given *wire.CalendarEdit) ([]wire.Reservation, error) {
-	return s.strandedBy(ref, func(room *venue.Room, today venue.Day) *booking.Refusal {
-		edit, refusal := hotel.ParseEdit(given)
-		if refusal == nil {
-			room.Calendar, refusal = edit.Apply(room, today)
+	return s.strandedBy(ref, func(room *venue.Room, today venue.Day) *refusal.Refusal {
+		edit, refused := hotel.ParseEdit(given)
+		if refused == nil {
+			room.Calendar, refused = edit.Apply(room, today)
 		}
-		return refusal
+		return refused
 	})
 }
 
-func (s *Service) strandedBy(ref RoomRef, edit func(room *venue.Room, today venue.Day) *booking.Refusal) ([]wire.Reservation, error) {
+func (s *Service) strandedBy(ref RoomRef, edit func(room *venue.Room, today venue.Day) *refusal.Refusal) ([]wire.Reservation, error) {
 	place, err := s.place(hotels, ref.HotelID)
 	if err != nil {
 		return nil, err
 	}
 	next, zone := hotel.Editable(place.Venue), place.Hotel.Zone
-	room, refusal := hotel.Room(&next, ref.RoomID)
-	if refusal != nil {
-		return nil, refusal
+	room, refused := hotel.Room(&next, ref.RoomID)
+	if refused != nil {
+		return nil, refused
 	}
-	refusal = edit(room, zone.Day(s.now()))
+	refused = edit(room, zone.Day(s.now()))
 	edited, unusable := hotel.Compile(&next, &s.cache.Zones)
-	if refusal = cmp.Or(refusal, unusable); refusal != nil {
-		return nil, refusal
+	if refused = cmp.Or(refused, unusable); refused != nil {
+		return nil, refused
 	}
 	page, err := s.conflicts(ref.HotelID, zone, stayJudge(edited), Paging{Limit: maxOnSheet})
 	return slices.DeleteFunc(page.Items, func(stay wire.Reservation) bool { return stay.RoomID != ref.RoomID }), err

@@ -5,13 +5,14 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 )
 
 func (s *Service) zone(v *venue.Venue) (rules.Zone, error) {
-	zone, refusal := s.cache.Zones.Load(v.TimeZone)
-	if refusal != nil {
-		return zone, booking.Refuse(booking.Unavailable, "this node lacks the venue's time zone; upgrade it")
+	zone, refused := s.cache.Zones.Load(v.TimeZone)
+	if refused != nil {
+		return zone, refusal.New(refusal.Unavailable, "this node lacks the venue's time zone; upgrade it")
 	}
 	return zone, nil
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/access"
-	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/internal/feed"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // streamStaleness ends the streams of a node that has lost touch: it would hear
@@ -37,7 +37,7 @@ func (s *Service) Events(call *Call, query EventQuery, limit int) (doc wire.Even
 		return doc, err
 	}
 	page, err := s.feed.Read(filter, after, limit)
-	for query.After == nil && hasCode(err, booking.CursorGone) { // The floor has risen meanwhile.
+	for query.After == nil && hasCode(err, refusal.CursorGone) { // The floor has risen meanwhile.
 		page, err = s.feed.Read(filter, s.node.State().FeedSpan().Floor, limit)
 	}
 	for _, item := range page.Items {
@@ -60,9 +60,9 @@ func (s *Service) StreamEvents(ctx context.Context, call *Call, query EventQuery
 	if call.Role == access.Admin {
 		share = ""
 	}
-	follower, refusal := s.feed.Follow(filter, after, share)
-	if refusal != nil {
-		return nil, refusal
+	follower, refused := s.feed.Follow(filter, after, share)
+	if refused != nil {
+		return nil, refused
 	}
 	caller := call.Caller
 	return feed.NewStream(ctx, follower, func() bool {
@@ -89,7 +89,7 @@ func (s *Service) placeInFeed(call *Call, query EventQuery, otherwise uint64) (f
 		return filter, otherwise, nil
 	}
 	// The cursor may come from a node that is ahead of this one.
-	return filter, *query.After, s.caughtUpIfNeeded(call, booking.CursorGone, func() error {
+	return filter, *query.After, s.caughtUpIfNeeded(call, refusal.CursorGone, func() error {
 		return refusalOrNil(s.node.State().FeedSpan().Refuses(*query.After))
 	})
 }

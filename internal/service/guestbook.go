@@ -10,6 +10,7 @@ import (
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -24,24 +25,24 @@ type guestBook struct {
 	looked int
 }
 
-func noVenue() *booking.Refusal {
-	return booking.Refuse(booking.NotFound, "there is no venue with this ID")
+func noVenue() *refusal.Refusal {
+	return refusal.New(refusal.NotFound, "there is no venue with this ID")
 }
 
-func (s *Service) readGuestBook(venueID string, read func(*guestBook) *booking.Refusal) error {
-	refusal := noVenue()
+func (s *Service) readGuestBook(venueID string, read func(*guestBook) *refusal.Refusal) error {
+	refused := noVenue()
 	err := s.node.State().View(func(state *fsm.State) {
 		if ledger := state.Ledger(venueID); ledger != nil {
-			refusal = read(&guestBook{state: state, ledger: ledger})
+			refused = read(&guestBook{state: state, ledger: ledger})
 		}
 	})
-	return cmp.Or(err, refusalOrNil(refusal))
+	return cmp.Or(err, refusalOrNil(refused))
 }
 
 // Guests lists a venue's guests in order of first booking. Text, if any, is part of a name or number.
 func (s *Service) Guests(venueID, text string, paging Paging) (page wire.Page[wire.KnownGuest], err error) {
 	wanted := matching(text)
-	err = s.readGuestBook(venueID, func(b *guestBook) *booking.Refusal {
+	err = s.readGuestBook(venueID, func(b *guestBook) *refusal.Refusal {
 		live, retired := b.ledger.Reservations(paging.After, fsm.DaysFrom(0)), b.state.RetiredAt(b.ledger, paging.After, s.daysWithGuests(), maxLookedAt+1)
 		for number := range merged([]iter.Seq[uint64]{live, slices.Values(retired)}) {
 			contact := b.state.Contact(number)
@@ -107,21 +108,21 @@ func (b *guestBook) entry(address string) wire.KnownGuest {
 
 // addressOn returns whom the book knows by any one of their reservations. An
 // address never stands in a URL, since proxies log those.
-func (b *guestBook) addressOn(reservationID string) (string, *booking.Refusal) {
+func (b *guestBook) addressOn(reservationID string) (string, *refusal.Refusal) {
 	if r := b.state.FindOutline(reservationID); r != nil && r.Venue == b.ledger.Venue.Number {
 		if address := b.state.Contact(r.Number).Address(); address != "" {
 			return address, nil
 		}
 	}
-	return "", booking.Refuse(booking.NotFound, "this venue has no reservation with this ID and a phone or email")
+	return "", refusal.New(refusal.NotFound, "this venue has no reservation with this ID and a phone or email")
 }
 
 // Guest returns the entry of the guest who has a reservation.
 func (s *Service) Guest(venueID, reservationID string) (entry wire.KnownGuest, err error) {
-	err = s.readGuestBook(venueID, func(b *guestBook) *booking.Refusal {
-		address, refusal := b.addressOn(reservationID)
+	err = s.readGuestBook(venueID, func(b *guestBook) *refusal.Refusal {
+		address, refused := b.addressOn(reservationID)
 		entry = b.entry(address)
-		return refusal
+		return refused
 	})
 	return entry, err
 }
@@ -138,19 +139,19 @@ func (s *Service) NoteGuest(call *Call, venueID, reservationID string, given *wi
 	}
 	var note *access.Note
 	readNote := func() error {
-		return s.readGuestBook(venueID, func(b *guestBook) *booking.Refusal {
-			address, refusal := b.addressOn(reservationID)
+		return s.readGuestBook(venueID, func(b *guestBook) *refusal.Refusal {
+			address, refused := b.addressOn(reservationID)
 			_, note = b.state.Note(b.ledger, address)
-			return refusal
+			return refused
 		})
 	}
-	if err := s.caughtUpIfNeeded(call, booking.NotFound, readNote); err != nil {
+	if err := s.caughtUpIfNeeded(call, refusal.NotFound, readNote); err != nil {
 		return wire.KnownGuest{}, err
 	}
 	request := call.request("note guest", venueID+"/"+reservationID, given)
-	_, err := s.write(call, request, func(command *fsm.Command) *booking.Refusal {
+	_, err := s.write(call, request, func(command *fsm.Command) *refusal.Refusal {
 		if s.basePlan(command, venueID); readNote() != nil {
-			return booking.Refuse(booking.Unavailable, "the guest's details changed meanwhile; retry with the same key")
+			return refusal.New(refusal.Unavailable, "the guest's details changed meanwhile; retry with the same key")
 		}
 		command.Note = &access.Note{Address: note.Address, Text: text, Edits: note.Edits}
 		return cmp.Or(call.matches(note.Edits+1), s.roomOnDisk(request))

@@ -5,28 +5,28 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
-	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules/hotel"
 	"github.com/maitred/maitred/searchcache"
 )
 
 // CreateHotel stores a new hotel, which has no rooms yet.
 func (s *Service) CreateHotel(call *Call, doc *wire.Hotel) (wire.Hotel, error) {
-	v, refusal := hotel.Parse(doc, &s.cache.Zones)
-	if refusal != nil {
-		return wire.Hotel{}, refusal
+	v, refused := hotel.Parse(doc, &s.cache.Zones)
+	if refused != nil {
+		return wire.Hotel{}, refused
 	}
 	return hotelDocument(s.createVenue(call, call.request("create hotel", "", doc), doc.ID, v))
 }
 
 // ReplaceHotel stores a hotel's whole document, and keeps its rooms.
 func (s *Service) ReplaceHotel(call *Call, id string, doc *wire.Hotel) (wire.Hotel, error) {
-	v, refusal := hotel.Parse(doc, &s.cache.Zones)
-	if err := cmp.Or(refusalOrNil(refusal), sameID(doc.ID, id)); err != nil {
+	v, refused := hotel.Parse(doc, &s.cache.Zones)
+	if err := cmp.Or(refusalOrNil(refused), sameID(doc.ID, id)); err != nil {
 		return wire.Hotel{}, err
 	}
-	return hotelDocument(s.changeVenue(call, call.request("replace hotel", id, doc), hotels, id, func(place *searchcache.Place) (*fsm.PutVenue, *booking.Refusal) {
+	return hotelDocument(s.changeVenue(call, call.request("replace hotel", id, doc), hotels, id, func(place *searchcache.Place) (*fsm.PutVenue, *refusal.Refusal) {
 		old := place.Venue.Hotel
 		v.Hotel.Version, v.Hotel.Rooms, v.Hotel.LastRoom = old.Version+1, old.Rooms, old.LastRoom
 		return &fsm.PutVenue{Venue: *v}, call.matches(old.Version)

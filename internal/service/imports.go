@@ -6,8 +6,8 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
-	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/hotel"
 )
@@ -28,16 +28,16 @@ func (s *Service) ImportStays(call *Call, hotelID string, given *wire.StayImport
 		return wire.StayVerdicts{}, err
 	}
 	request := call.request("import stays", hotelID, given)
-	plan := func(command *fsm.Command) *booking.Refusal {
+	plan := func(command *fsm.Command) *refusal.Refusal {
 		place := s.basePlan(command, hotelID)
-		if refusal := cmp.Or(usable(place, hotels), s.roomOnDisk(request)); refusal != nil {
-			return refusal
+		if refused := cmp.Or(usable(place, hotels), s.roomOnDisk(request)); refused != nil {
+			return refused
 		}
 		command.Import = &fsm.Import{Stays: make([]fsm.Imported, len(given.Stays))}
 		for i := range given.Stays {
 			command.Import.Stays[i] = place.Hotel.Import(&given.Stays[i], s.now())
-			if refusal := oldIDs[given.Stays[i].ID]; refusal != nil {
-				command.Import.Stays[i] = fsm.Imported{Refusal: refusal}
+			if refused := oldIDs[given.Stays[i].ID]; refused != nil {
+				command.Import.Stays[i] = fsm.Imported{Refusal: refused}
 			}
 		}
 		if len(codec.Append(nil, command.Import)) > maxImportBytes {
@@ -60,11 +60,11 @@ func (s *Service) ImportStays(call *Call, hotelID string, given *wire.StayImport
 }
 
 // oldIDsAmong returns the refusal of each ID that was generated for a reservation which has retired.
-func (s *Service) oldIDsAmong(stays []wire.ImportedStay) (map[string]*booking.Refusal, error) {
-	refusals := map[string]*booking.Refusal{}
+func (s *Service) oldIDsAmong(stays []wire.ImportedStay) (map[string]*refusal.Refusal, error) {
+	refusals := map[string]*refusal.Refusal{}
 	for i := range stays {
-		if err := s.freeOfOldIDs(stays[i].ID); hasCode(err, booking.Exists) {
-			refusals[stays[i].ID], _ = errors.AsType[*booking.Refusal](err)
+		if err := s.freeOfOldIDs(stays[i].ID); hasCode(err, refusal.Exists) {
+			refusals[stays[i].ID], _ = errors.AsType[*refusal.Refusal](err)
 		} else if err != nil {
 			return nil, err
 		}
@@ -73,7 +73,7 @@ func (s *Service) oldIDsAmong(stays []wire.ImportedStay) (map[string]*booking.Re
 }
 
 // tryImport judges each stay as if it were the only one, and writes nothing.
-func (s *Service) tryImport(call *Call, plan func(*fsm.Command) *booking.Refusal) (answer wire.StayVerdicts, err error) {
+func (s *Service) tryImport(call *Call, plan func(*fsm.Command) *refusal.Refusal) (answer wire.StayVerdicts, err error) {
 	command, err := s.rehearse(call, plan)
 	if err != nil {
 		return answer, err
@@ -94,8 +94,8 @@ func (s *Service) tryImport(call *Call, plan func(*fsm.Command) *booking.Refusal
 }
 
 func verdictDocument(at fsm.Result, verdict fsm.Verdict) wire.StayVerdict {
-	if refusal, refused := errors.AsType[*booking.Refusal](explained(at, refusalOrNil(verdict.Refusal))); refused {
-		return wire.StayVerdict{Code: wire.Code(refusal.Code), Detail: refusal.Detail}
+	if refused, ok := errors.AsType[*refusal.Refusal](explained(at, refusalOrNil(verdict.Refusal))); ok {
+		return wire.StayVerdict{Code: wire.Code(refused.Code), Detail: refused.Detail}
 	}
 	return wire.StayVerdict{Existing: verdict.Existing}
 }

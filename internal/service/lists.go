@@ -12,6 +12,7 @@ import (
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/searchcache/names"
 )
@@ -55,26 +56,26 @@ const fewestOpened = 64
 
 // Reservations lists the reservations that the caller sees, in order of creation.
 func (s *Service) Reservations(call *Call, filter ReservationFilter, paging Paging) (wire.Page[wire.Reservation], error) {
-	return s.listReservations(&filter, paging, func(state *fsm.State, after uint64) (iter.Seq[uint64], *booking.Refusal) {
+	return s.listReservations(&filter, paging, func(state *fsm.State, after uint64) (iter.Seq[uint64], *refusal.Refusal) {
 		return filter.candidates(state, call, after)
 	})
 }
 
 // candidates yields, in order, the numbers above after that a list is to look at. It may end after one more than a view takes.
-type candidates func(state *fsm.State, after uint64) (iter.Seq[uint64], *booking.Refusal)
+type candidates func(state *fsm.State, after uint64) (iter.Seq[uint64], *refusal.Refusal)
 
 func (s *Service) listReservations(filter *ReservationFilter, paging Paging, among candidates) (page wire.Page[wire.Reservation], err error) {
 	filter.now = s.now()
 	found := sieve{ReservationFilter: filter, wanted: matching(filter.Text), most: paging.Limit + 1, through: paging.After, more: true}
 	for found.more && !found.full() {
-		var refusal *booking.Refusal
+		var refused *refusal.Refusal
 		err = s.node.State().View(func(state *fsm.State) {
 			var numbers iter.Seq[uint64]
-			if numbers, refusal = among(state, found.through); refusal == nil {
+			if numbers, refused = among(state, found.through); refused == nil {
 				found.sift(state, numbers)
 			}
 		})
-		if err = cmp.Or(err, refusalOrNil(refusal)); err != nil {
+		if err = cmp.Or(err, refusalOrNil(refused)); err != nil {
 			return page, err
 		}
 	}
@@ -154,7 +155,7 @@ func (f *ReservationFilter) mayKeep(trace *booking.Reservation) bool {
 }
 
 // candidates yields only reservations that the caller sees, and reads no others.
-func (f *ReservationFilter) candidates(state *fsm.State, call *Call, after uint64) (iter.Seq[uint64], *booking.Refusal) {
+func (f *ReservationFilter) candidates(state *fsm.State, call *Call, after uint64) (iter.Seq[uint64], *refusal.Refusal) {
 	k, id, venues := restaurants, f.RestaurantID, call.venues
 	if f.HotelID != "" {
 		k, id = hotels, f.HotelID

@@ -12,6 +12,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/internal/outbound"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // StartOutbox runs this node's workers. Stop them before the node drains.
@@ -78,7 +79,7 @@ func (s *Service) DiscardEntry(call *Call, id string) error {
 func (s *Service) orderEntry(call *Call, operation, id string, order func(uint64) fsm.OutboxCommand) error {
 	number, err := strconv.ParseUint(id, 10, 64)
 	if err != nil || number == 0 {
-		return booking.Refuse(booking.NotFound, "the outbox has no such entry")
+		return refusal.New(refusal.NotFound, "the outbox has no such entry")
 	}
 	return s.orderOutbox(call, call.request(operation, id, nil), order(number))
 }
@@ -94,12 +95,12 @@ func (s *Service) SwitchOffChannel(call *Call, name string) error {
 		switch {
 		case channel.String() != name:
 		case s.providers.Channels().Has(channel):
-			return booking.Refuse(booking.WrongStatus, "the leader is set up for %s, and would switch it on again; restart every node without its settings first", name)
+			return refusal.New(refusal.WrongStatus, "the leader is set up for %s, and would switch it on again; restart every node without its settings first", name)
 		default:
 			return s.orderOutbox(call, call.request("switch off", name, nil), fsm.OutboxCommand{Disable: channel.Set()})
 		}
 	}
-	return booking.Refuse(booking.NotFound, "the channels are text, mail and stripe")
+	return refusal.New(refusal.NotFound, "the channels are text, mail and stripe")
 }
 
 func (s *Service) orderOutbox(call *Call, request booking.Request, order fsm.OutboxCommand) error {

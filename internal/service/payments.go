@@ -8,12 +8,13 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/outbox"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 )
 
 // notePayment takes a notice through the life cycle, whichever service it is from.
 func (s *Service) notePayment(call *Call, id string, body any, notice *booking.Payment) (fsm.Result, error) {
-	return s.amend(call, id, booking.NotePayment, body, func(r subject, amend *fsm.Amend) *booking.Refusal {
+	return s.amend(call, id, booking.NotePayment, body, func(r subject, amend *fsm.Amend) *refusal.Refusal {
 		if amend.Notice = notice; r.CancelReason == booking.Expired && r.Stay != nil && r.place.Listed() {
 			amend.Options = r.place.Hotel.Revive(r.Terms, r.now)
 		}
@@ -28,12 +29,12 @@ func (s *Service) reportStripePayment(id string, payment booking.Payment) error 
 
 // ReceiveEvent takes a webhook of Stripe's.
 func (s *Service) ReceiveEvent(call *Call, signature string, body []byte) error {
-	event, refusal := s.providers.ReadEvent(signature, body)
-	if refusal != nil {
-		return refusal
+	event, refused := s.providers.ReadEvent(signature, body)
+	if refused != nil {
+		return refused
 	}
 	// Stripe would send it again for days, and it will never concern us.
-	if _, err := s.lookAtCheckout(call, event.ReservationID, event.Session); !hasCode(err, booking.NotFound) {
+	if _, err := s.lookAtCheckout(call, event.ReservationID, event.Session); !hasCode(err, refusal.NotFound) {
 		return err
 	}
 	return nil
@@ -64,7 +65,7 @@ func (s *Service) lookAtCheckout(call *Call, id, session string) (fsm.Result, er
 	if err := s.node.State().View(func(state *fsm.State) { e = state.OutboxEntry(checkout.Entry) }); err != nil || e == nil || e.Claims > mostLooks {
 		return found, err
 	}
-	if err := s.orderOutbox(call, booking.Request{}, fsm.OutboxCommand{Wake: e.Number}); !hasCode(err, booking.NotFound) {
+	if err := s.orderOutbox(call, booking.Request{}, fsm.OutboxCommand{Wake: e.Number}); !hasCode(err, refusal.NotFound) {
 		return found, err
 	}
 	return found, nil
@@ -109,9 +110,9 @@ func (s *Service) watching(r *booking.Reservation) (open bool) {
 
 // OpenCheckout asks for a new page on which to pay or give a card, unless one is open.
 func (s *Service) OpenCheckout(call *Call, id string) (wire.Reservation, error) {
-	return s.reservationDocument(s.amend(call, id, booking.AskPayment, nil, func(r subject, _ *fsm.Amend) *booking.Refusal {
+	return s.reservationDocument(s.amend(call, id, booking.AskPayment, nil, func(r subject, _ *fsm.Amend) *refusal.Refusal {
 		if _, needed := r.ToCollect(); !needed || r.Test {
-			return booking.Refuse(booking.WrongStatus, "this reservation has nothing to pay and needs no card")
+			return refusal.New(refusal.WrongStatus, "this reservation has nothing to pay and needs no card")
 		}
 		return s.needStripe()
 	}))
@@ -119,15 +120,15 @@ func (s *Service) OpenCheckout(call *Call, id string) (wire.Reservation, error) 
 
 // WaiveFee lets a diner off the no-show fee for good, and refunds it if it has been charged.
 func (s *Service) WaiveFee(call *Call, id string) (wire.Reservation, error) {
-	return s.reservationDocument(s.amend(call, id, booking.WaiveFee, nil, func(r subject, _ *fsm.Amend) *booking.Refusal {
+	return s.reservationDocument(s.amend(call, id, booking.WaiveFee, nil, func(r subject, _ *fsm.Amend) *refusal.Refusal {
 		if r.FeeStatus() == booking.CardAwaited {
-			return booking.Refuse(booking.WrongStatus, "this reservation has no card, and so no fee")
+			return refusal.New(refusal.WrongStatus, "this reservation has no card, and so no fee")
 		}
 		return nil
 	}))
 }
 
-func (s *Service) needStripe() *booking.Refusal {
+func (s *Service) needStripe() *refusal.Refusal {
 	if !s.node.State().Channels().Has(outbox.Stripe) {
 		return rules.Invalid("this cluster takes no cards; ask its operator to set up Stripe")
 	}
@@ -135,14 +136,14 @@ func (s *Service) needStripe() *booking.Refusal {
 }
 
 // checkCardAfterChange keeps a diner from booking a table that needs no card and moving it to one that does.
-func (s *Service) checkCardAfterChange(r subject, terms *booking.Terms, source booking.Source) *booking.Refusal {
+func (s *Service) checkCardAfterChange(r subject, terms *booking.Terms, source booking.Source) *refusal.Refusal {
 	if r.Card != nil || !r.Expected() || r.Test || r.place.Restaurant.Card(terms, source) == nil || s.needStripe() != nil {
 		return nil
 	}
 	if terms.Day == r.Day && terms.Party <= r.Party {
 		return nil
 	}
-	return booking.Refuse(booking.CardRequired, "that table needs a card; book it anew and then cancel this one, or call the restaurant")
+	return refusal.New(refusal.CardRequired, "that table needs a card; book it anew and then cancel this one, or call the restaurant")
 }
 
 // describeMoney adds a reservation's payments, card and checkout to its document.

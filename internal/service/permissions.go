@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/maitred/maitred/fsm/access"
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // Operation is a route, as "GET /v1/tokens", or one of the rights below. A page
@@ -174,16 +174,16 @@ var permissions = map[Operation]permission{
 }
 
 // may refuses an operation that the caller's role rules out, or one at a venue that is not the caller's.
-func (call *Call) may(operation Operation, venueID string) *booking.Refusal {
+func (call *Call) may(operation Operation, venueID string) *refusal.Refusal {
 	switch p := permissions[operation]; {
 	case call.can(operation, venueID):
 		return nil
 	case call.Role == access.Public:
 		return unauthorized()
 	case p.roles&(1<<call.Role) == 0:
-		return booking.Refuse(booking.Forbidden, "%s is not for the role %s", operation, call.Role)
+		return refusal.New(refusal.Forbidden, "%s is not for the role %s", operation, call.Role)
 	}
-	return booking.Refuse(booking.Forbidden, "%s needs a token that names the venue", operation)
+	return refusal.New(refusal.Forbidden, "%s needs a token that names the venue", operation)
 }
 
 func (call *Call) can(operation Operation, venueID string) bool {

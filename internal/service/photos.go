@@ -11,8 +11,8 @@ import (
 	_ "golang.org/x/image/webp"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/internal/bucket"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -35,9 +35,9 @@ func (s *Service) UploadPhoto(call *Call, venueID string, data []byte) (wire.Pho
 	if !s.TakesPhotos() {
 		return wire.Photo{}, rules.Invalid("this cluster stores no photos; ask its operator to set MAITRED_BUCKET_URL and MAITRED_PHOTOS_URL, or give an image_url of your own")
 	}
-	size, format, refusal := s.checkPhoto(call, data)
-	if refusal != nil {
-		return wire.Photo{}, refusal
+	size, format, refused := s.checkPhoto(call, data)
+	if refused != nil {
+		return wire.Photo{}, refused
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), uploadLimit)
 	defer cancel()
@@ -45,13 +45,13 @@ func (s *Service) UploadPhoto(call *Call, venueID string, data []byte) (wire.Pho
 	address, err := s.bucket.Publish(ctx, bucket.Object{Prefix: venueID + "/", Suffix: "." + format, ContentType: "image/" + format, Data: bytes.Clone(data)})
 	if err != nil {
 		s.log.Warn("a photo could not be stored", "cause", err)
-		return wire.Photo{}, booking.Refuse(booking.Unavailable, "the bucket did not take the photo; retry, or tell the operator")
+		return wire.Photo{}, refusal.New(refusal.Unavailable, "the bucket did not take the photo; retry, or tell the operator")
 	}
 	return wire.Photo{URL: address, Width: size.Width, Height: size.Height}, nil
 }
 
 // checkPhoto decodes the whole image, so its type is what it holds and not what was claimed.
-func (s *Service) checkPhoto(call *Call, data []byte) (size image.Config, format string, refusal *booking.Refusal) {
+func (s *Service) checkPhoto(call *Call, data []byte) (size image.Config, format string, refused *refusal.Refusal) {
 	size, format, err := image.DecodeConfig(bytes.NewReader(data))
 	switch {
 	case len(data) > MaxPhotoBytes:
@@ -65,7 +65,7 @@ func (s *Service) checkPhoto(call *Call, data []byte) (size image.Config, format
 	case s.decoding <- struct{}{}:
 		defer func() { <-s.decoding }()
 	case <-time.After(time.Until(call.Deadline)):
-		return size, format, booking.Refuse(booking.Overloaded, "this node is busy with other photos; retry")
+		return size, format, refusal.New(refusal.Overloaded, "this node is busy with other photos; retry")
 	}
 	if _, _, err := image.Decode(bytes.NewReader(data)); err != nil {
 		return size, format, rules.Invalid("this %s file is damaged, cut short or animated; save it again as a still image", format)

@@ -9,6 +9,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -99,7 +100,7 @@ func (s *Service) Export(call *Call, given *wire.Person, paging Paging) (export 
 	if err != nil {
 		return export, err
 	}
-	export.Page, err = s.listReservations(&ReservationFilter{}, paging, func(state *fsm.State, after uint64) (iter.Seq[uint64], *booking.Refusal) {
+	export.Page, err = s.listReservations(&ReservationFilter{}, paging, func(state *fsm.State, after uint64) (iter.Seq[uint64], *refusal.Refusal) {
 		return p.reservations(state, after), nil
 	})
 	return export, err
@@ -128,7 +129,7 @@ func (s *Service) Erase(call *Call, given *wire.Person) error {
 	}
 	// The account goes last, since a guest needs it to try again.
 	for _, step := range append(steps, fsm.Erasure{Address: p.address, To: s.tallyOf(p.address)}) {
-		_, err := s.write(call, booking.Request{Principal: call.Principal}, func(command *fsm.Command) *booking.Refusal {
+		_, err := s.write(call, booking.Request{Principal: call.Principal}, func(command *fsm.Command) *refusal.Refusal {
 			s.basePlan(command, p.venueID)
 			command.Erasure = &step
 			return nil
@@ -142,17 +143,17 @@ func (s *Service) Erase(call *Call, given *wire.Person) error {
 
 // erasable returns a person's reservations that still have details, unless one is not over.
 func (s *Service) erasable(p person) (numbers []int64, err error) {
-	var refusal *booking.Refusal
-	for after, more := uint64(0), true; more && err == nil && refusal == nil; {
+	var refused *refusal.Refusal
+	for after, more := uint64(0), true; more && err == nil && refused == nil; {
 		err = s.node.State().View(func(state *fsm.State) {
 			some := firstOf(p.reservations(state, after), erasedAtOnce)
 			more = len(some) == erasedAtOnce
 			for _, after = range some {
 				if r := state.Outline(after); r != nil && !r.Erased {
-					numbers, refusal = append(numbers, int64(after)), cmp.Or(refusal, fsm.StillExpected(r))
+					numbers, refused = append(numbers, int64(after)), cmp.Or(refused, fsm.StillExpected(r))
 				}
 			}
 		})
 	}
-	return numbers, cmp.Or(err, refusalOrNil(refusal))
+	return numbers, cmp.Or(err, refusalOrNil(refused))
 }

@@ -7,16 +7,16 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
-	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 )
 
 // Explained is a refusal with what the caller needs for its next step.
 type Explained struct {
-	*booking.Refusal
+	*refusal.Refusal
 	// Alternatives are the open times nearest to a table that is sold out.
 	Alternatives []wire.OpenTime
 	// Night is the one that refused a stay.
@@ -28,41 +28,41 @@ type Explained struct {
 func (e *Explained) Unwrap() error { return e.Refusal }
 
 // refusalOrNil keeps a nil refusal from becoming an error that is not nil.
-func refusalOrNil(refusal *booking.Refusal) error {
-	if refusal == nil {
+func refusalOrNil(refused *refusal.Refusal) error {
+	if refused == nil {
 		return nil
 	}
-	return refusal
+	return refused
 }
 
-func hasCode(err error, code booking.Code) bool {
-	refusal, ok := errors.AsType[*booking.Refusal](err)
-	return ok && refusal.Code == code
+func hasCode(err error, code refusal.Code) bool {
+	refused, ok := errors.AsType[*refusal.Refusal](err)
+	return ok && refused.Code == code
 }
 
 // explained names the night that refused a stay. The state machine knows it only as a unit.
 func explained(result fsm.Result, err error) error {
-	refusal, ok := err.(*booking.Refusal)
-	if !ok || refusal.Unit == 0 {
+	refused, ok := err.(*refusal.Refusal)
+	if !ok || refused.Unit == 0 {
 		return err
 	}
-	night := rules.FormatDay(venue.Day(refusal.Unit))
-	if refusal.Code == booking.SoldOut && result.Venue.Hotel == nil {
-		return &Explained{Refusal: booking.Refuse(booking.SoldOut, "the table is taken for some of that time; choose another, or override"), Alternatives: []wire.OpenTime{}}
-	} else if refusal.Code == booking.SoldOut {
-		refusal = booking.Refuse(booking.SoldOut, "too few rooms of this type are left for the night of %s", night)
+	night := rules.FormatDay(venue.Day(refused.Unit))
+	if refused.Code == refusal.SoldOut && result.Venue.Hotel == nil {
+		return &Explained{Refusal: refusal.New(refusal.SoldOut, "the table is taken for some of that time; choose another, or override"), Alternatives: []wire.OpenTime{}}
+	} else if refused.Code == refusal.SoldOut {
+		refused = refusal.New(refusal.SoldOut, "too few rooms of this type are left for the night of %s", night)
 	}
-	return &Explained{Refusal: refusal, Night: night}
+	return &Explained{Refusal: refused, Night: night}
 }
 
 // withAlternatives completes the refusal of a table that is sold out. A booking
 // that is being moved does not stand in its own way, so what it holds counts as free.
 func (s *Service) withAlternatives(result fsm.Result, err error, table restaurant.Request, held []inventory.Claim) error {
 	const most, reach = 5, 2 * restaurant.SlotsPerDay
-	if !hasCode(err, booking.SoldOut) || len(table.Tables) > 0 || table.Start == 0 {
+	if !hasCode(err, refusal.SoldOut) || len(table.Tables) > 0 || table.Start == 0 {
 		return err
 	}
-	soldOut := &Explained{Refusal: booking.Refuse(booking.SoldOut, "no table for %d is left at that time", table.Party), Alternatives: []wire.OpenTime{}}
+	soldOut := &Explained{Refusal: refusal.New(refusal.SoldOut, "no table for %d is left at that time", table.Party), Alternatives: []wire.OpenTime{}}
 	place, err := s.place(restaurants, result.Venue.ID)
 	if err != nil {
 		return soldOut

@@ -10,6 +10,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/internal/outbound"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 const (
@@ -20,9 +21,9 @@ const (
 
 // ReceiveText takes a webhook of Twilio's. Its MessageSid is its key, so a text counts once.
 func (s *Service) ReceiveText(call *Call, signature string, body []byte) error {
-	text, refusal := s.providers.ReadText(signature, body)
-	if refusal != nil {
-		return refusal
+	text, refused := s.providers.ReadText(signature, body)
+	if refused != nil {
+		return refused
 	}
 	call.Caller = Itself("text")
 	request := call.keyedRequest("text", text.ID, "", "", nil)
@@ -32,7 +33,7 @@ func (s *Service) ReceiveText(call *Call, signature string, body []byte) error {
 	case "START", "UNSTOP", "YES":
 		return s.orderOutbox(call, request, fsm.OutboxCommand{OptIn: fsm.PhoneKey(text.From)})
 	case "C", "X":
-		_, err := s.write(call, request, func(command *fsm.Command) *booking.Refusal { return s.planReply(command, text.From, word, code) })
+		_, err := s.write(call, request, func(command *fsm.Command) *refusal.Refusal { return s.planReply(command, text.From, word, code) })
 		return err
 	}
 	return nil
@@ -54,10 +55,10 @@ func replyCode(r *booking.Reservation) string { return fmt.Sprintf("%06d", r.Num
 
 // planReply acts only when it is clear which booking is meant: the one that the
 // code names, or else the phone's only one of any kind, if that has had its reminder.
-func (s *Service) planReply(command *fsm.Command, phone, word, code string) *booking.Refusal {
+func (s *Service) planReply(command *fsm.Command, phone, word, code string) *refusal.Refusal {
 	coming, all, err := s.comingTables(phone)
 	if err != nil {
-		return booking.Refuse(booking.Unavailable, "this node cannot read its state")
+		return refusal.New(refusal.Unavailable, "this node cannot read its state")
 	}
 	meant := slices.DeleteFunc(slices.Clone(coming), func(found fsm.Result) bool {
 		r := found.Reservation

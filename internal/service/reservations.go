@@ -8,6 +8,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 )
@@ -21,8 +22,8 @@ func (s *Service) Reservation(id string) (wire.Reservation, error) {
 func (s *Service) Cancel(call *Call, id string, byVenue bool) (wire.Reservation, error) {
 	action := booking.CancelByGuest
 	if byVenue {
-		if refusal := s.mayAtVenueOf(call, actAsStaff, id); refusal != nil {
-			return wire.Reservation{}, refusal
+		if refused := s.mayAtVenueOf(call, actAsStaff, id); refused != nil {
+			return wire.Reservation{}, refused
 		}
 		action = booking.CancelByVenue
 	}
@@ -30,7 +31,7 @@ func (s *Service) Cancel(call *Call, id string, byVenue bool) (wire.Reservation,
 }
 
 // mayAtVenueOf is may at a reservation's venue. Authorize has found the reservation, unless the caller is an admin.
-func (s *Service) mayAtVenueOf(call *Call, operation Operation, id string) *booking.Refusal {
+func (s *Service) mayAtVenueOf(call *Call, operation Operation, id string) *refusal.Refusal {
 	var venueID string
 	if found, err := s.find(id); err == nil {
 		venueID = found.Venue.ID
@@ -50,13 +51,13 @@ func (s *Service) MarkNoShow(call *Call, id string) (wire.Reservation, error) {
 
 // Keep turns a table's hold, or the waitlist's offer, into a booking. One that needs a card stays held for that.
 func (s *Service) Keep(call *Call, id string, details *wire.Details) (wire.Reservation, error) {
-	return s.reservationDocument(s.amend(call, id, booking.Keep, details, func(r subject, amend *fsm.Amend) *booking.Refusal {
+	return s.reservationDocument(s.amend(call, id, booking.Keep, details, func(r subject, amend *fsm.Amend) *refusal.Refusal {
 		if r.Done(booking.Keep) {
-			refusal := editContact(r, *details, amend)
-			if refusal == nil && amend.Contact != nil {
-				return booking.Refuse(booking.WrongStatus, "this is booked already, with other details; change the reservation to replace them")
+			refused := editContact(r, *details, amend)
+			if refused == nil && amend.Contact != nil {
+				return refusal.New(refusal.WrongStatus, "this is booked already, with other details; change the reservation to replace them")
 			}
-			return refusal
+			return refused
 		}
 		if r.Stay != nil {
 			return unpaid()
@@ -74,11 +75,11 @@ func (s *Service) Keep(call *Call, id string, details *wire.Details) (wire.Reser
 	}))
 }
 
-func unpaid() *booking.Refusal {
-	return booking.Refuse(booking.WrongStatus, "this stay is held until its payment is reported")
+func unpaid() *refusal.Refusal {
+	return refusal.New(refusal.WrongStatus, "this stay is held until its payment is reported")
 }
 
-func editContact(r subject, details wire.Details, amend *fsm.Amend) *booking.Refusal {
+func editContact(r subject, details wire.Details, amend *fsm.Amend) *refusal.Refusal {
 	var c rules.Check
 	contact := c.Contact(*r.contact, details)
 	if contact.Phone, _ = rules.Phone(contact.Phone, r.place.Venue.TimeZone); contact != *r.contact {
@@ -92,13 +93,13 @@ func (s *Service) Change(call *Call, id string, given *wire.Change) (wire.Reserv
 	ofTable := given.Start != "" || given.End != "" || given.Tables != nil || given.Override || given.Source != ""
 	ofStay := given.RoomID != "" || given.StartDate != "" || given.EndDate != "" || given.Qty != nil || given.MaxTotal != nil
 	if given.End != "" || given.Tables != nil || given.Override || given.Source != "" {
-		if refusal := s.mayAtVenueOf(call, actAsStaff, id); refusal != nil {
-			return wire.Reservation{}, refusal
+		if refused := s.mayAtVenueOf(call, actAsStaff, id); refused != nil {
+			return wire.Reservation{}, refused
 		}
 	}
 	var moved restaurant.Request
 	var held []inventory.Claim
-	result, err := s.amend(call, id, booking.Change, given, func(r subject, amend *fsm.Amend) (refusal *booking.Refusal) {
+	result, err := s.amend(call, id, booking.Change, given, func(r subject, amend *fsm.Amend) (refused *refusal.Refusal) {
 		switch venueID := r.place.Venue.ID; {
 		case r.Status == booking.Arrived && !call.can(changeArrived, venueID):
 			return call.may(changeArrived, venueID)
@@ -108,20 +109,20 @@ func (s *Service) Change(call *Call, id string, given *wire.Change) (wire.Reserv
 			return rules.Invalid("room_id, start_date, end_date, qty and max_total are for a stay, and this is a table")
 		case !ofTable && !ofStay && given.Party == nil:
 		case r.Status == booking.Waiting:
-			return booking.Refuse(booking.WrongStatus, "a party on the waitlist has no table to change; cancel it and join again")
+			return refusal.New(refusal.WrongStatus, "a party on the waitlist has no table to change; cancel it and join again")
 		case !r.place.Listed():
 			return usable(nil, kindOf(r.place.Venue))
 		case r.Stay != nil:
-			amend.Options, refusal = planStayChange(r, given, call.can(actAsStaff, venueID))
+			amend.Options, refused = planStayChange(r, given, call.can(actAsStaff, venueID))
 		default:
 			var c rules.Check
 			change := checkTableChange(&c, given)
 			change.online = !call.can(actAsStaff, venueID)
-			if refusal = c.Refusal; refusal == nil {
-				amend.Options, refusal = change.plan(r)
+			if refused = c.Refusal; refused == nil {
+				amend.Options, refused = change.plan(r)
 			}
-			if refusal == nil && !given.Override {
-				refusal = s.checkCardAfterChange(r, &amend.Options[0], change.Source)
+			if refused == nil && !given.Override {
+				refused = s.checkCardAfterChange(r, &amend.Options[0], change.Source)
 			}
 			if r.Status != booking.Arrived && given.End == "" {
 				held = r.Held()
@@ -129,14 +130,14 @@ func (s *Service) Change(call *Call, id string, given *wire.Change) (wire.Reserv
 			}
 		}
 		amend.Override = given.Override
-		return cmp.Or(refusal, editContact(r, given.Details, amend))
+		return cmp.Or(refused, editContact(r, given.Details, amend))
 	})
 	return s.reservationDocument(result, s.withAlternatives(result, err, moved, held))
 }
 
 // Arrive seats a party, at named tables if the host gives any, or checks a guest in.
 func (s *Service) Arrive(call *Call, id string, given *wire.Seating) (wire.Reservation, error) {
-	return s.reservationDocument(s.amend(call, id, booking.Arrive, given, func(r subject, amend *fsm.Amend) (refusal *booking.Refusal) {
+	return s.reservationDocument(s.amend(call, id, booking.Arrive, given, func(r subject, amend *fsm.Amend) (refused *refusal.Refusal) {
 		if r.Stay != nil && r.Status == booking.Reserved {
 			return unpaid()
 		}
@@ -148,13 +149,13 @@ func (s *Service) Arrive(call *Call, id string, given *wire.Seating) (wire.Reser
 			amend.Action = booking.Change
 		}
 		amend.Override = given.Override
-		amend.Options, refusal = planSeating(r, given, r.Status != booking.Arrived)
-		return refusal
+		amend.Options, refused = planSeating(r, given, r.Status != booking.Arrived)
+		return refused
 	}))
 }
 
 // planSeating returns a table's terms, and none for a stay.
-func planSeating(r subject, given *wire.Seating, arriving bool) ([]booking.Terms, *booking.Refusal) {
+func planSeating(r subject, given *wire.Seating, arriving bool) ([]booking.Terms, *refusal.Refusal) {
 	var c rules.Check
 	change := checkTableChange(&c, &wire.Change{Tables: given.Tables, Party: given.Party, Override: given.Override, Source: wire.SourcePhone})
 	if r.Stay != nil && (given.Tables != nil || given.Party != nil || given.Override) {
@@ -169,7 +170,7 @@ func planSeating(r subject, given *wire.Seating, arriving bool) ([]booking.Terms
 
 // Complete ends a meal or a stay, and frees what is left of it.
 func (s *Service) Complete(call *Call, id string) (wire.Reservation, error) {
-	return s.reservationDocument(s.amend(call, id, booking.Complete, nil, func(r subject, amend *fsm.Amend) *booking.Refusal {
+	return s.reservationDocument(s.amend(call, id, booking.Complete, nil, func(r subject, amend *fsm.Amend) *refusal.Refusal {
 		if r.Stay != nil {
 			amend.Options = []booking.Terms{r.place.Hotel.CheckOut(r.Terms, r.now)}
 		} else {

@@ -8,27 +8,28 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/searchcache"
 )
 
 // CreateRestaurant stores a new restaurant.
 func (s *Service) CreateRestaurant(call *Call, doc *wire.Restaurant) (wire.Restaurant, error) {
-	parsed, refusal := s.parseRestaurant(doc)
-	if refusal != nil {
-		return wire.Restaurant{}, refusal
+	parsed, refused := s.parseRestaurant(doc)
+	if refused != nil {
+		return wire.Restaurant{}, refused
 	}
 	return s.restaurantDocument(s.createVenue(call, call.request("create restaurant", "", doc), doc.ID, parsed.Venue))
 }
 
 // ReplaceRestaurant stores a restaurant's whole document. It never cancels a booking.
 func (s *Service) ReplaceRestaurant(call *Call, id string, doc *wire.Restaurant) (wire.Restaurant, error) {
-	parsed, refusal := s.parseRestaurant(doc)
-	if err := cmp.Or(refusalOrNil(refusal), sameID(doc.ID, id)); err != nil {
+	parsed, refused := s.parseRestaurant(doc)
+	if err := cmp.Or(refusalOrNil(refused), sameID(doc.ID, id)); err != nil {
 		return wire.Restaurant{}, err
 	}
 	request := call.request("replace restaurant", id, doc)
-	stored, err := s.restaurantDocument(s.changeVenue(call, request, restaurants, id, func(place *searchcache.Place) (*fsm.PutVenue, *booking.Refusal) {
+	stored, err := s.restaurantDocument(s.changeVenue(call, request, restaurants, id, func(place *searchcache.Place) (*fsm.PutVenue, *refusal.Refusal) {
 		return &fsm.PutVenue{Venue: *parsed.Venue, Drops: place.Restaurant.Dropped(parsed)}, call.matches(place.Venue.Version)
 	}))
 	if call.DryRun {
@@ -38,21 +39,21 @@ func (s *Service) ReplaceRestaurant(call *Call, id string, doc *wire.Restaurant)
 }
 
 // parseRestaurant refuses a rule about cards that would ask nobody for one.
-func (s *Service) parseRestaurant(doc *wire.Restaurant) (*restaurant.Rules, *booking.Refusal) {
-	parsed, refusal := restaurant.Parse(doc, &s.cache.Zones)
-	if refusal == nil && doc.Card != nil {
-		refusal = s.needStripe()
+func (s *Service) parseRestaurant(doc *wire.Restaurant) (*restaurant.Rules, *refusal.Refusal) {
+	parsed, refused := restaurant.Parse(doc, &s.cache.Zones)
+	if refused == nil && doc.Card != nil {
+		refused = s.needStripe()
 	}
-	return parsed, refusal
+	return parsed, refused
 }
 
 func (s *Service) restaurantDocument(v *venue.Venue, err error) (wire.Restaurant, error) {
 	if err != nil {
 		return wire.Restaurant{}, err
 	}
-	compiled, refusal := restaurant.Compile(v, &s.cache.Zones)
-	if refusal != nil {
-		return wire.Restaurant{}, refusal
+	compiled, refused := restaurant.Compile(v, &s.cache.Zones)
+	if refused != nil {
+		return wire.Restaurant{}, refused
 	}
 	return compiled.Document(false), nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/maitred/maitred/fsm/history"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/internal/archive"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 const (
@@ -69,7 +70,7 @@ func (s *Service) open(sightings []sighting) error {
 	records, err := s.archive.Read(ctx, wanted)
 	if err != nil {
 		s.log.Warn("history could not be read", "cause", err)
-		return booking.Refuse(booking.Unavailable, "this needs past reservations from the archive's bucket, which cannot be read now; retry, or tell the operator")
+		return refusal.New(refusal.Unavailable, "this needs past reservations from the archive's bucket, which cannot be read now; retry, or tell the operator")
 	}
 	for i := range sightings {
 		if seen := &sightings[i]; seen.retired != nil {
@@ -114,17 +115,17 @@ func (s *Service) sightID(id string) (sighting, error) {
 // amendRetired answers as the state machine would, for an action that leaves a retired reservation as it is.
 func amendRetired(call *Call, found fsm.Result, action booking.Action) (fsm.Result, error) {
 	r := found.Reservation
-	refusal := call.matches(r.Version)
-	if refusal == nil && !r.Done(action) {
-		if refusal = r.Allows(action); refusal == nil {
-			refusal = closedBooks()
+	refused := call.matches(r.Version)
+	if refused == nil && !r.Done(action) {
+		if refused = r.Allows(action); refused == nil {
+			refused = closedBooks()
 		}
 	}
-	return found, refusalOrNil(refusal)
+	return found, refusalOrNil(refused)
 }
 
-func closedBooks() *booking.Refusal {
-	return booking.Refuse(booking.WrongStatus, "this reservation began over %d days ago, and only its payments and fee can still change", fsm.SettleSeconds/(24*60*60))
+func closedBooks() *refusal.Refusal {
+	return refusal.New(refusal.WrongStatus, "this reservation began over %d days ago, and only its payments and fee can still change", fsm.SettleSeconds/(24*60*60))
 }
 
 // needsRecall reports whether an action can change a retired reservation.
@@ -142,17 +143,17 @@ func (s *Service) recall(found sighting) error {
 }
 
 // repeatRetired answers the repeat of a booking under the caller's own ID, whose key lapsed when it retired.
-func (s *Service) repeatRetired(o *order, result fsm.Result, refusal error) (fsm.Result, error) {
-	if no, ok := errors.AsType[*booking.Refusal](refusal); !ok || no.Passing() || no.Code == booking.Unauthorized {
-		return result, refusal
+func (s *Service) repeatRetired(o *order, result fsm.Result, refused error) (fsm.Result, error) {
+	if no, ok := errors.AsType[*refusal.Refusal](refused); !ok || no.Passing() || no.Code == refusal.Unauthorized {
+		return result, refused
 	}
 	var trace *booking.Reservation
 	err := s.node.State().View(func(state *fsm.State) { trace = state.FindOutline(o.book.OwnID) })
 	switch {
 	case err != nil, trace == nil, trace.Request.Key != booking.Key{}, trace.Request.Digest == 0, trace.Request.Principal != o.request.Principal:
-		return result, refusal
+		return result, refused
 	case trace.Request.Digest != o.request.Digest:
-		return result, booking.Refuse(booking.KeyReused, "this key was used for a different request; use a new key")
+		return result, refusal.New(refusal.KeyReused, "this key was used for a different request; use a new key")
 	}
 	return s.find(o.book.OwnID)
 }
@@ -164,8 +165,8 @@ func (s *Service) freeOfOldIDs(id string) error {
 	}
 	found, err := s.sightID(id)
 	if err == nil && found.retired != nil && found.Reservation.OwnID == "" {
-		return booking.Refuse(booking.Exists, "a reservation has this ID already; choose another")
-	} else if hasCode(err, booking.NotFound) {
+		return refusal.New(refusal.Exists, "a reservation has this ID already; choose another")
+	} else if hasCode(err, refusal.NotFound) {
 		return nil
 	}
 	return err

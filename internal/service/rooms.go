@@ -9,6 +9,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules/hotel"
 	"github.com/maitred/maitred/searchcache"
 )
@@ -20,13 +21,13 @@ func (ref RoomRef) String() string { return ref.HotelID + "/" + ref.RoomID }
 
 // CreateRoom adds a room type to a hotel.
 func (s *Service) CreateRoom(call *Call, hotelID string, doc *wire.Room) (wire.Room, error) {
-	room, refusal := hotel.ParseRoom(doc)
+	room, refused := hotel.ParseRoom(doc)
 	request := call.request("create room", hotelID, doc)
 	id := cmp.Or(doc.ID, newID("room", request))
-	if err := cmp.Or(refusalOrNil(refusal), checkID("id", id)); err != nil {
+	if err := cmp.Or(refusalOrNil(refused), checkID("id", id)); err != nil {
 		return wire.Room{}, err
 	}
-	v, err := s.changeVenue(call, request, hotels, hotelID, func(place *searchcache.Place) (*fsm.PutVenue, *booking.Refusal) {
+	v, err := s.changeVenue(call, request, hotels, hotelID, func(place *searchcache.Place) (*fsm.PutVenue, *refusal.Refusal) {
 		put := &fsm.PutVenue{Venue: hotel.Editable(place.Venue)}
 		return put, cmp.Or(hotel.AddRoom(&put.Venue, id, room), s.roomOnDisk(request))
 	})
@@ -34,12 +35,12 @@ func (s *Service) CreateRoom(call *Call, hotelID string, doc *wire.Room) (wire.R
 }
 
 // changeRoom stores what edit makes of a room type.
-func (s *Service) changeRoom(call *Call, request booking.Request, ref RoomRef, edit func(*searchcache.Place, *fsm.PutVenue, *venue.Room) *booking.Refusal) (*venue.Venue, error) {
-	return s.changeVenue(call, request, hotels, ref.HotelID, func(place *searchcache.Place) (*fsm.PutVenue, *booking.Refusal) {
+func (s *Service) changeRoom(call *Call, request booking.Request, ref RoomRef, edit func(*searchcache.Place, *fsm.PutVenue, *venue.Room) *refusal.Refusal) (*venue.Venue, error) {
+	return s.changeVenue(call, request, hotels, ref.HotelID, func(place *searchcache.Place) (*fsm.PutVenue, *refusal.Refusal) {
 		put := &fsm.PutVenue{Venue: hotel.Editable(place.Venue)}
-		room, refusal := hotel.Room(&put.Venue, ref.RoomID)
-		if refusal != nil {
-			return nil, refusal
+		room, refused := hotel.Room(&put.Venue, ref.RoomID)
+		if refused != nil {
+			return nil, refused
 		}
 		return put, cmp.Or(call.matches(room.Version), edit(place, put, room))
 	})
@@ -47,11 +48,11 @@ func (s *Service) changeRoom(call *Call, request booking.Request, ref RoomRef, e
 
 // ReplaceRoom stores a room type's whole document, and keeps its calendar and its bookings.
 func (s *Service) ReplaceRoom(call *Call, ref RoomRef, doc *wire.Room) (wire.Room, error) {
-	next, refusal := hotel.ParseRoom(doc)
-	if err := cmp.Or(refusalOrNil(refusal), sameID(doc.ID, ref.RoomID)); err != nil {
+	next, refused := hotel.ParseRoom(doc)
+	if err := cmp.Or(refusalOrNil(refused), sameID(doc.ID, ref.RoomID)); err != nil {
 		return wire.Room{}, err
 	}
-	v, err := s.changeRoom(call, call.request("replace room", ref.String(), doc), ref, func(_ *searchcache.Place, _ *fsm.PutVenue, room *venue.Room) *booking.Refusal {
+	v, err := s.changeRoom(call, call.request("replace room", ref.String(), doc), ref, func(_ *searchcache.Place, _ *fsm.PutVenue, room *venue.Room) *refusal.Refusal {
 		next.ID, next.Number, next.Version, next.Calendar = room.ID, room.Number, room.Version+1, room.Calendar
 		*room = next
 		return nil
@@ -61,7 +62,7 @@ func (s *Service) ReplaceRoom(call *Call, ref RoomRef, doc *wire.Room) (wire.Roo
 
 // DeleteRoom removes a room type that has no coming reservations.
 func (s *Service) DeleteRoom(call *Call, ref RoomRef) error {
-	_, err := s.changeRoom(call, call.request("delete room", ref.String(), nil), ref, func(_ *searchcache.Place, put *fsm.PutVenue, room *venue.Room) *booking.Refusal {
+	_, err := s.changeRoom(call, call.request("delete room", ref.String(), nil), ref, func(_ *searchcache.Place, put *fsm.PutVenue, room *venue.Room) *refusal.Refusal {
 		put.Drops = []inventory.Class{inventory.Class(room.Number)}
 		put.Venue.Hotel.Rooms = slices.DeleteFunc(put.Venue.Hotel.Rooms, func(r venue.Room) bool { return r.ID == ref.RoomID })
 		return nil
@@ -73,9 +74,9 @@ func roomDocument(v *venue.Venue, id string, err error) (wire.Room, error) {
 	if err != nil {
 		return wire.Room{}, err
 	}
-	room, refusal := hotel.Room(v, id)
-	if refusal != nil {
-		return wire.Room{}, refusal
+	room, refused := hotel.Room(v, id)
+	if refused != nil {
+		return wire.Room{}, refused
 	}
 	return hotel.RoomDocument(room), nil
 }
@@ -129,9 +130,9 @@ func (s *Service) Calendar(ref RoomRef, from, to venue.Day) (calendar wire.Calen
 	if err != nil {
 		return calendar, err
 	}
-	room, refusal := hotel.Room(place.Venue, ref.RoomID)
-	if refusal != nil {
-		return calendar, refusal
+	room, refused := hotel.Room(place.Venue, ref.RoomID)
+	if refused != nil {
+		return calendar, refused
 	}
 	counters, err := s.countersOn(ref.HotelID, fsm.Days{First: from, Last: to - 1})
 	if err != nil {
@@ -142,13 +143,13 @@ func (s *Service) Calendar(ref RoomRef, from, to venue.Day) (calendar wire.Calen
 
 // EditCalendar sets rules on some nights, and returns the whole range. It never cancels a stay.
 func (s *Service) EditCalendar(call *Call, ref RoomRef, given *wire.CalendarEdit) (wire.Calendar, error) {
-	edit, refusal := hotel.ParseEdit(given)
-	if refusal != nil {
-		return wire.Calendar{}, refusal
+	edit, refused := hotel.ParseEdit(given)
+	if refused != nil {
+		return wire.Calendar{}, refused
 	}
-	_, err := s.changeRoom(call, call.request("edit calendar", ref.String(), given), ref, func(place *searchcache.Place, _ *fsm.PutVenue, room *venue.Room) (refusal *booking.Refusal) {
-		room.Calendar, refusal = edit.Apply(room, place.Hotel.Zone.Day(s.now()))
-		return refusal
+	_, err := s.changeRoom(call, call.request("edit calendar", ref.String(), given), ref, func(place *searchcache.Place, _ *fsm.PutVenue, room *venue.Room) (refused *refusal.Refusal) {
+		room.Calendar, refused = edit.Apply(room, place.Hotel.Zone.Day(s.now()))
+		return refused
 	})
 	if err != nil {
 		return wire.Calendar{}, err

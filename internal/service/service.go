@@ -2,7 +2,7 @@
 //
 // A write is planned from this node's state and decided by the state machine,
 // so writes are for the leader. A read uses this node's state, once Prepare has
-// made that as fresh as the caller asked. A no is a *booking.Refusal; any other
+// made that as fresh as the caller asked. A no is a *refusal.Refusal; any other
 // error is a fault.
 package service
 
@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/fsm/access"
-	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/internal/archive"
 	"github.com/maitred/maitred/internal/bucket"
 	"github.com/maitred/maitred/internal/feed"
 	"github.com/maitred/maitred/internal/outbound"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/raftnode"
 	"github.com/maitred/maitred/searchcache"
 )
@@ -100,20 +100,20 @@ type Freshness struct {
 // Prepare waits until this node's state is fresh enough, and says how stale it may be.
 func (s *Service) Prepare(call *Call, want Freshness) (staleness time.Duration, err error) {
 	if err := s.node.Serving(); err != nil {
-		return 0, booking.Refuse(booking.Unavailable, "%v", err)
+		return 0, refusal.New(refusal.Unavailable, "%v", err)
 	}
 	if want.Strong {
 		if err := s.node.CatchUp(call.Deadline); err != nil {
-			return 0, booking.Refuse(booking.Unavailable, "this node is not in touch with a leader; retry, or ask for consistency=stale")
+			return 0, refusal.New(refusal.Unavailable, "this node is not in touch with a leader; retry, or ask for consistency=stale")
 		}
 		call.caughtUp = true
 	}
 	if !s.node.State().Await(want.MinIndex, call.Deadline) {
-		return 0, booking.Refuse(booking.Unavailable, "this node has not reached index %d; retry, or ask another node", want.MinIndex)
+		return 0, refusal.New(refusal.Unavailable, "this node has not reached index %d; retry, or ask another node", want.MinIndex)
 	}
 	if !want.Strong {
 		if staleness = s.node.Staleness(); staleness > want.MaxStale {
-			return staleness, booking.Refuse(booking.TooStale, "this node's copy is older than max_stale (%s); ask another node, or allow more", want.MaxStale)
+			return staleness, refusal.New(refusal.TooStale, "this node's copy is older than max_stale (%s); ask another node, or allow more", want.MaxStale)
 		}
 	}
 	call.Index = s.node.State().Applied()

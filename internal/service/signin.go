@@ -12,6 +12,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -62,7 +63,7 @@ func (s *Service) SignIn(call *Call, proof *wire.Proof) (wire.Session, error) {
 	number, _ := strconv.ParseUint(digits, 36, 64)
 	guess := &fsm.Guess{SignIn: number, Request: booking.NewKey(cmp.Or(call.Key, rand.Text()))}
 	var in *access.SignIn
-	err := s.caughtUpIfNeeded(call, booking.CodeSpent, func() error {
+	err := s.caughtUpIfNeeded(call, refusal.CodeSpent, func() error {
 		err := s.node.State().View(func(state *fsm.State) { in = state.SignIn(number) })
 		if err == nil && (!in.OpenTo(guess.Request, s.now()) || signInID(in) != proof.SignIn) {
 			return fsm.SpentCode()

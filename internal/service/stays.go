@@ -7,6 +7,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/hotel"
 	"github.com/maitred/maitred/searchcache"
@@ -28,12 +29,12 @@ func (s *Service) bookStay(o *order) (fsm.Result, error) {
 		Guests: o.Number("party", asked.Party, 0, MaxGuests),
 	}
 	o.Note(stay.Check())
-	return s.submit(o, hotels, asked.HotelID, func(place *searchcache.Place, now int64) (refusal *booking.Refusal) {
+	return s.submit(o, hotels, asked.HotelID, func(place *searchcache.Place, now int64) (refused *refusal.Refusal) {
 		// Until check-out time, the front desk can still sell the night that is under way.
 		if zone := place.Hotel.Zone; o.book.Source != booking.Online && zone.Day(now) == stay.From+1 && now < zone.At(stay.From+1, place.Venue.Hotel.CheckOut) {
 			now = zone.At(stay.From+1, 0) - 1
 		}
-		terms, refusal := place.Hotel.Plan(asked.RoomID, place.Counters(), stay, now, nil)
+		terms, refused := place.Hotel.Plan(asked.RoomID, place.Counters(), stay, now, nil)
 		switch h := place.Venue.Hotel; {
 		case o.book.Source == booking.WalkIn && stay.From != place.Hotel.Zone.Day(now):
 			return rules.Invalid("a walk-in's start_date is today")
@@ -45,7 +46,7 @@ func (s *Service) bookStay(o *order) (fsm.Result, error) {
 			o.book.Status = booking.Booked
 		}
 		o.book.Options = []booking.Terms{terms}
-		return cmp.Or(refusal, withinPrice(&terms, asked.MaxTotal))
+		return cmp.Or(refused, withinPrice(&terms, asked.MaxTotal))
 	})
 }
 
@@ -55,14 +56,14 @@ func checkMaxTotal(c *rules.Check, maxTotal *int64) {
 	}
 }
 
-func withinPrice(terms *booking.Terms, maxTotal *int64) *booking.Refusal {
+func withinPrice(terms *booking.Terms, maxTotal *int64) *refusal.Refusal {
 	if maxTotal != nil && terms.Total() > *maxTotal {
-		return booking.Refuse(booking.PriceChanged, "the total is now %d; show it to the guest, and ask again with a new key", terms.Total())
+		return refusal.New(refusal.PriceChanged, "the total is now %d; show it to the guest, and ask again with a new key", terms.Total())
 	}
 	return nil
 }
 
-func planStayChange(r subject, given *wire.Change, byStaff bool) ([]booking.Terms, *booking.Refusal) {
+func planStayChange(r subject, given *wire.Change, byStaff bool) ([]booking.Terms, *refusal.Refusal) {
 	var c rules.Check
 	day := func(field, text string, otherwise venue.Day) venue.Day {
 		if text == "" {
@@ -79,12 +80,12 @@ func planStayChange(r subject, given *wire.Change, byStaff bool) ([]booking.Term
 	if c.Note(stay.Check()); c.Refusal != nil {
 		return nil, c.Refusal
 	}
-	terms, refusal := r.place.Hotel.Plan(cmp.Or(given.RoomID, r.Stay.RoomID), r.place.Counters(), stay, r.now, r.Reservation)
+	terms, refused := r.place.Hotel.Plan(cmp.Or(given.RoomID, r.Stay.RoomID), r.place.Counters(), stay, r.now, r.Reservation)
 	// Otherwise a guest could shrink a firm stay, and have back most of what cancelling it would not return.
-	if refusal == nil && !byStaff && r.Status != booking.Reserved && r.FreeCancelUntil <= r.now && terms.Total() < r.Total() {
-		refusal = booking.Refuse(booking.WrongStatus, "free cancellation has ended, so only the hotel can make this stay cheaper; ask it")
+	if refused == nil && !byStaff && r.Status != booking.Reserved && r.FreeCancelUntil <= r.now && terms.Total() < r.Total() {
+		refused = refusal.New(refusal.WrongStatus, "free cancellation has ended, so only the hotel can make this stay cheaper; ask it")
 	}
-	return []booking.Terms{terms}, cmp.Or(refusal, withinPrice(&terms, given.MaxTotal))
+	return []booking.Terms{terms}, cmp.Or(refused, withinPrice(&terms, given.MaxTotal))
 }
 
 // Pay records a payment service's notice.

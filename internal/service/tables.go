@@ -6,6 +6,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/searchcache"
@@ -30,7 +31,7 @@ func (o *order) table() (table restaurant.Request, start *rules.Moment) {
 }
 
 // instant returns a moment in a zone or, if there is none, another instant.
-func instant(moment *rules.Moment, zone rules.Zone, otherwise int64) (int64, *booking.Refusal) {
+func instant(moment *rules.Moment, zone rules.Zone, otherwise int64) (int64, *refusal.Refusal) {
 	if moment == nil {
 		return otherwise, nil
 	}
@@ -55,14 +56,14 @@ func (s *Service) bookTable(o *order) (fsm.Result, error) {
 	case start == nil:
 		o.book.Status = booking.Arrived
 	}
-	result, err := s.submit(o, restaurants, o.asked.RestaurantID, func(place *searchcache.Place, now int64) (refusal *booking.Refusal) {
-		if table.Start, refusal = instant(start, place.Restaurant.Zone, now); refusal == nil {
-			o.book.Options, refusal = place.Restaurant.Plan(table, now)
+	result, err := s.submit(o, restaurants, o.asked.RestaurantID, func(place *searchcache.Place, now int64) (refused *refusal.Refusal) {
+		if table.Start, refused = instant(start, place.Restaurant.Zone, now); refused == nil {
+			o.book.Options, refused = place.Restaurant.Plan(table, now)
 		}
-		if refusal == nil && o.book.Status == booking.Booked {
+		if refused == nil && o.book.Status == booking.Booked {
 			o.book.Card = place.Restaurant.Card(&o.book.Options[0], table.Source)
 		}
-		return refusal
+		return refused
 	})
 	return result, s.withAlternatives(result, err, table, nil)
 }
@@ -88,12 +89,12 @@ func checkTableChange(c *rules.Check, given *wire.Change) tableChange {
 	}
 }
 
-func (t *tableChange) plan(r subject) ([]booking.Terms, *booking.Refusal) {
-	var badStart, badEnd *booking.Refusal
+func (t *tableChange) plan(r subject) ([]booking.Terms, *refusal.Refusal) {
+	var badStart, badEnd *refusal.Refusal
 	t.Start, badStart = instant(t.start, r.place.Restaurant.Zone, 0)
 	t.End, badEnd = instant(t.end, r.place.Restaurant.Zone, 0)
-	if refusal := cmp.Or(badStart, badEnd); refusal != nil {
-		return nil, refusal
+	if refused := cmp.Or(badStart, badEnd); refused != nil {
+		return nil, refused
 	}
 	if t.Source = r.Source; t.byPhone {
 		t.Source = max(r.Source, booking.Phone)

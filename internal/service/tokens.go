@@ -14,6 +14,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -22,18 +23,18 @@ const maxTokenVenues = 100
 // IssueToken makes a token. Its secret is not kept, so the answer to a repeated key has none.
 func (s *Service) IssueToken(call *Call, grant *wire.Grant) (wire.Token, error) {
 	request := call.request("issue token", "", grant)
-	token, refusal := parseGrant(grant)
-	if refusal != nil {
-		return wire.Token{}, refusal
+	token, refused := parseGrant(grant)
+	if refused != nil {
+		return wire.Token{}, refused
 	}
 	if err := s.mayIssue(call, token); err != nil {
 		return wire.Token{}, err
 	}
 	secret := access.Secret{Kind: access.TokenSecret, Proof: rand.Text()}
 	token.Hash, token.Principal = secret.Hash(), cmp.Or(token.Principal, newID("p", booking.Request{}))
-	result, err := s.write(call, request, func(command *fsm.Command) *booking.Refusal {
+	result, err := s.write(call, request, func(command *fsm.Command) *refusal.Refusal {
 		if command.Issue = token; grant.ExpiresAt != "" && token.ExpiresAt <= s.now() {
-			return booking.Refuse(booking.Past, "expires_at has passed")
+			return refusal.New(refusal.Past, "expires_at has passed")
 		}
 		return nil
 	})
@@ -47,7 +48,7 @@ func (s *Service) IssueToken(call *Call, grant *wire.Grant) (wire.Token, error) 
 	return doc, nil
 }
 
-func parseGrant(grant *wire.Grant) (*access.Token, *booking.Refusal) {
+func parseGrant(grant *wire.Grant) (*access.Token, *refusal.Refusal) {
 	var c rules.Check
 	role, ok := access.ParseRole(grant.Role)
 	if !ok {
@@ -84,16 +85,16 @@ func (call *Call) manages(token *access.Token) bool {
 // mayIssue lets a manager name only a principal that is already one of their own hosts.
 func (s *Service) mayIssue(call *Call, token *access.Token) error {
 	if !call.manages(token) {
-		return booking.Refuse(booking.Forbidden, "a manager issues only hosts' tokens, for the manager's own venues")
+		return refusal.New(refusal.Forbidden, "a manager issues only hosts' tokens, for the manager's own venues")
 	}
 	if token.Principal == "" || call.can(manageAnyRole, "") {
 		return nil
 	}
-	return s.caughtUpIfNeeded(call, booking.Forbidden, func() error {
+	return s.caughtUpIfNeeded(call, refusal.Forbidden, func() error {
 		var others []*access.Token
 		err := s.node.State().View(func(state *fsm.State) { others = state.TokensOf(token.Principal) })
 		if err == nil && (len(others) == 0 || slices.ContainsFunc(others, func(t *access.Token) bool { return !call.manages(t) })) {
-			return booking.Refuse(booking.Forbidden, "principal must be that of one of your hosts; leave it out for a new one")
+			return refusal.New(refusal.Forbidden, "principal must be that of one of your hosts; leave it out for a new one")
 		}
 		return err
 	})
@@ -130,9 +131,9 @@ func (s *Service) tokensNear(call *Call, after uint64) iter.Seq[uint64] {
 // RevokeToken ends a token. Its principal keeps its reservations and keys.
 func (s *Service) RevokeToken(call *Call, id string) error {
 	number, _ := strconv.ParseUint(strings.TrimPrefix(id, "t"), 10, 64)
-	err := s.caughtUpIfNeeded(call, booking.NotFound, func() error {
+	err := s.caughtUpIfNeeded(call, refusal.NotFound, func() error {
 		if token := s.node.State().Token(number); token == nil || tokenID(token) != id || !call.manages(token) {
-			return booking.Refuse(booking.NotFound, "there is no token with this ID")
+			return refusal.New(refusal.NotFound, "there is no token with this ID")
 		}
 		return nil
 	})

@@ -7,34 +7,35 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/history"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 )
 
 // UndoNoShow takes the table or the rooms again, if they are still free.
 func (s *Service) UndoNoShow(call *Call, id string, given *wire.Seating) (wire.Reservation, error) {
-	return s.reservationDocument(s.amend(call, id, booking.UndoNoShow, given, func(r subject, amend *fsm.Amend) (refusal *booking.Refusal) {
+	return s.reservationDocument(s.amend(call, id, booking.UndoNoShow, given, func(r subject, amend *fsm.Amend) (refused *refusal.Refusal) {
 		if r.Start+fsm.SettleSeconds <= r.now && r.End <= r.now { // Those who took its table may have retired, and their counters with them.
 			return closedBooks()
 		}
 		amend.Override = given.Override
-		if amend.Options, refusal = planSeating(r, given, false); refusal == nil && r.Stay != nil {
+		if amend.Options, refused = planSeating(r, given, false); refused == nil && r.Stay != nil {
 			amend.Options = make([]booking.Terms, 1)
-			amend.Options[0], refusal = r.place.Hotel.Retake(r.Terms, r.now)
+			amend.Options[0], refused = r.place.Hotel.Retake(r.Terms, r.now)
 		}
-		return refusal
+		return refused
 	}))
 }
 
 // UndoArrive expects a guest again. A table goes back to the terms that it had,
 // unless it has been changed since or they no longer fit: then it keeps what it holds.
 func (s *Service) UndoArrive(call *Call, id string) (wire.Reservation, error) {
-	return s.reservationDocument(s.amend(call, id, booking.UndoArrive, nil, func(r subject, amend *fsm.Amend) *booking.Refusal {
-		steps, refusal := s.stepsSince(r, booking.Arrive)
+	return s.reservationDocument(s.amend(call, id, booking.UndoArrive, nil, func(r subject, amend *fsm.Amend) *refusal.Refusal {
+		steps, refused := s.stepsSince(r, booking.Arrive)
 		switch {
-		case refusal != nil:
-			return refusal
+		case refused != nil:
+			return refused
 		case steps == nil:
-			return booking.Refuse(booking.WrongStatus, "this guest had no booking before they arrived; cancel with by=venue instead")
+			return refusal.New(refusal.WrongStatus, "this guest had no booking before they arrived; cancel with by=venue instead")
 		case steps[0].Event.Before == nil || !r.place.Listed() || slices.ContainsFunc(steps, changedTerms):
 			return nil
 		}
@@ -52,28 +53,28 @@ func changedTerms(step history.Step) bool {
 
 // UndoComplete has a guest in the house again, if the slots or nights that were freed still are.
 func (s *Service) UndoComplete(call *Call, id string, given *wire.Seating) (wire.Reservation, error) {
-	return s.reservationDocument(s.amend(call, id, booking.UndoComplete, given, func(r subject, amend *fsm.Amend) *booking.Refusal {
-		steps, refusal := s.stepsSince(r, booking.Complete)
-		if refusal != nil {
-			return refusal
+	return s.reservationDocument(s.amend(call, id, booking.UndoComplete, given, func(r subject, amend *fsm.Amend) *refusal.Refusal {
+		steps, refused := s.stepsSince(r, booking.Complete)
+		if refused != nil {
+			return refused
 		}
 		if steps == nil || steps[0].Event.Before == nil || r.CloseAt <= r.now {
-			return booking.Refuse(booking.WrongStatus, "this ended too long ago to be taken up again; make a new booking")
+			return refusal.New(refusal.WrongStatus, "this ended too long ago to be taken up again; make a new booking")
 		}
 		before, left := *steps[0].Event.Before, r.Terms
 		r.Reservation = new(*r.Reservation)
 		r.Status, r.Terms = booking.Arrived, restaurant.Resume(before, left)
 		amend.Override = given.Override
-		if amend.Options, refusal = planSeating(r, given, false); refusal == nil && r.Stay != nil {
+		if amend.Options, refused = planSeating(r, given, false); refused == nil && r.Stay != nil {
 			amend.Options = make([]booking.Terms, 1)
-			amend.Options[0], refusal = r.place.Hotel.Resume(before, left)
+			amend.Options[0], refused = r.place.Hotel.Resume(before, left)
 		}
-		return refusal
+		return refused
 	}))
 }
 
 // stepsSince returns a live reservation's steps from the last with an action on, or none if it has had no such step.
-func (s *Service) stepsSince(r subject, action booking.Action) ([]history.Step, *booking.Refusal) {
+func (s *Service) stepsSince(r subject, action booking.Action) ([]history.Step, *refusal.Refusal) {
 	var steps []history.Step
 	err := s.node.State().View(func(state *fsm.State) {
 		if state.Live(r.Number) != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/searchcache"
 )
@@ -33,19 +34,19 @@ func kindOf(v *venue.Venue) kind {
 const maxVenueBytes = 256 << 10
 
 // usable refuses a place, which may be nil, unless it is a listed venue of the kind.
-func usable(place *searchcache.Place, k kind) *booking.Refusal {
+func usable(place *searchcache.Place, k kind) *refusal.Refusal {
 	if place != nil && place.Listed() && (place.Hotel != nil) == (k == hotels) {
 		return nil // The venue itself is a wait for memory away.
 	}
 	if place == nil || place.Venue.Deleted || kindOf(place.Venue) != k {
-		return booking.Refuse(booking.NotFound, "there is no %s with this ID", k)
+		return refusal.New(refusal.NotFound, "there is no %s with this ID", k)
 	}
 	return broken(place)
 }
 
-func broken(place *searchcache.Place) *booking.Refusal {
+func broken(place *searchcache.Place) *refusal.Refusal {
 	if place.Broken != nil {
-		return booking.Refuse(booking.Unavailable, "this node cannot use the venue's rules (%s); upgrade it", place.Broken.Detail)
+		return refusal.New(refusal.Unavailable, "this node cannot use the venue's rules (%s); upgrade it", place.Broken.Detail)
 	}
 	return nil
 }
@@ -53,8 +54,8 @@ func broken(place *searchcache.Place) *booking.Refusal {
 // place returns a listed venue.
 func (s *Service) place(k kind, id string) (*searchcache.Place, error) {
 	place := s.cache.Place(id)
-	if refusal := usable(place, k); refusal != nil {
-		return nil, refusal
+	if refused := usable(place, k); refused != nil {
+		return nil, refused
 	}
 	return place, nil
 }
@@ -82,11 +83,11 @@ func (s *Service) createVenue(call *Call, request booking.Request, id string, v 
 	if err := cmp.Or(checkID("id", id), refusalOrNil(call.may(createAnyID, id))); err != nil {
 		return nil, err
 	}
-	return s.putVenue(call, request, func(command *fsm.Command) *booking.Refusal {
+	return s.putVenue(call, request, func(command *fsm.Command) *refusal.Refusal {
 		if taken := s.basePlan(command, id); taken != nil && taken.Venue.Deleted {
-			return booking.Refuse(booking.Exists, "a deleted venue had this ID, and IDs are not given out again; choose another")
+			return refusal.New(refusal.Exists, "a deleted venue had this ID, and IDs are not given out again; choose another")
 		} else if taken != nil {
-			return booking.Refuse(booking.Exists, "a %s has this ID already; choose another", kindOf(taken.Venue))
+			return refusal.New(refusal.Exists, "a %s has this ID already; choose another", kindOf(taken.Venue))
 		}
 		command.PutVenue = &fsm.PutVenue{Venue: *v}
 		return s.roomOnDisk(request)
@@ -94,17 +95,17 @@ func (s *Service) createVenue(call *Call, request booking.Request, id string, v 
 }
 
 // changeVenue stores what edit makes of a listed venue, and returns it as it stands.
-func (s *Service) changeVenue(call *Call, request booking.Request, k kind, id string, edit func(*searchcache.Place) (*fsm.PutVenue, *booking.Refusal)) (*venue.Venue, error) {
+func (s *Service) changeVenue(call *Call, request booking.Request, k kind, id string, edit func(*searchcache.Place) (*fsm.PutVenue, *refusal.Refusal)) (*venue.Venue, error) {
 	if checkID("id", id) != nil {
 		return nil, usable(nil, k)
 	}
-	return s.putVenue(call, request, func(command *fsm.Command) (refusal *booking.Refusal) {
+	return s.putVenue(call, request, func(command *fsm.Command) (refused *refusal.Refusal) {
 		place := s.basePlan(command, id)
-		if refusal = usable(place, k); refusal != nil {
-			return refusal
+		if refused = usable(place, k); refused != nil {
+			return refused
 		}
-		if command.PutVenue, refusal = edit(place); refusal != nil {
-			return refusal
+		if command.PutVenue, refused = edit(place); refused != nil {
+			return refused
 		}
 		next := &command.PutVenue.Venue
 		command.PutVenue.NeedsIdle = next.Deleted || next.TimeZone != place.Venue.TimeZone
@@ -112,13 +113,13 @@ func (s *Service) changeVenue(call *Call, request booking.Request, k kind, id st
 	})
 }
 
-func (s *Service) putVenue(call *Call, request booking.Request, plan func(*fsm.Command) *booking.Refusal) (*venue.Venue, error) {
-	bounded := func(command *fsm.Command) *booking.Refusal {
-		refusal := plan(command)
-		if refusal == nil && len(codec.Append(nil, &command.PutVenue.Venue)) > maxVenueBytes {
+func (s *Service) putVenue(call *Call, request booking.Request, plan func(*fsm.Command) *refusal.Refusal) (*venue.Venue, error) {
+	bounded := func(command *fsm.Command) *refusal.Refusal {
+		refused := plan(command)
+		if refused == nil && len(codec.Append(nil, &command.PutVenue.Venue)) > maxVenueBytes {
 			return rules.Invalid("a venue with all its rules may take at most %d KiB; remove some", maxVenueBytes>>10)
 		}
-		return refusal
+		return refused
 	}
 	if call.DryRun {
 		return s.tryVenue(call, bounded)
@@ -128,22 +129,22 @@ func (s *Service) putVenue(call *Call, request booking.Request, plan func(*fsm.C
 }
 
 // tryVenue answers as putVenue would, and writes nothing.
-func (s *Service) tryVenue(call *Call, plan func(*fsm.Command) *booking.Refusal) (*venue.Venue, error) {
+func (s *Service) tryVenue(call *Call, plan func(*fsm.Command) *refusal.Refusal) (*venue.Venue, error) {
 	command, err := s.rehearse(call, plan)
 	if err != nil {
 		return nil, err
 	}
-	var refusal *booking.Refusal
-	if err := s.node.State().View(func(state *fsm.State) { refusal = state.Forbids(command.Basis.VenueID, command.PutVenue) }); err != nil {
+	var refused *refusal.Refusal
+	if err := s.node.State().View(func(state *fsm.State) { refused = state.Forbids(command.Basis.VenueID, command.PutVenue) }); err != nil {
 		return nil, err
 	}
 	v := &command.PutVenue.Venue
 	v.ID, v.Version = command.Basis.VenueID, command.Basis.VenueVersion
-	return v, refusalOrNil(refusal)
+	return v, refusalOrNil(refused)
 }
 
 func (s *Service) deleteVenue(call *Call, k kind, id string) error {
-	_, err := s.changeVenue(call, call.request("delete "+string(k), id, nil), k, id, func(place *searchcache.Place) (*fsm.PutVenue, *booking.Refusal) {
+	_, err := s.changeVenue(call, call.request("delete "+string(k), id, nil), k, id, func(place *searchcache.Place) (*fsm.PutVenue, *refusal.Refusal) {
 		put := &fsm.PutVenue{Venue: *place.Venue}
 		put.Venue.Deleted = true
 		if k == hotels {

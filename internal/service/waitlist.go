@@ -7,6 +7,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/searchcache"
 )
@@ -22,16 +23,16 @@ func (s *Service) Wait(call *Call, asked *wire.Booking) (wire.Reservation, error
 	}
 	wait := &booking.Wait{HoldSeconds: int64(o.Optional("hold_seconds", asked.HoldSeconds, 600, 1, maxTableHoldSeconds))}
 	o.book.Status, o.book.Wait = booking.Waiting, wait
-	result, err := s.submit(o, restaurants, asked.RestaurantID, func(place *searchcache.Place, now int64) *booking.Refusal {
-		var badStart, badLatest, refusal *booking.Refusal
+	result, err := s.submit(o, restaurants, asked.RestaurantID, func(place *searchcache.Place, now int64) *refusal.Refusal {
+		var badStart, badLatest, refused *refusal.Refusal
 		table.Start, badStart = instant(start, place.Restaurant.Zone, now)
 		if wait.Latest = table.Start; start == nil {
 			wait.Latest += restaurant.MaxWaitSeconds
 		}
 		wait.Latest, badLatest = instant(latest, place.Restaurant.Zone, wait.Latest)
 		o.book.Options = make([]booking.Terms, 1)
-		o.book.Options[0], wait.Offers, refusal = place.Restaurant.Wait(table, wait.Latest, now)
-		return cmp.Or(badStart, badLatest, refusal)
+		o.book.Options[0], wait.Offers, refused = place.Restaurant.Wait(table, wait.Latest, now)
+		return cmp.Or(badStart, badLatest, refused)
 	})
 	doc, err := s.reservationDocument(result, err)
 	if err != nil || result.Reservation.Wait == nil || start != nil {
@@ -63,8 +64,8 @@ func (s *Service) replanWaits(venueID string) error {
 	for {
 		command := &fsm.Command{}
 		place, now, size := s.basePlan(command, venueID), s.now(), 0
-		if refusal := broken(place); refusal != nil {
-			return refusal
+		if refused := broken(place); refused != nil {
+			return refused
 		}
 		var waiting []*booking.Reservation
 		if err := s.node.State().View(func(state *fsm.State) { waiting = state.OutdatedWaits(venueID, 100) }); err != nil || len(waiting) == 0 {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/raftnode"
 )
 
@@ -36,18 +37,18 @@ func (call *Call) keyedRequest(kind, key, operation, target string, body any) bo
 
 // write plans a command and has it decided, and plans again if the state moved
 // on meanwhile. A refusal comes back as the error, beside its result.
-func (s *Service) write(call *Call, request booking.Request, plan func(*fsm.Command) *booking.Refusal) (fsm.Result, error) {
+func (s *Service) write(call *Call, request booking.Request, plan func(*fsm.Command) *refusal.Refusal) (fsm.Result, error) {
 	if err := s.node.Serving(); err != nil {
-		return fsm.Result{}, booking.Refuse(booking.Unavailable, "%v", err)
+		return fsm.Result{}, refusal.New(refusal.Unavailable, "%v", err)
 	}
 	for time.Now().Before(call.Deadline) {
 		command := &fsm.Command{Request: request, Credential: call.credential}
-		if refusal := plan(command); refusal != nil {
-			if refusal.Passing() {
-				return fsm.Result{}, refusal
+		if refused := plan(command); refused != nil {
+			if refused.Passing() {
+				return fsm.Result{}, refused
 			}
 			// Only the log can tell whether this node's state is current, and whether the key has booked.
-			command = &fsm.Command{Request: request, Credential: call.credential, Basis: command.Basis, Refusal: refusal}
+			command = &fsm.Command{Request: request, Credential: call.credential, Basis: command.Basis, Refusal: refused}
 		}
 		result, err := s.node.Propose(command)
 		if err != nil {
@@ -67,12 +68,12 @@ func (s *Service) write(call *Call, request booking.Request, plan func(*fsm.Comm
 			return result, nil
 		}
 	}
-	return fsm.Result{}, booking.Refuse(booking.Overloaded, "other writes kept changing the same thing; nothing was written, so retry")
+	return fsm.Result{}, refusal.New(refusal.Overloaded, "other writes kept changing the same thing; nothing was written, so retry")
 }
 
 // send has a command decided that needs no plan, and so cannot go stale.
 func (s *Service) send(call *Call, request booking.Request, fixed fsm.Command) (fsm.Result, error) {
-	return s.write(call, request, func(command *fsm.Command) *booking.Refusal {
+	return s.write(call, request, func(command *fsm.Command) *refusal.Refusal {
 		fixed.Request, fixed.Credential = command.Request, command.Credential
 		*command = fixed
 		return nil
@@ -80,7 +81,7 @@ func (s *Service) send(call *Call, request booking.Request, fixed fsm.Command) (
 }
 
 // rehearse plans a dry run's command from a state that is current.
-func (s *Service) rehearse(call *Call, plan func(*fsm.Command) *booking.Refusal) (*fsm.Command, error) {
+func (s *Service) rehearse(call *Call, plan func(*fsm.Command) *refusal.Refusal) (*fsm.Command, error) {
 	if _, err := s.Prepare(call, Freshness{Strong: true}); err != nil {
 		return nil, err
 	}
@@ -95,22 +96,22 @@ func WriteError(err error) error {
 	case errors.Is(err, raftnode.ErrNotLeader):
 		return err
 	case errors.Is(err, raftnode.ErrBusy):
-		return booking.Refuse(booking.Overloaded, "too many writes are waiting; retry with the same key")
+		return refusal.New(refusal.Overloaded, "too many writes are waiting; retry with the same key")
 	}
-	return booking.Refuse(booking.Unavailable, "the outcome of this write is unknown; retry with the same key")
+	return refusal.New(refusal.Unavailable, "the outcome of this write is unknown; retry with the same key")
 }
 
 // matches checks the caller's If-Match.
-func (call *Call) matches(version uint64) *booking.Refusal {
+func (call *Call) matches(version uint64) *refusal.Refusal {
 	if call.IfMatch != nil && *call.IfMatch != version {
-		return booking.Refuse(booking.VersionMismatch, "it is at version %d now; read it again", version)
+		return refusal.New(refusal.VersionMismatch, "it is at version %d now; read it again", version)
 	}
 	return nil
 }
 
 // roomOnDisk refuses what makes the state grow while the disk is nearly full.
 // A key that has an outcome is still answered.
-func (s *Service) roomOnDisk(request booking.Request) *booking.Refusal {
+func (s *Service) roomOnDisk(request booking.Request) *refusal.Refusal {
 	if !s.node.DiskFull() {
 		return nil
 	}
@@ -118,7 +119,7 @@ func (s *Service) roomOnDisk(request booking.Request) *booking.Refusal {
 	if err := s.node.State().View(func(state *fsm.State) { seen = state.Seen(request.Key) }); err == nil && seen {
 		return nil
 	}
-	return booking.Refuse(booking.DiskFull, "the cluster's disk is nearly full, so it takes nothing new; reads and cancellations go on")
+	return refusal.New(refusal.DiskFull, "the cluster's disk is nearly full, so it takes nothing new; reads and cancellations go on")
 }
 
 // newID returns an ID for a create that names none. It is the same for each repeat of a key.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // failure is the page for an error that no form can show.
@@ -35,9 +35,9 @@ type retry struct {
 	Fields url.Values
 }
 
-func failureOf(status int, refusal *booking.Refusal) failure {
+func failureOf(status int, refused *refusal.Refusal) failure {
 	switch {
-	case refusal.Code == booking.DiskFull:
+	case refused.Code == refusal.DiskFull:
 		return failure{Title: "We cannot take anything new just now", Text: "Nothing was saved. Existing bookings are safe, and can still be cancelled."}
 	case status >= fasthttp.StatusInternalServerError:
 		return failure{Title: "We could not finish that just now", Text: "It is safe to try again: nothing will be booked or changed twice."}
@@ -46,7 +46,7 @@ func failureOf(status int, refusal *booking.Refusal) failure {
 	case status == fasthttp.StatusNotFound:
 		return failure{Title: "We cannot find that", Text: "Check the address, or start again."}
 	}
-	return failure{Title: "That cannot be done", Text: Sentence(refusal.Detail)}
+	return failure{Title: "That cannot be done", Text: Sentence(refused.Detail)}
 }
 
 func (r *Request) again() *retry {

@@ -12,7 +12,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/service"
 )
 
@@ -108,11 +108,11 @@ func (r *Request) Can(operation service.Operation, id string) bool {
 
 func (r *Request) acceptForm() error {
 	if !SameOrigin(r.HTTP) {
-		return booking.Refuse(booking.Forbidden, "this form was sent from another site, so nothing was done")
+		return refusal.New(refusal.Forbidden, "this form was sent from another site, so nothing was done")
 	}
 	key := cmp.Or(string(r.HTTP.Request.Header.Peek(wire.HeaderIdempotencyKey)), r.Posted(keyField))
 	if key == "" || len(key) > 255 {
-		return booking.Refuse(booking.BadRequest, "this form is incomplete; reload its page and send it again")
+		return refusal.New(refusal.BadRequest, "this form is incomplete; reload its page and send it again")
 	}
 	// One form's buttons may have different targets.
 	r.Call.Key = key + " " + string(r.HTTP.Path())
@@ -125,13 +125,13 @@ func (r *Request) acceptForm() error {
 // Refused reports whether err is a no that the visitor can act on, and if so has the page say it.
 // Nothing was written then, so the form is shown again with a new key.
 func (r *Request) Refused(err error) bool {
-	refusal, ok := errors.AsType[*booking.Refusal](err)
-	if !ok || refusal.Passing() || refusal.Code == booking.Unauthorized {
+	refused, ok := errors.AsType[*refusal.Refusal](err)
+	if !ok || refused.Passing() || refused.Code == refusal.Unauthorized {
 		return false
 	}
 	status, _ := r.page.site.explain(r.page.Path, err)
 	r.HTTP.SetStatusCode(status)
-	r.Problem = Sentence(refusal.Detail)
+	r.Problem = Sentence(refused.Detail)
 	return true
 }
 

@@ -19,7 +19,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/service"
 )
 
@@ -63,7 +63,7 @@ type Site struct {
 	service *service.Service
 	assets  *assets
 	// explain gives the status and the refusal that an error amounts to, and logs a fault.
-	explain func(path string, err error) (int, *booking.Refusal)
+	explain func(path string, err error) (int, *refusal.Refusal)
 	pages   []*Page
 }
 
@@ -76,12 +76,12 @@ type Page struct {
 }
 
 // NewSite panics if a template is broken, since they are all built in.
-func NewSite(svc *service.Service, explain func(path string, err error) (int, *booking.Refusal), sections ...Section) *Site {
+func NewSite(svc *service.Service, explain func(path string, err error) (int, *refusal.Refusal), sections ...Section) *Site {
 	sections = append([]Section{staffSignIn()}, sections...)
 	s := &Site{service: svc, explain: explain, assets: loadAssets(sections)}
 	sections = append(sections, Section{Files: files, Routes: []Route{
 		{Method: "GET", Path: "/static/{version}/{name}", Reads: Local, Handle: s.assets.serve},
-		{Method: "GET", Path: NotFoundPath, Reads: Local, Handle: func(*Request) error { return booking.Refuse(booking.NotFound, "there is no such page") }},
+		{Method: "GET", Path: NotFoundPath, Reads: Local, Handle: func(*Request) error { return refusal.New(refusal.NotFound, "there is no such page") }},
 	}})
 	for _, section := range sections {
 		templates := template.New("").Funcs(funcs(s.assets)).Funcs(section.Funcs)
@@ -127,12 +127,12 @@ func (p *Page) Serve(ctx *fasthttp.RequestCtx, deadline time.Time, client netip.
 // Fail answers with the page for an error.
 func (p *Page) Fail(ctx *fasthttp.RequestCtx, err error) {
 	r := &Request{HTTP: ctx, Call: &service.Call{}, page: p}
-	status, refusal := p.site.explain(p.Path, err)
-	if refusal.Code == booking.Unauthorized && p.section.Visitor != LinkHolder {
+	status, refused := p.site.explain(p.Path, err)
+	if refused.Code == refusal.Unauthorized && p.section.Visitor != LinkHolder {
 		_ = r.Redirect(Query(p.section.Visitor.signInPath(), "next", r.returnPath()))
 		return
 	}
-	failure := failureOf(status, refusal)
+	failure := failureOf(status, refused)
 	if failure.Onward = p.section.Visitor.onward(); status >= fasthttp.StatusInternalServerError {
 		failure.Retry = r.again()
 	}
@@ -143,9 +143,9 @@ func (p *Page) Fail(ctx *fasthttp.RequestCtx, err error) {
 }
 
 // CodeOf returns the code of a refusal, or nothing for any other error.
-func CodeOf(err error) booking.Code {
-	if refusal, ok := errors.AsType[*booking.Refusal](err); ok {
-		return refusal.Code
+func CodeOf(err error) refusal.Code {
+	if refused, ok := errors.AsType[*refusal.Refusal](err); ok {
+		return refused.Code
 	}
 	return ""
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/fsm/access"
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 )
 
 // Visitor is where a section finds a credential. Guests and staff have a cookie
@@ -115,10 +115,10 @@ func staffSignIn() Section {
 				home = "/staff"
 			case access.Operator:
 			default:
-				if code := CodeOf(err); code != booking.Unauthorized && code != booking.Forbidden {
+				if code := CodeOf(err); code != refusal.Unauthorized && code != refusal.Forbidden {
 					return err
 				}
-				r.Refused(booking.Refuse(booking.Forbidden, "that is not a staff token, or it has expired or been revoked; ask your manager for another"))
+				r.Refused(refusal.New(refusal.Forbidden, "that is not a staff token, or it has expired or been revoked; ask your manager for another"))
 				return form(r)
 			}
 			Staff.SetCookie(r.HTTP, token)

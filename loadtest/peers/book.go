@@ -13,6 +13,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/internal/devcluster/generate"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/loadtest/demand"
@@ -101,9 +102,9 @@ func newBook(s settings) (*book, error) {
 		// Generated restaurants share a few hundred names, which would make a search by name trivial.
 		v.Name = v.Name[:strings.LastIndex(v.Name, " ")+1] + generate.ProperName(number)
 		v.HorizonDays, v.turn = new(s.Days+3), *v.TurnMinutes/15
-		var refusal *booking.Refusal
-		if v.rules, refusal = restaurant.Parse(&v.Restaurant, zones); refusal != nil {
-			return nil, refusal
+		var refused *refusal.Refusal
+		if v.rules, refused = restaurant.Parse(&v.Restaurant, zones); refused != nil {
+			return nil, refused
 		}
 		alike := fmt.Sprint(v.TimeZone, v.Hours, v.turn)
 		if timetables[alike] == nil {
@@ -128,7 +129,7 @@ func (v *venue) readTimetable(dates []string) *timetable {
 		t.opening = append(t.opening, opening)
 		for slot := range slots - v.turn + 1 {
 			request := restaurant.Request{Start: t.instant(day, slot).Unix(), Party: 2, Source: booking.Online}
-			if _, refusal := v.rules.Plan(request, time.Now().Unix()); refusal == nil {
+			if _, refused := v.rules.Plan(request, time.Now().Unix()); refused == nil {
 				t.starts = append(t.starts, start{uint8(day), uint8(slot)})
 				t.bookable[day] |= 1 << slot
 			}

@@ -8,6 +8,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -63,7 +64,7 @@ type Edit struct {
 }
 
 // ParseEdit checks a change to a calendar.
-func ParseEdit(given *wire.CalendarEdit) (Edit, *booking.Refusal) {
+func ParseEdit(given *wire.CalendarEdit) (Edit, *refusal.Refusal) {
 	var c rules.Check
 	edit := Edit{given: given}
 	edit.From, edit.To = ParseRange(&c, given.From, given.To)
@@ -87,7 +88,7 @@ func ParseEdit(given *wire.CalendarEdit) (Edit, *booking.Refusal) {
 const keptNights = booking.MaxNights
 
 // Apply returns a room type's calendar with the edit made.
-func (e Edit) Apply(room *venue.Room, today venue.Day) (calendar []venue.Season, refusal *booking.Refusal) {
+func (e Edit) Apply(room *venue.Room, today venue.Day) (calendar []venue.Season, refused *refusal.Refusal) {
 	first, end := today-keptNights, today+rules.MaxHorizonDays+2
 	if e.From < first || e.To > end {
 		return nil, rules.Invalid("a calendar holds the nights from %s to %s", rules.FormatDay(first), rules.FormatDay(end-1))

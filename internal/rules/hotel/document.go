@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -22,12 +22,12 @@ const (
 )
 
 // Parse checks a hotel's document and returns the form to store, without rooms.
-func Parse(doc *wire.Hotel, zones *rules.Zones) (*venue.Venue, *booking.Refusal) {
+func Parse(doc *wire.Hotel, zones *rules.Zones) (*venue.Venue, *refusal.Refusal) {
 	var c rules.Check
 	v := c.Venue(doc.Name, doc.Address, doc.City, doc.Lat, doc.Lng, doc.TimeZone)
 	v.HorizonDays = c.Optional("horizon_days", doc.HorizonDays, 500, 0, rules.MaxHorizonDays)
-	_, refusal := zones.Load(v.TimeZone)
-	c.Note(refusal)
+	_, refused := zones.Load(v.TimeZone)
+	c.Note(refused)
 	c.Currency(doc.Currency)
 	v.Hotel = &venue.Hotel{
 		Version: 1, Currency: doc.Currency, Prepay: doc.Prepay,
@@ -62,7 +62,7 @@ func Document(v *venue.Venue) wire.Hotel {
 }
 
 // ParseRoom checks a room type's document.
-func ParseRoom(doc *wire.Room) (venue.Room, *booking.Refusal) {
+func ParseRoom(doc *wire.Room) (venue.Room, *refusal.Refusal) {
 	if doc.Quantity == nil || doc.PriceMin == nil || doc.PriceMax == nil {
 		return venue.Room{}, rules.Invalid("a room needs quantity, price_min and price_max")
 	}
@@ -90,11 +90,11 @@ func RoomDocument(room *venue.Room) wire.Room {
 }
 
 // Room returns a hotel's room type.
-func Room(v *venue.Venue, id string) (*venue.Room, *booking.Refusal) {
+func Room(v *venue.Venue, id string) (*venue.Room, *refusal.Refusal) {
 	if i := slices.IndexFunc(v.Hotel.Rooms, func(room venue.Room) bool { return room.ID == id }); i >= 0 {
 		return &v.Hotel.Rooms[i], nil
 	}
-	return nil, booking.Refuse(booking.NotFound, "this hotel has no room type with that ID")
+	return nil, refusal.New(refusal.NotFound, "this hotel has no room type with that ID")
 }
 
 // Editable returns a copy of a hotel whose rooms can be changed.
@@ -106,9 +106,9 @@ func Editable(v *venue.Venue) venue.Venue {
 }
 
 // AddRoom adds a room type to an Editable hotel.
-func AddRoom(v *venue.Venue, id string, room venue.Room) *booking.Refusal {
+func AddRoom(v *venue.Venue, id string, room venue.Room) *refusal.Refusal {
 	if taken, _ := Room(v, id); taken != nil {
-		return booking.Refuse(booking.Exists, "this hotel has a room type with that ID already")
+		return refusal.New(refusal.Exists, "this hotel has a room type with that ID already")
 	}
 	if len(v.Hotel.Rooms) == maxRoomTypes {
 		return rules.Invalid("a hotel may have at most %d room types", maxRoomTypes)

@@ -6,6 +6,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -14,13 +15,13 @@ const maxLots = 10
 
 // Plan returns the terms of a stay. If it changes a reservation, the nights that
 // have passed stay as they were, and the rooms already booked keep their price.
-func (r *Rules) Plan(roomID string, counters *inventory.Counters, ask Request, now int64, has *booking.Reservation) (booking.Terms, *booking.Refusal) {
-	room, refusal := Room(r.Venue, roomID)
-	if refusal != nil {
-		return booking.Terms{}, refusal
+func (r *Rules) Plan(roomID string, counters *inventory.Counters, ask Request, now int64, has *booking.Reservation) (booking.Terms, *refusal.Refusal) {
+	room, refused := Room(r.Venue, roomID)
+	if refused != nil {
+		return booking.Terms{}, refused
 	}
 	if has != nil && has.Status == booking.Arrived && ask.From != has.Day {
-		return booking.Terms{}, booking.Refuse(booking.WrongStatus, "the guest has arrived, so start_date cannot change")
+		return booking.Terms{}, refusal.New(refusal.WrongStatus, "the guest has arrived, so start_date cannot change")
 	}
 	today := r.Zone.Day(now)
 	if o := r.obstacle(room, ask, today, has); o.code != "" {
@@ -36,8 +37,8 @@ func (r *Rules) Plan(roomID string, counters *inventory.Counters, ask Request, n
 			terms.Claims = inventory.Before(has.Claims, inventory.Unit(today))
 		}
 	}
-	if stay.Rates, refusal = r.rates(room, counters, ask, today, has); refusal != nil {
-		return booking.Terms{}, refusal
+	if stay.Rates, refused = r.rates(room, counters, ask, today, has); refused != nil {
+		return booking.Terms{}, refused
 	}
 	terms.Claims = claim(terms.Claims, room, Nights{max(ask.From, today), ask.To}, ask.Qty)
 	terms.Start = r.Zone.At(ask.From, h.CheckIn)
@@ -49,7 +50,7 @@ func (r *Rules) Plan(roomID string, counters *inventory.Counters, ask Request, n
 	return terms, nil
 }
 
-func (r *Rules) rates(room *venue.Room, counters *inventory.Counters, ask Request, today venue.Day, has *booking.Reservation) (rates []booking.Rate, _ *booking.Refusal) {
+func (r *Rules) rates(room *venue.Room, counters *inventory.Counters, ask Request, today venue.Day, has *booking.Reservation) (rates []booking.Rate, _ *refusal.Refusal) {
 	var taken [booking.MaxNights]int32
 	counters.Read(inventory.Class(room.Number), inventory.Unit(ask.From), taken[:ask.To-ask.From])
 	prices := r.pricing(room, today)
@@ -61,12 +62,12 @@ func (r *Rules) rates(room *venue.Room, counters *inventory.Counters, ask Reques
 		case booked && day < today:
 			rate = has.Stay.Rates[day-has.Day]
 		case day < today:
-			return nil, r.explain(obstacle{booking.Past, day}, room)
+			return nil, r.explain(obstacle{refusal.Past, day}, room)
 		case has != nil && has.Stay.Currency != r.Venue.Hotel.Currency && (!kept || ask.Qty > has.Stay.Rates[day-has.Day].Quantity):
-			return nil, booking.Refuse(booking.PriceChanged, "this stay was sold in %s and the hotel now sells in %s; book the new nights or rooms separately", has.Stay.Currency, r.Venue.Hotel.Currency)
+			return nil, refusal.New(refusal.PriceChanged, "this stay was sold in %s and the hotel now sells in %s; book the new nights or rooms separately", has.Stay.Currency, r.Venue.Hotel.Currency)
 		case kept:
 			if rate = has.Stay.Rates[day-has.Day].Resized(ask.Qty, rate.Price); len(rate.Later) >= maxLots {
-				return nil, booking.Refuse(booking.PriceChanged, "this stay has rooms at %d prices on %s already; book more rooms separately", maxLots, rules.FormatDay(day))
+				return nil, refusal.New(refusal.PriceChanged, "this stay has rooms at %d prices on %s already; book more rooms separately", maxLots, rules.FormatDay(day))
 			}
 		}
 		rates = append(rates, rate)
@@ -99,10 +100,10 @@ func (r *Rules) CheckOut(terms booking.Terms, now int64) booking.Terms {
 }
 
 // Resume is the reverse of CheckOut.
-func (r *Rules) Resume(before, left booking.Terms) (booking.Terms, *booking.Refusal) {
-	room, refusal := Room(r.Venue, before.Stay.RoomID)
-	if refusal != nil {
-		return before, refusal
+func (r *Rules) Resume(before, left booking.Terms) (booking.Terms, *refusal.Refusal) {
+	room, refused := Room(r.Venue, before.Stay.RoomID)
+	if refused != nil {
+		return before, refused
 	}
 	before.Claims = claim(slices.Clone(left.Claims), room, Nights{left.Departure(), before.Departure()}, before.Stay.Quantity)
 	return before, nil
@@ -110,10 +111,10 @@ func (r *Rules) Resume(before, left booking.Terms) (booking.Terms, *booking.Refu
 
 // Retake returns the terms on which a stay that gave its rooms back takes those
 // of the nights to come again, at the price that it had.
-func (r *Rules) Retake(terms booking.Terms, now int64) (booking.Terms, *booking.Refusal) {
-	room, refusal := Room(r.Venue, terms.Stay.RoomID)
-	if refusal != nil {
-		return terms, refusal
+func (r *Rules) Retake(terms booking.Terms, now int64) (booking.Terms, *refusal.Refusal) {
+	room, refused := Room(r.Venue, terms.Stay.RoomID)
+	if refused != nil {
+		return terms, refused
 	}
 	terms.Claims = claim(nil, room, Nights{max(terms.Day, r.Zone.Day(now)), terms.Departure()}, terms.Stay.Quantity)
 	return terms, nil
@@ -122,8 +123,8 @@ func (r *Rules) Retake(terms booking.Terms, now int64) (booking.Terms, *booking.
 // Revive returns a lapsed hold's terms, or none if the stay can no longer be sold.
 func (r *Rules) Revive(held booking.Terms, now int64) []booking.Terms {
 	ask := Request{Nights{held.Day, held.Departure()}, held.Stay.Quantity, held.Party}
-	fresh, refusal := r.Plan(held.Stay.RoomID, new(inventory.Counters), ask, now, nil)
-	if refusal != nil {
+	fresh, refused := r.Plan(held.Stay.RoomID, new(inventory.Counters), ask, now, nil)
+	if refused != nil {
 		return nil
 	}
 	held.Claims = fresh.Claims

@@ -11,6 +11,7 @@ import (
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/totals"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -23,10 +24,10 @@ type Rules struct {
 }
 
 // Compile prepares a stored hotel.
-func Compile(v *venue.Venue, zones *rules.Zones) (*Rules, *booking.Refusal) {
-	zone, refusal := zones.Load(v.TimeZone)
-	if refusal != nil {
-		return nil, refusal
+func Compile(v *venue.Venue, zones *rules.Zones) (*Rules, *refusal.Refusal) {
+	zone, refused := zones.Load(v.TimeZone)
+	if refused != nil {
+		return nil, refused
 	}
 	return &Rules{Zone: zone, Venue: v}, nil
 }
@@ -35,7 +36,7 @@ func Compile(v *venue.Venue, zones *rules.Zones) (*Rules, *booking.Refusal) {
 type Nights struct{ From, To venue.Day }
 
 // Check refuses a stay of no nights, or too many.
-func (n Nights) Check() *booking.Refusal {
+func (n Nights) Check() *refusal.Refusal {
 	if n.To <= n.From || n.To-n.From > booking.MaxNights {
 		return rules.Invalid("end_date must be 1 to %d days after start_date", booking.MaxNights)
 	}
@@ -52,7 +53,7 @@ type Request struct {
 
 // obstacle is a rule that refuses a stay, and the night to which it belongs.
 type obstacle struct {
-	code booking.Code
+	code refusal.Code
 	day  venue.Day
 }
 
@@ -70,58 +71,58 @@ func (r *Rules) obstacle(room *venue.Room, ask Request, today venue.Day, has *bo
 	arrival, length := night(room, ask.From), int32(ask.To-ask.From)
 	switch {
 	case ask.Guests > room.Sleeps*ask.Qty:
-		return obstacle{booking.PartyTooLarge, 0}
+		return obstacle{refusal.PartyTooLarge, 0}
 	case ask.From != before.From && ask.From < today:
-		return obstacle{booking.Past, ask.From}
+		return obstacle{refusal.Past, ask.From}
 	case ask.To != before.To && ask.To < today:
-		return obstacle{booking.Past, ask.To}
+		return obstacle{refusal.Past, ask.To}
 	case arrives && arrival.NoArrival:
-		return obstacle{booking.NoArrival, ask.From}
+		return obstacle{refusal.NoArrival, ask.From}
 	case leaves && night(room, ask.To).NoDeparture:
-		return obstacle{booking.NoDeparture, ask.To}
+		return obstacle{refusal.NoDeparture, ask.To}
 	case (arrives || ask.To < before.To && !inHouse) && length < arrival.MinStay:
-		return obstacle{booking.MinStay, ask.From}
+		return obstacle{refusal.MinStay, ask.From}
 	case (arrives || ask.To > before.To) && arrival.MaxStay != 0 && length > arrival.MaxStay:
-		return obstacle{booking.MaxStay, ask.From}
+		return obstacle{refusal.MaxStay, ask.From}
 	}
 	for day := max(ask.From, today); day < ask.To; day++ {
 		switch {
 		case inventory.Quantity(held, inventory.Class(room.Number), inventory.Unit(day)) >= int32(ask.Qty):
 		case !room.Active:
-			return obstacle{booking.Closed, day}
+			return obstacle{refusal.Closed, day}
 		case day > today+venue.Day(r.Venue.HorizonDays):
-			return obstacle{booking.BeyondHorizon, day}
+			return obstacle{refusal.BeyondHorizon, day}
 		case night(room, day).StopSell:
-			return obstacle{booking.StopSell, day}
+			return obstacle{refusal.StopSell, day}
 		}
 	}
 	return obstacle{}
 }
 
-func (r *Rules) explain(o obstacle, room *venue.Room) (refusal *booking.Refusal) {
+func (r *Rules) explain(o obstacle, room *venue.Room) (refused *refusal.Refusal) {
 	date := rules.FormatDay(o.day)
 	switch o.code {
-	case booking.PartyTooLarge:
-		refusal = booking.Refuse(o.code, "each of these rooms sleeps %d; ask for more of them", room.Sleeps)
-	case booking.Past:
-		refusal = booking.Refuse(o.code, "%s has passed", date)
-	case booking.NoArrival:
-		refusal = booking.Refuse(o.code, "the hotel takes no arrivals on %s", date)
-	case booking.NoDeparture:
-		refusal = booking.Refuse(o.code, "the hotel takes no departures on %s", date)
-	case booking.MinStay:
-		refusal = booking.Refuse(o.code, "a stay from %s must be at least %d nights", date, night(room, o.day).MinStay)
-	case booking.MaxStay:
-		refusal = booking.Refuse(o.code, "a stay from %s may be at most %d nights", date, night(room, o.day).MaxStay)
-	case booking.Closed:
-		refusal = booking.Refuse(o.code, "this room type is not on sale")
-	case booking.BeyondHorizon:
-		refusal = booking.Refuse(o.code, "the night of %s is not on sale yet: this hotel books up to %d days ahead", date, r.Venue.HorizonDays)
+	case refusal.PartyTooLarge:
+		refused = refusal.New(o.code, "each of these rooms sleeps %d; ask for more of them", room.Sleeps)
+	case refusal.Past:
+		refused = refusal.New(o.code, "%s has passed", date)
+	case refusal.NoArrival:
+		refused = refusal.New(o.code, "the hotel takes no arrivals on %s", date)
+	case refusal.NoDeparture:
+		refused = refusal.New(o.code, "the hotel takes no departures on %s", date)
+	case refusal.MinStay:
+		refused = refusal.New(o.code, "a stay from %s must be at least %d nights", date, night(room, o.day).MinStay)
+	case refusal.MaxStay:
+		refused = refusal.New(o.code, "a stay from %s may be at most %d nights", date, night(room, o.day).MaxStay)
+	case refusal.Closed:
+		refused = refusal.New(o.code, "this room type is not on sale")
+	case refusal.BeyondHorizon:
+		refused = refusal.New(o.code, "the night of %s is not on sale yet: this hotel books up to %d days ahead", date, r.Venue.HorizonDays)
 	default:
-		refusal = booking.Refuse(o.code, "the hotel has stopped selling the night of %s", date)
+		refused = refusal.New(o.code, "the hotel has stopped selling the night of %s", date)
 	}
-	refusal.Unit = inventory.Unit(o.day)
-	return refusal
+	refused.Unit = inventory.Unit(o.day)
+	return refused
 }
 
 // Offer returns how many rooms of a type are left on every night of a request,

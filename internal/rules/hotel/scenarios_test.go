@@ -14,6 +14,7 @@ import (
 	"github.com/maitred/maitred/fsm/fsmtest"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/hotel"
 	"github.com/maitred/maitred/searchcache"
@@ -54,8 +55,8 @@ func (s *scenario) Run() string {
 	case "set":
 		s.editCalendar()
 	case "now":
-		at, refusal := rules.ParseMoment("at", month+s.Text("at", ""))
-		s.allow(refusal)
+		at, refused := rules.ParseMoment("at", month+s.Text("at", ""))
+		s.allow(refused)
 		s.Advance(time.Unix(at.Nearest(s.rules().Zone), 0))
 	case "crash":
 		s.Must(s.Flush())
@@ -72,17 +73,17 @@ func (s *scenario) Run() string {
 	return "ok"
 }
 
-func (s *scenario) allow(refusal *booking.Refusal) {
-	if refusal != nil {
-		s.T.Fatal(s.Verb, refusal)
+func (s *scenario) allow(refused *refusal.Refusal) {
+	if refused != nil {
+		s.T.Fatal(s.Verb, refused)
 	}
 }
 
 func (s *scenario) putHotel() {
 	var doc wire.Hotel
 	s.Decode(&doc, usualHotel, s.JSON)
-	v, refusal := hotel.Parse(&doc, &s.cache.Zones)
-	if s.allow(refusal); s.cache.Place(hotelID) != nil {
+	v, refused := hotel.Parse(&doc, &s.cache.Zones)
+	if s.allow(refused); s.cache.Place(hotelID) != nil {
 		old := s.rules().Venue.Hotel
 		v.Hotel.Rooms, v.Hotel.LastRoom = old.Rooms, old.LastRoom
 	}
@@ -92,8 +93,8 @@ func (s *scenario) putHotel() {
 func (s *scenario) putRoom(id, fields string) {
 	var doc wire.Room
 	s.Decode(&doc, usualRoom, fields)
-	next, refusal := hotel.ParseRoom(&doc)
-	s.allow(refusal)
+	next, refused := hotel.ParseRoom(&doc)
+	s.allow(refused)
 	v := hotel.Editable(s.rules().Venue)
 	if room, _ := hotel.Room(&v, id); room != nil {
 		next.ID, next.Number, next.Calendar = id, room.Number, room.Calendar
@@ -105,8 +106,8 @@ func (s *scenario) putRoom(id, fields string) {
 }
 
 func (s *scenario) room(v *venue.Venue) *venue.Room {
-	room, refusal := hotel.Room(v, s.Text("room", "double"))
-	s.allow(refusal)
+	room, refused := hotel.Room(v, s.Text("room", "double"))
+	s.allow(refused)
 	return room
 }
 
@@ -123,10 +124,10 @@ func (s *scenario) editCalendar() {
 	nights, v := s.nights(), hotel.Editable(s.rules().Venue)
 	given := wire.CalendarEdit{From: rules.FormatDay(nights.From), To: rules.FormatDay(nights.To)}
 	s.Decode(&given, s.JSON)
-	edit, refusal := hotel.ParseEdit(&given)
-	s.allow(refusal)
-	s.room(&v).Calendar, refusal = edit.Apply(s.room(&v), s.rules().Zone.Day(s.Clock.Unix()))
-	s.allow(refusal)
+	edit, refused := hotel.ParseEdit(&given)
+	s.allow(refused)
+	s.room(&v).Calendar, refused = edit.Apply(s.room(&v), s.rules().Zone.Day(s.Clock.Unix()))
+	s.allow(refused)
 	s.Put(hotelID, &v)
 }
 
@@ -153,9 +154,9 @@ func (s *scenario) conflicts() string {
 
 func (s *scenario) book() fsm.Result {
 	ask := hotel.Request{Nights: s.nights(), Qty: s.Number("qty", 1), Guests: s.Number("party", 0)}
-	terms, refusal := s.rules().Plan(s.Text("room", "double"), s.cache.Place(hotelID).Counters(), ask, s.Clock.Unix(), nil)
-	if refusal != nil {
-		return fsm.Result{Refusal: refusal}
+	terms, refused := s.rules().Plan(s.Text("room", "double"), s.cache.Place(hotelID).Counters(), ask, s.Clock.Unix(), nil)
+	if refused != nil {
+		return fsm.Result{Refusal: refused}
 	}
 	book := &fsm.Book{Status: booking.Booked, Options: []booking.Terms{terms}}
 	if h := s.rules().Venue.Hotel; h.Prepay {
@@ -167,7 +168,7 @@ func (s *scenario) book() fsm.Result {
 
 func (s *scenario) act(r *booking.Reservation) fsm.Result {
 	amend, now := &fsm.Amend{Options: make([]booking.Terms, 1)}, s.Clock.Unix()
-	var refusal *booking.Refusal
+	var refused *refusal.Refusal
 	switch s.Verb {
 	case "show":
 		return fsm.Result{Reservation: r}
@@ -176,12 +177,12 @@ func (s *scenario) act(r *booking.Reservation) fsm.Result {
 		if amend.Action = booking.Change; s.Has("nights") {
 			ask.Nights = s.nights()
 		}
-		amend.Options[0], refusal = s.rules().Plan(s.Text("room", r.Stay.RoomID), s.cache.Place(hotelID).Counters(), ask, now, r)
+		amend.Options[0], refused = s.rules().Plan(s.Text("room", r.Stay.RoomID), s.cache.Place(hotelID).Counters(), ask, now, r)
 	case "check-out":
 		amend.Action, amend.Options[0] = booking.Complete, s.rules().CheckOut(r.Terms, now)
 	case "undo-no-show":
 		amend.Action = booking.UndoNoShow
-		amend.Options[0], refusal = s.rules().Retake(r.Terms, now)
+		amend.Options[0], refused = s.rules().Retake(r.Terms, now)
 	case "paid", "failed", "refunded":
 		status := map[string]booking.PaymentStatus{"paid": booking.Paid, "failed": booking.Failed, "refunded": booking.Refunded}[s.Verb]
 		amend = &fsm.Amend{Action: booking.NotePayment, Notice: &booking.Payment{Reference: s.Text("ref", "p1"), Status: status}}
@@ -191,8 +192,8 @@ func (s *scenario) act(r *booking.Reservation) fsm.Result {
 	default:
 		amend = &fsm.Amend{Action: map[string]booking.Action{"cancel": booking.CancelByGuest, "check-in": booking.Arrive, "no-show": booking.MarkNoShow}[s.Verb]}
 	}
-	if refusal != nil {
-		return fsm.Result{Refusal: refusal}
+	if refused != nil {
+		return fsm.Result{Refusal: refused}
 	}
 	return s.Amend(r.Number, amend)
 }
@@ -203,10 +204,10 @@ func dayOfMonth(day venue.Day) string {
 
 // tell gives a refusal's code and night, or a stay's status, nights, price and payments.
 func (s *scenario) tell(result fsm.Result) string {
-	if refusal := result.Refusal; refusal != nil && refusal.Unit != 0 {
-		return fmt.Sprint(refusal.Code, " on ", dayOfMonth(venue.Day(refusal.Unit)))
-	} else if refusal != nil {
-		return string(refusal.Code)
+	if refused := result.Refusal; refused != nil && refused.Unit != 0 {
+		return fmt.Sprint(refused.Code, " on ", dayOfMonth(venue.Day(refused.Unit)))
+	} else if refused != nil {
+		return string(refused.Code)
 	}
 	r := result.Reservation
 	told := fmt.Sprintf("%s %s-%s %s %d", fsmtest.Status(r), dayOfMonth(r.Day), dayOfMonth(r.Departure()), r.Stay.Currency, r.Total())

@@ -6,6 +6,7 @@ import (
 
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -25,7 +26,7 @@ type Change struct {
 const earlySeconds = 2 * 60 * 60
 
 // Replan returns the terms that a reservation can change to, in order of preference.
-func (r *Rules) Replan(old *booking.Reservation, change Change, now int64) ([]booking.Terms, *booking.Refusal) {
+func (r *Rules) Replan(old *booking.Reservation, change Change, now int64) ([]booking.Terms, *refusal.Refusal) {
 	request := Request{Start: old.Start, Party: cmp.Or(change.Party, old.Party), Source: change.Source, Tables: old.Tables, Override: change.Override}
 	moves := change.Start != 0 && change.Start != old.Start
 	if change.Tables != nil || moves {
@@ -39,25 +40,25 @@ func (r *Rules) Replan(old *booking.Reservation, change Change, now int64) ([]bo
 	if !moves && request.Party <= old.Party && change.Tables == nil {
 		judged.Override = true // The party has those tables already.
 	}
-	b, refusal := r.bandFor(judged)
-	if refusal != nil {
-		return nil, refusal
+	b, refused := r.bandFor(judged)
+	if refused != nil {
+		return nil, refused
 	}
 	terms := booking.Terms{Day: old.Day, Start: old.Start, End: old.End}
 	switch {
 	case moves && old.Status == booking.Arrived:
-		return nil, booking.Refuse(booking.WrongStatus, "the party has arrived, so its start cannot change; change its end")
+		return nil, refusal.New(refusal.WrongStatus, "the party has arrived, so its start cannot change; change its end")
 	case moves:
 		request.Start, request.Source = change.Start, min(request.Source, booking.Phone)
-		if refusal = r.checkTime(request, now); refusal == nil {
-			terms.Day, refusal = r.checkHours(request, b)
+		if refused = r.checkTime(request, now); refused == nil {
+			terms.Day, refused = r.checkHours(request, b)
 		}
 		terms.Start, terms.End = change.Start, change.Start+b.turnSeconds
 	case request.Party != old.Party:
-		terms.End, refusal = r.endForParty(old, request, b, now)
+		terms.End, refused = r.endForParty(old, request, b, now)
 	}
-	if terms.End = cmp.Or(change.End, terms.End); refusal != nil {
-		return nil, refusal
+	if terms.End = cmp.Or(change.End, terms.End); refused != nil {
+		return nil, refused
 	}
 	if change.End != 0 && (terms.End <= terms.Start || terms.End > terms.Start+rules.DaySeconds) {
 		return nil, rules.Invalid("end must be after start, by at most 24 hours")
@@ -70,7 +71,7 @@ func (r *Rules) Replan(old *booking.Reservation, change Change, now int64) ([]bo
 
 // endForParty gives a booking the turn of its new size. A larger party is a new
 // sale, so the rules of the moment apply to it.
-func (r *Rules) endForParty(old *booking.Reservation, request Request, b *band, now int64) (int64, *booking.Refusal) {
+func (r *Rules) endForParty(old *booking.Reservation, request Request, b *band, now int64) (int64, *refusal.Refusal) {
 	end := old.Start + b.turnSeconds
 	if request.Source == booking.WalkIn || old.Start < now {
 		return max(end, old.End), nil
@@ -78,8 +79,8 @@ func (r *Rules) endForParty(old *booking.Reservation, request Request, b *band, 
 	if request.Party < old.Party {
 		return min(end, old.End), nil
 	}
-	_, refusal := r.checkHours(request, b)
-	return max(end, old.End), cmp.Or(r.checkTime(request, now), refusal)
+	_, refused := r.checkHours(request, b)
+	return max(end, old.End), cmp.Or(r.checkTime(request, now), refused)
 }
 
 // inPlace plans a booking that keeps its start. The slots that have passed stay as they were.
@@ -175,22 +176,22 @@ func Resume(before, finished booking.Terms) booking.Terms {
 }
 
 // Stranded says why the hours or the tables no longer allow a booking, if they do not.
-func (r *Rules) Stranded(reservation *booking.Reservation, now int64) *booking.Refusal {
+func (r *Rules) Stranded(reservation *booking.Reservation, now int64) *refusal.Refusal {
 	if reservation.Status == booking.Waiting || reservation.End <= now {
 		return nil
 	}
 	request := Request{Start: reservation.Start, Party: reservation.Party, Source: booking.Phone, Tables: reservation.Tables}
-	b, refusal := r.bandFor(request)
-	if refusal != nil {
-		return refusal
+	b, refused := r.bandFor(request)
+	if refused != nil {
+		return refused
 	}
 	if seats := r.seats(lastSeating(reservation.Claims).parts); seats < reservation.Party {
-		return booking.Refuse(booking.PartyTooLarge, "the party is %d and its tables seat %d", reservation.Party, seats)
+		return refusal.New(refusal.PartyTooLarge, "the party is %d and its tables seat %d", reservation.Party, seats)
 	}
 	if reservation.Status != booking.Arrived && reservation.Source != booking.WalkIn {
-		_, refusal = r.checkHours(request, b)
+		_, refused = r.checkHours(request, b)
 	}
-	return refusal
+	return refused
 }
 
 // Limit returns how much of a class the restaurant has in a slot.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -21,12 +21,12 @@ const (
 )
 
 // Parse checks a document and returns its rules, whose Venue is the form to store.
-func Parse(doc *wire.Restaurant, zones *rules.Zones) (*Rules, *booking.Refusal) {
+func Parse(doc *wire.Restaurant, zones *rules.Zones) (*Rules, *refusal.Refusal) {
 	var c rules.Check
 	v := c.Venue(doc.Name, doc.Address, doc.City, doc.Lat, doc.Lng, doc.TimeZone)
 	v.HorizonDays = c.Optional("horizon_days", doc.HorizonDays, 30, 0, rules.MaxHorizonDays)
-	zone, refusal := zones.Load(v.TimeZone)
-	if c.Note(refusal); c.Refusal != nil {
+	zone, refused := zones.Load(v.TimeZone)
+	if c.Note(refused); c.Refusal != nil {
 		return nil, c.Refusal
 	}
 	r := &venue.Restaurant{
@@ -148,8 +148,8 @@ func parseSpecialDays(c *rules.Check, given []wire.SpecialDays) (days []venue.Sp
 func parseBlocks(c *rules.Check, given []wire.Block, tables []venue.TableSize, zone rules.Zone) (blocks []venue.Block) {
 	c.Count("blocks", len(given), maxDatedRules)
 	instant := func(field, text string) int64 {
-		at, refusal := c.Moment(field, text).Instant(zone)
-		c.Note(refusal)
+		at, refused := c.Moment(field, text).Instant(zone)
+		c.Note(refused)
 		return at
 	}
 	for _, b := range given {

@@ -9,6 +9,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 )
@@ -19,12 +20,12 @@ func TestNoEveningWithoutAnOverrideOverbooks(t *testing.T) {
 		h.Clock = time.Date(2027, 1, 8, 18, 0, 0, 0, time.UTC)
 		doc := drawRestaurant(t, "UTC", h.Clock)
 		doc.Hours, doc.SpecialDays = "24/7", nil
-		if refusal := h.put(doc); refusal != nil {
-			t.Fatal(refusal)
+		if refused := h.put(doc); refused != nil {
+			t.Fatal(refused)
 		}
 		for range 60 {
 			h.Advance(h.Clock.Add(oneOf(t, "pause", 0, 0, 0, 4*time.Minute, 11*time.Minute)))
-			if result := h.serve(t); result.Refusal != nil && result.Refusal.Code == booking.Invalid {
+			if result := h.serve(t); result.Refusal != nil && result.Refusal.Code == refusal.Invalid {
 				t.Fatalf("a sound request was refused: %v", result.Refusal)
 			}
 			h.checkFloor(t)

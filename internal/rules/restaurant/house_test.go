@@ -9,6 +9,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/fsmtest"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/searchcache"
 )
@@ -29,10 +30,10 @@ func newHouse(t fsmtest.T) *house {
 func (h *house) place() *searchcache.Place { return h.cache.Place(houseID) }
 func (h *house) rules() *restaurant.Rules  { return h.place().Restaurant }
 
-func (h *house) put(doc *wire.Restaurant) *booking.Refusal {
-	next, refusal := restaurant.Parse(doc, &h.cache.Zones)
-	if refusal != nil {
-		return refusal
+func (h *house) put(doc *wire.Restaurant) *refusal.Refusal {
+	next, refused := restaurant.Parse(doc, &h.cache.Zones)
+	if refused != nil {
+		return refused
 	}
 	put := &fsm.PutVenue{Venue: *next.Venue}
 	if h.place() != nil {
@@ -58,9 +59,9 @@ func (h *house) replanWaits() {
 
 // wait joins the waitlist, whose holds last ten minutes.
 func (h *house) wait(request restaurant.Request, latest int64) fsm.Result {
-	terms, offers, refusal := h.rules().Wait(request, latest, h.Clock.Unix())
-	if refusal != nil {
-		return fsm.Result{Refusal: refusal}
+	terms, offers, refused := h.rules().Wait(request, latest, h.Clock.Unix())
+	if refused != nil {
+		return fsm.Result{Refusal: refused}
 	}
 	return h.Do(&fsm.Command{Basis: h.Basis(houseID), Book: &fsm.Book{
 		Status: booking.Waiting, Source: request.Source, Options: []booking.Terms{terms},
@@ -71,9 +72,9 @@ func (h *house) wait(request restaurant.Request, latest int64) fsm.Result {
 // replan carries out an action that needs new terms.
 func (h *house) replan(r *booking.Reservation, action booking.Action, change restaurant.Change) fsm.Result {
 	change.Arriving = action == booking.Arrive
-	options, refusal := h.rules().Replan(r, change, h.Clock.Unix())
-	if refusal != nil {
-		return fsm.Result{Refusal: refusal}
+	options, refused := h.rules().Replan(r, change, h.Clock.Unix())
+	if refused != nil {
+		return fsm.Result{Refusal: refused}
 	}
 	return h.Amend(r.Number, &fsm.Amend{Action: action, Options: options})
 }
@@ -90,9 +91,9 @@ func (h *house) book(request restaurant.Request, holdSeconds int64) fsm.Result {
 	} else if holdSeconds > 0 {
 		book.Status = booking.Reserved
 	}
-	var refusal *booking.Refusal
-	if book.Options, refusal = h.rules().Plan(request, h.Clock.Unix()); refusal != nil {
-		return fsm.Result{Refusal: refusal}
+	var refused *refusal.Refusal
+	if book.Options, refused = h.rules().Plan(request, h.Clock.Unix()); refused != nil {
+		return fsm.Result{Refusal: refused}
 	}
 	return h.Do(&fsm.Command{Basis: h.Basis(houseID), Book: book})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 )
 
@@ -80,8 +81,8 @@ func TestATimeIsOfferedExactlyAsOftenAsItBooks(t *testing.T) {
 		for round := range 4 {
 			if round == 0 || rapid.Bool().Draw(t, "new rules") {
 				// It may be refused for dropping a size that is booked.
-				if refusal := h.put(drawRestaurant(t, change[0], around)); refusal != nil && refusal.Code != booking.HasReservations {
-					t.Fatal(refusal)
+				if refused := h.put(drawRestaurant(t, change[0], around)); refused != nil && refused.Code != refusal.HasReservations {
+					t.Fatal(refused)
 				}
 			}
 			h.trade(t, days)
@@ -179,8 +180,8 @@ func TestWhatIsLeftIsRightAtEverySize(t *testing.T) {
 				doc.Tables = append(doc.Tables, wire.TableSize{Seats: len(doc.Tables) + 1, Count: min(left, 1000)})
 			}
 			for _, doc.CoversPerSlot = range []int{0, min(size, 10_000)} {
-				if refusal := h.put(&doc); refusal != nil {
-					t.Fatal(refusal)
+				if refused := h.put(&doc); refused != nil {
+					t.Fatal(refused)
 				}
 				all, slot := int32(cmp.Or(doc.CoversPerSlot, size)), restaurant.SlotOf(start)
 				h.Amend(h.book(restaurant.Request{Start: start, Party: 1}, 0).Reservation.Number, &fsm.Amend{Action: booking.CancelByGuest})

@@ -6,6 +6,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -21,24 +22,24 @@ type Request struct {
 }
 
 // Plan returns the terms on which a request can book, in order of preference.
-func (r *Rules) Plan(request Request, now int64) ([]booking.Terms, *booking.Refusal) {
-	b, refusal := r.bandFor(request)
-	if refusal == nil {
-		refusal = r.checkTime(request, now)
+func (r *Rules) Plan(request Request, now int64) ([]booking.Terms, *refusal.Refusal) {
+	b, refused := r.bandFor(request)
+	if refused == nil {
+		refused = r.checkTime(request, now)
 	}
-	if refusal != nil {
-		return nil, refusal
+	if refused != nil {
+		return nil, refused
 	}
-	day, refusal := r.checkHours(request, b)
-	if refusal != nil {
-		return nil, refusal
+	day, refused := r.checkHours(request, b)
+	if refused != nil {
+		return nil, refused
 	}
 	terms := booking.Terms{Day: day, Start: request.Start, End: request.Start + b.turnSeconds}
 	return r.options(request, b.seatings, terms, SlotOf(request.Start)), nil
 }
 
 // bandFor returns a party's band, with only the named tables if there are any.
-func (r *Rules) bandFor(request Request) (*band, *booking.Refusal) {
+func (r *Rules) bandFor(request Request) (*band, *refusal.Refusal) {
 	largest := &r.bands[len(r.bands)-1]
 	b := largest
 	if i := r.band(request.Party); i >= 0 {
@@ -46,47 +47,47 @@ func (r *Rules) bandFor(request Request) (*band, *booking.Refusal) {
 	}
 	if len(request.Tables) == 0 {
 		if request.Party > b.largestParty && !request.Override {
-			return nil, booking.Refuse(booking.PartyTooLarge, "the largest party that this restaurant seats is %d", largest.largestParty)
+			return nil, refusal.New(refusal.PartyTooLarge, "the largest party that this restaurant seats is %d", largest.largestParty)
 		}
 		return b, nil
 	}
-	named, refusal := r.named(request.Tables)
-	if refusal == nil && request.Party > named.seats && !request.Override {
-		refusal = booking.Refuse(booking.PartyTooLarge, "those tables seat %d; choose others, or override", named.seats)
+	named, refused := r.named(request.Tables)
+	if refused == nil && request.Party > named.seats && !request.Override {
+		refused = refusal.New(refusal.PartyTooLarge, "those tables seat %d; choose others, or override", named.seats)
 	}
-	return &band{turnSeconds: b.turnSeconds, seatings: []seating{named}}, refusal
+	return &band{turnSeconds: b.turnSeconds, seatings: []seating{named}}, refused
 }
 
 // checkTime refuses a start that is not on sale now, whatever the hours.
-func (r *Rules) checkTime(request Request, now int64) *booking.Refusal {
+func (r *Rules) checkTime(request Request, now int64) *refusal.Refusal {
 	start := request.Start
 	switch {
 	case request.Source == booking.WalkIn:
 	case start%SlotSeconds != 0:
 		return rules.Invalid("start must be on the quarter hour")
 	case start < now && !(request.Override && start > now-rules.CloseAfterSeconds):
-		return booking.Refuse(booking.Past, "%s has passed", r.Zone.Format(start))
+		return refusal.New(refusal.Past, "%s has passed", r.Zone.Format(start))
 	case r.beforeHorizon(start, now) < start:
-		return booking.Refuse(booking.BeyondHorizon, "this restaurant books up to %d days ahead", r.horizonDays)
+		return refusal.New(refusal.BeyondHorizon, "this restaurant books up to %d days ahead", r.horizonDays)
 	case request.Override:
 	case r.paused && request.Source == booking.Online:
-		return booking.Refuse(booking.Paused, "this restaurant is not taking online bookings now; try calling it")
+		return refusal.New(refusal.Paused, "this restaurant is not taking online bookings now; try calling it")
 	case start < r.earliest(request.Source, now):
-		return booking.Refuse(booking.ShortNotice, "this restaurant needs %d minutes' notice online; try calling it", r.noticeSeconds/60)
+		return refusal.New(refusal.ShortNotice, "this restaurant needs %d minutes' notice online; try calling it", r.noticeSeconds/60)
 	}
 	return nil
 }
 
 // checkHours returns the service day to which a start belongs.
-func (r *Rules) checkHours(request Request, b *band) (venue.Day, *booking.Refusal) {
+func (r *Rules) checkHours(request Request, b *band) (venue.Day, *refusal.Refusal) {
 	s, open := r.shiftAt(request.Start)
 	switch {
 	case !open && request.Override:
 		return r.Zone.Day(request.Start), nil
 	case !open:
-		return 0, booking.Refuse(booking.Closed, "the restaurant is closed at %s", r.Zone.Format(request.Start))
+		return 0, refusal.New(refusal.Closed, "the restaurant is closed at %s", r.Zone.Format(request.Start))
 	case request.Source != booking.WalkIn && !request.Override && request.Start > r.lastStart(s, b):
-		return 0, booking.Refuse(booking.Closed, "%s is too late for a table: the restaurant closes at %s", r.Zone.Format(request.Start), r.Zone.Format(s.closes))
+		return 0, refusal.New(refusal.Closed, "%s is too late for a table: the restaurant closes at %s", r.Zone.Format(request.Start), r.Zone.Format(s.closes))
 	}
 	return s.day, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/restaurant/hours"
 )
@@ -89,7 +90,7 @@ type part struct {
 }
 
 // Compile prepares a stored restaurant.
-func Compile(v *venue.Venue, zones *rules.Zones) (*Rules, *booking.Refusal) {
+func Compile(v *venue.Venue, zones *rules.Zones) (*Rules, *refusal.Refusal) {
 	return new(Shared).Compile(new(Rules), v, zones)
 }
 
@@ -100,14 +101,14 @@ type Shared struct {
 }
 
 // Compile is the function of that name, into memory that the caller provides.
-func (s *Shared) Compile(r *Rules, v *venue.Venue, zones *rules.Zones) (*Rules, *booking.Refusal) {
+func (s *Shared) Compile(r *Rules, v *venue.Venue, zones *rules.Zones) (*Rules, *refusal.Refusal) {
 	stored := v.Restaurant
 	if !withinLimits(v) {
 		return nil, rules.Invalid("the restaurant is outside this build's limits")
 	}
-	zone, refusal := zones.Load(v.TimeZone)
-	if refusal != nil {
-		return nil, refusal
+	zone, refused := zones.Load(v.TimeZone)
+	if refused != nil {
+		return nil, refused
 	}
 	const mostShared = 1 << 16
 	if s.hours == nil || len(s.hours)+len(s.bands) > mostShared {

@@ -12,6 +12,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/fsmtest"
 	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 )
@@ -43,9 +44,9 @@ func (s *scenario) Run() string {
 	case "edit":
 		return s.edit(s.JSON)
 	case "now":
-		at, refusal := s.instant("at")
-		if refusal != nil {
-			return string(refusal.Code)
+		at, refused := s.instant("at")
+		if refused != nil {
+			return string(refused.Code)
 		}
 		s.Advance(time.Unix(at, 0))
 		return "ok"
@@ -72,35 +73,35 @@ func (s *scenario) Run() string {
 func (s *scenario) edit(layers ...string) string {
 	doc := s.doc
 	s.Decode(&doc, layers...)
-	if refusal := s.put(&doc); refusal != nil {
-		return string(refusal.Code)
+	if refused := s.put(&doc); refused != nil {
+		return string(refused.Code)
 	}
 	s.doc = s.rules().Document(false)
 	return "ok"
 }
 
-func (s *scenario) instant(argument string) (int64, *booking.Refusal) {
+func (s *scenario) instant(argument string) (int64, *refusal.Refusal) {
 	text := s.Text(argument, "")
 	if !strings.Contains(text, "T") {
 		text = friday + "T" + text
 	}
-	moment, refusal := rules.ParseMoment(argument, text)
-	if refusal != nil {
-		return 0, refusal
+	moment, refused := rules.ParseMoment(argument, text)
+	if refused != nil {
+		return 0, refused
 	}
 	return moment.Instant(s.rules().Zone)
 }
 
-func (s *scenario) request() (request restaurant.Request, refusal *booking.Refusal) {
+func (s *scenario) request() (request restaurant.Request, refused *refusal.Refusal) {
 	var c rules.Check
 	request = restaurant.Request{Party: s.Number("party", 4), Source: c.Source(s.Text("source", "online")), Override: s.Has("override")}
 	if request.Start = s.Clock.Unix(); s.Has("start") {
-		request.Start, refusal = s.instant("start")
+		request.Start, refused = s.instant("start")
 	}
 	if s.Has("tables") {
 		request.Tables = strings.Split(s.Text("tables", ""), ",")
 	}
-	return request, cmp.Or(c.Refusal, refusal)
+	return request, cmp.Or(c.Refusal, refused)
 }
 
 func (s *scenario) service() []restaurant.Slots {
@@ -129,9 +130,9 @@ func (s *scenario) taken() string {
 }
 
 func (s *scenario) enter() string {
-	request, refusal := s.request()
-	if refusal != nil {
-		return string(refusal.Code)
+	request, refused := s.request()
+	if refused != nil {
+		return string(refused.Code)
 	}
 	var result fsm.Result
 	if s.Verb == "wait" {
@@ -169,16 +170,16 @@ func (s *scenario) act(r *booking.Reservation) fsm.Result {
 	case plain[s.Verb] != 0:
 		return s.Amend(r.Number, &fsm.Amend{Action: plain[s.Verb]})
 	}
-	request, refusal := s.request()
+	request, refused := s.request()
 	change := restaurant.Change{Party: s.Number("party", 0), Tables: request.Tables, Source: max(r.Source, request.Source), Override: request.Override}
 	if s.Has("start") {
 		change.Start = request.Start
 	}
-	if s.Has("end") && refusal == nil {
-		change.End, refusal = s.instant("end")
+	if s.Has("end") && refused == nil {
+		change.End, refused = s.instant("end")
 	}
-	if refusal != nil {
-		return fsm.Result{Refusal: refusal}
+	if refused != nil {
+		return fsm.Result{Refusal: refused}
 	}
 	return s.replan(r, planned[s.Verb], change)
 }
@@ -189,8 +190,8 @@ func (s *scenario) conflicts() string {
 	surplus := rules.Surplus(coming, restaurant.SlotOf(now), s.rules().Limit)
 	var told []string
 	for _, r := range coming {
-		if refusal := s.rules().Stranded(r, now); refusal != nil {
-			told = append(told, fmt.Sprint(s.Guest(r.Number), " ", refusal.Code))
+		if refused := s.rules().Stranded(r, now); refused != nil {
+			told = append(told, fmt.Sprint(s.Guest(r.Number), " ", refused.Code))
 		} else if slot, short := surplus[r.Number]; short {
 			told = append(told, fmt.Sprint(s.Guest(r.Number), " from ", s.wall(restaurant.StartOf(slot))))
 		}

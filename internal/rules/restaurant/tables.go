@@ -9,6 +9,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -47,7 +48,7 @@ func checkTableNames(c *rules.Check, tables []venue.TableSize) {
 }
 
 // named returns the seating at some named tables.
-func (r *Rules) named(wanted []string) (s seating, _ *booking.Refusal) {
+func (r *Rules) named(wanted []string) (s seating, _ *refusal.Refusal) {
 	var sizes []int
 	for name, seats := range Names(r.Venue.Restaurant.Tables) {
 		if len(wanted) <= maxJoined && slices.Contains(wanted, name) {

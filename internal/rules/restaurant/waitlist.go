@@ -6,6 +6,7 @@ import (
 
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -15,12 +16,12 @@ const MaxWaitSeconds = 4 * 60 * 60
 // Wait returns the terms under which a party waits for a start from the
 // request's up to latest, and what it may be offered. It refuses a party that
 // could be offered nothing.
-func (r *Rules) Wait(request Request, latest, now int64) (booking.Terms, []booking.Offer, *booking.Refusal) {
+func (r *Rules) Wait(request Request, latest, now int64) (booking.Terms, []booking.Offer, *refusal.Refusal) {
 	if latest < request.Start || latest > request.Start+MaxWaitSeconds {
 		return booking.Terms{}, nil, rules.Invalid("latest must be from start to %d hours after it", MaxWaitSeconds/3600)
 	}
 	var offers []booking.Offer
-	var first *booking.Refusal
+	var first *refusal.Refusal
 	if request.Source == booking.WalkIn {
 		offers, first = r.doorOffers(request, latest, now)
 	} else {
@@ -34,11 +35,11 @@ func (r *Rules) Wait(request Request, latest, now int64) (booking.Terms, []booki
 }
 
 // timedOffers has each start in the range, for as long as it could be booked.
-func (r *Rules) timedOffers(request Request, latest, now int64) (offers []booking.Offer, first *booking.Refusal) {
+func (r *Rules) timedOffers(request Request, latest, now int64) (offers []booking.Offer, first *refusal.Refusal) {
 	for slot := SlotFrom(request.Start); slot <= SlotOf(latest); slot++ {
 		request.Start = StartOf(slot)
-		options, refusal := r.Plan(request, now)
-		first = cmp.Or(first, refusal)
+		options, refused := r.Plan(request, now)
+		first = cmp.Or(first, refused)
 		for _, terms := range options {
 			offers = append(offers, booking.Offer{Until: request.Start - r.earliest(request.Source, 0) + 1, Terms: terms})
 		}
@@ -48,12 +49,12 @@ func (r *Rules) timedOffers(request Request, latest, now int64) (offers []bookin
 
 // doorOffers has a table during each slot until the doors shut. The party may
 // sit down at the slot's very end, and still has a whole turn.
-func (r *Rules) doorOffers(request Request, latest, now int64) (offers []booking.Offer, _ *booking.Refusal) {
-	b, refusal := r.bandFor(request)
-	for slot := SlotOf(now); slot <= SlotOf(latest) && refusal == nil; slot++ {
+func (r *Rules) doorOffers(request Request, latest, now int64) (offers []booking.Offer, _ *refusal.Refusal) {
+	b, refused := r.bandFor(request)
+	for slot := SlotOf(now); slot <= SlotOf(latest) && refused == nil; slot++ {
 		request.Start = max(StartOf(slot), now)
 		terms := booking.Terms{Start: request.Start}
-		if terms.Day, refusal = r.checkHours(request, b); refusal != nil {
+		if terms.Day, refused = r.checkHours(request, b); refused != nil {
 			break
 		}
 		terms.End = StartOf(slot+1) + b.turnSeconds
@@ -61,7 +62,7 @@ func (r *Rules) doorOffers(request Request, latest, now int64) (offers []booking
 			offers = append(offers, booking.Offer{From: StartOf(slot), Until: StartOf(slot + 1), Terms: option})
 		}
 	}
-	return offers, refusal
+	return offers, refused
 }
 
 // Quote returns when a party at the door can expect its table, if at all, and

@@ -59,7 +59,7 @@ func (p pages) sendCode(r *web.Request) error {
 		to, by = wire.Address{Phone: number}, "text"
 	}
 	sent, err := p.svc.SendCode(r.Call, &to, r.Client)
-	if refused(r, err) {
+	if showsRefusal(r, err) {
 		return askAddress(r)
 	} else if err != nil {
 		return err
@@ -85,7 +85,7 @@ func holdsATable(next string) bool {
 
 func (p pages) signIn(r *web.Request) error {
 	session, err := p.svc.SignIn(r.Call, &wire.Proof{SignIn: r.Value("sign_in"), Code: r.Value("code")})
-	if refused(r, err) {
+	if showsRefusal(r, err) {
 		return askCode(r)
 	} else if err != nil {
 		return err

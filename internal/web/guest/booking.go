@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/internal/outbound"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/web"
 )
@@ -200,7 +200,7 @@ func watch(r *web.Request, v visit) error {
 func (p pages) action(do func(*service.Call, string) (wire.Reservation, error)) func(*web.Request, visit) error {
 	return func(r *web.Request, v visit) error {
 		_, err := do(r.Call, v.ID)
-		if refused(r, err) {
+		if showsRefusal(r, err) {
 			return p.show(r, v)
 		} else if err != nil {
 			return err
@@ -224,7 +224,7 @@ func cancelForm(r *web.Request, v visit) error { return r.Render("cancel", "Canc
 // cancel asks again if there is more at stake than its page said, as when a hold was paid for in another tab.
 func (p pages) cancel(r *web.Request, v visit) error {
 	if v.Firm() && r.Posted("at_stake") != v.AtStake() {
-		r.Refused(booking.Refuse(booking.VersionMismatch, "this booking has changed since you opened that page, so it is not cancelled yet"))
+		r.Refused(refusal.New(refusal.VersionMismatch, "this booking has changed since you opened that page, so it is not cancelled yet"))
 		return cancelForm(r, v)
 	}
 	return p.action(func(call *service.Call, id string) (wire.Reservation, error) {

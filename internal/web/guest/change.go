@@ -54,7 +54,7 @@ func (p pages) stayChangeForm(r *web.Request, v visit) error {
 		Total  int64
 	}{Visit: v, Wish: wish, RoomID: change.RoomID, Rooms: slices.DeleteFunc(rooms, func(room wire.Room) bool { return !*room.IsActive && room.ID != v.RoomID })}
 	if r.Value("from") != "" {
-		if page.Total, err = p.svc.QuoteChange(r.Call, v.ID, change); err != nil && !refused(r, err) {
+		if page.Total, err = p.svc.QuoteChange(r.Call, v.ID, change); err != nil && !showsRefusal(r, err) {
 			return err
 		}
 		page.Quoted = err == nil && (r.Problem == "" || page.Total != int64(r.Int("total", 0)))
@@ -72,7 +72,7 @@ func (p pages) change(r *web.Request, v visit) error {
 	switch {
 	case err == nil:
 		return r.Redirect(v.Path + "?done=changed")
-	case !refused(r, err):
+	case !showsRefusal(r, err):
 		return err
 	}
 	if r.Problem += " Your booking is as it was."; v.HotelID != "" {
@@ -91,7 +91,7 @@ func (p pages) detailsForm(r *web.Request, v visit) error {
 func (p pages) editDetails(r *web.Request, v visit) error {
 	contact := p.contactOf(r, v.Booking)
 	_, err := p.svc.Change(r.Call, v.ID, &wire.Change{Details: wire.Details{Guest: &contact.Guest, Notes: &contact.Notes}})
-	if refused(r, err) {
+	if showsRefusal(r, err) {
 		return p.detailsForm(r, v)
 	} else if err != nil {
 		return err

@@ -5,35 +5,35 @@ import (
 	"strings"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/web"
 )
 
-// refused is Request.Refused in a guest's words. The service's own are for programmers.
-func refused(r *web.Request, err error) bool {
+// showsRefusal is Request.Refused in a guest's words. The service's own are for programmers.
+func showsRefusal(r *web.Request, err error) bool {
 	if !r.Refused(err) {
 		return false
 	}
-	refusal, _ := errors.AsType[*booking.Refusal](err)
+	refused, _ := errors.AsType[*refusal.Refusal](err)
 	more, _ := errors.AsType[*service.Explained](err)
-	switch refusal.Code {
-	case booking.SoldOut:
+	switch refused.Code {
+	case refusal.SoldOut:
 		if r.Problem = "That time is full."; more != nil && more.Night != "" {
 			r.Problem = "That room is full on the night of " + web.Format(more.Night, "Monday 2 January") + "."
 		}
-	case booking.PriceChanged:
+	case refusal.PriceChanged:
 		r.Problem = "The price has changed, so nothing was done. Please look at the new one."
-	case booking.KeyReused:
+	case refusal.KeyReused:
 		r.Problem = "This form has been sent before with other answers. Check your bookings before you send it again."
-	case booking.BeyondHorizon:
+	case refusal.BeyondHorizon:
 		r.Problem = "Bookings are not open that far ahead."
-	case booking.ShortNotice:
+	case refusal.ShortNotice:
 		r.Problem = "That is too soon to book online. Choose a later time, or call the restaurant."
-	case booking.Invalid:
+	case refusal.Invalid:
 		r.Problem = web.Sentence(strings.NewReplacer(
 			"guest.", "", "start_date", "check-in", "end_date", "check-out", "qty", "rooms", "q:", "your search:",
-		).Replace(refusal.Detail))
+		).Replace(refused.Detail))
 	}
 	return true
 }

@@ -74,7 +74,7 @@ type tableResult struct {
 func (p pages) searchTables(r *web.Request) (err error) {
 	page := tableSearch{place: placeOf(r), tableWish: tableWishOf(r, p.svc.Now().UTC().Format(time.DateOnly)), Guessed: r.Value("date") == ""}
 	if page.Given() {
-		if page.Results, err = p.findTables(r, page); err != nil && !refused(r, err) {
+		if page.Results, err = p.findTables(r, page); err != nil && !showsRefusal(r, err) {
 			return err
 		}
 	}
@@ -125,7 +125,7 @@ type roomResult struct {
 func (p pages) searchRooms(r *web.Request) (err error) {
 	page := roomSearch{place: placeOf(r), stayWish: stayWishOf(r, p.svc.Now().UTC().Format(time.DateOnly)), Sort: r.Value("sort"), Guessed: r.Value("from") == ""}
 	if page.Given() {
-		if page.Results, err = p.findRooms(page); err != nil && !refused(r, err) {
+		if page.Results, err = p.findRooms(page); err != nil && !showsRefusal(r, err) {
 			return err
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/hotel"
 	"github.com/maitred/maitred/internal/service"
@@ -87,7 +87,7 @@ func (p pages) hotelPageOf(r *web.Request) (page hotelPage, err error) {
 	}
 	page.stayWish = stayWishOf(r, p.svc.Today(page.Venue.ID))
 	left, err := p.roomsLeft(page.Venue.ID, page.stayWish)
-	if refused(r, err) {
+	if showsRefusal(r, err) {
 		return page, nil
 	} else if err != nil {
 		return page, err
@@ -167,7 +167,7 @@ func (p pages) bookStay(r *web.Request) error {
 			MaxTotal: maxTotal, Guest: contact.Guest, Notes: contact.Notes,
 		})
 	}
-	if refused(r, err) {
+	if showsRefusal(r, err) {
 		return p.stayForm(r)
 	} else if err != nil {
 		return err
@@ -179,7 +179,7 @@ func (p pages) bookStay(r *web.Request) error {
 func (p pages) totalSeen(r *web.Request, hotelID string) (*int64, error) {
 	venue, err := p.svc.Hotel(hotelID)
 	if err == nil && venue.Currency != r.Value("currency") {
-		err = booking.Refuse(booking.PriceChanged, "the hotel's currency has changed")
+		err = refusal.New(refusal.PriceChanged, "the hotel's currency has changed")
 	}
 	return new(int64(r.Int("total", 0))), err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/internal/web"
@@ -93,7 +94,7 @@ func (p pages) restaurant(r *web.Request) error {
 	}
 	wish := tableWishOf(r, p.svc.Today(venue.ID))
 	times, err := p.openTimes(r, venue.ID, wish)
-	if err != nil && !refused(r, err) {
+	if err != nil && !showsRefusal(r, err) {
 		return err
 	}
 	venue.Hours = strings.NewReplacer(";", "\n", ",", ", ").Replace(venue.Hours)
@@ -158,7 +159,7 @@ func (p pages) hold(r *web.Request) error {
 	if err == nil {
 		return r.Redirect("/bookings/" + held.ID)
 	}
-	if !refused(r, err) {
+	if !showsRefusal(r, err) {
 		return err
 	}
 	return r.Render("not-held", "Not booked", struct {
@@ -166,7 +167,7 @@ func (p pages) hold(r *web.Request) error {
 		Wish    tableWish
 		Choice  timeChoice
 		SoldOut bool
-	}{order, wishAt(order.Start, order.Party), choiceOf(order.Venue.ID, order.Party, inOrder(alternatives(err))), web.CodeOf(err) == booking.SoldOut})
+	}{order, wishAt(order.Start, order.Party), choiceOf(order.Venue.ID, order.Party, inOrder(alternatives(err))), web.CodeOf(err) == refusal.SoldOut})
 }
 
 func inOrder(times []wire.OpenTime) []wire.OpenTime {
@@ -194,7 +195,7 @@ func (p pages) wait(r *web.Request) error {
 		RestaurantID: r.Segment("id"), Party: wish.Party, Guest: contact.Guest, Notes: contact.Notes,
 		Start: wish.Start(), Latest: start.Add(time.Duration(r.Int("later", 0)) * time.Minute).Format(wall),
 	})
-	if refused(r, err) {
+	if showsRefusal(r, err) {
 		return p.waitlistForm(r)
 	} else if err != nil {
 		return err

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/web"
 	"github.com/maitred/maitred/internal/web/form"
@@ -92,9 +92,9 @@ func (v *visit) submit(e editor, page *editorPage) (next string, err error) {
 	stale := e.version != 0 && *v.Call.IfMatch != e.version
 	if stale {
 		// This cannot write. Its refusal tells whether the other edit was this very form, sent twice.
-		if _, err := e.save(); err == nil || web.CodeOf(err) == booking.Code(wire.CodeKeyReused) {
+		if _, err := e.save(); err == nil || web.CodeOf(err) == refusal.Code(wire.CodeKeyReused) {
 			return string(v.HTTP.Path()) + "?saved=before", nil
-		} else if refusal, ok := errors.AsType[*booking.Refusal](err); !ok || refusal.Passing() {
+		} else if refused, ok := errors.AsType[*refusal.Refusal](err); !ok || refused.Passing() {
 			return "", err
 		}
 	}
@@ -108,9 +108,9 @@ func (v *visit) submit(e editor, page *editorPage) (next string, err error) {
 	faulty := page.Apply(posted) != nil
 	switch {
 	case stale:
-		return "", booking.Refuse(booking.VersionMismatch, "it has changed")
+		return "", refusal.New(refusal.VersionMismatch, "it has changed")
 	case faulty:
-		return "", booking.Refuse(booking.Invalid, "nothing was saved: some fields below need another look")
+		return "", refusal.New(refusal.Invalid, "nothing was saved: some fields below need another look")
 	}
 	if e.strands != nil {
 		if page.Stranded, err = v.newlyStranded(e.strands); err != nil {
@@ -128,12 +128,12 @@ func (v *visit) refusedForm(page *editorPage, err error) bool {
 	if !v.Refused(err) {
 		return false
 	}
-	refusal, _ := errors.AsType[*booking.Refusal](err)
-	v.Problem, page.Anyway = web.Sentence(page.Blame(readable(refusal.Detail))), ""
+	refused, _ := errors.AsType[*refusal.Refusal](err)
+	v.Problem, page.Anyway = web.Sentence(page.Blame(readable(refused.Detail))), ""
 	if more, ok := errors.AsType[*service.Explained](err); ok {
 		page.Stranded = more.Stranded
 	}
-	if refusal.Code == booking.VersionMismatch {
+	if refused.Code == refusal.VersionMismatch {
 		v.Problem = "Somebody else saved while you were editing, so your changes are not saved yet. Below are theirs, with yours on top. Check them, and save again."
 	}
 	return true

@@ -7,7 +7,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/web"
@@ -36,10 +36,10 @@ func (v *visit) photos() error {
 		return v.showPhotos("")
 	}
 	url, err := v.upload()
-	if refusal, ok := errors.AsType[*booking.Refusal](err); ok && refusal.Passing() {
+	if refused, ok := errors.AsType[*refusal.Refusal](err); ok && refused.Passing() {
 		// The page for errors could not send the file again.
 		v.HTTP.SetStatusCode(fasthttp.StatusServiceUnavailable)
-		v.Problem = web.Sentence(refusal.Detail)
+		v.Problem = web.Sentence(refused.Detail)
 	} else if err != nil && !v.Refused(err) {
 		return err
 	}

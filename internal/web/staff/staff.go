@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/web"
@@ -155,7 +155,7 @@ func (v *visit) enter(path string) (err error) {
 	return found.handle(v)
 }
 
-func notFound() error { return booking.Refuse(booking.NotFound, "this venue has no such page") }
+func notFound() error { return refusal.New(refusal.NotFound, "this venue has no such page") }
 
 func (v *visit) path(rest string) string { return venuePath(v.house.ID) + rest }
 
@@ -176,9 +176,9 @@ func (v *visit) day(field string) (venue.Day, error) {
 	if v.Value(field) == "" {
 		return v.house.Today, nil
 	}
-	day, refusal := rules.ParseDay("the date", v.Value(field))
-	if refusal != nil {
-		return 0, refusal
+	day, refused := rules.ParseDay("the date", v.Value(field))
+	if refused != nil {
+		return 0, refused
 	}
 	return day, nil
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/web"
@@ -47,13 +47,13 @@ func (v *visit) tap(do func(*act) (wire.Reservation, error), show func(*said) er
 func (v *visit) saidOfRefusal(a *act, err error) *said {
 	s, code := &said{Text: readable(v.Problem), Refused: true}, web.CodeOf(err)
 	switch code {
-	case booking.VersionMismatch:
+	case refusal.VersionMismatch:
 		s.Text = "Somebody else changed this booking meanwhile. Check it, and save again."
-	case booking.WrongStatus:
+	case refusal.WrongStatus:
 		s.Text = "This booking has moved on, so nothing was done. The page shows how it stands."
-	case booking.Code(wire.CodeKeyReused):
+	case refusal.Code(wire.CodeKeyReused):
 		s.Text = "This form had been sent already. Check the sheet before you send it again."
-	case booking.Closed:
+	case refusal.Closed:
 		s.Text = "The restaurant is closed at that time."
 	}
 	if more, ok := errors.AsType[*service.Explained](err); ok && len(more.Alternatives) > 0 {
@@ -66,7 +66,7 @@ func (v *visit) saidOfRefusal(a *act, err error) *said {
 			s.Text += " Still open: " + strings.Join(times, ", ") + "."
 		}
 	}
-	limit := code == booking.SoldOut || code == booking.Closed || code == booking.PartyTooLarge
+	limit := code == refusal.SoldOut || code == refusal.Closed || code == refusal.PartyTooLarge
 	if limit && !v.house.Hotel && slices.Contains([]string{"walk-in", "seat-now", "seat", "move", "undo", "unfinish", "extend"}, a.verb) {
 		s.Button, s.Act, s.Override = "Do it anyway", sheet.Act(a.verb, a.subject, a.tables...), true
 		switch a.verb {
@@ -156,7 +156,7 @@ func (v *visit) seatFromDoor(a *act) (wire.Reservation, error) {
 		return waiting, err
 	}
 	if waiting.Status != wire.StatusWaiting {
-		return waiting, booking.Refuse(booking.WrongStatus, "the party is no longer waiting")
+		return waiting, refusal.New(refusal.WrongStatus, "the party is no longer waiting")
 	}
 	seated, err := v.walkIn(&wire.Booking{Party: waiting.Party, Guest: waiting.Guest, Notes: waiting.Notes, Occasion: waiting.Occasion, Override: a.override})
 	if err == nil {

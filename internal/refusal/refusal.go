@@ -1,4 +1,5 @@
-package booking
+// Package refusal says why a request was not carried out.
+package refusal
 
 import (
 	"fmt"
@@ -79,8 +80,8 @@ func (r *Refusal) Fields(c *codec.Codec) {
 
 func (r *Refusal) Error() string { return string(r.Code) + ": " + r.Detail }
 
-// Refuse makes a refusal.
-func Refuse(code Code, format string, args ...any) *Refusal {
+// New makes a refusal.
+func New(code Code, format string, args ...any) *Refusal {
 	return &Refusal{Code: code, Detail: fmt.Sprintf(format, args...)}
 }
 

@@ -1,4 +1,4 @@
-package systemtest
+package main
 
 import (
 	"os"
@@ -14,7 +14,7 @@ import (
 // TestTheTutorial runs the page's sh blocks in one shell. Each line of a text
 // block, in which ... stands for anything, must be in what the block above it prints.
 func TestTheTutorial(t *testing.T) {
-	page, err := os.ReadFile("../docs/tutorial.md")
+	page, err := os.ReadFile("../../docs/tutorial.md")
 	if err != nil {
 		t.Fatal(err)
 	}
