@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/maitred/maitred/internal/sleep"
 	"github.com/maitred/maitred/loadtest/pump"
 )
 
@@ -160,7 +161,7 @@ func follow(ctx context.Context, s pump.Schedule, users []*user) {
 				}
 				if time.Since(due) > pump.DropAfter {
 					s.Dropped()
-				} else if sleep(ctx, time.Until(due)) {
+				} else if sleep.For(ctx, time.Until(due)) {
 					u.begin(due)
 					u.carryOut()
 				}
@@ -168,17 +169,4 @@ func follow(ctx context.Context, s pump.Schedule, users []*user) {
 		})
 	}
 	running.Wait()
-}
-
-// sleep is false if ctx ended first.
-func sleep(ctx context.Context, d time.Duration) bool {
-	if d <= 0 {
-		return true
-	}
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

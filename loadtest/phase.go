@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/sleep"
 	"github.com/maitred/maitred/loadtest/demand"
 	"github.com/maitred/maitred/loadtest/pump"
 )
@@ -100,7 +101,7 @@ func (p *phase) run(ctx context.Context, progress io.Writer) {
 		fmt.Fprintf(progress, "Running %s: %v\n", r.Name, r.Executor)
 		interval = max(interval, (r.StartTime+r.Executor.length())/mostMoments)
 		scenarios.Go(func() {
-			if !sleep(ctx, r.StartTime) {
+			if !sleep.For(ctx, r.StartTime) {
 				return
 			}
 			if r.pump != nil {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/maitred/maitred/internal/sleep"
 	"github.com/maitred/maitred/raftnode/backup"
 )
 
@@ -35,7 +36,7 @@ func (n *Node) Backup(stale bool) (*backup.Backup, error) {
 }
 
 func (n *Node) backUpRegularly(shelf backup.Shelf, due time.Time) {
-	for wait := min(time.Until(due), n.config.BackupEvery); pause(n.running, wait); {
+	for wait := min(time.Until(due), n.config.BackupEvery); sleep.For(n.running, wait); {
 		if wait = retryPause; !n.caughtUp.Load() {
 			continue
 		}

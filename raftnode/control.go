@@ -17,6 +17,7 @@ import (
 
 	"github.com/hashicorp/raft"
 
+	"github.com/maitred/maitred/internal/sleep"
 	"github.com/maitred/maitred/raftnode/peer"
 )
 
@@ -157,7 +158,7 @@ func (n *Node) insist(ctx context.Context, path string, in, out any) error {
 		if _, refused := errors.AsType[*Refusal](err); err == nil || refused {
 			return err
 		}
-		if time.Since(start) > proposalTimeout || !pause(ctx, retryPause) {
+		if time.Since(start) > proposalTimeout || !sleep.For(ctx, retryPause) {
 			return fmt.Errorf("%w: %v", ErrUnknownOutcome, err)
 		}
 	}

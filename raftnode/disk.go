@@ -125,7 +125,7 @@ func createLog(dir string, who identity) error {
 	if err := errors.Join(log.Save(identityRecord, who), log.Close()); err != nil {
 		return err
 	}
-	return errors.Join(store.Rename(scratch, filepath.Join(dir, logFile)), syncDir(filepath.Dir(filepath.Clean(dir))))
+	return errors.Join(store.Rename(scratch, filepath.Join(dir, logFile)), store.SyncDir(filepath.Dir(filepath.Clean(dir))))
 }
 
 // claimDisk opens dir for the node called name, and makes it if it is new.
@@ -202,12 +202,4 @@ func (d *disk) path(name string) string { return filepath.Join(d.dir, name) }
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return !errors.Is(err, fs.ErrNotExist)
-}
-
-func syncDir(path string) error {
-	dir, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close())
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hashicorp/raft"
 
+	"github.com/maitred/maitred/internal/sleep"
 	"github.com/maitred/maitred/raftnode/peer"
 )
 
@@ -36,7 +37,7 @@ func (n *Node) enterCluster() error {
 		if err := n.untilSettled("waiting for the cluster", n.keepPlace); err != nil {
 			return err
 		}
-		if !pause(n.running, surveyInterval) {
+		if !sleep.For(n.running, surveyInterval) {
 			return nil
 		}
 	}
@@ -49,7 +50,7 @@ func (n *Node) untilSettled(waiting string, step func() error) error {
 		if _, refused := errors.AsType[*Refusal](err); err == nil || refused {
 			return err
 		}
-		if !pause(n.running, retryPause) {
+		if !sleep.For(n.running, retryPause) {
 			return n.running.Err()
 		}
 		if time.Now().After(nextNotice) {

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/raft"
 
 	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/internal/sleep"
 )
 
 const (
@@ -68,7 +69,7 @@ func (n *Node) watchSilence(r *raft.Raft) {
 	if len(n.members()) == 1 {
 		n.checkLeaderNow(r) // A cluster of one has nobody to wait for.
 	}
-	for wait := silenceLimit; pause(n.running, wait); {
+	for wait := silenceLimit; sleep.For(n.running, wait); {
 		turn := slices.IndexFunc(voters(n.members()), func(m raft.Server) bool { return m.ID == n.id })
 		wait = time.Until(r.LastContact().Add(silenceLimit + time.Duration(max(turn, 0))*candidateSpacing))
 		if wait > 0 {
@@ -94,7 +95,7 @@ func (n *Node) checkLeaderNow(r *raft.Raft) {
 
 // lead does a leader's duties until its reign ends.
 func (n *Node) lead(reign context.Context, term uint64) {
-	for live := true; live; live = pause(reign, timerInterval) {
+	for live := true; live; live = sleep.For(reign, timerInterval) {
 		if errors.Is(n.unfit(), errClock) {
 			n.survey(reign) // The readings may be old, or every clock may have been set.
 		}
@@ -143,7 +144,7 @@ func (n *Node) handOver(reign context.Context, term uint64) {
 	ctx, cancel := context.WithTimeout(reign, handOverTimeout)
 	defer cancel()
 	r := n.raft.Load()
-	for pause(ctx, time.Millisecond) {
+	for sleep.For(ctx, time.Millisecond) {
 		last := r.LastIndex()
 		for _, successor := range n.successors() {
 			if r.CommitIndex() == last && n.transport.holds(successor.ID, position{term, last}) &&
@@ -166,7 +167,7 @@ func (n *Node) Drain() {
 	if n.leader.Load().ID != n.id || len(n.successors()) == 0 {
 		return
 	}
-	for id := n.id; (id == n.id || id == "") && pause(ctx, timerInterval); {
+	for id := n.id; (id == n.id || id == "") && sleep.For(ctx, timerInterval); {
 		id = n.leader.Load().ID
 	}
 }

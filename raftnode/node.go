@@ -263,16 +263,6 @@ func voters(members []raft.Server) []raft.Server {
 	return slices.DeleteFunc(slices.Clone(members), func(m raft.Server) bool { return m.Suffrage != raft.Voter })
 }
 
-// pause waits, and reports whether ctx is still live.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
 // await bounds the wait for one of Raft's futures, which can hang for good.
 func await(ctx context.Context, future raft.Future) error {
 	done := make(chan error, 1)

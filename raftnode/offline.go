@@ -178,7 +178,7 @@ func (d *disk) copyTo(dir string) error {
 	return errors.Join(
 		copyFile(d.path(logFile), filepath.Join(dir, logFile)),
 		copyFile(d.path(stateFile), filepath.Join(dir, stateFile)),
-		syncDir(dir), syncDir(d.dir),
+		store.SyncDir(dir), store.SyncDir(d.dir),
 	)
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/fsm/failpoint"
+	"github.com/maitred/maitred/internal/sleep"
 )
 
 const (
@@ -30,7 +31,7 @@ func (n *Node) CatchUp(deadline time.Time) error {
 			}
 			return nil
 		}
-		if !pause(ctx, leaderRetryPause) {
+		if !sleep.For(ctx, leaderRetryPause) {
 			return fmt.Errorf("%w: %v", ErrNotLeader, err)
 		}
 	}

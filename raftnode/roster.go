@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/raft"
 
 	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/internal/sleep"
 )
 
 const (
@@ -150,7 +151,7 @@ func (n *Node) whileUp(ctx context.Context, id raft.ServerID) (context.Context, 
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
 		defer cancel()
-		for missed := 0; missed < 3 && pause(ctx, surveyInterval); {
+		for missed := 0; missed < 3 && sleep.For(ctx, surveyInterval); {
 			missed++
 			if _, up := n.roster.recent(id); up {
 				missed = 0

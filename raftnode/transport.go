@@ -11,6 +11,7 @@ import (
 
 	"github.com/hashicorp/raft"
 
+	"github.com/maitred/maitred/internal/sleep"
 	"github.com/maitred/maitred/raftnode/peer"
 )
 
@@ -108,7 +109,7 @@ func (t *transport) InstallSnapshot(id raft.ServerID, address raft.ServerAddress
 func (t *transport) persist(id raft.ServerID, term uint64, send func() error) error {
 	for {
 		err := send()
-		if err == nil || !pause(t.node.running, retryPause) {
+		if err == nil || !sleep.For(t.node.running, retryPause) {
 			return err
 		}
 		if _, member := find(t.node.members(), id); !member || !t.node.elected(term) {
@@ -128,7 +129,7 @@ func (t *transport) RequestPreVote(id raft.ServerID, address raft.ServerAddress,
 	if err := pastDeadConns(ask); err != nil || response.Granted || response.Term > request.Term {
 		return err
 	}
-	if !pause(t.node.running, silenceLimit/2) {
+	if !sleep.For(t.node.running, silenceLimit/2) {
 		return nil
 	}
 	return ask()

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/raft"
 
 	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/internal/sleep"
 )
 
 // VerifyTimeout bounds one comparison of the replicas.
@@ -146,7 +147,7 @@ func (n *Node) answerDiffers(_ context.Context, index uint64) (nothing, error) {
 }
 
 func (n *Node) verifyRegularly(reign context.Context) {
-	for n.config.VerifyEvery > 0 && pause(reign, n.config.VerifyEvery) {
+	for n.config.VerifyEvery > 0 && sleep.For(reign, n.config.VerifyEvery) {
 		verdict, err := n.answerVerify(reign, nothing{})
 		if reign.Err() == nil && !verdict.OK {
 			n.log.Error("background verification did not pass: run `maitred cluster verify`", "cause", err)

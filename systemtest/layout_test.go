@@ -17,8 +17,11 @@ const module = "github.com/maitred/maitred/"
 // those, whatever they may import, and its own folders that are not listed
 // here. Such a folder has the rights of the one above it.
 var mayImport = map[string][]string{
+	"internal/sleep":  {},
+	"internal/prereq": {},
+
 	"api/wire":   {},
-	"api/client": {"api/wire"},
+	"api/client": {"api/wire", "internal/sleep"},
 
 	"fsm/codec":        {},
 	"fsm/failpoint":    {},
@@ -31,7 +34,7 @@ var mayImport = map[string][]string{
 	"fsm/outbox":       {"fsm/booking"},
 	"fsm":              {"fsm/totals", "fsm/outbox", "fsm/store"},
 	"fsm/fsmtest":      {"fsm"},
-	"raftnode":         {"fsm"},
+	"raftnode":         {"fsm", "internal/sleep"},
 
 	"internal/rules":    {"fsm", "api/wire"},
 	"searchcache":       {"internal/rules"},
@@ -46,7 +49,7 @@ var mayImport = map[string][]string{
 	"api":               {"internal/web"},
 
 	"internal/importer":          {"api/client"},
-	"internal/devcluster":        {"api/client"},
+	"internal/devcluster":        {"api/client", "internal/prereq"},
 	"internal/bucket/buckettest": {"internal/bucket", "internal/devcluster"},
 	"internal/web/webtest":       {"internal/devcluster"},
 	"loadtest":                   {"internal/devcluster"},

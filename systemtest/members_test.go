@@ -168,7 +168,7 @@ func nextRelease(t *testing.T) string {
 	overlay := fmt.Sprintf(`{"Replace": {%q: %q}}`, path, filepath.Join(dir, "command.go"))
 	err = errors.Join(err, os.WriteFile(filepath.Join(dir, "command.go"), raised, 0o600), os.WriteFile(filepath.Join(dir, "overlay"), []byte(overlay), 0o600))
 	binary := filepath.Join(dir, "maitred")
-	said, buildErr := exec.Command("go", "build", "-buildvcs=false", "-overlay", filepath.Join(dir, "overlay"), "-o", binary, "..").CombinedOutput()
+	said, buildErr := exec.Command("go", "build", "-buildvcs=false", "-overlay", filepath.Join(dir, "overlay"), "-o", binary, "../cmd/maitred").CombinedOutput()
 	if err = errors.Join(err, buildErr); err != nil {
 		t.Fatalf("%v\n%s", err, said)
 	}

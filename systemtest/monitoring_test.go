@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/maitred/maitred/internal/devcluster"
+	"github.com/maitred/maitred/internal/prereq"
 )
 
 const deploy = "../deploy/"
@@ -29,9 +30,7 @@ func (s *site) metric(n *devcluster.Node, name string) float64 {
 // promtool comes with Prometheus: Debian's package prometheus, or Homebrew's.
 func promtool(t *testing.T, stdin string, args ...string) {
 	t.Helper()
-	if _, err := exec.LookPath("promtool"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("promtool is not installed")
-	}
+	prereq.Program(t, "promtool")
 	cmd := exec.Command("promtool", args...)
 	cmd.Stdin = strings.NewReader(stdin)
 	if said, err := cmd.CombinedOutput(); err != nil {

@@ -19,6 +19,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/sleep"
 )
 
 const (
@@ -219,10 +220,7 @@ type backOff time.Duration
 func (b *backOff) rest(ctx context.Context) {
 	pause := time.Duration(*b)
 	*b = backOff(min(2*pause, longestPause))
-	select {
-	case <-time.After(pause/2 + rand.N(pause/2)):
-	case <-ctx.Done():
-	}
+	sleep.For(ctx, pause/2+rand.N(pause/2))
 }
 
 // lasting reports a failure that waiting will not mend.

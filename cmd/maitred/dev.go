@@ -17,6 +17,7 @@ import (
 	"github.com/maitred/maitred/internal/devcluster"
 	"github.com/maitred/maitred/internal/devcluster/generate"
 	"github.com/maitred/maitred/internal/devcluster/standin"
+	"github.com/maitred/maitred/internal/sleep"
 )
 
 // reviveAfter leaves time to try the cluster with a node down.
@@ -80,10 +81,8 @@ func revive(ctx context.Context, node *devcluster.Node) {
 		case <-node.Exited():
 		}
 		fmt.Printf("%s has stopped, and restarts in %v. Its log is %s\n", node.ID, reviveAfter, node.Log)
-		select {
-		case <-ctx.Done():
+		if !sleep.For(ctx, reviveAfter) {
 			return
-		case <-time.After(reviveAfter):
 		}
 		if err := node.Start(); err != nil {
 			fmt.Fprintln(os.Stderr, err)

@@ -71,7 +71,12 @@ func Rename(from, to string) error {
 		return err
 	}
 	failpoint.Crash("after-state-rename")
-	dir, err := os.Open(filepath.Dir(to))
+	return SyncDir(filepath.Dir(to))
+}
+
+// SyncDir makes the names in a directory durable. Syncing a file does not sync its name.
+func SyncDir(path string) error {
+	dir, err := os.Open(path)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/history"
 	"github.com/maitred/maitred/internal/bucket"
+	"github.com/maitred/maitred/internal/sleep"
 	"github.com/maitred/maitred/raftnode"
 )
 
@@ -95,7 +96,7 @@ func (k *Keeper) Start(node *raftnode.Node, log *slog.Logger, registry prometheu
 	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
-		for due := (time.Time{}); sleep(ctx, 250*time.Millisecond); {
+		for due := (time.Time{}); sleep.For(ctx, 250*time.Millisecond); {
 			began := node.State().Now()
 			if !node.IsLeader() || node.Serving() != nil || node.State().TimersDue() || began.Before(due) {
 				continue
@@ -119,18 +120,9 @@ func pace(ctx context.Context) func() {
 	woke := time.Now()
 	return func() {
 		if worked := time.Since(woke); worked > time.Millisecond {
-			sleep(ctx, min(restFactor*worked, time.Second))
+			sleep.For(ctx, min(restFactor*worked, time.Second))
 			woke = time.Now()
 		}
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
 	}
 }
 

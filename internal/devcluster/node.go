@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/api/client"
+	"github.com/maitred/maitred/internal/sleep"
 )
 
 const (
@@ -215,10 +216,8 @@ func Until(ctx context.Context, what string, check func() error) error {
 		if time.Now().After(deadline) {
 			return fmt.Errorf("waited %v for %s: %w", waitLimit, what, err)
 		}
-		select {
-		case <-ctx.Done():
+		if !sleep.For(ctx, pollEvery) {
 			return fmt.Errorf("waiting for %s (%v): %w", what, err, ctx.Err())
-		case <-time.After(pollEvery):
 		}
 	}
 }

@@ -25,6 +25,7 @@ import (
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/devcluster"
+	"github.com/maitred/maitred/internal/prereq"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -42,9 +43,7 @@ func freeAddresses(t *testing.T, count int) []string {
 
 // run starts a program for the length of the test, and waits until it listens.
 func run(t *testing.T, addresses []string, program string, args ...string) {
-	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "" {
-		t.Skip(program, " is not installed")
-	}
+	prereq.Program(t, program)
 	ctx, stop := context.WithCancel(context.Background())
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Env = append(os.Environ(), "TMPDIR="+t.TempDir())

@@ -14,6 +14,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/internal/feed"
+	"github.com/maitred/maitred/internal/sleep"
 	"github.com/maitred/maitred/raftnode"
 )
 
@@ -142,10 +143,7 @@ func (c *courier) run(ctx context.Context) {
 		} else if backOff = firstSinkPause; more {
 			continue
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-		}
+		sleep.For(ctx, pause)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/devcluster"
 	"github.com/maitred/maitred/internal/devcluster/standin"
+	"github.com/maitred/maitred/internal/sleep"
 )
 
 // errUnsettled marks a difference that the outbox may yet make good.
@@ -44,7 +45,7 @@ func (t *till) judge(ctx context.Context) error {
 			return nil
 		}
 		if err = errors.Join(err, hurry(ctx, admin)); err != nil {
-			sleep(ctx, 500*time.Millisecond)
+			sleep.For(ctx, 500*time.Millisecond)
 			return err
 		}
 		t.tally(accounts)

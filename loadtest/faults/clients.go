@@ -10,7 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/maitred/maitred/api/client"
-	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/sleep"
 )
 
 const (
@@ -54,7 +54,7 @@ func (t *trial) startClients(ctx context.Context) (stop func()) {
 				// The last seat is the newest member's, so that a node is asked even as it joins.
 				members := t.all()
 				t.step(ctx, rng, members[len(members)-1-seat], writer)
-				sleep(ctx, time.Duration(rng.Int64N(int64(2*meanThinkTime))))
+				sleep.For(ctx, time.Duration(rng.Int64N(int64(2*meanThinkTime))))
 			}
 		})
 	}
@@ -118,8 +118,8 @@ func (t *trial) attempt(ctx context.Context, v *venue, r *request, at *member, p
 	sent, clockError := t.now(), t.clockError.Load()
 	a, err := r.send(ctx, via, options...)
 	returned := t.now()
-	if problem, ok := errors.AsType[*wire.Problem](err); ok && problem.Status < 500 {
-		a, err = answer{refusal: problem.Code}, nil
+	if code := verdictOf(err); code != "" {
+		a, err = answer{refusal: code}, nil
 	}
 	a.received = time.Now()
 	switch {

@@ -3,6 +3,8 @@ package faults
 import (
 	"context"
 	"time"
+
+	"github.com/maitred/maitred/internal/sleep"
 )
 
 const mostSkew = time.Second
@@ -14,7 +16,7 @@ func (t *trial) skewClock(ctx context.Context) error {
 	if err := t.shiftClock(ctx, offset); err != nil {
 		return err
 	}
-	sleep(ctx, offset) // Replicated time never goes back, so it may be this far ahead still.
+	sleep.For(ctx, offset) // Replicated time never goes back, so it may be this far ahead still.
 	t.clockError.Store(0)
 	return nil
 }
@@ -48,6 +50,6 @@ func (t *trial) shiftClock(ctx context.Context, offset time.Duration) error {
 	if err := victim.setClock(0); err != nil {
 		return err
 	}
-	sleep(ctx, clockLag)
+	sleep.For(ctx, clockLag)
 	return nil
 }

@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"syscall"
+
+	"github.com/maitred/maitred/internal/sleep"
 )
 
 // disk is an ext4 image on a loop device. The image holds only what the file
@@ -170,7 +172,7 @@ func (t *trial) fillDisk(ctx context.Context) error {
 
 // restartAfterDiskTrouble does a supervisor's job: a node is right to exit when its disk fails it.
 func (t *trial) restartAfterDiskTrouble(ctx context.Context, m *member) error {
-	sleep(ctx, exitLag)
+	sleep.For(ctx, exitLag)
 	if err := m.WaitReady(ctx); m.Running() {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/internal/devcluster"
+	"github.com/maitred/maitred/internal/sleep"
 )
 
 // This file holds all that the fault tester knows of a node's insides.
@@ -91,6 +92,6 @@ func (t *trial) awaitCompaction(ctx context.Context, members []*member) error {
 		}
 		return nil
 	})
-	sleep(ctx, compactionLag)
+	sleep.For(ctx, compactionLag)
 	return err
 }

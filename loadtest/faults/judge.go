@@ -19,6 +19,7 @@ import (
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/devcluster"
+	"github.com/maitred/maitred/internal/sleep"
 )
 
 const checkLimit = time.Minute
@@ -84,7 +85,7 @@ func (t *trial) settle(ctx context.Context, v *venue) error {
 		insist(b.repeat())
 	}
 	for _, b := range v.bookings {
-		for began := time.Now(); err == nil && b.latest.Status == reserved; sleep(ctx, 50*time.Millisecond) {
+		for began := time.Now(); err == nil && b.latest.Status == reserved; sleep.For(ctx, 50*time.Millisecond) {
 			if time.Since(began) > 10*time.Second {
 				return v.violated("a hold did not expire: %s", b.request.description)
 			}

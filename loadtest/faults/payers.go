@@ -13,6 +13,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/devcluster"
 	"github.com/maitred/maitred/internal/devcluster/standin"
+	"github.com/maitred/maitred/internal/sleep"
 )
 
 const (
@@ -97,7 +98,7 @@ func (t *till) startPayers(ctx context.Context) (stop func()) {
 				p := &payer{till: t, Rand: rand.New(rand.NewPCG(t.trial.seed, uint64(number))), number: number, admin: t.trial.clientOf(t.trial.all())}
 				[]func(context.Context){p.stay, p.dine}[number%2](ctx)
 				p.admin.Close()
-				sleep(ctx, meanThinkTime)
+				sleep.For(ctx, meanThinkTime)
 			}
 		})
 	}
@@ -119,7 +120,7 @@ type payer struct {
 func (p *payer) id() string { return fmt.Sprint("payer-", p.number) }
 
 func (p *payer) pause(ctx context.Context, most time.Duration) {
-	sleep(ctx, time.Duration(p.Int64N(int64(most))))
+	sleep.For(ctx, time.Duration(p.Int64N(int64(most))))
 }
 
 // book reports whether the guest was seen to get the booking.
@@ -134,7 +135,7 @@ func (p *payer) book(ctx context.Context, asked wire.Booking, card standin.Card)
 }
 
 func (p *payer) await(ctx context.Context, ready func(wire.Reservation) bool) (r wire.Reservation, ok bool) {
-	for began := time.Now(); ctx.Err() == nil && time.Since(began) < 2*payersHold*time.Second; sleep(ctx, 4*meanThinkTime) {
+	for began := time.Now(); ctx.Err() == nil && time.Since(began) < 2*payersHold*time.Second; sleep.For(ctx, 4*meanThinkTime) {
 		if r, err := p.admin.Reservation(ctx, p.id(), client.Timeout(time.Second)); err == nil && ready(r) {
 			return r, true
 		}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/maitred/maitred/api/client"
+	"github.com/maitred/maitred/internal/sleep"
 )
 
 // killLeader also times the failover, and requires the followers to answer searches all through it.
@@ -52,7 +53,7 @@ func keepSearching(ctx context.Context, m *member) error {
 		if _, err := m.reader.SearchRestaurants(context.WithoutCancel(ctx), anySearch(), client.Once()); err != nil {
 			return fmt.Errorf("%s stopped answering searches: %w", m.ID, err)
 		}
-		sleep(ctx, 20*time.Millisecond)
+		sleep.For(ctx, 20*time.Millisecond)
 	}
 	return nil
 }

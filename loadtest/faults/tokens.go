@@ -9,6 +9,7 @@ import (
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/sleep"
 )
 
 const tokenPatience = 300 * time.Millisecond
@@ -20,7 +21,7 @@ func (t *trial) watchTokens(ctx context.Context) (stop func() error) {
 	rng := rand.New(rand.NewPCG(t.seed, uint64(len(t.finished)<<8)))
 	go func() {
 		var err error
-		for ; err == nil && ctx.Err() == nil; sleep(ctx, 4*meanThinkTime) {
+		for ; err == nil && ctx.Err() == nil; sleep.For(ctx, 4*meanThinkTime) {
 			err = t.followToken(ctx, rng)
 		}
 		violation <- err

@@ -14,6 +14,7 @@ import (
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/internal/devcluster"
+	"github.com/maitred/maitred/internal/sleep"
 )
 
 // faultsPerRound keeps each venue's history short enough to check quickly.
@@ -215,14 +216,7 @@ func (t *trial) awaitHealth(ctx context.Context) error {
 
 // wait lets between least and most milliseconds pass.
 func (t *trial) wait(ctx context.Context, least, most int) {
-	sleep(ctx, time.Duration(least+t.rng.IntN(most-least+1))*time.Millisecond)
-}
-
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
+	sleep.For(ctx, time.Duration(least+t.rng.IntN(most-least+1))*time.Millisecond)
 }
 
 func (t *trial) all() []*member { return *t.members.Load() }

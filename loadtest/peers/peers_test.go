@@ -4,12 +4,12 @@ import (
 	"context"
 	"io"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/maitred/maitred/internal/prereq"
 	"github.com/maitred/maitred/loadtest/demand"
 )
 
@@ -30,9 +30,7 @@ func must(t *testing.T, err error) {
 
 func smallBook(t *testing.T) settings {
 	for _, program := range []string{"postgres", "redis-server", "etcd"} {
-		if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "" {
-			t.Skip(err)
-		}
+		prereq.Program(t, program)
 	}
 	dir, err := os.MkdirTemp("", "peers") // Unlike t.TempDir, it can be opened to PostgreSQL's user.
 	must(t, err)

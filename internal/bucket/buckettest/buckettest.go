@@ -23,6 +23,7 @@ import (
 
 	"github.com/maitred/maitred/internal/bucket"
 	"github.com/maitred/maitred/internal/devcluster"
+	"github.com/maitred/maitred/internal/prereq"
 )
 
 const name, key, secret = "book", "test-key", "test-secret"
@@ -33,12 +34,6 @@ const CDN = "https://photos.example.com"
 // Server is an S3 server with one bucket.
 type Server struct{ client *minio.Client }
 
-func need(t testing.TB, program string) {
-	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "" {
-		t.Skip(program, " is not installed")
-	}
-}
-
 func must(t testing.TB, err error) {
 	if t.Helper(); err != nil {
 		t.Fatal(err)
@@ -47,7 +42,7 @@ func must(t testing.TB, err error) {
 
 // Start runs a server for the length of a test. That takes seconds, so share it among subtests.
 func Start(t testing.TB) *Server {
-	need(t, "weed")
+	prereq.Program(t, "weed")
 	dir, err := os.MkdirTemp("", "weed") // A socket's path must be short.
 	must(t, err)
 	ports := []string{"master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port.grpc", "s3.port"}
@@ -183,7 +178,7 @@ func (f *Folder) Query(sql string) string {
 
 // DuckDB runs SQL in a directory, and returns a line for each row with bars between its values.
 func DuckDB(t testing.TB, dir, sql string) string {
-	need(t, "duckdb")
+	prereq.Program(t, "duckdb")
 	duckdb := exec.Command("duckdb", "-no-init", "-list", "-noheader", "-c", "set autoinstall_known_extensions = false; "+sql)
 	duckdb.Dir = dir
 	output, err := duckdb.CombinedOutput()

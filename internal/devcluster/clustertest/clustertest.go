@@ -1,4 +1,4 @@
-// Package clustertest gives tests the maitred program and clusters of it.
+// Package clustertest gives tests the maitred program and clusters of it. Such tests are skipped under -short.
 package clustertest
 
 import (
@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/maitred/maitred/internal/devcluster"
+	"github.com/maitred/maitred/internal/prereq"
 )
 
 var (
@@ -33,6 +34,7 @@ func build(tags string) (string, error) {
 
 func must(t testing.TB, built func() (string, error)) string {
 	t.Helper()
+	prereq.FullRun(t)
 	path, err := built()
 	if err != nil {
 		t.Fatal(err)
