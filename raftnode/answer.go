@@ -26,21 +26,21 @@ func (n *Node) serveForwarded() {
 		if err := server.RegisterName("leader", &answerer{node: n, conn: conn}); err != nil {
 			n.fail(fmt.Errorf("serve forwarded requests: %w", err))
 		}
-		// It returns only after the handlers, which read the state.
-		n.tasks.Go(func() { server.ServeConn(peer.Gather(conn)) })
+		// ServeConn waits for its handlers, so Close does not close the state while they read it.
+		n.tasks.Go(func() { server.ServeConn(peer.Coalesce(conn)) })
 	}
 }
 
-// answerer answers the requests on one line.
+// answerer answers the forwarded requests of one connection.
 type answerer struct {
-	node      *Node
-	conn      net.Conn
-	exchanges sync.Pool
+	node     *Node
+	conn     net.Conn
+	contexts sync.Pool
 }
 
 // Answer is called by package rpc.
 func (a *answerer) Answer(request, answer *Message) error {
-	ctx, pooled := a.exchanges.Get().(*fasthttp.RequestCtx)
+	ctx, pooled := a.contexts.Get().(*fasthttp.RequestCtx)
 	if !pooled {
 		ctx = new(fasthttp.RequestCtx)
 		ctx.Init2(a.conn, slog.NewLogLogger(slog.DiscardHandler, slog.LevelDebug), false)
@@ -49,10 +49,10 @@ func (a *answerer) Answer(request, answer *Message) error {
 		ctx.Request.Reset()
 		ctx.Response.Reset()
 		ctx.ResetUserValues()
-		a.exchanges.Put(ctx)
+		a.contexts.Put(ctx)
 	}()
 	if err := a.node.headers.read(request.Header, ctx.Request.Header.Read); err != nil {
-		return errors.New("the leader could not read the request's header") // fasthttp's own error quotes it.
+		return errors.New("the leader could not read the request's header") // fasthttp's error would quote a token.
 	}
 	ctx.Request.SetBodyRaw(request.Body)
 	if handler := a.node.forwarded.Load(); handler != nil {

@@ -71,8 +71,8 @@ func (a *applier) fail(err error) error {
 
 func (a *applier) noteProgress() { a.appliedAt.Store(int64(time.Since(a.started))) }
 
-// staleness takes the larger of two measures. The newest entry's age is wrong
-// on a slow clock, and the time since it was applied is wrong during catch-up.
+// staleness is the larger of two measures, because either can be too low: the newest
+// entry's age when this node's clock is slow, and the time since it was applied during catch-up.
 func (a *applier) staleness(now time.Time) time.Duration {
 	idle := time.Since(a.started) - time.Duration(a.appliedAt.Load())
 	return max(idle, now.Sub(a.state.Now()))

@@ -44,7 +44,7 @@ type Config struct {
 	Replica bool
 
 	Secret string
-	// OldSecret is honoured as well, while the cluster changes its secret.
+	// OldSecret is accepted as well, while the cluster changes its secret.
 	OldSecret string
 
 	Observer fsm.Observer
@@ -154,10 +154,10 @@ func (c *Config) raftConfig(id raft.ServerID) *raft.Config {
 	config.LeaderLeaseTimeout = silenceLimit
 	config.CommitTimeout = 20 * time.Millisecond // Followers hear of a commit within twice this.
 	config.MaxAppendEntries = 32
-	config.SnapshotInterval = 250 * time.Millisecond // Only a look at the log's length.
+	config.SnapshotInterval = 250 * time.Millisecond // How often Raft checks the log's length.
 	config.SnapshotThreshold = c.SnapshotThreshold
 	config.TrailingLogs = c.TrailingLogs
-	config.NoSnapshotRestoreOnStart = true // openState holds the state to the label.
+	config.NoSnapshotRestoreOnStart = true // openState checks that the state is not behind the label.
 	config.ShutdownOnRemove = false
 	config.NoLegacyTelemetry = true
 	return config

@@ -62,7 +62,8 @@ func answer[In, Out any](n *Node, handle func(context.Context, In) (Out, error))
 		var in In
 		var out any
 		body, err := io.ReadAll(io.LimitReader(r.Body, maxControlBytes))
-		if err = errors.Join(err, json.Unmarshal(body, &in), n.running.Err()); err == nil {
+		err = errors.Join(err, json.Unmarshal(body, &in), n.running.Err())
+		if err == nil {
 			out, err = handle(r.Context(), in)
 		}
 		if refusal, final := errors.AsType[*Refusal](err); final {
@@ -106,7 +107,7 @@ func (n *Node) newControlClient() *http.Client {
 	}}
 }
 
-// call asks a member, which may be this node, and returns its *Refusal as such.
+// call makes a control call to a member, which may be this node. If the member refuses, the error is a *Refusal.
 func (n *Node) call(ctx context.Context, member raft.Server, path string, in, out any) error {
 	body, err := json.Marshal(in)
 	if err != nil {
@@ -119,10 +120,11 @@ func (n *Node) call(ctx context.Context, member raft.Server, path string, in, ou
 	}
 	response, err := n.control.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return failure.Err // The URL means nothing to a reader.
+		return failure.Err // The URL is only controlHost's encoding, and would confuse a reader.
 	}
 	defer response.Body.Close()
-	if body, err = io.ReadAll(io.LimitReader(response.Body, maxControlBytes)); err != nil {
+	body, err = io.ReadAll(io.LimitReader(response.Body, maxControlBytes))
+	if err != nil {
 		return err
 	}
 	switch response.StatusCode {
@@ -146,13 +148,13 @@ func (n *Node) callLeader(ctx context.Context, path string, in, out any) error {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(l.reign, cancel)()
+	defer context.AfterFunc(l.inOffice, cancel)()
 	return n.call(ctx, l.Server, path, in, out)
 }
 
-// insist repeats a call until a leader answers or refuses it. It gives up once
+// retryOnLeader repeats a call until a leader answers or refuses it. It gives up once
 // attempts have failed for proposalTimeout.
-func (n *Node) insist(ctx context.Context, path string, in, out any) error {
+func (n *Node) retryOnLeader(ctx context.Context, path string, in, out any) error {
 	for start := time.Now(); ; {
 		err := n.callLeader(ctx, path, in, out)
 		if _, refused := errors.AsType[*Refusal](err); err == nil || refused {

@@ -22,25 +22,26 @@ import (
 const (
 	logFile       = "raft.db"
 	stateFile     = "state.db"
-	scratchPrefix = "scratch-" // Files on their way in. The next start clears them.
+	scratchPrefix = "scratch-" // Temporary files. The next start deletes them.
 
 	identityRecord = "identity"
 	labelRecord    = "label"
 )
 
-// identity says whose directory this is. It lives in the log file, so that it
-// cannot outlast the votes and entries that it stands for.
+// identity says which member a directory belongs to. It is stored in the log file,
+// so that a node which loses its votes and entries loses its identity with them.
 type identity struct {
 	Name     string `json:"name"`
 	Instance string `json:"instance"`
-	// Cluster is empty until the node has founded or found its cluster.
+	// Cluster is empty until the node has founded a cluster, or learned which one it joins.
 	Cluster  string        `json:"cluster"`
 	Founders []raft.Server `json:"founders"`
 	// Origin is the checksum of the backup that Restore put here.
 	Origin string `json:"origin"`
-	// Supersedes is the cluster from whose remains Recover made this one.
+	// Supersedes is the ID of the old cluster, if Recover made this one from a member of it.
 	Supersedes string `json:"supersedes"`
-	// Admitted tells a node that was removed from one that has yet to join.
+	// Admitted is set once the node has been a member. If the cluster does not list it,
+	// that shows whether it was removed or has yet to join.
 	Admitted bool `json:"admitted"`
 	// Recovering means that the state may hold entries that the cluster never committed.
 	Recovering bool `json:"recovering"`
@@ -76,7 +77,8 @@ func openDisk(dir string, options raftlog.Options) (*disk, error) {
 		return nil, fmt.Errorf("%s is not a node's data directory: it has no %s", dir, logFile)
 	}
 	var err error
-	if d.store, err = raftlog.Open(d.path(logFile), options); err != nil {
+	d.store, err = raftlog.Open(d.path(logFile), options)
+	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", d.path(logFile), err)
 	}
 	if err := d.load(options.ReadOnly); err != nil {
@@ -102,7 +104,8 @@ func (d *disk) load(readOnly bool) (err error) {
 	d.identity.Store(&who)
 	d.label.Store(&newest)
 	d.log = new(overlappedLog)
-	if d.log.LogStore, err = raft.NewLogCache(256, d.store); err != nil || readOnly {
+	d.log.LogStore, err = raft.NewLogCache(256, d.store)
+	if err != nil || readOnly {
 		return err
 	}
 	if err := d.finishInstall(); err != nil {
@@ -169,12 +172,14 @@ func (d *disk) openState(observer fsm.Observer) (*fsm.Machine, error) {
 	}
 	if have, need := state.Applied(), d.label.Load().Applied; have < need {
 		state.Close()
-		return nil, expelled(d.identity.Load().Name,
-			fmt.Sprintf("%s ends at index %d but once held %d, so it was lost or put back from a copy", d.path(stateFile), have, need))
+		cause := fmt.Sprintf("%s ends at index %d but once held %d, so it was lost or put back from a copy",
+			d.path(stateFile), have, need)
+		return nil, expelled(d.identity.Load().Name, cause)
 	}
 	return state, nil
 }
 
+// amend changes the identity and stores it.
 func (d *disk) amend(change func(*identity)) error {
 	d.amending.Lock()
 	defer d.amending.Unlock()

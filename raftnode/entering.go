@@ -14,14 +14,14 @@ import (
 	"github.com/maitred/maitred/raftnode/peer"
 )
 
-// enterCluster finds this node's cluster, and then keeps its place in it.
+// enterCluster founds or joins a cluster, starts Raft, and then keeps this node's membership up to date.
 func (n *Node) enterCluster() error {
 	if n.disk.identity.Load().Cluster == "" {
-		discover := n.found
+		discover := n.foundCluster
 		if n.config.Join != "" {
 			discover = n.join
 		}
-		if err := n.untilSettled("waiting for peers", discover); err != nil {
+		if err := n.retryUntilDone("waiting for peers", discover); err != nil {
 			return err
 		}
 	}
@@ -34,7 +34,7 @@ func (n *Node) enterCluster() error {
 		}
 	})
 	for {
-		if err := n.untilSettled("waiting for the cluster", n.keepPlace); err != nil {
+		if err := n.retryUntilDone("waiting for the cluster", n.maintainMembership); err != nil {
 			return err
 		}
 		if !sleep.For(n.running, surveyInterval) {
@@ -43,8 +43,8 @@ func (n *Node) enterCluster() error {
 	}
 }
 
-// untilSettled repeats step until it works or is refused for good.
-func (n *Node) untilSettled(waiting string, step func() error) error {
+// retryUntilDone repeats step until it succeeds or returns a *Refusal. Meanwhile it logs the message waiting.
+func (n *Node) retryUntilDone(waiting string, step func() error) error {
 	for nextNotice := time.Now().Add(2 * time.Second); ; {
 		err := step()
 		if _, refused := errors.AsType[*Refusal](err); err == nil || refused {
@@ -60,9 +60,9 @@ func (n *Node) untilSettled(waiting string, step func() error) error {
 	}
 }
 
-// found forms a cluster once every peer has told its instance, or takes this
-// node's place in the one that its peers have formed.
-func (n *Node) found() error {
+// foundCluster forms a cluster once every peer has reported its ID. If the peers have
+// formed it already, this node takes the list of founders from them.
+func (n *Node) foundCluster() error {
 	names := slices.Sorted(maps.Keys(n.config.Peers))
 	founders := make([]raft.Server, len(names))
 	for i, name := range names {
@@ -84,10 +84,12 @@ func (n *Node) found() error {
 	}
 	for i, theirs := range reports {
 		if nameOf(theirs.ID) != names[i] {
-			return refuse(RefusedNode, "--peers lists %s as %s, but that node is %s", founders[i].Address, names[i], nameOf(theirs.ID))
+			return refuse(RefusedNode, "--peers lists %s as %s, but that node is %s",
+				founders[i].Address, names[i], nameOf(theirs.ID))
 		}
 		if theirs.Origin != n.disk.identity.Load().Origin {
-			return fmt.Errorf("%s does not start from the same data as this node: restore one backup into every node's directory", names[i])
+			return fmt.Errorf("%s does not start from the same data as this node: "+
+				"restore one backup into every node's directory", names[i])
 		}
 		founders[i].ID = theirs.ID
 	}
@@ -101,19 +103,22 @@ func (n *Node) followFounder(theirs report) error {
 	if _, known := findName(slices.Concat(theirs.Members, theirs.Founders), n.config.ID); known {
 		return wiped(n.config.ID)
 	}
-	return refuse(RefusedNode, "%s is in a running cluster that this node did not found: start with --join %[1]s in place of --peers", theirs.Address)
+	return refuse(RefusedNode, "%s is in a running cluster that this node did not found: "+
+		"start with --join %[1]s in place of --peers", theirs.Address)
 }
 
+// wiped refuses a node whose name the cluster lists with another instance.
 func wiped(name string) error {
-	return expelled(name, "the cluster knows "+name+" by another data directory, and a node that has lost its votes must not vote again")
+	return expelled(name, "the cluster knows "+name+" by another data directory, "+
+		"and a node that has lost its votes must not vote again")
 }
 
 func (n *Node) becomeFounder(founders []raft.Server) error {
 	return n.disk.amend(func(who *identity) { who.found(founders) })
 }
 
-// found names the cluster after its founders' disks, so that they all arrive at
-// the same name and no other cluster has it.
+// found derives the cluster's ID from its founders' IDs, so that they all compute
+// the same one and no other cluster has it.
 func (i *identity) found(founders []raft.Server) {
 	digest := sha256.New()
 	for _, founder := range founders {
@@ -122,10 +127,11 @@ func (i *identity) found(founders []raft.Server) {
 	i.Cluster, i.Founders, i.Admitted = fmt.Sprintf("%x", digest.Sum(nil)[:8]), founders, true
 }
 
-// join learns which cluster to enter. keepPlace then asks to be let in.
+// join learns which cluster to enter. maintainMembership then asks to be let in.
 func (n *Node) join() error {
 	if n.disk.identity.Load().Origin != "" {
-		return refuse(RefusedNode, "%s holds restored data, which can only found a cluster: start with --peers, or --join from an empty directory", n.config.Dir)
+		return refuse(RefusedNode, "%s holds restored data, which can only found a cluster: "+
+			"start with --peers, or --join from an empty directory", n.config.Dir)
 	}
 	theirs, err := n.hello(n.running, raft.Server{Address: raft.ServerAddress(n.config.Join)})
 	switch {

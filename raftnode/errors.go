@@ -20,7 +20,7 @@ var (
 	ErrDiffers = errors.New("this replica differs from the others and must be replaced")
 )
 
-// Refusal is a request about membership that repeating will not help.
+// Refusal is a final no to a request about membership: repeating the request will not help.
 type Refusal struct {
 	Code    refusal.Code `json:"code"`
 	Message string       `json:"message"`
@@ -30,11 +30,11 @@ func (r *Refusal) Error() string { return r.Message }
 
 // The codes of a Refusal.
 const (
-	// RefusedNode is a node that cannot be a member as it stands.
+	// RefusedNode means that the node cannot be a member with its present directory, flags or build.
 	RefusedNode refusal.Code = "not_a_member"
-	// RefusedUnknown is a name that no member has.
+	// RefusedUnknown means that no member has the name.
 	RefusedUnknown = refusal.NotFound
-	// RefusedQuorum is a change after which too few voters would be up.
+	// RefusedQuorum means that too few voters would be up after the change.
 	RefusedQuorum = refusal.LosesQuorum
 )
 
@@ -42,7 +42,7 @@ func refuse(code refusal.Code, format string, args ...any) error {
 	return &Refusal{code, fmt.Sprintf(format, args...)}
 }
 
-// expelled says why a node can never again act under its old identity.
+// expelled refuses a node that can never use its old identity again, and says how it can rejoin.
 func expelled(name, cause string) error {
 	return refuse(RefusedNode, "%s. To rejoin: run `maitred cluster remove %s` if it is still listed, "+
 		"then start it on an empty directory with --join and a member's Raft address in place of --peers", cause, name)

@@ -26,22 +26,23 @@ const (
 // leader is the leader of one term as this node knows it, or none if ID is empty.
 type leader struct {
 	raft.Server
-	term  uint64
-	reign context.Context // Ends when this node hears of a change.
-	end   context.CancelFunc
+	term uint64
+	// inOffice ends when this node learns of another leader or term.
+	inOffice context.Context
+	end      context.CancelFunc
 
-	// line carries every forwarded request, so that those which come together share a system call.
-	line      atomic.Pointer[line]
+	// conn carries every forwarded request, so that those which come together share a system call.
+	conn      atomic.Pointer[forwardConn]
 	forwarded atomic.Int32
 }
 
-// line is one connection to the leader. All but ready is set before that closes.
-type line struct {
+// forwardConn is one connection to the leader. err, close and client are set before ready is closed.
+type forwardConn struct {
 	ready  chan struct{}
 	err    error
-	hangUp func()
+	close  func()
 	client *rpc.Client
-	// users counts the requests on it, and one more until it is given up.
+	// users counts the requests in flight, plus one until the connection is retired. At zero it closes.
 	users atomic.Int32
 }
 
@@ -50,48 +51,51 @@ type Message struct{ Header, Body []byte }
 
 func (n *Node) newLeader(member raft.Server, term uint64) *leader {
 	l := &leader{Server: member, term: term}
-	l.reign, l.end = context.WithCancel(n.running)
+	l.inOffice, l.end = context.WithCancel(n.running)
 	return l
 }
 
-// lineTo returns the line that is in use, or begins to dial one.
-func (n *Node) lineTo(l *leader) *line {
+// connTo returns the connection that is in use, or begins to dial one.
+func (n *Node) connTo(l *leader) *forwardConn {
 	for {
-		if current := l.line.Load(); current != nil {
+		if current := l.conn.Load(); current != nil {
 			return current
 		}
-		next := &line{ready: make(chan struct{})}
-		if next.users.Store(1); l.line.CompareAndSwap(nil, next) {
+		next := &forwardConn{ready: make(chan struct{})}
+		next.users.Store(1)
+		if l.conn.CompareAndSwap(nil, next) {
 			go n.connect(l, next)
 			return next
 		}
 	}
 }
 
-func (n *Node) connect(l *leader, to *line) {
+func (n *Node) connect(l *leader, to *forwardConn) {
 	defer close(to.ready)
-	conn, err := n.dial(l.reign, peer.Forward, l.ID, n.roster.address(l.ID, l.Address))
-	if to.err = err; err != nil {
-		l.line.Store(nil)
+	conn, err := n.dial(l.inOffice, peer.Forward, l.ID, n.roster.address(l.ID, l.Address))
+	if err != nil {
+		to.err = err
+		l.conn.Store(nil)
 		return
 	}
-	release := context.AfterFunc(l.reign, func() { time.AfterFunc(answerGrace, func() { conn.Close() }) })
-	to.client, to.hangUp = rpc.NewClient(peer.Gather(conn)), func() {
+	release := context.AfterFunc(l.inOffice, func() { time.AfterFunc(answerGrace, func() { conn.Close() }) })
+	to.client = rpc.NewClient(peer.Coalesce(conn))
+	to.close = func() {
 		release()
 		conn.Close()
 	}
 }
 
-// giveUp has later requests take a new line, and lets those on this one finish.
-func (l *leader) giveUp(old *line) {
-	if l.line.CompareAndSwap(old, nil) {
-		old.leave()
+// retire makes later requests use a new connection, and lets those on the old one finish.
+func (l *leader) retire(old *forwardConn) {
+	if l.conn.CompareAndSwap(old, nil) {
+		old.release()
 	}
 }
 
-func (to *line) leave() {
+func (to *forwardConn) release() {
 	if to.users.Add(-1) == 0 {
-		to.hangUp()
+		to.close()
 	}
 }
 
@@ -109,7 +113,7 @@ func (n *Node) Forward(request *fasthttp.Request, response *fasthttp.Response, d
 	}
 	timeout := fasthttp.AcquireTimer(time.Until(deadline))
 	defer fasthttp.ReleaseTimer(timeout)
-	to := n.lineTo(l)
+	to := n.connTo(l)
 	select {
 	case <-to.ready:
 	case <-timeout.C:
@@ -123,20 +127,23 @@ func (n *Node) Forward(request *fasthttp.Request, response *fasthttp.Response, d
 	}
 	answer, err := to.call(&Message{request.Header.Header(), request.Body()}, timeout)
 	if err != nil {
-		l.giveUp(to) // Even one that is only silent: a new connection does not sit out TCP's back-off.
-	} else if err = n.headers.read(answer.Header, response.Header.Read); err == nil {
-		response.SetBodyRaw(answer.Body)
-		return nil
+		// Retire it after a timeout too: a new connection need not wait for TCP's retransmission back-off.
+		l.retire(to)
+		if errors.Is(err, rpc.ErrShutdown) { // The connection had closed before the call.
+			return ErrNotLeader
+		}
+		return fmt.Errorf("%w: %v", ErrUnknownOutcome, err)
 	}
-	if errors.Is(err, rpc.ErrShutdown) { // The line had closed before the call.
-		return ErrNotLeader
+	if err := n.headers.read(answer.Header, response.Header.Read); err != nil {
+		return fmt.Errorf("%w: %v", ErrUnknownOutcome, err)
 	}
-	return fmt.Errorf("%w: %v", ErrUnknownOutcome, err)
+	response.SetBodyRaw(answer.Body)
+	return nil
 }
 
-func (to *line) call(request *Message, timeout *time.Timer) (*Message, error) {
+func (to *forwardConn) call(request *Message, timeout *time.Timer) (*Message, error) {
 	to.users.Add(1)
-	defer to.leave()
+	defer to.release()
 	answer := new(Message)
 	select {
 	case call := <-to.client.Go("leader.Answer", request, answer, make(chan *rpc.Call, 1)).Done:
@@ -157,7 +164,8 @@ type headerReader struct {
 func (h *headerReaders) read(header []byte, parse func(*bufio.Reader) error) error {
 	r, pooled := h.pool.Get().(*headerReader)
 	if !pooled {
-		r = &headerReader{buffered: bufio.NewReaderSize(nil, 16<<10)} // The first node has applied the real limit.
+		// The node that took the request has already refused a header over the public limit.
+		r = &headerReader{buffered: bufio.NewReaderSize(nil, 16<<10)}
 	}
 	defer h.pool.Put(r)
 	r.source.Reset(header)

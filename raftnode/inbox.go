@@ -10,7 +10,7 @@ type inbox struct {
 }
 
 func newInbox(n *Node) *inbox {
-	// The one place lets a heartbeat wait for a main loop that is busy.
+	// The buffer of one lets a heartbeat be queued while the main loop is busy.
 	return &inbox{node: n, rpcs: make(chan raft.RPC, 1)}
 }
 
@@ -18,12 +18,12 @@ func (b *inbox) relay(from <-chan raft.RPC) {
 	for {
 		select {
 		case rpc := <-from:
-			// An answer may vouch for entries that this node stored as leader.
+			// An answer could claim entries that this node is still writing from its time as leader.
 			if b.node.disk.log.settle() != nil {
 				return
 			}
 			if request, ok := rpc.Command.(*raft.AppendEntriesRequest); ok {
-				confine(request, b.node.disk.label.Load().Index)
+				trimRequest(request, b.node.disk.label.Load().Index)
 			}
 			b.deliver(rpc)
 		case <-b.node.running.Done():
@@ -39,14 +39,15 @@ func (b *inbox) deliver(rpc raft.RPC) {
 	}
 }
 
-// confine makes a request safe for a follower whose snapshot ends at snapshot.
+// trimRequest works round two defects of Raft on a follower whose snapshot ends at the index snapshot.
 //
-// Raft commits up to the end of the follower's own log, which may go on into
-// entries of an older leader, so the commit index stops where the request does.
-// And Raft looks in the log for entries that only the snapshot still covers,
-// refuses, and is sent snapshots without end. Those entries are committed, so
-// they match any leader's and need no check.
-func confine(request *raft.AppendEntriesRequest, snapshot uint64) {
+// Raft commits up to the end of the follower's own log, which may continue with an older
+// leader's entries. So the commit index is lowered to the request's last entry.
+//
+// Raft also looks in the log for entries that only the snapshot still covers. It then refuses
+// the request, and the leader sends snapshots without end. So those entries are dropped from
+// the request: they are committed, and therefore match any leader's.
+func trimRequest(request *raft.AppendEntriesRequest, snapshot uint64) {
 	count := uint64(len(request.Entries))
 	request.LeaderCommitIndex = min(request.LeaderCommitIndex, request.PrevLogEntry+count)
 	if request.PrevLogEntry <= snapshot {
@@ -57,7 +58,7 @@ func confine(request *raft.AppendEntriesRequest, snapshot uint64) {
 
 // heartbeat answers for the current term without waiting for the main loop, so
 // that a slow write on the followers' disks does not unseat their leader. No
-// read or commit rests on a heartbeat.
+// read or commit depends on a heartbeat's answer.
 func (b *inbox) heartbeat(rpc raft.RPC) {
 	term := rpc.Command.(*raft.AppendEntriesRequest).Term
 	if r := b.node.raft.Load(); r == nil || r.CurrentTerm() != term {

@@ -15,10 +15,10 @@ import (
 
 const (
 	tickInterval = 100 * time.Millisecond
-	// timerInterval is the pace of ticks while timers are due.
+	// timerInterval is the time between ticks while timers are due.
 	timerInterval   = 10 * time.Millisecond
 	handOverTimeout = time.Second
-	// candidateSpacing keeps followers from standing together and splitting the vote.
+	// candidateSpacing staggers the followers' elections, so that they do not split the vote.
 	candidateSpacing = 80 * time.Millisecond
 )
 
@@ -32,7 +32,7 @@ func (n *Node) elected(term uint64) bool {
 	return r != nil && r.State() == raft.Leader && r.CurrentTerm() == term
 }
 
-// followLeaders keeps n.leader current, and leads when it is this node's turn.
+// followLeaders keeps n.leader current, and starts the leader's tasks when this node is elected.
 func (n *Node) followLeaders(r *raft.Raft) {
 	changes := make(chan raft.Observation, 1)
 	r.RegisterObserver(raft.NewObserver(changes, false, func(o *raft.Observation) bool {
@@ -50,13 +50,13 @@ func (n *Node) followLeaders(r *raft.Raft) {
 				n.log.Info("the cluster has a leader", "leader", nameOf(id), "term", term)
 			}
 			if id == n.id {
-				n.tasks.Go(func() { n.lead(next.reign, term) })
-				n.tasks.Go(func() { n.verifyRegularly(next.reign) })
+				n.tasks.Go(func() { n.lead(next.inOffice, term) })
+				n.tasks.Go(func() { n.verifyRegularly(next.inOffice) })
 			}
 		}
 		select {
 		case <-changes:
-		case <-time.After(tickInterval): // A leader that is elected anew goes unannounced.
+		case <-time.After(tickInterval): // Raft sends no observation when the same leader wins a new term.
 		case <-n.running.Done():
 			return
 		}
@@ -64,7 +64,7 @@ func (n *Node) followLeaders(r *raft.Raft) {
 }
 
 // watchSilence starts an election as soon as the leader has been silent for
-// silenceLimit. Raft looks only at random moments, up to twice that long apart.
+// silenceLimit. Raft itself checks only at random moments, up to twice that long apart.
 func (n *Node) watchSilence(r *raft.Raft) {
 	if len(n.members()) == 1 {
 		n.checkLeaderNow(r) // A cluster of one has nobody to wait for.
@@ -82,7 +82,7 @@ func (n *Node) watchSilence(r *raft.Raft) {
 	}
 }
 
-// checkLeaderNow relies on Raft's looking whenever its timeout is lowered.
+// checkLeaderNow makes Raft check for a silent leader, which it does whenever its timeout is lowered.
 func (n *Node) checkLeaderNow(r *raft.Raft) {
 	usual := r.ReloadableConfig()
 	raised := usual
@@ -93,24 +93,25 @@ func (n *Node) checkLeaderNow(r *raft.Raft) {
 	}
 }
 
-// lead does a leader's duties until its reign ends.
-func (n *Node) lead(reign context.Context, term uint64) {
-	for live := true; live; live = sleep.For(reign, timerInterval) {
+// lead sends ticks, and hands over if this node should not lead, until inOffice ends.
+func (n *Node) lead(inOffice context.Context, term uint64) {
+	for live := true; live; live = sleep.For(inOffice, timerInterval) {
 		if errors.Is(n.unfit(), errClock) {
-			n.survey(reign) // The readings may be old, or every clock may have been set.
+			n.survey(inOffice) // The readings may be old, or every clock may have been set.
 		}
 		unfit := n.unfit()
-		if leaving := n.yielding.Swap(false) || n.draining.Load(); unfit != nil || leaving && len(n.successors()) > 0 {
+		leaving := n.yielding.Swap(false) || n.draining.Load()
+		if unfit != nil || leaving && len(n.successors()) > 0 {
 			n.leadingTerm.Store(0)
 			if unfit != nil {
 				n.log.Warn("this node must not lead", "cause", unfit)
 			}
-			n.handOver(reign, term)
+			n.handOver(inOffice, term)
 			continue
 		}
 		switch {
 		case n.leadingTerm.Load() != term:
-			if n.commit(reign, nil).err == nil {
+			if n.commit(inOffice, nil).err == nil {
 				n.leadingTerm.Store(term)
 			}
 		case n.state.TimersDue():
@@ -138,10 +139,10 @@ func (n *Node) successors() []raft.Server {
 }
 
 // handOver has a successor that holds the whole log call an election, and waits
-// for that to end this reign. Raft's own transfer, if it is interrupted, can
+// for that to end this term. Raft's own transfer, if it is interrupted, can
 // block writes in every later term.
-func (n *Node) handOver(reign context.Context, term uint64) {
-	ctx, cancel := context.WithTimeout(reign, handOverTimeout)
+func (n *Node) handOver(inOffice context.Context, term uint64) {
+	ctx, cancel := context.WithTimeout(inOffice, handOverTimeout)
 	defer cancel()
 	r := n.raft.Load()
 	for sleep.For(ctx, time.Millisecond) {
@@ -163,7 +164,7 @@ func (n *Node) Drain() {
 	n.draining.Store(true)
 	ctx, cancel := context.WithTimeout(n.running, 3*handOverTimeout)
 	defer cancel()
-	n.survey(ctx) // Tells the others not to choose this node, and finds who is up.
+	n.survey(ctx) // This tells the others not to hand over to this node, and finds out who is up.
 	if n.leader.Load().ID != n.id || len(n.successors()) == 0 {
 		return
 	}
@@ -187,18 +188,20 @@ func (n *Node) commit(ctx context.Context, commands [][]byte) outcome {
 	}
 	future := n.raft.Load().Apply(fsm.EncodeEntry(now, commands), queueTimeout)
 	err := await(ctx, future)
+	var applied outcome
+	if err == nil {
+		applied = future.Response().(outcome)
+		err = applied.err
+	}
 	switch {
 	case errors.Is(err, raft.ErrNotLeader):
 		return outcome{err: ErrNotLeader}
 	case errors.Is(err, raft.ErrEnqueueTimeout):
 		return outcome{err: ErrBusy}
-	case err == nil:
-		applied := future.Response().(outcome)
-		if err = applied.err; err == nil {
-			n.metrics.commits.Observe(time.Since(start).Seconds())
-			n.metrics.commands.Add(float64(len(commands)))
-			return applied
-		}
+	case err != nil:
+		return outcome{err: fmt.Errorf("%w: %v", ErrUnknownOutcome, err)}
 	}
-	return outcome{err: fmt.Errorf("%w: %v", ErrUnknownOutcome, err)}
+	n.metrics.commits.Observe(time.Since(start).Seconds())
+	n.metrics.commands.Add(float64(len(commands)))
+	return applied
 }

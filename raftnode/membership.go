@@ -15,7 +15,7 @@ import (
 // MaxMembers bounds a cluster, read replicas included.
 const MaxMembers = 32
 
-// enrollment is a node's request to be listed as it now is.
+// enrollment is a node's request to be listed as a member, at its present address and perhaps with a vote.
 type enrollment struct {
 	ID       raft.ServerID `json:"id"`
 	Address  string        `json:"address"`
@@ -24,8 +24,8 @@ type enrollment struct {
 	Vote     bool          `json:"vote"`
 }
 
-// changeMembers runs change on a membership that a barrier has shown to be the
-// cluster's own, so that a deposed leader turns nobody away.
+// changeMembers runs change after a barrier, so that a deposed leader cannot refuse
+// a node because of an outdated list of members.
 func (n *Node) changeMembers(change func(r *raft.Raft, members []raft.Server) error) (nothing, error) {
 	n.changing.Lock()
 	defer n.changing.Unlock()
@@ -66,20 +66,22 @@ func (n *Node) checkEnrollment(e enrollment, members []raft.Server) error {
 	case listed && namesake.ID != e.ID:
 		return wiped(name)
 	case e.Knows < n.state.Version():
-		return refuse(RefusedNode, "the cluster uses command version %d and this build knows only %d: install a newer release", n.state.Version(), e.Knows)
+		return refuse(RefusedNode, "the cluster uses command version %d and this build knows only %d: "+
+			"install a newer release", n.state.Version(), e.Knows)
 	case !listed && len(members) >= MaxMembers:
 		return refuse(RefusedNode, "the cluster already has %d members, which is the limit", MaxMembers)
 	}
 	for _, m := range members {
 		if !listed && string(m.Address) == e.Address {
-			return refuse(RefusedNode, "%s is the address of %s: run `maitred cluster remove %[2]s` first, or use another", e.Address, nameOf(m.ID))
+			return refuse(RefusedNode, "%s is the address of %s: run `maitred cluster remove %[2]s` first, or use another",
+				e.Address, nameOf(m.ID))
 		}
 	}
 	return nil
 }
 
 // Remove takes a member out of the cluster, from any node. The member exits
-// when it learns of that. Any error but a *Refusal may pass.
+// when it learns of that. A *Refusal is final; any other error is worth a retry.
 func (n *Node) Remove(ctx context.Context, name string) error {
 	if err := n.CatchUp(time.Now().Add(proposalTimeout)); err != nil {
 		return fmt.Errorf("%w: a change of members needs a majority of the voters to be up", err)
@@ -88,7 +90,7 @@ func (n *Node) Remove(ctx context.Context, name string) error {
 	if !listed {
 		return refuse(RefusedUnknown, "the cluster has no node %.64q", name)
 	}
-	return n.insist(ctx, callRemove, leaving.ID, new(nothing))
+	return n.retryOnLeader(ctx, callRemove, leaving.ID, new(nothing))
 }
 
 func (n *Node) answerRemove(ctx context.Context, id raft.ServerID) (nothing, error) {
@@ -113,7 +115,7 @@ func (n *Node) answerRemove(ctx context.Context, id raft.ServerID) (nothing, err
 
 // raiseVersion switches on the commands that every member's build knows.
 func (n *Node) raiseVersion(reports map[raft.ServerID]report) {
-	if !n.changing.TryLock() { // An older build may be joining.
+	if !n.changing.TryLock() { // A node with an older build may be joining right now.
 		return
 	}
 	defer n.changing.Unlock()

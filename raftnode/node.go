@@ -46,9 +46,9 @@ type Node struct {
 	raft        atomic.Pointer[raft.Raft] // Nil until the node has a cluster.
 	leader      atomic.Pointer[leader]
 	leadingTerm atomic.Uint64 // The term in which this node takes writes.
-	caughtUp    atomic.Bool   // At least once since it started.
+	caughtUp    atomic.Bool   // The node has caught up at least once since it started.
 	draining    atomic.Bool
-	yielding    atomic.Bool // Asked once to pass the lead on.
+	yielding    atomic.Bool // A request to hand over the lead. lead clears it.
 	space       atomic.Pointer[DiskUse]
 	changing    sync.Mutex // One change of membership at a time.
 	verified    atomic.Pointer[Verified]
@@ -68,7 +68,9 @@ func Start(config Config) (*Node, error) {
 		return nil, err
 	}
 	config.fillDefaults()
-	n := &Node{config: config, log: config.Logger, metrics: newMetrics(), roster: newRoster(), failed: make(chan error, 1)}
+	n := &Node{
+		config: config, log: config.Logger, metrics: newMetrics(), roster: newRoster(), failed: make(chan error, 1),
+	}
 	n.running, n.stop = context.WithCancelCause(context.Background())
 	n.close = sync.OnceValue(n.shutDown)
 	if err := n.open(); err != nil {
@@ -90,7 +92,8 @@ func Start(config Config) (*Node, error) {
 
 func (n *Node) open() (err error) {
 	options := raftlog.Options{Fatal: n.fail, Wrote: n.noteLogWrite}
-	if n.disk, err = claimDisk(n.config.Dir, n.config.ID, options); err != nil {
+	n.disk, err = claimDisk(n.config.Dir, n.config.ID, options)
+	if err != nil {
 		return err
 	}
 	n.disk.log.leading = func() bool {
@@ -98,7 +101,8 @@ func (n *Node) open() (err error) {
 		return r != nil && r.State() == raft.Leader
 	}
 	n.id = n.disk.identity.Load().serverID()
-	if n.state, err = n.disk.openState(n.config.Observer); err != nil {
+	n.state, err = n.disk.openState(n.config.Observer)
+	if err != nil {
 		return err
 	}
 	if err := n.measureDisk(); err != nil {
@@ -106,14 +110,17 @@ func (n *Node) open() (err error) {
 	}
 	socket := n.config.Listener
 	if socket == nil {
-		if socket, err = net.Listen("tcp", n.config.Listen); err != nil {
+		socket, err = net.Listen("tcp", n.config.Listen)
+		if err != nil {
 			return fmt.Errorf("listen for peers: %w", err)
 		}
 	}
-	if n.port, err = peer.Open(socket, n.config.Dial, n.config.secrets()...); err != nil {
+	n.port, err = peer.Open(socket, n.config.Dial, n.config.secrets()...)
+	if err != nil {
 		return errors.Join(err, socket.Close())
 	}
-	n.applier = newApplier(&snapshotStore{disk: n.disk, state: n.state, sound: n.Serving, installed: n.noteInstall}, n.fail)
+	snapshots := &snapshotStore{disk: n.disk, state: n.state, sound: n.Serving, installed: n.noteInstall}
+	n.applier = newApplier(snapshots, n.fail)
 	n.proposer = newProposer(n.commitAsLeader)
 	n.reads = newSharedReads(n.readIndex)
 	n.control = n.newControlClient()
@@ -126,7 +133,7 @@ func (n *Node) open() (err error) {
 func (n *Node) startRaft() error {
 	who := n.disk.identity.Load()
 	if n.disk.label.Load().Index == 0 && len(who.Founders) > 0 {
-		// A cluster begins from a snapshot, whether of nothing or of a backup.
+		// A new cluster begins from a snapshot: of an empty state, or of a restored backup.
 		applied := n.state.Applied()
 		first := label{Index: applied + 1, Term: 1, Members: who.Founders, MembersIndex: applied + 1, Applied: applied}
 		if err := n.disk.setLabel(first); err != nil {
@@ -165,7 +172,8 @@ func (n *Node) Propose(command *fsm.Command) (result fsm.Result, err error) {
 	if !n.IsLeader() {
 		return result, ErrNotLeader
 	}
-	if result, err = n.proposer.propose(command.Encode()); err != nil {
+	result, err = n.proposer.propose(command.Encode())
+	if err != nil {
 		n.metrics.countFailure(err)
 	}
 	return result, err
@@ -206,7 +214,8 @@ func (n *Node) Ready() error {
 func (n *Node) Failed() <-chan error { return n.failed }
 
 func (n *Node) fail(err error) {
-	if n.stop(err); context.Cause(n.running) == err {
+	n.stop(err)
+	if context.Cause(n.running) == err { // Only the first cause is reported.
 		select {
 		case n.failed <- err:
 		default:
@@ -263,7 +272,7 @@ func voters(members []raft.Server) []raft.Server {
 	return slices.DeleteFunc(slices.Clone(members), func(m raft.Server) bool { return m.Suffrage != raft.Voter })
 }
 
-// await bounds the wait for one of Raft's futures, which can hang for good.
+// await bounds the wait for one of Raft's futures, which can hang for ever.
 func await(ctx context.Context, future raft.Future) error {
 	done := make(chan error, 1)
 	go func() { done <- future.Error() }()

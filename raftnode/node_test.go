@@ -139,7 +139,7 @@ func TestDrainPassesTheLeadOn(t *testing.T) {
 	c.holdAll(c.nodes...)
 }
 
-func TestForwardedRequestsShareALineAndKeepTheirOwnAnswers(t *testing.T) {
+func TestForwardedRequestsShareAConnectionAndKeepTheirOwnAnswers(t *testing.T) {
 	t.Parallel()
 	c := startCluster(t, 3)
 	for _, m := range c.nodes {
@@ -174,7 +174,7 @@ func TestForwardedRequestsShareALineAndKeepTheirOwnAnswers(t *testing.T) {
 			}
 		})
 	}
-	// One that times out gives the line up, and must take no other with it.
+	// One that times out retires the connection, which must not fail the others on it.
 	if err := forward("hangs", 0, 10*time.Millisecond); !errors.Is(err, ErrUnknownOutcome) {
 		t.Errorf("a request that timed out returned %v", err)
 	}

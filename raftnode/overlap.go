@@ -10,10 +10,12 @@ import (
 // overlappedLog lets a leader send entries while it is still writing them, so that a
 // commit waits for the disks once and not twice in a row.
 //
-// Raft takes the write for done, and so may count an entry as committed too soon.
-// Three things keep that from showing. The node applies an entry only once it is
-// written, tells followers of no commit beyond what is written, and answers no
-// peer's call while a write is under way.
+// Raft believes that the write is done, so it may count an entry as committed before
+// a majority has it on disk. Three guards make that harmless:
+//
+//   - applier.Apply applies an entry only once it is written.
+//   - transport.AppendEntries sends no commit index beyond what is written.
+//   - inbox.relay passes no peer's call to Raft while a write is under way.
 type overlappedLog struct {
 	raft.LogStore
 	// leading is nil for a log that no Raft runs on.
@@ -34,16 +36,17 @@ func (l *overlappedLog) StoreLogs(entries []*raft.Log) error {
 	if err := l.settle(); err != nil {
 		return err
 	}
-	// Raft acts on its own kinds of entry without the state machine, where nothing could wait.
-	rafts := func(entry *raft.Log) bool { return entry.Type != raft.LogCommand }
-	if l.leading == nil || !l.leading() || len(entries) == 0 || slices.ContainsFunc(entries, rafts) {
+	// Raft acts on its internal entries without calling the applier, so the first guard would not cover them.
+	internal := func(entry *raft.Log) bool { return entry.Type != raft.LogCommand }
+	if l.leading == nil || !l.leading() || len(entries) == 0 || slices.ContainsFunc(entries, internal) {
 		return l.LogStore.StoreLogs(entries)
 	}
 	w := &logWrite{entries: entries, done: make(chan struct{})}
 	l.writing.Store(w)
 	go func() {
 		defer close(w.done)
-		if w.err = l.LogStore.StoreLogs(entries); w.err == nil {
+		w.err = l.LogStore.StoreLogs(entries)
+		if w.err == nil {
 			l.writing.Store(nil)
 		}
 	}()
@@ -63,7 +66,7 @@ func (l *overlappedLog) await(index uint64) error {
 	return w.err
 }
 
-// written cuts an index back to what is on the disk.
+// written returns index, or the last index on the disk if that is lower.
 func (l *overlappedLog) written(index uint64) uint64 {
 	if w := l.writing.Load(); w != nil {
 		return min(index, w.entries[0].Index-1)
@@ -72,7 +75,7 @@ func (l *overlappedLog) written(index uint64) uint64 {
 }
 
 func (l *overlappedLog) GetLog(index uint64, entry *raft.Log) error {
-	if w := l.writing.Load(); w != nil && index >= w.entries[0].Index && index-w.entries[0].Index < uint64(len(w.entries)) {
+	if w := l.writing.Load(); w != nil && index >= w.entries[0].Index && index <= w.entries[len(w.entries)-1].Index {
 		*entry = *w.entries[index-w.entries[0].Index]
 		return nil
 	}

@@ -49,15 +49,16 @@ func (p *proposer) propose(command []byte) (result fsm.Result, err error) {
 	if err != nil {
 		return result, err
 	}
-	if <-b.done; b.err != nil {
+	<-b.done
+	if b.err != nil {
 		return result, b.err
 	}
 	return b.results[place], nil
 }
 
-// barrier waits for an entry that is sent after the call. It returns an index
-// that covers everything committed before the call: not the entry's own, so
-// that a follower need not wait to hear that this one is committed too.
+// barrier waits for an entry that is sent after the call. It returns the index applied
+// just before that entry, which covers everything committed before the call. With the entry's
+// own index, a follower would have to wait to hear that this entry is committed too.
 func (p *proposer) barrier() (uint64, error) {
 	b, _, err := p.enqueue(nil)
 	if err != nil {
@@ -103,7 +104,7 @@ func (p *proposer) enqueue(command []byte) (b *batch, place int, err error) {
 	return b, len(b.commands) - 1, nil
 }
 
-// run sends batches until ctx ends, and then turns away the rest.
+// run sends batches until ctx ends, and then fails those that are still queued.
 func (p *proposer) run(ctx context.Context) {
 	var senders sync.WaitGroup
 	for range entriesInFlight {

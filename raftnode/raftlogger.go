@@ -15,8 +15,8 @@ import (
 	"github.com/hashicorp/raft"
 )
 
-// repeatPause spaces out a warning that Raft would give several times a second
-// for as long as a peer is down.
+// repeatPause is the least time between two warnings with the same message. Raft
+// would warn several times a second for as long as a peer is down.
 const repeatPause = 10 * time.Second
 
 // raftLogger sends Raft's own log to log. Its routine notes become debug lines.

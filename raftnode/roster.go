@@ -51,7 +51,8 @@ func (n *Node) report() report {
 		ID: n.id, Address: n.config.Address, Cluster: who.Cluster, Origin: who.Origin, Supersedes: who.Supersedes,
 		Founders: who.Founders, Members: n.members(), Leader: l.Server, Term: l.term, Clock: n.config.Clock(),
 		Applied: n.state.Applied(), Stale: n.Staleness(), Release: n.config.Release, Knows: fsm.Version,
-		Replica: n.config.Replica, MayLead: n.unfit() == nil && !n.draining.Load(), Disk: *n.space.Load(), Verified: n.verified.Load(),
+		Replica: n.config.Replica, MayLead: n.unfit() == nil && !n.draining.Load(),
+		Disk: *n.space.Load(), Verified: n.verified.Load(),
 	}
 	if err := n.Ready(); err != nil {
 		r.Unready = err.Error()
@@ -59,7 +60,7 @@ func (n *Node) report() report {
 	return r
 }
 
-// roster remembers the last word from each node of this cluster.
+// roster remembers the last report from each node of this cluster.
 type roster struct {
 	mu      sync.RWMutex
 	reports map[raft.ServerID]heard
@@ -71,8 +72,8 @@ type heard struct {
 	at time.Time
 }
 
-// reading is what a node's clock showed at a moment of this node's monotonic
-// time. It stays a good witness after that node has gone down.
+// reading is what another node's clock showed at a moment of this node's monotonic
+// time. It can still confirm this node's clock after the other node has gone down.
 type reading struct{ showed, at time.Time }
 
 func newRoster() *roster {
@@ -146,7 +147,7 @@ func majority(members []raft.Server, counts func(raft.ServerID) bool) bool {
 }
 
 // whileUp returns a context that ends once a member has missed three surveys.
-// It bounds the waits whose proper length nobody can tell.
+// It bounds waits that have no sensible fixed timeout, such as loading a snapshot.
 func (n *Node) whileUp(ctx context.Context, id raft.ServerID) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
@@ -161,7 +162,7 @@ func (n *Node) whileUp(ctx context.Context, id raft.ServerID) (context.Context, 
 	return ctx, cancel
 }
 
-// hello swaps reports with a node.
+// hello sends this node's report to another node, and returns that node's.
 func (n *Node) hello(ctx context.Context, with raft.Server) (theirs report, err error) {
 	ctx, cancel := context.WithTimeout(ctx, helloTimeout)
 	defer cancel()
@@ -187,15 +188,15 @@ func (n *Node) answerHello(_ context.Context, theirs report) (report, error) {
 	return mine, nil
 }
 
-// replaces recognises the sole founder of a cluster that has since grown, back
-// on an empty directory. It had nobody to ask, and has founded a second cluster.
+// replaces reports whether r comes from the only founder of other's cluster, restarted on an
+// empty directory. Its --peers names only itself, so it has founded a second cluster by mistake.
 func (r report) replaces(other report) bool {
 	former, listed := findName(other.Members, nameOf(r.ID))
 	return listed && string(former.Address) == r.Address && len(r.Members) == 1 && len(r.Founders) == 1 &&
 		r.Origin == "" && r.Supersedes == ""
 }
 
-// survey greets every member at once, this node too, and returns the answers.
+// survey says hello to every member at once, this node too, and returns the answers.
 func (n *Node) survey(ctx context.Context) map[raft.ServerID]report {
 	members := n.members()
 	reports, errs := each(members, func(m raft.Server) (report, error) {

@@ -42,7 +42,7 @@ func (d *disk) receivedPath(l *label) string {
 	return d.path(fmt.Sprintf("%sreceived-%d.db", scratchPrefix, l.Index))
 }
 
-// finishInstall completes, at start, a snapshot whose label was stored.
+// finishInstall installs a received snapshot if the node stopped after storing its label.
 func (d *disk) finishInstall() error {
 	l := d.label.Load()
 	if !l.Received {
@@ -75,7 +75,7 @@ const (
 type snapshotStore struct {
 	disk  *disk
 	state *fsm.Machine
-	// sound says why this replica must not be copied to another, if so.
+	// sound returns an error if this replica must not be copied to another.
 	sound func() error
 	// installed is told of each snapshot that came from a leader.
 	installed func(applied uint64)
@@ -98,7 +98,7 @@ func (l *label) meta(id string) *raft.SnapshotMeta {
 }
 
 func (s *snapshotStore) Open(id string) (*raft.SnapshotMeta, io.ReadCloser, error) {
-	meta := s.disk.label.Load().meta(id) // Before the state, which must not be older.
+	meta := s.disk.label.Load().meta(id) // Read the label first, so that the state is at least as new.
 	if id == receivedSnapshot {
 		return meta, io.NopCloser(io.MultiReader()), nil // install takes the file itself.
 	}
@@ -121,7 +121,8 @@ func (s *snapshotStore) Open(id string) (*raft.SnapshotMeta, io.ReadCloser, erro
 
 func (s *snapshotStore) Create(_ raft.SnapshotVersion, index, term uint64, members raft.Configuration,
 	membersIndex uint64, _ raft.Transport) (raft.SnapshotSink, error) {
-	return &snapshotSink{store: s, label: label{Index: index, Term: term, Members: members.Servers, MembersIndex: membersIndex}}, nil
+	l := label{Index: index, Term: term, Members: members.Servers, MembersIndex: membersIndex}
+	return &snapshotSink{store: s, label: l}, nil
 }
 
 // install swaps in the state that was just received.
@@ -131,7 +132,7 @@ func (s *snapshotStore) install() error {
 	if s.state.Applied() < l.Applied {
 		return s.state.Install(s.disk.receivedPath(l))
 	}
-	// This replica has all of it already, and readers must not see it go back.
+	// The local state is at least as new as the snapshot, and readers must not see it go back.
 	if err := s.state.Flush(); err != nil {
 		return err
 	}
@@ -176,7 +177,7 @@ func (s *snapshotSink) Cancel() error {
 	return os.RemoveAll(s.partialPath())
 }
 
-// Close stores the label, which is the moment at which the snapshot counts.
+// Close stores the label. From then on the snapshot survives a crash.
 func (s *snapshotSink) Close() error {
 	d := s.store.disk
 	if s.feed != nil {

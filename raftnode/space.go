@@ -22,7 +22,7 @@ type DiskUse struct {
 // cancellations and for the cluster's own upkeep.
 func (n *Node) DiskFull() bool { return n.space.Load().Full }
 
-// watchDisk also passes on the failure of the state's background flusher.
+// watchDisk measures the free space regularly, and stops the node if the state's flusher fails.
 func (n *Node) watchDisk() {
 	for {
 		select {
@@ -51,13 +51,14 @@ func (n *Node) measureDisk() error {
 		FreeBytes:  free,
 		Full:       free < cmp.Or(n.config.MinFreeBytes, min(total/10, 1<<30)),
 	}
-	if old := n.space.Swap(use); use.Full && (old == nil || !old.Full) {
+	old := n.space.Swap(use)
+	if use.Full && (old == nil || !old.Full) {
 		n.log.Error("the disk is nearly full, so new bookings are refused", "free_bytes", free)
 	}
 	return nil
 }
 
-// fileSize leaves out the hole that bbolt keeps at the end of a file to grow into.
+// fileSize counts allocated blocks, which leaves out the sparse end that bbolt keeps to grow into.
 func fileSize(path string) uint64 {
 	var stat unix.Stat_t
 	if unix.Stat(path, &stat) != nil {

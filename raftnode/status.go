@@ -36,7 +36,7 @@ type Member struct {
 	// Replica is a node that has asked never to vote.
 	Replica bool
 	Applied uint64
-	// Lag is the number of entries by which it trails the foremost node.
+	// Lag is the number of entries by which it trails the node that has applied the most.
 	Lag       uint64
 	Staleness time.Duration
 	// ClockSkew is how far its clock is ahead of the reporting node's.
@@ -55,9 +55,9 @@ func (n *Node) Status(ctx context.Context) Status {
 		Cluster: n.disk.identity.Load().Cluster, Node: n.config.ID,
 		Leader: nameOf(l.ID), Term: l.term, Version: n.state.Version(),
 	}
-	var foremost uint64
+	var highest uint64
 	for _, r := range reports {
-		foremost = max(foremost, r.Applied)
+		highest = max(highest, r.Applied)
 	}
 	for _, m := range members {
 		r, reachable := reports[m.ID]
@@ -70,7 +70,7 @@ func (n *Node) Status(ctx context.Context) Status {
 		}
 		member := Member{
 			ID: nameOf(m.ID), Address: string(m.Address), Voter: m.Suffrage == raft.Voter, Reachable: reachable,
-			Unready: r.Unready, Replica: r.Replica, Applied: r.Applied, Lag: foremost - min(r.Applied, foremost),
+			Unready: r.Unready, Replica: r.Replica, Applied: r.Applied, Lag: highest - min(r.Applied, highest),
 			Staleness: r.Stale, Release: r.Release, Knows: r.Knows, Disk: r.Disk,
 		}
 		member.SafeToStop = !member.Voter || majority(members, func(id raft.ServerID) bool {

@@ -17,16 +17,16 @@ import (
 
 const (
 	rpcTimeout = 3 * time.Second
-	// pooledConns serve a peer's heartbeats and its entries.
+	// pooledConns is one connection for a peer's heartbeats and one for its entries.
 	pooledConns = 2
 	retryPause  = 100 * time.Millisecond
 	// stalledDiskLimit is how long a leader's log write may take before it
-	// falls silent, so that the others replace it.
+	// stops sending heartbeats, so that the others replace it.
 	stalledDiskLimit = 2 * time.Second
 )
 
-// transport is Raft's network transport, with its faults on the sending side
-// worked round. inbox does the same for the receiving side.
+// transport wraps Raft's network transport, and works round its defects on the
+// sending side. inbox does the same for the receiving side.
 type transport struct {
 	*raft.NetworkTransport
 	node  *Node
@@ -47,7 +47,8 @@ func newTransport(n *Node) *transport {
 		MsgpackUseNewTimeFormat: true,
 	})
 	// Loading a snapshot can take far longer than its size suggests, and one that
-	// times out is sent again. So this limit is remote, and Dial watches the follower.
+	// times out is sent again. So the timeout is made very long, and Dial closes the
+	// connection if the follower goes down.
 	network.TimeoutScale = 1 << 10
 	t := &transport{NetworkTransport: network, node: n, inbox: newInbox(n)}
 	network.SetHeartbeatHandler(t.inbox.heartbeat)
@@ -75,7 +76,7 @@ func (t *transport) AppendEntries(id raft.ServerID, address raft.ServerAddress,
 		return send()
 	}
 	request.LeaderCommitIndex = t.node.disk.log.written(request.LeaderCommitIndex)
-	err := t.persist(id, request.Term, send)
+	err := t.retryWhileLeading(id, request.Term, send)
 	if err == nil && response.Success {
 		t.matched.Store(id, position{request.Term, request.PrevLogEntry + uint64(len(request.Entries))})
 	}
@@ -100,13 +101,13 @@ func (t *transport) InstallSnapshot(id raft.ServerID, address raft.ServerAddress
 		stream.Close() // Its open transaction would keep the state from reusing pages.
 	}
 	heartbeat := &raft.AppendEntriesRequest{RPCHeader: request.RPCHeader, Term: request.Term}
-	return errors.Join(err, t.persist(id, request.Term, func() error {
+	return errors.Join(err, t.retryWhileLeading(id, request.Term, func() error {
 		return t.AppendEntries(id, address, heartbeat, new(raft.AppendEntriesResponse))
 	}))
 }
 
-// persist repeats send for as long as this node leads the member in term.
-func (t *transport) persist(id raft.ServerID, term uint64, send func() error) error {
+// retryWhileLeading repeats send until it succeeds, this node's term as leader ends, or the member is removed.
+func (t *transport) retryWhileLeading(id raft.ServerID, term uint64, send func() error) error {
 	for {
 		err := send()
 		if err == nil || !sleep.For(t.node.running, retryPause) {
@@ -119,14 +120,14 @@ func (t *transport) persist(id raft.ServerID, term uint64, send func() error) er
 }
 
 // RequestPreVote asks a second time. A refusal often means only that the other
-// follower had not yet given up on the leader, and Raft would sit out a whole
+// follower had not yet given up on the leader, and Raft would wait for a whole
 // election timeout.
 func (t *transport) RequestPreVote(id raft.ServerID, address raft.ServerAddress,
 	request *raft.RequestPreVoteRequest, response *raft.RequestPreVoteResponse) error {
 	ask := func() error {
 		return t.NetworkTransport.RequestPreVote(id, t.route(peer.Raft, id, address), request, response)
 	}
-	if err := pastDeadConns(ask); err != nil || response.Granted || response.Term > request.Term {
+	if err := retryDeadConns(ask); err != nil || response.Granted || response.Term > request.Term {
 		return err
 	}
 	if !sleep.For(t.node.running, silenceLimit/2) {
@@ -137,7 +138,7 @@ func (t *transport) RequestPreVote(id raft.ServerID, address raft.ServerAddress,
 
 func (t *transport) RequestVote(id raft.ServerID, address raft.ServerAddress,
 	request *raft.RequestVoteRequest, response *raft.RequestVoteResponse) error {
-	return pastDeadConns(func() error {
+	return retryDeadConns(func() error {
 		return t.NetworkTransport.RequestVote(id, t.route(peer.Raft, id, address), request, response)
 	})
 }
@@ -148,10 +149,12 @@ func (t *transport) callElection(member raft.Server) error {
 	return t.TimeoutNow(member.ID, t.route(peer.Raft, member.ID, member.Address), request, new(raft.TimeoutNowResponse))
 }
 
-// pastDeadConns gets past pooled connections to a peer that has since restarted.
-func pastDeadConns(send func() error) (err error) {
+// retryDeadConns tries once for each pooled connection and once more, since the pool
+// may hold dead connections to a peer that has restarted.
+func retryDeadConns(send func() error) (err error) {
 	for range pooledConns + 1 {
-		if err = send(); err == nil {
+		err = send()
+		if err == nil {
 			break
 		}
 	}
@@ -187,6 +190,7 @@ func (s streamLayer) Dial(route raft.ServerAddress, timeout time.Duration) (net.
 	return watched{peer.CloseWith(up, conn), release}, nil
 }
 
+// watched is a connection that stops its whileUp watch when it is closed.
 type watched struct {
 	net.Conn
 	release context.CancelFunc
@@ -199,7 +203,7 @@ func (c watched) Close() error {
 
 func (s streamLayer) Addr() net.Addr { return advertised(s.node.config.Address) }
 
-// advertised keeps a DNS name as a name.
+// advertised is a net.Addr that leaves a DNS name unresolved.
 type advertised string
 
 func (a advertised) Network() string { return "tcp" }

@@ -91,7 +91,7 @@ func TestASnapshotThatIsSlowToLoadIsSentOnce(t *testing.T) {
 	}
 }
 
-func TestConfine(t *testing.T) {
+func TestTrimRequest(t *testing.T) {
 	type request struct{ previous, first, count, commit uint64 }
 	for name, test := range map[string]struct {
 		snapshot  uint64
@@ -109,7 +109,7 @@ func TestConfine(t *testing.T) {
 		for i := range test.got.count {
 			r.Entries = append(r.Entries, &raft.Log{Index: test.got.first + i})
 		}
-		confine(r, test.snapshot)
+		trimRequest(r, test.snapshot)
 		got := request{previous: r.PrevLogEntry, count: uint64(len(r.Entries)), commit: r.LeaderCommitIndex}
 		if got.count > 0 {
 			got.first = r.Entries[0].Index
@@ -120,12 +120,12 @@ func TestConfine(t *testing.T) {
 	}
 }
 
-// jam blocks a follower's main loop, as a slow disk would, with a call whose
+// blockMainLoop blocks a follower's main loop, as a slow disk would, with a call whose
 // answer nobody takes until free is called.
-func jam(m *member) (free func()) {
+func blockMainLoop(m *member) (free func()) {
 	answer := make(chan raft.RPCResponse)
 	m.transport.inbox.rpcs <- raft.RPC{Command: &raft.RequestPreVoteRequest{RPCHeader: currentProtocol()}, RespChan: answer}
-	// The inbox has one place, so this gets in only once the first is taken.
+	// The inbox buffers one call, so this send returns only once the main loop has taken the first.
 	m.transport.inbox.rpcs <- raft.RPC{Command: &raft.RequestPreVoteRequest{RPCHeader: currentProtocol()}, RespChan: make(chan raft.RPCResponse, 1)}
 	return func() { <-answer }
 }
@@ -134,7 +134,7 @@ func TestOnlyTheMainLoopChangesTheTerm(t *testing.T) {
 	t.Parallel()
 	c := startCluster(t, 3)
 	sender, follower := c.nodes[0], c.nodes[1]
-	free := jam(follower)
+	free := blockMainLoop(follower)
 	term := follower.raft.Load().CurrentTerm()
 	heartbeat := func(term uint64) error {
 		request := &raft.AppendEntriesRequest{RPCHeader: currentProtocol(), Term: term}

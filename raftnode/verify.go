@@ -59,7 +59,7 @@ type Finding struct {
 // A member that differs from the majority stops serving.
 func (n *Node) Verify(ctx context.Context) (Verdict, error) {
 	var verdict Verdict
-	err := n.insist(ctx, callVerify, nothing{}, &verdict)
+	err := n.retryOnLeader(ctx, callVerify, nothing{}, &verdict)
 	return verdict, err
 }
 
@@ -104,10 +104,11 @@ func (n *Node) answerAudit(ctx context.Context, request auditRequest) (fsm.Audit
 }
 
 // collectAudit waits for a member's audit for as long as that member is up.
-func (n *Node) collectAudit(ctx context.Context, member raft.Server, request auditRequest) (audit fsm.AuditReport, err error) {
+func (n *Node) collectAudit(ctx context.Context, member raft.Server, request auditRequest) (fsm.AuditReport, error) {
 	ctx, cancel := n.whileUp(ctx, member.ID)
 	defer cancel()
-	err = n.call(ctx, member, callAudit, request, &audit)
+	var audit fsm.AuditReport
+	err := n.call(ctx, member, callAudit, request, &audit)
 	return audit, err
 }
 
@@ -126,7 +127,9 @@ func judge(members []raft.Server, audits []fsm.AuditReport, errs []error) Verdic
 	}
 	verdict := Verdict{OK: true}
 	for i, audit := range audits {
-		finding := Finding{ID: nameOf(members[i].ID), Hash: audit.Hash, Reservations: audit.Reservations, Faults: audit.Faults}
+		finding := Finding{
+			ID: nameOf(members[i].ID), Hash: audit.Hash, Reservations: audit.Reservations, Faults: audit.Faults,
+		}
 		if errs[i] != nil {
 			finding.Error = errs[i].Error()
 		} else {
@@ -140,16 +143,17 @@ func judge(members []raft.Server, audits []fsm.AuditReport, errs []error) Verdic
 }
 
 // answerDiffers takes this replica out of service, across restarts. Its log is
-// sound, so it goes on voting until it is replaced.
+// intact, so it goes on voting until it is replaced.
 func (n *Node) answerDiffers(_ context.Context, index uint64) (nothing, error) {
-	n.log.Error("this replica differs from the majority and has stopped serving: remove it, empty its directory and join again", "index", index)
+	n.log.Error("this replica differs from the majority and has stopped serving: "+
+		"remove it, empty its directory and join again", "index", index)
 	return nothing{}, n.disk.amend(func(who *identity) { who.DiffersAt = index })
 }
 
-func (n *Node) verifyRegularly(reign context.Context) {
-	for n.config.VerifyEvery > 0 && sleep.For(reign, n.config.VerifyEvery) {
-		verdict, err := n.answerVerify(reign, nothing{})
-		if reign.Err() == nil && !verdict.OK {
+func (n *Node) verifyRegularly(inOffice context.Context) {
+	for n.config.VerifyEvery > 0 && sleep.For(inOffice, n.config.VerifyEvery) {
+		verdict, err := n.answerVerify(inOffice, nothing{})
+		if inOffice.Err() == nil && !verdict.OK {
 			n.log.Error("background verification did not pass: run `maitred cluster verify`", "cause", err)
 		}
 	}

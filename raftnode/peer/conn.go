@@ -11,29 +11,31 @@ import (
 // its main loop with no deadline, and can neither vote nor follow meanwhile.
 const stallLimit = 3 * time.Second
 
-type steadyReader struct{ net.Conn }
+// stallReader closes the connection when a read makes no progress for stallLimit.
+type stallReader struct{ net.Conn }
 
-func (c steadyReader) Read(b []byte) (int, error) {
+func (c stallReader) Read(b []byte) (int, error) {
 	c.SetReadDeadline(time.Now().Add(stallLimit))
 	n, err := c.Conn.Read(b)
 	if err != nil {
-		c.Close() // Or Raft, draining the rest, would wait a second time.
+		c.Close() // Otherwise Raft would wait again while it drains the rest of the stream.
 	}
 	return n, err
 }
 
-type steadyWriter struct{ net.Conn }
+// stallWriter fails a write that takes longer than stallLimit.
+type stallWriter struct{ net.Conn }
 
-func (c steadyWriter) Write(b []byte) (int, error) {
+func (c stallWriter) Write(b []byte) (int, error) {
 	c.SetWriteDeadline(time.Now().Add(stallLimit))
 	return c.Conn.Write(b)
 }
 
-// abrupt closes without TLS's farewell, which can wait seconds on a dead peer.
-// Every protocol here frames its own messages.
-type abrupt struct{ *tls.Conn }
+// quickClose closes without sending TLS's close_notify, which can wait seconds on a dead peer.
+// Every protocol here frames its own messages, so it notices a truncated stream anyway.
+type quickClose struct{ *tls.Conn }
 
-func (c abrupt) Close() error { return c.NetConn().Close() }
+func (c quickClose) Close() error { return c.NetConn().Close() }
 
 // CloseWith returns conn, which now also closes when ctx ends.
 func CloseWith(ctx context.Context, conn net.Conn) net.Conn {
@@ -50,7 +52,7 @@ func (c bound) Close() error {
 	return c.Conn.Close()
 }
 
-// listener is one protocol's share of the port.
+// listener yields the port's connections for one protocol.
 type listener struct {
 	address net.Addr
 	conns   chan net.Conn

@@ -21,7 +21,7 @@ type Protocol string
 
 const (
 	Raft     Protocol = "maitred-raft/1"
-	Snapshot Protocol = "maitred-snapshot/1" // Raft too, but cut when the transfer stalls.
+	Snapshot Protocol = "maitred-snapshot/1" // Carries Raft too, but is closed if the transfer stalls.
 	Control  Protocol = "maitred-control/1"
 	Forward  Protocol = "maitred-forward/1"
 )
@@ -98,7 +98,8 @@ func (p *Port) Dial(ctx context.Context, protocol Protocol, address string, to I
 	for _, key := range p.keys {
 		config := key.Clone()
 		config.NextProtos = []string{string(protocol)}
-		if conn, err = p.dialWith(ctx, config, address, to); !errors.Is(err, ErrSecret) {
+		conn, err = p.dialWith(ctx, config, address, to)
+		if !errors.Is(err, ErrSecret) {
 			break
 		}
 	}
@@ -106,7 +107,7 @@ func (p *Port) Dial(ctx context.Context, protocol Protocol, address string, to I
 		return nil, fmt.Errorf("reach %s: %w", address, err)
 	}
 	if protocol == Snapshot {
-		conn = steadyWriter{conn}
+		conn = stallWriter{conn}
 	}
 	return conn, nil
 }
@@ -126,7 +127,7 @@ func (p *Port) dialWith(ctx context.Context, config *tls.Config, address string,
 		conn.Close()
 		return nil, err
 	}
-	return abrupt{conn}, nil
+	return quickClose{conn}, nil
 }
 
 func greet(conn *tls.Conn, to Identity) error {
@@ -156,7 +157,8 @@ func (p *Port) accept() {
 			continue
 		}
 		go func() {
-			if conn := tls.Server(CloseWith(p.open, plain), config); !p.admit(conn) {
+			conn := tls.Server(CloseWith(p.open, plain), config)
+			if !p.admit(conn) {
 				conn.Close()
 			}
 		}()
@@ -169,7 +171,7 @@ func (p *Port) keyFor(hello *tls.ClientHelloInfo) (*tls.Config, error) {
 			return key, nil
 		}
 	}
-	return p.keys[0], nil // The caller will distrust it, and so learn the cause.
+	return p.keys[0], nil // The dialler will reject this certificate, and report ErrSecret.
 }
 
 // admit hands conn to its protocol's listener if it is meant for this node.
@@ -197,7 +199,7 @@ func (p *Port) admit(conn *tls.Conn) bool {
 	}
 	conn.SetDeadline(time.Time{})
 	if protocol == Snapshot {
-		return to.offer(steadyReader{abrupt{conn}})
+		return to.offer(stallReader{quickClose{conn}})
 	}
-	return to.offer(abrupt{conn})
+	return to.offer(quickClose{conn})
 }

@@ -1,4 +1,4 @@
-// Package raftlog keeps what a node must not forget, in one raft-boltdb file:
+// Package raftlog keeps what Raft needs across restarts, in one raft-boltdb file:
 // its log, its term and vote, and a few small records of its own.
 //
 // bbolt checksums only its meta pages, so every entry and record here carries a
@@ -37,9 +37,9 @@ var (
 // Options are optional.
 type Options struct {
 	ReadOnly bool
-	// Fatal is told of what must stop the node.
+	// Fatal is called with each error that must stop the node.
 	Fatal func(error)
-	// Wrote is told how long each write took.
+	// Wrote is called after each write, with the time that it took.
 	Wrote func(time.Duration)
 	// HangLimit is how long a write may take before it is fatal. Default 10 s.
 	HangLimit time.Duration
@@ -53,7 +53,7 @@ type Store struct {
 	writing      sync.Mutex
 	writingSince atomic.Pointer[time.Time]
 
-	voteTerm uint64 // Waits here for its candidate. Only Raft's main loop votes.
+	voteTerm uint64 // Kept until Raft sets the candidate. Only its main loop votes, so no lock is needed.
 }
 
 // Open opens or creates the file, and checks every entry in it.
@@ -67,16 +67,17 @@ func Open(path string, options Options) (s *Store, err error) {
 	if options.HangLimit == 0 {
 		options.HangLimit = 10 * time.Second
 	}
-	// bbolt follows a damaged page to a panic or a bad address.
+	// A damaged page makes bbolt panic or read a bad address.
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {
 			s, err = nil, fmt.Errorf("%w: %v", ErrDamaged, cause)
 		}
 	}()
-	// Opening for writing walks the pages in a goroutine, whose panic is out of reach.
+	// Check read-only first: opening for writing walks the pages in a goroutine whose panic cannot be recovered.
 	if _, err := os.Stat(path); err == nil {
-		if s, err = open(path, options, true); err != nil {
+		s, err = open(path, options, true)
+		if err != nil {
 			return nil, err
 		}
 		if err := errors.Join(s.check(), s.Close()); err != nil {
@@ -115,7 +116,8 @@ func (s *Store) check() error {
 	if first > last || (first == 0) != (last == 0) {
 		return fmt.Errorf("%w: it runs from %d to %d", ErrDamaged, first, last)
 	}
-	// Spacers are deleted with their entry. Rounding another key down could make a short log look empty.
+	// Spacers are deleted with their entry, so the first key must be an entry's. If damage changed it,
+	// rounding it down could make a short log look empty.
 	if key, err := s.bolt.FirstIndex(); err != nil || key != first*spacing {
 		return errors.Join(fmt.Errorf("%w: it begins at key %d, where no entry can lie", ErrDamaged, key), err)
 	}
@@ -139,16 +141,17 @@ func (s *Store) Close() error { return s.bolt.Close() }
 
 // Bounds returns the first and last index, which are 0 in an empty log.
 func (s *Store) Bounds() (first, last uint64, err error) {
-	if first, err = s.FirstIndex(); err == nil {
+	first, err = s.FirstIndex()
+	if err == nil {
 		last, err = s.LastIndex()
 	}
 	return first, last, err
 }
 
-// bbolt writes a whole leaf again to add to it, and splits none that has under five
-// keys, however large. Each large entry would thus be written four or five times.
-// Empty entries after it move the end of the log to a leaf of its own, so an entry
-// is stored under a multiple of its index, which leaves room for them.
+// To add a key, bbolt rewrites the whole leaf, and it never splits a leaf with fewer than
+// five keys. Each large entry would therefore be written four or five times. Storing empty
+// "spacer" entries after it makes the leaf split, so later appends go to a new leaf.
+// An entry's key is its index times spacing, which leaves room for the spacers.
 const (
 	spacing    = 8
 	spacers    = 4
@@ -172,7 +175,8 @@ func (s *Store) GetLog(index uint64, entry *raft.Log) error {
 		return err
 	}
 	key := entry.Index
-	if entry.Index = index; err != nil || key != index*spacing || !bytes.Equal(entry.Extensions, entryChecksum(entry)) {
+	entry.Index = index
+	if err != nil || key != index*spacing || !bytes.Equal(entry.Extensions, entryChecksum(entry)) {
 		*entry = raft.Log{}
 		return s.fatal(fmt.Errorf("%w: entry %d fails its checksum", ErrDamaged, index))
 	}

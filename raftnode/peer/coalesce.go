@@ -6,11 +6,11 @@ import (
 	"sync"
 )
 
-// Gather returns conn, whose writes now return at once and leave together with any
-// that come meanwhile. If they fail or stall, it closes, and so its reader finds out.
-func Gather(conn net.Conn) net.Conn { return &gathering{Conn: conn} }
+// Coalesce wraps conn so that a write returns at once, and is sent together with any others
+// that arrive meanwhile. If sending fails or stalls, conn is closed, and its reader gets the error.
+func Coalesce(conn net.Conn) net.Conn { return &coalescing{Conn: conn} }
 
-type gathering struct {
+type coalescing struct {
 	net.Conn
 	mu      sync.Mutex
 	waiting []byte
@@ -19,29 +19,31 @@ type gathering struct {
 	spare []byte
 }
 
-func (c *gathering) Write(b []byte) (int, error) {
+func (c *coalescing) Write(b []byte) (int, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.waiting = append(c.waiting, b...); !c.sending {
+	c.waiting = append(c.waiting, b...)
+	if !c.sending {
 		c.sending = true
 		go c.send()
 	}
 	return len(b), nil
 }
 
-func (c *gathering) send() {
+func (c *coalescing) send() {
 	const keptBytes = 1 << 20
 	for {
 		runtime.Gosched() // Writers that are ready to run go first.
 		c.mu.Lock()
-		if c.sending = len(c.waiting) > 0; !c.sending {
+		if len(c.waiting) == 0 {
+			c.sending = false
 			c.mu.Unlock()
 			return
 		}
 		out := c.waiting
 		c.waiting, c.spare = c.spare, nil
 		c.mu.Unlock()
-		if _, err := (steadyWriter{c.Conn}).Write(out); err != nil {
+		if _, err := (stallWriter{c.Conn}).Write(out); err != nil {
 			c.Conn.Close()
 		}
 		if cap(out) <= keptBytes {

@@ -12,16 +12,16 @@ import (
 	"github.com/maitred/maitred/fsm"
 )
 
-// keepPlace has the leader list this node as it now is: as a member, at its
+// maintainMembership asks the leader to list this node as a member, at its present
 // address, and with a vote once it has caught up. It returns a *Refusal if the
-// node has no place any more.
-func (n *Node) keepPlace() error {
+// node can no longer be a member.
+func (n *Node) maintainMembership() error {
 	reports, members, leader := n.survey(n.running), n.members(), n.leader.Load().Server
 	if n.IsLeader() {
 		n.raiseVersion(reports)
 	}
 	if leader.ID == "" || len(reports) < len(members) || len(members) == 1 {
-		seen, err := n.lookAround(members, reports)
+		seen, err := n.probeAddresses(members, reports)
 		if _, refused := errors.AsType[*Refusal](err); refused {
 			return err
 		}
@@ -63,11 +63,11 @@ func (n *Node) enroll(leader raft.Server, wantsVote bool) error {
 	return nil
 }
 
-// lookAround greets whoever is at the addresses in the flags, which lead to
-// members that have moved, and at those of silent members. It returns the
-// reports from this node's own cluster, and a *Refusal if the others show that
-// this node is in the wrong place.
-func (n *Node) lookAround(members []raft.Server, reports map[raft.ServerID]report) ([]report, error) {
+// probeAddresses says hello to whichever nodes are at the addresses in the flags and at
+// those of members that did not answer. That finds members that have moved. It returns
+// the reports from this node's own cluster, or a *Refusal if the other reports show that
+// this node's directory belongs to a different or superseded cluster.
+func (n *Node) probeAddresses(members []raft.Server, reports map[raft.ServerID]report) ([]report, error) {
 	var seeds []raft.Server
 	for _, address := range append(slices.Collect(maps.Values(n.config.Peers)), n.config.Join) {
 		if address != "" && address != n.config.Address {
