@@ -9,6 +9,7 @@ import (
 	"github.com/maitred/maitred/fsm/store"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 func (s *State) apply(index uint64, nowMs int64, commands []Command) []Result {
@@ -33,13 +34,13 @@ func (s *State) apply(index uint64, nowMs int64, commands []Command) []Result {
 // succeeded must never hear "closed" or "past".
 func (s *State) decide(cmd *Command) Result {
 	if !s.honours(cmd.Credential) {
-		return refuse(refusal.Unauthorized, "this token or session has been revoked or has expired")
+		return refuse(reason.CredentialEnded())
 	}
 	if result, seen := s.repeat(cmd.Request); seen {
 		return result
 	}
 	if cmd.Needs > s.head.Version {
-		return refuse(refusal.Unavailable, "this needs cluster version %d; upgrade every node first", cmd.Needs)
+		return refuse(reason.NeedsClusterVersion(int(cmd.Needs)))
 	}
 	ledger, reservation, current := s.basis(cmd.Basis)
 	if !current {
@@ -123,12 +124,10 @@ func (s *State) carryOut(cmd *Command, ledger *Ledger, r *booking.Reservation) R
 		s.head.Version = max(s.head.Version, cmd.Upgrade)
 		return Result{}
 	}
-	return refuse(refusal.Invalid, "the command is incomplete")
+	return refuse(reason.IncompleteCommand())
 }
 
-func refuse(code refusal.Code, format string, args ...any) Result {
-	return Result{Refusal: refusal.New(code, format, args...)}
-}
+func refuse(why *refusal.Refusal) Result { return Result{Refusal: why} }
 
 func (s *State) putVenue(cmd *Command, ledger *Ledger) Result {
 	v := &cmd.PutVenue.Venue
@@ -161,7 +160,7 @@ func (s *State) Forbids(venueID string, put *PutVenue) *refusal.Refusal {
 	dropped := func(claim inventory.Claim) bool { return slices.Contains(put.Drops, claim.Class) }
 	for r := range s.Coming(ledger) {
 		if put.NeedsIdle || slices.ContainsFunc(r.Claims, dropped) {
-			return refusal.New(refusal.HasReservations, "coming reservations depend on this, such as %s; move or cancel them first", r.ID())
+			return reason.ReservationsDependOnIt(r.ID())
 		}
 	}
 	return nil

@@ -78,7 +78,7 @@ func oddCommands(now time.Time) []*fsm.Command {
 	commands := []*fsm.Command{
 		book(booking.Booked, slot, slot+6), book(booking.Reserved, slot, slot+6), book(booking.Cancelled, slot, slot+6),
 		book(booking.Booked, slot, slot), book(booking.Booked, -5, 5), book(booking.Booked, inventory.Forever-5, inventory.Forever),
-		book(booking.Waiting, slot, slot+6), {}, {Upgrade: 1}, {Audit: 5}, {Request: keyed("k"), Basis: at, Refusal: refusal.New(refusal.Closed, "closed")},
+		book(booking.Waiting, slot, slot+6), {}, {Upgrade: 1}, {Audit: 5}, {Request: keyed("k"), Basis: at, Refusal: &refusal.Refusal{Code: refusal.Closed, Detail: "closed"}},
 	}
 	for verdict := outbox.Done; verdict <= outbox.Declined; verdict++ {
 		commands = append(commands, &fsm.Command{Outbox: &fsm.OutboxCommand{Outcomes: []outbox.Outcome{{Number: 1, Claims: 1, Verdict: verdict}}}})

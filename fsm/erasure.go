@@ -7,6 +7,7 @@ import (
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/store"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // Erasure removes what is known of a guest: everywhere, or at the basis's venue
@@ -29,13 +30,13 @@ func StillExpected(r *booking.Reservation) *refusal.Refusal {
 	if fee := r.FeeStatus(); !r.Status.Active() && fee != booking.FeeDue && fee != booking.FeeCharging {
 		return nil
 	}
-	return refusal.New(refusal.HasReservations, "the guest has reservations that are not over, such as %s; cancel or complete them, and let any fee be settled", r.ID())
+	return reason.GuestStillExpected(r.ID())
 }
 
 func (s *State) erase(actor string, erasure *Erasure, ledger *Ledger) Result {
 	for _, number := range erasure.Reservations {
 		if number < 1 || uint64(number) > s.head.LastReservation {
-			return refuse(refusal.Invalid, "the erasure is out of range")
+			return refuse(reason.ErasureOutOfRange())
 		}
 		if r := s.Live(uint64(number)); r != nil && StillExpected(r) != nil {
 			return Result{Refusal: StillExpected(r)}

@@ -9,6 +9,7 @@ import (
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/store"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // Replay depends on these: change them only behind a new Version.
@@ -77,12 +78,11 @@ func (h *head) span() Span { return Span{h.Feed.Dropped, h.LastEvent, h.Feed.Lea
 
 // Refuses says why the feed cannot go on from a cursor without missing or mistaking events.
 func (s Span) Refuses(cursor uint64) *refusal.Refusal {
-	const next = "read what you need again, and follow the feed without a cursor"
 	switch {
 	case cursor < s.Floor:
-		return refusal.New(refusal.CursorGone, "events after this cursor have been dropped, since the feed keeps %d days; %s", FeedDays, next)
+		return reason.CursorDropped(FeedDays)
 	case cursor > s.Last || slices.ContainsFunc(s.leaps, func(l leap) bool { return l.From < cursor && cursor < l.To }):
-		return refusal.New(refusal.CursorGone, "this cursor is from another cluster, or from beyond the backup that this one was restored from; %s", next)
+		return reason.CursorForeign()
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // What one guest's account may have, across all venues. Replay depends on
@@ -49,15 +50,15 @@ func (s *State) hoards(r *booking.Reservation) *refusal.Refusal {
 	}
 	switch {
 	case overlapping >= guestOverlapping:
-		return refusal.New(refusal.GuestLimit, "you have %d bookings at that time already; cancel one first", overlapping)
+		return reason.TooManyAtOnce(overlapping)
 	case r.Version > 0: // It is counted already.
 		return nil
 	case provisional(r) && holds >= guestHolds:
-		return refusal.New(refusal.GuestLimit, "you have %d holds or places on waitlists already; book or cancel one first", holds)
+		return reason.TooManyHolds(holds)
 	case active >= guestActive:
-		return refusal.New(refusal.GuestLimit, "you have %d coming bookings already; cancel one first", active)
+		return reason.TooManyComing(active)
 	case s.madeToday(guest) >= guestPerDay:
-		return refusal.New(refusal.GuestLimit, "you have made %d bookings within a day; try tomorrow, or call the venue", guestPerDay)
+		return reason.TooManyInADay(guestPerDay)
 	}
 	return nil
 }
@@ -70,9 +71,9 @@ func (s *State) comesToHoard(actor string, amend *Amend, old, r *booking.Reserva
 	steps, changes := s.guestsSteps(old)
 	switch {
 	case amend.Action == booking.Change && len(amend.Options) > 0 && changes >= guestChanges:
-		return refusal.New(refusal.GuestLimit, "this booking has been changed %d times; ask the venue to change it again", changes)
+		return reason.ChangedTooOften(changes)
 	case steps >= guestSteps:
-		return refusal.New(refusal.GuestLimit, "this booking has been edited %d times; ask the venue to edit it again", steps)
+		return reason.EditedTooOften(steps)
 	case rooms(r) > max(rooms(old), guestRooms):
 		return tooManyRooms()
 	case amend.Action == booking.Keep || amend.Action == booking.AskCard || len(amend.Options) > 0:
@@ -102,7 +103,7 @@ func rooms(r *booking.Reservation) int {
 }
 
 func tooManyRooms() *refusal.Refusal {
-	return refusal.New(refusal.GuestLimit, "a guest may book up to %d rooms at once; for more, ask the hotel", guestRooms)
+	return reason.TooManyRoomsForGuest(guestRooms)
 }
 
 // spendText counts a text about a reservation, unless the day's are spent. Anyone can

@@ -7,6 +7,7 @@ import (
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/store"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // Import brings stays that were sold elsewhere to the basis's hotel. Each is
@@ -68,7 +69,7 @@ func (v *Verdict) Fields(c *codec.Codec) {
 func (s *State) Judge(ledger *Ledger, stay *Imported) Verdict {
 	if s.taken(stay.OwnID) {
 		if !s.hasImported(ledger, stay) {
-			return Verdict{Refusal: refusal.New(refusal.Exists, "%s is another stay, with another hotel, room or dates; give this one a new ID, or change that reservation", stay.OwnID)}
+			return Verdict{Refusal: reason.ImportedIDTaken(stay.OwnID)}
 		}
 		return Verdict{Existing: true}
 	}
@@ -76,11 +77,11 @@ func (s *State) Judge(ledger *Ledger, stay *Imported) Verdict {
 		return Verdict{Refusal: stay.Refusal}
 	}
 	if stay.OwnID == "" || stay.Terms.Stay == nil || malformed(stay.Terms) || stay.Status == booking.Reserved || stay.Status == booking.Waiting {
-		return Verdict{Refusal: refusal.New(refusal.Invalid, "the terms are out of range")}
+		return Verdict{Refusal: reason.TermsOutOfRange()}
 	}
 	r := booking.Reservation{Status: stay.Status, Terms: stay.Terms}
 	if short, fits := ledger.Counters.Fits(nil, r.Held()); !fits {
-		return Verdict{Refusal: &refusal.Refusal{Code: refusal.SoldOut, Unit: short}}
+		return Verdict{Refusal: reason.SoldOut(short)}
 	}
 	return Verdict{}
 }

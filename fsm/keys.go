@@ -7,6 +7,7 @@ import (
 	"github.com/maitred/maitred/fsm/store"
 	"github.com/maitred/maitred/fsm/totals"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // Replay depends on these: change them only behind a new Version.
@@ -49,7 +50,7 @@ func (s *State) repeat(request booking.Request) (result Result, seen bool) {
 	case first == nil:
 		return result, false
 	case first.Request.Digest != request.Digest:
-		return refuse(refusal.KeyReused, "this key was used for a different request; use a new key"), true
+		return refuse(reason.KeyReused()), true
 	case first.Reservation != 0:
 		if r := s.Live(first.Reservation); r != nil {
 			return s.Describe(r), true

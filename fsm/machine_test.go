@@ -92,7 +92,7 @@ func TestAKeyBooksOnceAndAnswersWithTheReservationAsItStands(t *testing.T) {
 	r.Advance(r.Clock.AddDate(0, 0, 3))
 	r.Restart()
 	expect(t, r.Do(command), "#1 version 2 cancelled")
-	expect(t, r.Do(&fsm.Command{Request: command.Request, Refusal: refusal.New(refusal.Past, "past")}), "#1 version 2 cancelled")
+	expect(t, r.Do(&fsm.Command{Request: command.Request, Refusal: &refusal.Refusal{Code: refusal.Past, Detail: "past"}}), "#1 version 2 cancelled")
 	command.Request.Digest++
 	expect(t, r.Do(command), "idempotency_key_reused")
 }

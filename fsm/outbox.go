@@ -9,6 +9,7 @@ import (
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/fsm/store"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // OutboxCommand is a step of the leader's workers, or an order of the operator's.
@@ -174,13 +175,13 @@ func (s *State) runOutbox(cmd *OutboxCommand) Result {
 func (s *State) intervene(cmd *OutboxCommand) *refusal.Refusal {
 	switch e := s.OutboxEntry(max(cmd.Wake, cmd.Discard)); {
 	case e == nil:
-		return refusal.New(refusal.NotFound, "the outbox has no such entry; it may have been delivered")
+		return reason.OutboxEntryGone()
 	case cmd.Discard != 0 && e.Status != outbox.Failed:
-		return refusal.New(refusal.WrongStatus, "only an entry that has failed can be discarded")
+		return reason.DiscardNeedsFailure()
 	case cmd.Discard != 0:
 		s.forget(e)
 	case e.Kind == outbox.Direct && e.Message == nil:
-		return refusal.New(refusal.WrongStatus, "this message's words are not kept; the guest must ask for it again")
+		return reason.MessageNotKept()
 	default:
 		s.update(e, func(e *outbox.Entry) { e.Wake(s.now()) })
 	}

@@ -147,7 +147,7 @@ func (tr *trial) plan(t *rapid.T) *fsm.Command {
 	case kind == "deliver":
 		cmd.Outbox = tr.planDelivery(t)
 	case kind == "refuse":
-		cmd.Refusal = refusal.New(refusal.Closed, "closed")
+		cmd.Refusal = &refusal.Refusal{Code: refusal.Closed, Detail: "closed"}
 	case (kind == "amend" || kind == "pay") && len(tr.entries) > 0:
 		tr.planAmend(t, cmd, kind == "pay")
 	case len(tr.outdated(id)) > 0 && rapid.Bool().Draw(t, "rewait"):
@@ -170,7 +170,7 @@ func (tr *trial) plan(t *rapid.T) *fsm.Command {
 // replan is a retry as the service makes it: the same request, planned at a later time.
 func (tr *trial) replan(first *fsm.Command) *fsm.Command {
 	return &fsm.Command{
-		Request: first.Request, Refusal: refusal.New(refusal.Past, "past"),
+		Request: first.Request, Refusal: &refusal.Refusal{Code: refusal.Past, Detail: "past"},
 		Basis: fsm.Basis{VenueID: first.Basis.VenueID, VenueVersion: tr.versions[first.Basis.VenueID]},
 	}
 }

@@ -7,17 +7,18 @@ import (
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/store"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 func (s *State) book(request booking.Request, book *Book, ledger *Ledger) Result {
 	if book.OwnID != "" && s.taken(book.OwnID) {
-		return refuse(refusal.Exists, "a reservation has this ID already; choose another")
+		return refuse(reason.ReservationIDTaken())
 	}
 	if (book.Status == booking.Waiting) != (book.Wait != nil) || book.Wait != nil && malformedOffers(book.Wait.Offers) {
-		return refuse(refusal.Invalid, "the wait is out of range")
+		return refuse(reason.WaitOutOfRange())
 	}
 	if book.Wait != nil && len(ledger.waiting) >= maxWaiting {
-		return refuse(refusal.WaitlistFull, "%d parties are waiting already", maxWaiting)
+		return refuse(reason.WaitlistFull(maxWaiting))
 	}
 	terms, refused := choose(ledger, nil, book.Options)
 	if refused != nil {
@@ -68,7 +69,7 @@ func (s *State) amend(actor string, amend *Amend, old *booking.Reservation) Resu
 	}
 	r.Do(event.Action, s.now())
 	if len(amend.Options) > 0 && r.Status == booking.Waiting {
-		return refuse(refusal.WrongStatus, "a party on the waitlist has no terms to replace")
+		return refuse(reason.WaitingHasNoTerms())
 	} else if len(amend.Options) > 0 {
 		terms, refused := choose(ledger, old.Held(), amend.Options)
 		if refused != nil {
@@ -77,7 +78,7 @@ func (s *State) amend(actor string, amend *Amend, old *booking.Reservation) Resu
 		r.SetTerms(terms, s.now())
 		event.Before = &old.Terms
 	} else if len(r.Held()) > len(old.Held()) {
-		return refuse(refusal.Invalid, "a reservation needs new terms to take inventory again")
+		return refuse(reason.NeedsNewTerms())
 	}
 	if refused := s.comesToHoard(actor, amend, old, &r); refused != nil {
 		return Result{Refusal: refused}
@@ -110,7 +111,7 @@ func (s *State) notice(actor string, amend *Amend, old *booking.Reservation) Res
 // choose returns the first terms that fit once held is given back.
 func choose(ledger *Ledger, held []inventory.Claim, options []booking.Terms) (booking.Terms, *refusal.Refusal) {
 	if slices.ContainsFunc(options, malformed) {
-		return booking.Terms{}, refusal.New(refusal.Invalid, "the terms are out of range")
+		return booking.Terms{}, reason.TermsOutOfRange()
 	}
 	var firstShort inventory.Unit
 	for i, terms := range options {
@@ -122,7 +123,7 @@ func choose(ledger *Ledger, held []inventory.Claim, options []booking.Terms) (bo
 			firstShort = short
 		}
 	}
-	return booking.Terms{}, &refusal.Refusal{Code: refusal.SoldOut, Unit: firstShort}
+	return booking.Terms{}, reason.SoldOut(firstShort)
 }
 
 // save is the one way in which a reservation changes: with its counters, its

@@ -7,6 +7,7 @@ import (
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/fsm/store"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // Replay depends on these: change them only behind a new Version.
@@ -79,7 +80,7 @@ func (s *State) SignIn(number uint64) *access.SignIn {
 // meets, if any. The leader asks first, so that a flood of requests never reaches the log.
 func (s *State) TrySendCode(send *SendCode) (repeated *access.SignIn, refused *refusal.Refusal) {
 	if channel := channelOf(&send.SignIn); !s.head.Channels.Has(channel) {
-		return nil, refusal.New(refusal.Invalid, "this service is not set up to send codes by %s; try your other address", channel)
+		return nil, reason.NoCodesByChannel(channel.String())
 	}
 	for _, sent := range s.codes[send.SignIn.To] {
 		if in := s.SignIn(sent.number); in.Nonce == send.SignIn.Nonce && in.Open(s.now()) {
@@ -87,10 +88,12 @@ func (s *State) TrySendCode(send *SendCode) (repeated *access.SignIn, refused *r
 		}
 	}
 	limits := [...]int{codesPerAddress, codesPerClient, max(send.PerDay, 1)}
+	reasons := [...]func() *refusal.Refusal{
+		reason.TooManyCodesToAddress, reason.TooManyCodesForClient, reason.TooManyCodesInAll,
+	}
 	for i, tally := range talliesOf(&send.SignIn) {
 		if sent := s.codes[tally]; len(sent) >= limits[i] {
-			whose := [...]string{"to this address", "for your network address", "by this service"}[i]
-			refused = refusal.New(refusal.RateLimited, "too many codes have been sent %s today; use the link in your booking's message, or try later", whose)
+			refused = reasons[i]()
 			refused.RetrySeconds = max(sent[len(sent)-limits[i]].at+daySeconds-s.now(), 1)
 			break
 		}
@@ -133,7 +136,7 @@ func (s *State) dropOldSignIns() {
 
 // SpentCode refuses a sign-in that is over, or never was.
 func SpentCode() *refusal.Refusal {
-	return refusal.New(refusal.CodeSpent, "this code has expired, been used, or been guessed at too often; ask for a new one")
+	return reason.CodeSpent()
 }
 
 func (s *State) guess(guess *Guess) Result {
@@ -147,7 +150,7 @@ func (s *State) guess(guess *Guess) Result {
 	}
 	s.store.Put(store.SignIns, in.Number, in)
 	if !right {
-		return refuse(refusal.WrongCode, "that is not the code; guesses left: %d", access.CodeGuesses-in.Guesses)
+		return refuse(reason.WrongCode(access.CodeGuesses - in.Guesses))
 	}
 	account := s.AccountAt(in.Address)
 	if account == nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // maxWebhooks bounds the head, which every flush writes. Replay depends on it.
@@ -86,7 +87,7 @@ func (s *State) runSink(cmd *SinkCommand) *refusal.Refusal {
 	}
 	switch {
 	case i < 0 && (cmd.Remove || cmd.Progress != 0):
-		return refusal.New(refusal.NotFound, "there is no such sink; GET /v1/sinks lists them")
+		return reason.NoSuchSink()
 	case cmd.Remove:
 		sinks = slices.Delete(sinks, i, i+1)
 	case cmd.Progress != 0:
@@ -94,7 +95,7 @@ func (s *State) runSink(cmd *SinkCommand) *refusal.Refusal {
 			k.After, k.Cause = max(k.After, cmd.After), cmd.Cause
 		}
 	case i < 0 && cmd.Webhook != nil && webhooks(sinks) >= maxWebhooks:
-		return refusal.New(refusal.Invalid, "a cluster may have %d webhooks; remove one first", maxWebhooks)
+		return reason.TooManyWebhooks(maxWebhooks)
 	default:
 		if i < 0 {
 			i, sinks = len(sinks), append(sinks, Sink{After: s.head.LastEvent})

@@ -7,7 +7,7 @@ import (
 
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/store"
-	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // maxIssuedByManager bounds the memory that a venue can take up. Replay depends on it.
@@ -91,10 +91,10 @@ func (s *State) honours(credential *access.Credential) bool {
 
 func (s *State) issue(issuer string, token *access.Token) Result {
 	if role := s.roleOf(token.Principal); role != access.Public && role != token.Role {
-		return refuse(refusal.Exists, "this principal has the role %s, and a principal keeps its role; choose another", role)
+		return refuse(reason.PrincipalHasRole(role.String()))
 	}
 	if s.roleOf(issuer) != access.Admin && s.tokens.issuedBy[issuer] >= maxIssuedByManager {
-		return refuse(refusal.Forbidden, "a manager may issue %d tokens in all; ask an admin", maxIssuedByManager)
+		return refuse(reason.TooManyTokensIssued(maxIssuedByManager))
 	}
 	s.head.LastToken++
 	token.Number, token.IssuedBy, token.CreatedAt = s.head.LastToken, issuer, s.now()

@@ -3,7 +3,7 @@ package fsm
 import (
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/history"
-	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // Upkeep is one step in the keeping of history. It sets one field. A step that
@@ -109,7 +109,7 @@ func (s *State) keepUp(u *Upkeep) Result {
 	case u.Recall != nil:
 		fits = s.recall(u.Recall)
 	default:
-		return refuse(refusal.Invalid, "the command is incomplete")
+		return refuse(reason.IncompleteCommand())
 	}
 	return Result{Stale: !fits}
 }

@@ -28,11 +28,12 @@ var mayImport = map[string][]string{
 	"fsm/inventory":    {"fsm/codec"},
 	"fsm/venue":        {"fsm/codec"},
 	"internal/refusal": {"fsm/inventory", "fsm/venue"},
+	"internal/words":   {"internal/refusal"},
 	"fsm/booking":      {"internal/refusal"},
 	"fsm/store":        {"fsm/codec", "fsm/failpoint"},
 	"fsm/totals":       {"fsm/booking"},
 	"fsm/outbox":       {"fsm/booking"},
-	"fsm":              {"fsm/totals", "fsm/outbox", "fsm/store"},
+	"fsm":              {"fsm/totals", "fsm/outbox", "fsm/store", "internal/words"},
 	"fsm/fsmtest":      {"fsm"},
 	"raftnode":         {"fsm", "internal/sleep"},
 

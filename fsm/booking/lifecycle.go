@@ -5,6 +5,7 @@ import (
 
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // Status is where a reservation stands in its life cycle.
@@ -157,7 +158,7 @@ func (r *Reservation) Done(action Action) bool {
 // Allows refuses an action that the reservation's status rules out.
 func (r *Reservation) Allows(action Action) *refusal.Refusal {
 	if t := &transitions[action]; !slices.Contains(t.from, r.Status) {
-		return refusal.New(refusal.WrongStatus, "%s is not possible for a reservation that is %s", action, r.Status)
+		return reason.WrongStatusForAction(action.String(), r.Status.String())
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // Stay is the terms that only a room has. They are frozen when it is sold.
@@ -115,7 +116,7 @@ func (r *Reservation) Notice(notice Payment, canRevive bool) (Action, *refusal.R
 	case i < 0 && notice.Status == Failed && len(r.Payments) >= MaxPayments/2:
 		return 0, nil
 	case i < 0 && len(r.Payments) >= MaxPayments && !notice.ByStripe:
-		return 0, refusal.New(refusal.Invalid, "a reservation keeps at most %d payments", MaxPayments)
+		return 0, reason.TooManyPayments(MaxPayments)
 	case i < 0:
 	case notice.Status == Refunded && r.Payments[i].awaitsRefund():
 		r.putPayment(i, r.Payments[i].refunded())

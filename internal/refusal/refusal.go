@@ -1,8 +1,10 @@
-// Package refusal says why a request was not carried out.
+// Package refusal says why a request was not carried out: a code, a reason and typed arguments.
+// Package reason makes refusals, and package words puts them into words.
 package refusal
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/inventory"
@@ -60,15 +62,19 @@ const (
 	DiskFull    Code = "disk_full"
 )
 
-// Refusal is a no, with a stable code and a message that suggests the next
-// step. The message never holds a guest's details.
+// Refusal is the answer to a request that was not carried out. Commands and receipts store it
+// where erasure does not look, so it never holds a guest's details.
 type Refusal struct {
-	Code   Code
+	Code Code
+	// Detail is the English that format 1 stored in place of Reason and Args.
 	Detail string
 	// Unit is the slot or night that had no room, or whose rule refused.
 	Unit inventory.Unit
 	// RetrySeconds is how long a rate limit lasts.
 	RetrySeconds int64
+	// Reason is finer than Code, and is the key of the refusal's words.
+	Reason string
+	Args   []Arg
 }
 
 func (r *Refusal) Fields(c *codec.Codec) {
@@ -76,11 +82,33 @@ func (r *Refusal) Fields(c *codec.Codec) {
 	codec.String(c, 2, &r.Detail)
 	codec.Int(c, 3, &r.Unit)
 	codec.Int(c, 4, &r.RetrySeconds)
+	codec.String(c, 5, &r.Reason)
+	codec.List(c, 6, &r.Args)
 }
 
-func (r *Refusal) Error() string { return string(r.Code) + ": " + r.Detail }
+// Error is for logs and failed tests. Callers and visitors get the text from package words.
+func (r *Refusal) Error() string {
+	if r.Reason == "" {
+		return string(r.Code) + ": " + r.Detail
+	}
+	parts := []string{string(r.Code) + ":", r.Reason}
+	for _, arg := range r.Args {
+		parts = append(parts, arg.String())
+	}
+	return strings.Join(parts, " ")
+}
 
-// New makes a refusal.
+// Field returns the name of the request's field that is at fault, or "" if the reason names none.
+func (r *Refusal) Field() string {
+	for _, arg := range r.Args {
+		if arg.Kind == KindField {
+			return arg.Text
+		}
+	}
+	return ""
+}
+
+// New makes a refusal from free text, for the callers that do not name a reason yet.
 func New(code Code, format string, args ...any) *Refusal {
 	return &Refusal{Code: code, Detail: fmt.Sprintf(format, args...)}
 }

@@ -1,0 +1,16 @@
+package reason
+
+import "github.com/maitred/maitred/internal/refusal"
+
+// Tokens, sessions and signing in.
+var (
+	CredentialEnded       = declare("credential_ended", refusal.Unauthorized)
+	NoCodesByChannel      = declare1("no_codes_by_channel", refusal.Invalid, term("Channel"))
+	TooManyCodesToAddress = declare("too_many_codes_to_address", refusal.RateLimited)
+	TooManyCodesForClient = declare("too_many_codes_for_client", refusal.RateLimited)
+	TooManyCodesInAll     = declare("too_many_codes_in_all", refusal.RateLimited)
+	CodeSpent             = declare("code_spent", refusal.CodeSpent)
+	WrongCode             = declare1("wrong_code", refusal.WrongCode, number("GuessesLeft"))
+	PrincipalHasRole      = declare1("principal_has_role", refusal.Exists, term("Role"))
+	TooManyTokensIssued   = declare1("too_many_tokens_issued", refusal.Forbidden, number("Most"))
+)

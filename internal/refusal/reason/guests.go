@@ -1,0 +1,15 @@
+package reason
+
+import "github.com/maitred/maitred/internal/refusal"
+
+// The limits on one guest, and guests' own data.
+var (
+	GuestStillExpected   = declare1("guest_still_expected", refusal.HasReservations, text("Reservation"))
+	TooManyAtOnce        = declare1("too_many_at_once", refusal.GuestLimit, number("Bookings"))
+	TooManyHolds         = declare1("too_many_holds", refusal.GuestLimit, number("Holds"))
+	TooManyComing        = declare1("too_many_coming", refusal.GuestLimit, number("Bookings"))
+	TooManyInADay        = declare1("too_many_in_a_day", refusal.GuestLimit, number("Bookings"))
+	ChangedTooOften      = declare1("changed_too_often", refusal.GuestLimit, number("Times"))
+	EditedTooOften       = declare1("edited_too_often", refusal.GuestLimit, number("Times"))
+	TooManyRoomsForGuest = declare1("too_many_rooms_for_guest", refusal.GuestLimit, number("Most"))
+)

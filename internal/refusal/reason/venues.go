@@ -1,0 +1,8 @@
+package reason
+
+import "github.com/maitred/maitred/internal/refusal"
+
+// What restaurants and hotels share.
+var (
+	ReservationsDependOnIt = declare1("reservations_depend_on_it", refusal.HasReservations, text("Reservation"))
+)

@@ -1,0 +1,3 @@
+reasons:
+  too_many_payments:
+    program: "a reservation keeps at most {{.Most}} payments"

@@ -1,0 +1,3 @@
+reasons:
+  reservations_depend_on_it:
+    program: "coming reservations depend on this, such as {{.Reservation}}; move or cancel them first"

@@ -1,0 +1,83 @@
+// Package words puts refusals into words, for programs, for guests and for staff.
+//
+// A language is a folder with one YAML file for each topic. A reason has a text for "program" and,
+// where that would not do on a page, for "people", or for "guest" and "staff" apart. A text is a
+// text/template without conditions, and has no capital at its start and no full stop at its end.
+// Each argument is written in the reader's way: a program reads 10000 and start_date where
+// people read €100.00 and check-in.
+package words
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
+)
+
+func init() { reason.Detail = ForPrograms }
+
+// Audience is a kind of reader.
+type Audience int
+
+const (
+	Programs Audience = iota
+	Guests
+	Staff
+	audiences
+)
+
+// Reader is who a refusal is put into words for.
+type Reader struct {
+	Audience Audience
+	// Label gives the label of a field on the form that the reader has sent, or "". It may be nil.
+	Label func(field string) string
+}
+
+// ForPrograms returns the API's detail of a refusal.
+func ForPrograms(refused *refusal.Refusal) string { return Reader{Audience: Programs}.Say(refused) }
+
+// Say puts a refusal into words. For guests and staff they are a whole sentence.
+func (r Reader) Say(refused *refusal.Refusal) string {
+	text := refused.Detail
+	if refused.Reason != "" {
+		var err error
+		text, err = english().say(r, refused)
+		if err != nil { // Another release stored this refusal, with a reason that this one lacks.
+			text = spaced(string(refused.Code))
+		}
+	}
+	if r.Audience == Programs {
+		return text
+	}
+	return Sentence(cmp.Or(text, spaced(string(refused.Code))))
+}
+
+func (c *catalogue) say(r Reader, refused *refusal.Refusal) (string, error) {
+	wording := c.reasons[refused.Reason][r.Audience]
+	if wording == nil {
+		return "", fmt.Errorf("the reason %s has no words", refused.Reason)
+	}
+	values := make(map[string]any, len(refused.Args))
+	for _, arg := range refused.Args {
+		if r.Audience == Programs {
+			values[arg.Name] = c.valueForPrograms(arg)
+		} else {
+			values[arg.Name] = c.valueForPeople(arg, r.Label)
+		}
+	}
+	var text strings.Builder
+	err := wording.Execute(&text, values)
+	return text.String(), err
+}
+
+// Sentence gives a clause a capital and a full stop.
+func Sentence(clause string) string {
+	first, size := utf8.DecodeRuneInString(clause)
+	return string(unicode.ToUpper(first)) + clause[size:] + "."
+}
+
+func spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }
