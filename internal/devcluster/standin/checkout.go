@@ -1,17 +1,11 @@
 package standin
 
 import (
-	"context"
-	"crypto/hmac"
 	"crypto/rand"
-	"crypto/sha256"
 	"errors"
-	"fmt"
+	"net/http"
 	"path"
-	"slices"
-	"time"
-
-	"github.com/go-json-experiment/json"
+	"strings"
 )
 
 // Card is how a guest's card behaves.
@@ -19,15 +13,107 @@ type Card string
 
 const (
 	Good Card = "good"
-	// These two can be saved, and fail when they are charged without the guest.
-	Declines            Card = "card_declined"
-	NeedsAuthentication Card = "authentication_required"
 	// Slow completes a session and leaves its payment open, until Clear.
 	Slow Card = "slow"
+
+	// The rest can be saved, and fail when they are charged without the guest.
+	Declines            Card = "insufficient_funds"
+	NeedsAuthentication Card = "authentication_required"
+	// FailsOnce meets a processing error at its first charge only.
+	FailsOnce Card = "processing_error"
+	// AlwaysLater is declined every time, with the advice to try again later.
+	AlwaysLater Card = "try_again_later"
 )
 
 // ErrEnded is the answer to a guest whose session is no longer open.
 var ErrEnded = errors.New("this checkout has ended")
+
+// Session is a Checkout session.
+type Session struct {
+	ID, Account, Reservation string
+	// Status is open, complete or expired.
+	Status string
+	// Amount is zero for a session that saves a card.
+	Amount   int64
+	Currency string
+	// Text is what the page says: the product, or the terms of a card.
+	Text string
+
+	returnURL string
+	// payment is the charge that paying will make, and charge is that once it is made.
+	payment  Charge
+	charge   *Charge
+	customer string
+}
+
+// customer is a saved card, which only the account that saved it can charge.
+type customer struct {
+	account string
+	card    Card
+}
+
+func (p *Providers) createSession(w http.ResponseWriter, r *http.Request) {
+	const price = "line_items[0][price_data]"
+	s := &Session{
+		ID: "cs_" + rand.Text(), Account: accountOf(r), Reservation: metadataIn(r, "metadata"), Status: "open",
+		Amount: amountIn(r, price+"[unit_amount]"), Currency: r.Form.Get(price + "[currency]"),
+		Text: r.Form.Get(price+"[product_data][name]") + r.Form.Get("custom_text[submit][message]"),
+	}
+	s.payment = Charge{
+		Account: s.Account, Reservation: metadataIn(r, "payment_intent_data[metadata]"), Amount: s.Amount,
+		Currency: s.Currency, PlatformFee: amountIn(r, "payment_intent_data[application_fee_amount]"),
+	}
+	if problem := p.stripe.chargeProblem(&s.payment); problem != "" && r.Form.Get("mode") != "setup" {
+		refuse(w, http.StatusBadRequest, 0, problem)
+		return
+	}
+	s.returnURL = strings.ReplaceAll(r.Form.Get("success_url"), "{CHECKOUT_SESSION_ID}", s.ID)
+	p.stripe.sessions[s.ID] = s
+	answer(w, http.StatusOK, object{"id": s.ID, "status": s.Status, "url": p.URL + "/pay/" + s.ID})
+}
+
+// sessionIn returns the session that a request names, or answers that its account has none.
+func (p *Providers) sessionIn(w http.ResponseWriter, r *http.Request) *Session {
+	s := p.stripe.sessions[r.PathValue("id")]
+	if s == nil || s.Account != accountOf(r) {
+		refuse(w, http.StatusNotFound, 0, "resource_missing")
+		return nil
+	}
+	return s
+}
+
+func (p *Providers) getSession(w http.ResponseWriter, r *http.Request) {
+	if s := p.sessionIn(w, r); s != nil {
+		answer(w, http.StatusOK, s.object(r))
+	}
+}
+
+func (p *Providers) expireSession(w http.ResponseWriter, r *http.Request) {
+	switch s := p.sessionIn(w, r); {
+	case s == nil:
+	case s.Status != "open":
+		refuse(w, http.StatusBadRequest, 0, "")
+	default:
+		s.Status = "expired"
+		answer(w, http.StatusOK, s.object(r))
+	}
+}
+
+func (s *Session) object(r *http.Request) object {
+	o := object{"id": s.ID, "status": s.Status, "payment_status": "unpaid", "metadata": metadataOf(s.Reservation)}
+	if s.customer != "" {
+		o["setup_intent"] = related(r, "setup_intent", object{
+			"id": "seti_" + s.ID, "status": "succeeded", "customer": s.customer, "payment_method": "pm_" + s.customer,
+		})
+	}
+	if s.charge != nil {
+		o["payment_intent"] = related(r, "payment_intent", s.charge.object())
+	}
+	if s.charge != nil && s.charge.Status == "succeeded" {
+		o["payment_status"] = "paid"
+	}
+	return o
+}
 
 // Session returns the session whose page is at url.
 func (p *Providers) Session(url string) Session {
@@ -45,17 +131,18 @@ func (p *Providers) Complete(url string, card Card) (returnURL string, err error
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	s := p.stripe.sessions[path.Base(url)]
-	if s == nil || !s.end("complete") {
+	if s == nil || s.Status != "open" {
 		return "", ErrEnded
 	}
-	if s.setup {
+	s.Status = "complete"
+	if s.Amount == 0 {
 		s.customer = "cus_" + rand.Text()
-		p.stripe.cards[s.customer] = card
+		p.stripe.customers[s.customer] = &customer{s.Account, card}
 		return s.returnURL, nil
 	}
-	s.charge = p.stripe.add(&Charge{Reservation: s.Reservation, Status: "succeeded", Amount: s.Amount, Currency: s.Currency})
-	if card == Slow {
-		s.charge.Status = "processing"
+	s.charge = p.stripe.add(s.payment)
+	if card != Slow {
+		p.stripe.capture(s.charge)
 	}
 	return s.returnURL, nil
 }
@@ -65,38 +152,9 @@ func (p *Providers) Clear(url string, paid bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	charge := p.stripe.sessions[path.Base(url)].charge
-	if charge.Status = "succeeded"; !paid {
+	if paid {
+		p.stripe.capture(charge)
+	} else {
 		charge.Status = "requires_payment_method"
 	}
-}
-
-// Notify sends a node a signed event about a session, such as completed or expired, whether or not that is so.
-func (p *Providers) Notify(ctx context.Context, node, url, event string) error {
-	session := p.Session(url)
-	about := object{"id": session.ID, "metadata": object{reservationKey: session.Reservation}}
-	body, err := json.Marshal(object{"id": "evt_" + session.ID, "type": "checkout.session." + event, "data": object{"object": about}})
-	if err != nil {
-		return err
-	}
-	now, mac := time.Now().Unix(), hmac.New(sha256.New, []byte(p.secret))
-	fmt.Fprintf(mac, "%d.%s", now, body)
-	return webhook(ctx, node+"/v1/stripe/events", "application/json", "Stripe-Signature", fmt.Sprintf("t=%d,v1=%x", now, mac.Sum(nil)), string(body))
-}
-
-// Charges returns every attempt to take money, oldest first.
-func (p *Providers) Charges() (charges []Charge) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, c := range p.stripe.charges {
-		charges = append(charges, *c)
-		charges[len(charges)-1].Refunds = slices.Clone(c.Refunds)
-	}
-	return charges
-}
-
-// ForgetKeys lets every idempotency key lapse, as a day does.
-func (p *Providers) ForgetKeys() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	clear(p.stripe.keys)
 }

@@ -21,7 +21,8 @@ func answer(w http.ResponseWriter, status int, body object) {
 
 // refuse answers in Twilio's form and in Stripe's at once.
 func refuse(w http.ResponseWriter, status, twilioCode int, stripeCode string) {
-	answer(w, status, object{"status": status, "code": twilioCode, "error": object{"type": "invalid_request_error", "code": stripeCode}})
+	stripeError := object{"type": "invalid_request_error", "code": stripeCode}
+	answer(w, status, object{"status": status, "code": twilioCode, "error": stripeError})
 }
 
 // webhook posts a signed body to a node, and fails unless that answers 2xx.
@@ -40,7 +41,8 @@ func webhook(ctx context.Context, url, contentType, header, signature, body stri
 		return err
 	}
 	defer response.Body.Close()
-	if problem, _ := io.ReadAll(response.Body); response.StatusCode/100 != 2 {
+	problem, _ := io.ReadAll(response.Body) // The status says enough without it.
+	if response.StatusCode/100 != 2 {
 		return fmt.Errorf("the webhook got %s: %s", response.Status, problem)
 	}
 	return nil

@@ -14,7 +14,9 @@ import (
 )
 
 func (p *Providers) newMailServer() *smtp.Server {
-	server := smtp.NewServer(smtp.BackendFunc(func(conn *smtp.Conn) (smtp.Session, error) { return &mailSession{p: p, conn: conn}, nil }))
+	server := smtp.NewServer(smtp.BackendFunc(func(conn *smtp.Conn) (smtp.Session, error) {
+		return &mailSession{p: p, conn: conn}, nil
+	}))
 	server.MaxMessageBytes, server.ErrorLog = 1<<20, log.New(io.Discard, "", 0)
 	return server
 }
@@ -64,7 +66,8 @@ func readMail(data io.Reader) (Message, error) {
 		return Message{}, err
 	}
 	m := Message{Channel: "mail", ID: parsed.Header.Get("Message-ID")}
-	if m.Subject, err = new(mime.WordDecoder).DecodeHeader(parsed.Header.Get("Subject")); err != nil {
+	m.Subject, err = new(mime.WordDecoder).DecodeHeader(parsed.Header.Get("Subject"))
+	if err != nil {
 		return m, err
 	}
 	read := func(from io.Reader) string {

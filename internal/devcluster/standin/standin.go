@@ -57,7 +57,7 @@ type Mishap int
 
 const (
 	None Mishap = iota
-	// Busy refuses the call for now, and Reject for good. Neither does anything.
+	// Busy refuses the call with a temporary error, and Reject with a permanent one. Neither carries it out.
 	Busy
 	Reject
 	// LoseAnswer carries the call out, and then hangs up.
@@ -101,17 +101,18 @@ func (p *Providers) Close() {
 	_ = p.smtp.Close()
 }
 
-// Env returns the settings that point a node at the stand-ins, and gives the
-// address that the cluster is to take for its public one.
+// Env returns the settings that point a node at the stand-ins, for a cluster whose public address is publicURL.
 func (p *Providers) Env(publicURL string) []string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.publicURL = publicURL
 	return []string{
 		"MAITRED_PUBLIC_URL=" + publicURL,
-		"MAITRED_TWILIO_URL=" + p.URL, "MAITRED_TWILIO_ACCOUNT=ACstandin", "MAITRED_TWILIO_TOKEN=" + p.secret, "MAITRED_TWILIO_FROM=" + ownNumber,
+		"MAITRED_TWILIO_URL=" + p.URL, "MAITRED_TWILIO_ACCOUNT=ACstandin",
+		"MAITRED_TWILIO_TOKEN=" + p.secret, "MAITRED_TWILIO_FROM=" + ownNumber,
 		"MAITRED_SMTP_URL=smtp://" + p.smtpAddress, "MAITRED_MAIL_FROM=Bookings <book@example.com>",
-		"MAITRED_STRIPE_URL=" + p.URL, "MAITRED_STRIPE_KEY=sk_test_" + p.secret, "MAITRED_STRIPE_WEBHOOK_SECRET=" + p.secret,
+		"MAITRED_STRIPE_URL=" + p.URL, "MAITRED_STRIPE_KEY=sk_test_" + p.secret,
+		"MAITRED_STRIPE_WEBHOOK_SECRET=" + p.secret, "MAITRED_STRIPE_CONNECT_WEBHOOK_SECRET=" + p.connectSecret(),
 	}
 }
 
@@ -123,7 +124,7 @@ func (p *Providers) EnvOf(nodes []string) []string {
 	return p.Env(nodes[0])
 }
 
-// Misbehave has choose decide the fate of each call, one at a time. Nil ends that.
+// Misbehave lets choose decide how each call goes wrong. It is never called concurrently. Nil ends the mishaps.
 func (p *Providers) Misbehave(choose func(Request) Mishap) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -146,7 +147,7 @@ func (p *Providers) Messages() []Message {
 	return slices.Clone(p.messages)
 }
 
-// accept needs mu.
+// accept keeps a message. The caller holds mu.
 func (p *Providers) accept(m Message) {
 	if len(p.messages) == maxMessages {
 		p.messages = slices.Delete(p.messages, 0, maxMessages/2)
@@ -177,7 +178,8 @@ func (p *Providers) api(channel string, handle http.HandlerFunc) http.HandlerFun
 		}
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		if handle(w, r); fate == LoseAnswer {
+		handle(w, r)
+		if fate == LoseAnswer {
 			panic(http.ErrAbortHandler)
 		}
 	}
