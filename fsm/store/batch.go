@@ -6,23 +6,24 @@ import (
 	"slices"
 )
 
-// Batch is writes in memory. Its rows lie in one array, which a later batch uses again.
+// Batch holds writes in memory. Their encoded rows share one buffer, which a later batch reuses.
 type Batch struct {
 	data   []byte
 	tables [tableCount]writes
 	count  int
-	// blocks holds what Commit hands to bbolt.
+	// blocks is the buffer for the values that Commit passes to bbolt.
 	blocks []byte
 }
 
-// writes are one table's. Most are appends, so those with the highest numbers are kept as a run.
+// writes holds one table's rows. Most writes are appends, so the consecutive rows from first
+// on are kept in the slice run, and only those with lower numbers in the map before.
 type writes struct {
 	first  uint64
 	run    []span
 	before map[uint64]span
 }
 
-// span is where a row lies in the data. An empty row is a deletion.
+// span is where a row lies in the batch's buffer. An empty row is a deletion.
 type span struct{ from, to int }
 
 func (b *Batch) size() int {
@@ -30,8 +31,8 @@ func (b *Batch) size() int {
 	return len(b.data) + b.count*rowOverheadBytes
 }
 
-// emptied returns a batch without writes. It has b's memory, unless a burst made that large.
-func (b *Batch) emptied() *Batch {
+// reset returns an empty batch. It reuses b's buffers, unless a burst of writes made them large.
+func (b *Batch) reset() *Batch {
 	const keptBytes = 16 << 20
 	if b == nil || b.size() > keptBytes {
 		return new(Batch)

@@ -31,10 +31,11 @@ func checksum(table Table, key, rows []byte) uint32 {
 	return crc32.Update(crc32.Update(uint32(table), castagnoli, key), castagnoli, rows)
 }
 
-// checked returns a stored value's rows and checksum.
-func checked(table Table, key, value []byte) (rows []byte, sum uint32) {
+// checkedRows splits a stored value into its rows and its checksum, and panics if they do not match.
+func checkedRows(table Table, key, value []byte) (rows []byte, sum uint32) {
 	if end := len(value) - crc32.Size; end > 0 {
-		if rows, sum = value[:end], binary.BigEndian.Uint32(value[end:]); sum == checksum(table, key, rows) {
+		rows, sum = value[:end], binary.BigEndian.Uint32(value[end:])
+		if sum == checksum(table, key, rows) {
 			return rows, sum
 		}
 	}
@@ -45,7 +46,7 @@ func decodeBlock(table Table, key, value []byte) (b block, sum uint32) {
 	if value == nil {
 		return b, 0
 	}
-	rest, sum := checked(table, key, value)
+	rest, sum := checkedRows(table, key, value)
 	for i := range b {
 		row, size := protowire.ConsumeBytes(rest)
 		b[i], rest = row, rest[size:]
@@ -110,7 +111,8 @@ func (batch *Batch) write(tx *bolt.Tx, table Table, seal *seal) error {
 		from := len(batch.blocks)
 		var sum uint32
 		batch.blocks, sum = b.encode(batch.blocks, table, key)
-		if seal.sum += uint64(sum) - uint64(oldSum); len(batch.blocks) == from {
+		seal.sum += uint64(sum) - uint64(oldSum)
+		if len(batch.blocks) == from {
 			return bucket.Delete(key)
 		}
 		return bucket.Put(key, batch.blocks[from:])
@@ -122,7 +124,8 @@ func (batch *Batch) write(tx *bolt.Tx, table Table, seal *seal) error {
 					return err
 				}
 			}
-			if key, b, oldSum = blockKey(number), (block{}), 0; bytes.Compare(key, last) <= 0 {
+			key, b, oldSum = blockKey(number), block{}, 0
+			if bytes.Compare(key, last) <= 0 {
 				b, oldSum = decodeBlock(table, key, bucket.Get(key))
 			}
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/maitred/maitred/fsm/failpoint"
 )
 
-// seal describes the file as a whole.
+// seal is the record that holds the file's format and a checksum of the whole file.
 type seal struct {
 	// sum adds up every block's checksum, which exposes a lost or outdated page.
 	sum uint64
@@ -30,7 +30,8 @@ func readSeal(tx *bolt.Tx) (seal, error) {
 		return seal{}, errors.New("this is not a maitred state file, or it is damaged")
 	}
 	if format := binary.BigEndian.Uint64(value); format != Format {
-		return seal{}, fmt.Errorf("the state file has format %d and this build reads format %d: it is damaged, or needs a newer maitred", format, Format)
+		return seal{}, fmt.Errorf("the state file has format %d and this build reads format %d: "+
+			"it is damaged, or needs a newer maitred", format, Format)
 	}
 	return seal{sum: binary.BigEndian.Uint64(value[8:])}, nil
 }
@@ -40,7 +41,8 @@ func (s seal) write(tx *bolt.Tx) error {
 	if err != nil {
 		return err
 	}
-	return bucket.Put([]byte(sealName), binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, Format), s.sum))
+	value := binary.BigEndian.AppendUint64(nil, Format)
+	return bucket.Put([]byte(sealName), binary.BigEndian.AppendUint64(value, s.sum))
 }
 
 func create(path string) error {

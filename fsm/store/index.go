@@ -11,11 +11,11 @@ type Index struct {
 // With ten million records, one lookup in 1,700 meets a false match.
 const shardBits = 10
 
-// spreader makes a number's high bits depend on all of it.
+// spreader is the multiplier of Fibonacci hashing: the product's high bits depend on all of the number.
 const spreader = 0x9e3779b97f4a7c15
 
 // shard is a hash table with linear probing. An entry is a number (40 bits)
-// and a tag, which also gives its place. Zero is a free place.
+// and a tag, which is part of the fingerprint and decides the home slot. Zero is an empty slot.
 type shard struct {
 	entries []uint64
 	used    int
@@ -31,10 +31,10 @@ func (s *shard) home(entry uint64) int {
 }
 
 func (s *shard) next(i int) int {
-	if i++; i == len(s.entries) {
+	if i+1 == len(s.entries) {
 		return 0
 	}
-	return i
+	return i + 1
 }
 
 // Add notes a record's number, which is not zero, under a fingerprint.
@@ -43,7 +43,8 @@ func (x *Index) Add(fingerprint, number uint64) {
 		x.shards = make([]shard, 1<<shardBits)
 	}
 	s, tag := x.locate(fingerprint)
-	if s.used++; 5*s.used > 4*len(s.entries) {
+	s.used++
+	if 5*s.used > 4*len(s.entries) {
 		s.resize()
 	}
 	s.place(number<<tagBits | tag)
@@ -87,7 +88,8 @@ func (x *Index) Remove(fingerprint, number uint64) {
 		}
 	}
 	s.entries[hole] = 0
-	if s.used--; 4*s.used+16 < len(s.entries) {
+	s.used--
+	if 4*s.used+16 < len(s.entries) {
 		s.resize()
 	}
 }
@@ -102,7 +104,7 @@ func (x *Index) locateUsed(fingerprint uint64) (*shard, uint64) {
 	return nil, 0
 }
 
-// Touch brings a fingerprint's place into the processor's cache. Its result means nothing.
+// Touch prefetches a fingerprint's slot. It returns a value only so that the compiler keeps the reads.
 func (x *Index) Touch(fingerprint uint64) int {
 	s, tag := x.locateUsed(fingerprint)
 	if s == nil {
@@ -113,7 +115,7 @@ func (x *Index) Touch(fingerprint uint64) int {
 	return int(s.entries[home] + s.entries[min(home+usualProbes, len(s.entries)-1)])
 }
 
-// Find reports whether confirm accepts one of the numbers under a fingerprint. It may be shown others too.
+// Find reports whether confirm accepts one of the numbers under a fingerprint. confirm also sees false matches.
 func (x *Index) Find(fingerprint uint64, confirm func(number uint64) bool) bool {
 	s, tag := x.locateUsed(fingerprint)
 	if s == nil {

@@ -7,7 +7,7 @@ import (
 )
 
 // Postings finds the records that share a key, in order of number. An entry takes
-// 8 bytes and a key none of its own, however many keys there are. Like Index, it holds
+// 8 bytes, and the keys themselves take no memory. Like Index, it holds
 // only fingerprints, so the caller confirms each match. The zero value is empty.
 type Postings struct {
 	// Each list ascends. An entry is a number (40 bits) and a tag.
@@ -28,7 +28,7 @@ func locate(key string) (list, tag uint64) {
 	return mixed >> (64 - listBits), mixed >> (64 - listBits - tagBits) & tagMask
 }
 
-// Add notes a record's number under a key. The empty key is none.
+// Add notes a record's number under a key. The empty key is ignored.
 func (p *Postings) Add(key string, number uint64) {
 	if key == "" {
 		return

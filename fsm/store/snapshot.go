@@ -92,8 +92,8 @@ func (s *Snapshot) Scan(table Table, record codec.Message) iter.Seq[uint64] {
 // Verify checks that every block is intact and can be found, and that none is missing.
 func (s *Snapshot) Verify() error { return s.verify(context.Background(), nil) }
 
-// Hash verifies the snapshot and hashes its records. Replicas at one index hash
-// alike, however their files are laid out.
+// Hash verifies the snapshot and hashes its records. Replicas at the same index
+// have the same hash, however their files are laid out.
 func (s *Snapshot) Hash(ctx context.Context) ([]byte, error) {
 	digest := sha256.New()
 	err := s.verify(ctx, digest)
@@ -130,7 +130,7 @@ func (s *Snapshot) verifyTable(ctx context.Context, table Table, digest hash.Has
 		if ctx.Err() != nil {
 			return 0, ctx.Err()
 		}
-		_, sum := checked(table, key, value)
+		_, sum := checkedRows(table, key, value)
 		total += uint64(sum)
 		// Walking in order ignores the keys in branch pages, which lookups depend on.
 		if len(bucket.Get(key)) != len(value) {

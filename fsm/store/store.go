@@ -52,13 +52,18 @@ const (
 	tableCount
 )
 
+// String is also the name of the table's bucket in the file, so it must not change.
 func (t Table) String() string {
-	return [...]string{"head", "venues", "reservations", "contacts", "events", "receipts", "outbox", "opt-outs", "tokens", "accounts", "sign-ins", "notes",
-		"traces", "pages", "packs", "files", "open chunks", "chunks", "directories", "retired ids", "totals", "paces", "sizes"}[t]
+	return [...]string{
+		"head", "venues", "reservations", "contacts", "events", "receipts", "outbox", "opt-outs",
+		"tokens", "accounts", "sign-ins", "notes",
+		"traces", "pages", "packs", "files", "open chunks", "chunks", "directories", "retired ids",
+		"totals", "paces", "sizes",
+	}[t]
 }
 
 // bucket is nil for a table that was never written, so a later release can add
-// tables without a migration. The seal exposes one that was lost.
+// tables without a migration. If a table is lost, the seal's sum no longer matches.
 func (t Table) bucket(tx *bolt.Tx) *bolt.Bucket { return tx.Bucket([]byte(t.String())) }
 
 // Store is the file and the writes that have not reached it.
@@ -69,7 +74,7 @@ type Store struct {
 	db *bolt.DB
 	// pending takes new writes. flushing, if any, is being committed.
 	pending, flushing *Batch
-	// spare is the last one flushed, kept for its memory.
+	// spare is the last batch that was flushed. The next one reuses its buffers.
 	spare *Batch
 	codec codec.Codec
 }
@@ -80,7 +85,8 @@ const mapSize = 64 << 30
 
 func openFile(path string, readOnly bool) (*bolt.DB, error) {
 	options := bolt.Options{Timeout: time.Second, NoFreelistSync: true, FreelistType: bolt.FreelistMapType, NoStatistics: true}
-	if options.ReadOnly = readOnly; readOnly {
+	options.ReadOnly = readOnly
+	if readOnly {
 		options.MmapFlags = mapFlags
 	} else {
 		options.InitialMmapSize = mapSize
@@ -99,7 +105,7 @@ func Open(path string) (*Store, error) {
 			return nil, err
 		}
 	}
-	// Opening for writing walks the pages, and damage there would panic out of reach.
+	// Check first: opening for writing walks the pages on a goroutine of bbolt's, whose panic cannot be recovered.
 	check := func(file *Snapshot) error {
 		if err := file.Verify(); err != nil {
 			return err
@@ -155,11 +161,11 @@ func (s *Store) Get(table Table, number uint64, record codec.Message) bool {
 // Backlog returns about how many bytes wait for a flush.
 func (s *Store) Backlog() int { return s.pending.size() }
 
-// Cut starts a flush of everything written so far. Commit and Settle follow.
+// Cut starts a flush: it sets aside everything written so far. Call Commit and then Settle.
 func (s *Store) Cut() *Batch {
-	s.flushing, s.pending, s.spare = s.pending, s.spare.emptied(), nil
+	s.flushing, s.pending, s.spare = s.pending, s.spare.reset(), nil
 	return s.flushing
 }
 
-// Settle ends a flush: the file now answers for the batch.
+// Settle ends a flush. From now on, reads find the batch's records in the file.
 func (s *Store) Settle() { s.flushing, s.spare = nil, s.flushing }
