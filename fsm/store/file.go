@@ -11,6 +11,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/maitred/maitred/fsm/failpoint"
+	"github.com/maitred/maitred/fsm/store/boltfile"
 )
 
 // seal is the record that holds the file's format and a checksum of the whole file.
@@ -27,7 +28,7 @@ func readSeal(tx *bolt.Tx) (seal, error) {
 		value = bucket.Get([]byte(sealName))
 	}
 	if len(value) < 16 {
-		return seal{}, errors.New("this is not a maitred state file, or it is damaged")
+		return seal{}, fmt.Errorf("%w, or this is not a maitred state file", ErrDamaged)
 	}
 	if format := binary.BigEndian.Uint64(value); format != Format {
 		return seal{}, fmt.Errorf("the state file has format %d and this build reads format %d: "+
@@ -56,7 +57,7 @@ func build(path string, fill func(*bolt.DB) error) error {
 	if err := os.Remove(temporary); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	db, err := openFile(temporary, false)
+	db, err := openFile(temporary, false, new(boltfile.Handle))
 	if err != nil {
 		return err
 	}

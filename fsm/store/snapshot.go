@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
@@ -10,34 +11,50 @@ import (
 	"io"
 	"iter"
 	"runtime/debug"
+	"sync/atomic"
 
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/store/boltfile"
 )
 
 // Snapshot is the file as one flush left it. It keeps old pages from being
 // reused, so close it soon.
 type Snapshot struct {
-	tx *bolt.Tx
+	tx   *bolt.Tx
+	file io.ReaderAt
+	// open is the store's count of open snapshots. It is nil for a file that is only inspected.
+	open *atomic.Int64
 }
 
 // Snapshot opens the file as it stands, without the writes that wait for a flush.
 func (s *Store) Snapshot() (*Snapshot, error) {
+	s.snapshots.Add(1)
 	tx, err := s.db.Begin(false)
-	return &Snapshot{tx}, err
+	if err != nil {
+		s.snapshots.Add(-1)
+		return nil, err
+	}
+	return &Snapshot{tx: tx, file: s.file, open: &s.snapshots}, nil
 }
 
 // Inspect reads a file that no node has open.
 func Inspect(path string, read func(*Snapshot) error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer Recover(&err)
-	db, err := openFile(path, true)
+	if err := boltfile.Check(path); errors.Is(err, boltfile.ErrUnusable) {
+		return fmt.Errorf("%w: %v", ErrDamaged, err)
+	} else if err != nil {
+		return err
+	}
+	var file boltfile.Handle
+	db, err := openFile(path, true, &file)
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	return db.View(func(tx *bolt.Tx) error { return read(&Snapshot{tx}) })
+	return db.View(func(tx *bolt.Tx) error { return read(&Snapshot{tx: tx, file: file}) })
 }
 
 // ErrDamaged is a state that cannot be trusted. The node must stop.
@@ -51,17 +68,59 @@ func Recover(err *error) {
 }
 
 // Close may be called more than once.
-func (s *Snapshot) Close() { _ = s.tx.Rollback() }
+func (s *Snapshot) Close() {
+	err := s.tx.Rollback()
+	if err == nil && s.open != nil {
+		s.open.Add(-1)
+	}
+}
 
 // Size returns how many bytes WriteTo writes.
 func (s *Snapshot) Size() int64 { return s.tx.Size() }
 
-// WriteTo writes a copy of the file.
-func (s *Snapshot) WriteTo(w io.Writer) (int64, error) { return s.tx.WriteTo(w) }
+// WriteTo writes a copy of the file, with zeros in place of its free pages. Those hold deleted records.
+func (s *Snapshot) WriteTo(w io.Writer) (int64, error) {
+	layout, err := s.layout()
+	if err != nil {
+		return 0, err
+	}
+	return s.tx.WriteTo(layout.WithoutFreePages(w))
+}
+
+func (s *Snapshot) layout() (*boltfile.Layout, error) {
+	pageSize := int64(s.tx.DB().Info().PageSize)
+	root := int64(s.tx.Cursor().Bucket().Root())
+	return boltfile.ReadLayout(s.file, boltfile.Tree{PageSize: pageSize, Root: root, Pages: s.Size() / pageSize})
+}
+
+// checkPages refuses a verified file whose pages overlap, as they do after damage to a page's
+// length, or whose tables are out of order. bbolt would panic when it opened that for writing.
+func (s *Snapshot) checkPages() error {
+	var previous []byte
+	tables := s.tx.Cursor()
+	for name, _ := tables.First(); name != nil; name, _ = tables.Next() {
+		if s.tx.Bucket(name) == nil || bytes.Compare(name, previous) <= 0 {
+			return fmt.Errorf("%w: its list of tables is out of order", ErrDamaged)
+		}
+		previous = name
+	}
+	layout, err := s.layout()
+	if err == nil {
+		err = layout.CheckOverlaps()
+	}
+	if errors.Is(err, boltfile.ErrMalformed) {
+		return fmt.Errorf("%w: %v", ErrDamaged, err)
+	}
+	return err
+}
 
 // Get reads a record, and reports whether there is one.
 func (s *Snapshot) Get(table Table, number uint64, record codec.Message) bool {
-	bucket, key := table.bucket(s.tx), blockKey(number)
+	return get(s.tx, table, number, record)
+}
+
+func get(tx *bolt.Tx, table Table, number uint64, record codec.Message) bool {
+	bucket, key := table.bucket(tx), blockKey(number)
 	if bucket == nil {
 		return false
 	}

@@ -11,11 +11,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"sync/atomic"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/store/boltfile"
 )
 
 // Format is the version of the file's layout.
@@ -49,6 +51,8 @@ const (
 	Totals
 	Paces
 	Sizes
+	// Journal lists revocations and erasures, for a restore to repeat.
+	Journal
 	tableCount
 )
 
@@ -59,6 +63,7 @@ func (t Table) String() string {
 		"tokens", "accounts", "sign-ins", "notes",
 		"traces", "pages", "packs", "files", "open chunks", "chunks", "directories", "retired ids",
 		"totals", "paces", "sizes",
+		"journal",
 	}[t]
 }
 
@@ -71,7 +76,10 @@ func (t Table) bucket(tx *bolt.Tx) *bolt.Bucket { return tx.Bucket([]byte(t.Stri
 // Put, Delete, Cut and Settle need the caller's exclusive lock, and Get its
 // shared one. Commit needs neither.
 type Store struct {
-	db *bolt.DB
+	db   *bolt.DB
+	file boltfile.Handle
+	// snapshots counts those that are open.
+	snapshots atomic.Int64
 	// pending takes new writes. flushing, if any, is being committed.
 	pending, flushing *Batch
 	// spare is the last batch that was flushed. The next one reuses its buffers.
@@ -83,9 +91,9 @@ type Store struct {
 // waits for every reader, such as a snapshot that is being sent.
 const mapSize = 64 << 30
 
-func openFile(path string, readOnly bool) (*bolt.DB, error) {
+func openFile(path string, readOnly bool, file *boltfile.Handle) (*bolt.DB, error) {
 	options := bolt.Options{Timeout: time.Second, NoFreelistSync: true, FreelistType: bolt.FreelistMapType, NoStatistics: true}
-	options.ReadOnly = readOnly
+	options.ReadOnly, options.OpenFile = readOnly, file.Open
 	if readOnly {
 		options.MmapFlags = mapFlags
 	} else {
@@ -120,11 +128,13 @@ func Open(path string) (*Store, error) {
 
 // Reopen is Open without the check, for a file that has just passed it.
 func Reopen(path string) (*Store, error) {
-	db, err := openFile(path, false)
+	s := &Store{pending: &Batch{}}
+	db, err := openFile(path, false, &s.file)
 	if err != nil {
 		return nil, err
 	}
-	return &Store{db: db, pending: &Batch{}}, nil
+	s.db = db
+	return s, nil
 }
 
 // Close waits for open snapshots, and drops the writes that were not flushed.
@@ -150,12 +160,12 @@ func (s *Store) Get(table Table, number uint64, record codec.Message) bool {
 			return decodeRow(new(codec.Codec), table, number, row, record)
 		}
 	}
-	snapshot, err := s.Snapshot()
+	tx, err := s.db.Begin(false)
 	if err != nil {
 		panic(err)
 	}
-	defer snapshot.Close()
-	return snapshot.Get(table, number, record)
+	defer tx.Rollback()
+	return get(tx, table, number, record)
 }
 
 // Backlog returns about how many bytes wait for a flush.

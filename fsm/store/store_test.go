@@ -17,6 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/store/boltfile"
 )
 
 type text string
@@ -243,7 +244,7 @@ func TestOpenRefusesAFileThatWasTamperedWith(t *testing.T) {
 		}, "newer maitred"},
 	} {
 		path := fill(t, filepath.Join(t.TempDir(), "state.db"), map[uint64]text{1: "a", 100: "b"})
-		db, err := openFile(path, false)
+		db, err := openFile(path, false, new(boltfile.Handle))
 		must(t, err)
 		must(t, errors.Join(db.Update(c.tamper), db.Close()))
 		if _, err := Open(path); err == nil || !strings.Contains(err.Error(), c.want) {
@@ -253,11 +254,12 @@ func TestOpenRefusesAFileThatWasTamperedWith(t *testing.T) {
 }
 
 func TestOpenRefusesAFileThatWasCutShort(t *testing.T) {
-	for _, pages := range []int{0, 1, 2, 5} {
+	page := os.Getpagesize()
+	for size, want := range map[int]string{0: "is empty", 10: "no header", page: "cut to", 2 * page: "cut to", 5 * page: "cut to"} {
 		path := fill(t, filepath.Join(t.TempDir(), "state.db"), manyPages())
-		must(t, os.Truncate(path, int64(pages*os.Getpagesize())))
-		if _, err := Open(path); err == nil {
-			t.Errorf("a file cut to %d pages opened", pages)
+		must(t, os.Truncate(path, int64(size)))
+		if _, err := Open(path); !errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), want) {
+			t.Errorf("a file cut to %d bytes gave %v, want a mention of %q", size, err, want)
 		}
 	}
 }
