@@ -20,6 +20,7 @@ const (
 	KindTime                     // Number is Unix seconds, and Scale the zone's offset in seconds.
 	KindMoney                    // Number is minor units, and Text the currency's code.
 	KindDuration                 // Number counts a TimeUnit, which is in Scale.
+	KindPhrase                   // Text is the key of a phrase in the catalogue.
 )
 
 // Arg is one argument of a refusal. It describes itself, so a stored refusal can be put

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"math"
 	"net/mail"
 	"net/url"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // MaxHorizonDays is how far ahead any venue may sell.
@@ -39,7 +41,7 @@ func (c *Check) Fail(format string, args ...any) { c.Note(Invalid(format, args..
 // Number returns a value that must lie from low to high.
 func (c *Check) Number(field string, value, low, high int) int {
 	if value < low || value > high {
-		c.Fail("%s must be from %d to %d", field, low, high)
+		c.Note(reason.OutOfRange(field, low, high))
 	}
 	return value
 }
@@ -52,17 +54,34 @@ func (c *Check) Optional(field string, value *int, otherwise, low, high int) int
 	return c.Number(field, *value, low, high)
 }
 
+// Duration is Number for a length of time.
+func (c *Check) Duration(field string, value, low, high int, unit refusal.TimeUnit) int {
+	if value < low || value > high {
+		inUnit := func(count int) refusal.Duration { return refusal.Duration{Count: count, Unit: unit} }
+		c.Note(reason.DurationOutOfRange(field, inUnit(low), inUnit(high)))
+	}
+	return value
+}
+
+// OptionalDuration is Duration for a field that has a default.
+func (c *Check) OptionalDuration(field string, value *int, otherwise, low, high int, unit refusal.TimeUnit) int {
+	if value == nil {
+		return otherwise
+	}
+	return c.Duration(field, *value, low, high, unit)
+}
+
 // Count checks the length of a list.
 func (c *Check) Count(field string, length, most int) {
 	if length > most {
-		c.Fail("%s may have at most %d entries", field, most)
+		c.Note(reason.TooManyEntries(field, most))
 	}
 }
 
 // Text returns one line that may be empty, without the space around it.
 func (c *Check) Text(field, value string, most int) string {
 	if value = c.Paragraphs(field, value, most); strings.ContainsAny(value, "\r\n\t") {
-		c.Fail("%s must be one line, without tabs", field)
+		c.Note(reason.NotOneLine(field))
 	}
 	return value
 }
@@ -70,10 +89,10 @@ func (c *Check) Text(field, value string, most int) string {
 // Paragraphs is Text that may have several lines.
 func (c *Check) Paragraphs(field, value string, most int) string {
 	if utf8.RuneCountInString(value) > most {
-		c.Fail("%s may have at most %d characters", field, most)
+		c.Note(reason.TooLong(field, most))
 	}
 	if strings.ContainsFunc(value, func(r rune) bool { return unicode.IsControl(r) && r != '\r' && r != '\n' && r != '\t' }) {
-		c.Fail("%s may not contain control characters", field)
+		c.Note(reason.ControlCharacters(field))
 	}
 	return strings.TrimSpace(value)
 }
@@ -81,7 +100,7 @@ func (c *Check) Paragraphs(field, value string, most int) string {
 // Name is Text that is required.
 func (c *Check) Name(field, value string, most int) string {
 	if value = c.Text(field, value, most); value == "" {
-		c.Fail("%s is required", field)
+		c.Note(reason.Required(field))
 	}
 	return value
 }
@@ -92,14 +111,14 @@ func (c *Check) ID(field, id string) {
 		return !(r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || r == '_' || r == '-')
 	}
 	if id == "" || len(id) > 64 || strings.ContainsFunc(id, foreign) {
-		c.Fail("%s must be 1 to 64 letters, digits, _ or -", field)
+		c.Note(reason.MalformedID(field))
 	}
 }
 
 // Degrees returns a latitude or longitude that is required.
 func (c *Check) Degrees(field string, value *float64, most float64) float64 {
-	if value == nil || !(*value >= -most && *value <= most) {
-		c.Fail("%s must be a number from %g to %g", field, -most, most)
+	if value == nil || !(math.Abs(*value) <= most) {
+		c.Note(reason.NotDegrees(field, -int(most), int(most)))
 		return 0
 	}
 	return *value
@@ -138,7 +157,7 @@ func (c *Check) Source(name string) booking.Source {
 			return source
 		}
 	}
-	c.Fail("source must be online, phone or walk_in")
+	c.Note(reason.NotOneOf("source", []string{"online", "phone", "walk_in"}))
 	return booking.Online
 }
 
@@ -157,7 +176,7 @@ func (c *Check) Contact(contact booking.Contact, details wire.Details) booking.C
 	contact.Phone = c.Text("guest.phone", details.Guest.Phone, 40)
 	contact.Email = c.email("guest.email", details.Guest.Email)
 	if contact.Phone != "" && (len(Digits(contact.Phone)) < 4 || strings.Trim(contact.Phone, "0123456789+-()./ x#") != "") {
-		c.Fail("guest.phone must be a phone number, such as +12025550143")
+		c.Note(reason.NotPhone("guest.phone"))
 	}
 	return contact
 }
@@ -166,7 +185,7 @@ func (c *Check) Contact(contact booking.Contact, details wire.Details) booking.C
 func (c *Check) ImageURL(text string) string {
 	text = c.Text("image_url", text, 1000)
 	if address, err := url.Parse(text); text != "" && (err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http") {
-		c.Fail("image_url must be an https or http address")
+		c.Note(reason.NotWebAddress("image_url"))
 	}
 	return text
 }
@@ -174,7 +193,7 @@ func (c *Check) ImageURL(text string) string {
 func (c *Check) email(field, text string) string {
 	if text = c.Text(field, text, 254); text != "" {
 		if address, err := mail.ParseAddress(text); err != nil || address.Address != text {
-			c.Fail("%s must be an address, such as ana@example.com", field)
+			c.Note(reason.NotEmail(field))
 		}
 	}
 	return text

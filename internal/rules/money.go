@@ -7,6 +7,8 @@ import (
 	"github.com/bojanz/currency"
 
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // FormatMoney writes minor units for people, as USD 30.00 or JPY 3,000.
@@ -29,10 +31,22 @@ func DecimalMoney(amount int64, code string) string {
 	return money.Number()
 }
 
-// Currency checks a currency's code.
-func (c *Check) Currency(code string) {
+// Amount is Number for minor units of a currency.
+func (c *Check) Amount(field string, value, low, high int64, code string) int64 {
+	if value < low || value > high {
+		inCurrency := func(minor int64) refusal.Money { return refusal.Money{Minor: minor, Currency: code} }
+		c.Note(reason.AmountOutOfRange(field, inCurrency(low), inCurrency(high)))
+	}
+	return value
+}
+
+// Currency checks the code in a request's field "currency".
+func (c *Check) Currency(code string) { c.CurrencyIn("currency", code) }
+
+// CurrencyIn checks a currency's code.
+func (c *Check) CurrencyIn(field, code string) {
 	if code == "" || !currency.IsValid(code) {
-		c.Fail("currency must be an ISO 4217 code, such as EUR")
+		c.Note(reason.NotCurrency(field))
 	}
 }
 

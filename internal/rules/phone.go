@@ -9,6 +9,7 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // countries has a line for each country: its code, then its time zones.
@@ -61,12 +62,12 @@ func canonical(text string) bool {
 // Address returns the one address that a request gives. Its refusals never quote it.
 func (c *Check) Address(given wire.Address, timeZone string) string {
 	if (given.Phone == "") == (given.Email == "") {
-		c.Fail("give phone or email, and not both")
+		c.Note(reason.PhoneOrEmail())
 	}
 	contact := booking.Contact{Email: c.email("email", given.Email)}
 	if given.Phone != "" {
 		if contact.Phone, _ = Phone(c.Text("phone", given.Phone, 40), timeZone); contact.Number() == "" {
-			c.Fail("phone must be a whole number with its country code, such as +12025550143")
+			c.Note(reason.PhoneNeedsCountry("phone"))
 		}
 	}
 	return contact.Address()

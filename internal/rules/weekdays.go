@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 	"strings"
+
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // weekdayNames begins with Thursday, as days since 1970 do.
@@ -14,7 +16,7 @@ func (c *Check) Weekdays(field string, names []string) (weekdays []int) {
 	for _, name := range names {
 		weekday := slices.IndexFunc(weekdayNames(), func(known string) bool { return strings.EqualFold(known, name) })
 		if weekdays = append(weekdays, weekday); weekday < 0 {
-			c.Fail("%s are Mo, Tu, We, Th, Fr, Sa and Su", field)
+			c.Note(reason.NotWeekdays(field))
 		}
 	}
 	return weekdays

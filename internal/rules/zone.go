@@ -15,6 +15,7 @@ import (
 
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // DaySeconds is the length of a day on a wall clock.
@@ -44,7 +45,7 @@ func (zs *Zones) Load(name string) (Zone, *refusal.Refusal) {
 			return zone.(Zone), nil
 		}
 	}
-	return Zone{}, Invalid("time_zone %.64q is not an IANA name such as America/New_York", name)
+	return Zone{}, reason.NotTimeZone("time_zone", name)
 }
 
 // Offset returns how many seconds the zone's clock is ahead of UTC at an instant.
@@ -86,6 +87,11 @@ func (z Zone) Format(instant int64) string {
 	return string(z.AppendFormat(make([]byte, 0, 32), instant))
 }
 
+// Time returns an instant as a refusal's argument.
+func (z Zone) Time(instant int64) refusal.Time {
+	return refusal.Time{Unix: instant, OffsetSeconds: int32(z.Offset(instant))}
+}
+
 // AppendFormat is Format into a buffer. UTC is +00:00, so every instant has one length.
 func (z Zone) AppendFormat(text []byte, instant int64) []byte {
 	text = time.Unix(instant, 0).In(z.period(instant).fixed).AppendFormat(text, time.RFC3339)
@@ -114,7 +120,7 @@ func ParseMoment(field, text string) (Moment, *refusal.Refusal) {
 	}
 	t, err := time.Parse(layout, text)
 	if err != nil || t.Nanosecond() != 0 || !inYears(t) {
-		return Moment{}, Invalid("%s must be a time from %d to %d, such as 2027-01-08T20:00 or 2027-01-08T20:00:00-05:00 (in a URL, write + as %%2B)", field, firstYear, lastYear)
+		return Moment{}, reason.NotTime(field, firstYear, lastYear)
 	}
 	return Moment{t.Unix(), wall}, nil
 }
@@ -127,9 +133,9 @@ func (m Moment) Instant(z Zone) (int64, *refusal.Refusal) {
 	first, times := z.resolve(m.seconds)
 	switch times {
 	case 0:
-		return 0, refusal.New(refusal.SkippedTime, "a clock change skips that time in %s; the clocks go on from %s", z.location, z.Format(first))
+		return 0, reason.SkippedTime(z.location.String(), z.Time(first))
 	case 2:
-		return 0, refusal.New(refusal.RepeatedTime, "a clock change repeats that time in %s; give its offset, as in %s", z.location, z.Format(first))
+		return 0, reason.RepeatedTime(z.location.String(), z.Time(first))
 	}
 	return first, nil
 }
@@ -151,7 +157,7 @@ func inYears(t time.Time) bool { return t.Year() >= firstYear && t.Year() <= las
 func ParseDay(field, text string) (venue.Day, *refusal.Refusal) {
 	t, err := time.Parse(time.DateOnly, text)
 	if err != nil || !inYears(t) {
-		return 0, Invalid("%s must be a date from %d to %d, such as 2027-01-08", field, firstYear, lastYear)
+		return 0, reason.NotDate(field, firstYear, lastYear)
 	}
 	return venue.Day(t.Unix() / DaySeconds), nil
 }

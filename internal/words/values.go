@@ -20,6 +20,8 @@ func (c *catalogue) valueForPrograms(arg refusal.Arg) any {
 		return strconv.FormatInt(arg.Number, 10)
 	case refusal.KindQuoted:
 		return strconv.Quote(arg.Text)
+	case refusal.KindPhrase:
+		return c.term(arg.Text)
 	case refusal.KindChoices:
 		return c.either(strings.Split(arg.Text, ","))
 	case refusal.KindDay:
@@ -40,7 +42,7 @@ func (c *catalogue) valueForPeople(arg refusal.Arg, formLabel func(field string)
 		return "“" + arg.Text + "”"
 	case refusal.KindField:
 		return c.label(arg.Text, formLabel)
-	case refusal.KindTerm:
+	case refusal.KindTerm, refusal.KindPhrase:
 		return c.term(arg.Text)
 	case refusal.KindChoices:
 		terms := strings.Split(arg.Text, ",")

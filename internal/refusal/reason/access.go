@@ -13,4 +13,6 @@ var (
 	WrongCode             = declare1("wrong_code", refusal.WrongCode, number("GuessesLeft"))
 	PrincipalHasRole      = declare1("principal_has_role", refusal.Exists, term("Role"))
 	TooManyTokensIssued   = declare1("too_many_tokens_issued", refusal.Forbidden, number("Most"))
+	PhoneOrEmail          = declare("phone_or_email", refusal.Invalid)
+	PhoneNeedsCountry     = declare1("phone_needs_country", refusal.Invalid, field("Field"))
 )

@@ -59,6 +59,16 @@ func declare3[A, B, C any](
 	return refuse
 }
 
+func declare4[A, B, C, D any](
+	name string, code refusal.Code, a param[A], b param[B], c param[C], d param[D],
+) func(A, B, C, D) *refusal.Refusal {
+	refuse := func(first A, second B, third C, fourth D) *refusal.Refusal {
+		return build(name, code, a.arg(first), b.arg(second), c.arg(third), d.arg(fourth))
+	}
+	examples = append(examples, refuse(a.example, b.example, c.example, d.example))
+	return refuse
+}
+
 // param is a reason's parameter, which takes a T.
 type param[T any] struct {
 	arg     func(T) refusal.Arg
@@ -85,6 +95,9 @@ func field(name string) param[string] { return textual(name, refusal.KindField, 
 
 // term is one of the API's values, such as a status. People read the catalogue's word for it.
 func term(name string) param[string] { return textual(name, refusal.KindTerm, "no_show") }
+
+// phrase is a term that is no value of the API, so that programs too read the catalogue's words for it.
+func phrase(name string) param[string] { return textual(name, refusal.KindPhrase, "hours_month") }
 
 // quoted is text that the caller sent, cut to a number of characters. It is never a guest's detail.
 func quoted(name string, most int) param[string] {

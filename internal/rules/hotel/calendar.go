@@ -9,6 +9,7 @@ import (
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -29,7 +30,7 @@ func limit(room *venue.Room, n venue.Night) int32   { return inOrder(room, n) + 
 func ParseRange(c *rules.Check, fromText, toText string) (from, to venue.Day) {
 	from, to = c.Day("from", fromText), c.Day("to", toText)
 	if to <= from || to-from > rules.MaxHorizonDays+1 {
-		c.Fail("to is excluded, and must be 1 to %d days after from", rules.MaxHorizonDays+1)
+		c.Note(reason.RangeOfDays(rules.MaxHorizonDays + 1))
 	}
 	return from, to
 }
@@ -68,13 +69,13 @@ func ParseEdit(given *wire.CalendarEdit) (Edit, *refusal.Refusal) {
 	var c rules.Check
 	edit := Edit{given: given}
 	edit.From, edit.To = ParseRange(&c, given.From, given.To)
-	if given.Weekdays != nil {
-		c.Number("the number of weekdays", len(given.Weekdays), 1, 7)
+	if given.Weekdays != nil && (len(given.Weekdays) < 1 || len(given.Weekdays) > 7) {
+		c.Note(reason.WeekdaysCount())
 	}
 	edit.weekdays = c.Weekdays("weekdays", given.Weekdays)
 	if given.Price != nil {
 		if c.Number("price", int(*given.Price), 0, MaxPrice); given.ClearPrice {
-			c.Fail("give price or clear_price, not both")
+			c.Note(reason.NotBoth("price", "clear_price"))
 		}
 	}
 	c.Optional("min_stay", given.MinStay, 0, 0, booking.MaxNights)
@@ -91,14 +92,14 @@ const keptNights = booking.MaxNights
 func (e Edit) Apply(room *venue.Room, today venue.Day) (calendar []venue.Season, refused *refusal.Refusal) {
 	first, end := today-keptNights, today+rules.MaxHorizonDays+2
 	if e.From < first || e.To > end {
-		return nil, rules.Invalid("a calendar holds the nights from %s to %s", rules.FormatDay(first), rules.FormatDay(end-1))
+		return nil, reason.OutsideCalendar(first, end-1)
 	}
 	for day := first; day < end; day++ {
 		n := night(room, day)
 		if day >= e.From && day < e.To && (e.weekdays == nil || slices.Contains(e.weekdays, int(day%7))) {
 			e.set(&n)
 			if n.MaxStay != 0 && n.MinStay > n.MaxStay {
-				return nil, rules.Invalid("on %s min_stay would be above max_stay", rules.FormatDay(day))
+				return nil, reason.MinStayAboveMax(day)
 			}
 		}
 		if last := len(calendar) - 1; last >= 0 && calendar[last].To == day && calendar[last].Night == n {

@@ -9,6 +9,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -25,7 +26,7 @@ const (
 func Parse(doc *wire.Hotel, zones *rules.Zones) (*venue.Venue, *refusal.Refusal) {
 	var c rules.Check
 	v := c.Venue(doc.Name, doc.Address, doc.City, doc.Lat, doc.Lng, doc.TimeZone)
-	v.HorizonDays = c.Optional("horizon_days", doc.HorizonDays, 500, 0, rules.MaxHorizonDays)
+	v.HorizonDays = c.OptionalDuration("horizon_days", doc.HorizonDays, 500, 0, rules.MaxHorizonDays, refusal.Days)
 	_, refused := zones.Load(v.TimeZone)
 	c.Note(refused)
 	c.Currency(doc.Currency)
@@ -33,10 +34,10 @@ func Parse(doc *wire.Hotel, zones *rules.Zones) (*venue.Venue, *refusal.Refusal)
 		Version: 1, Currency: doc.Currency, Prepay: doc.Prepay,
 		Description:     c.Paragraphs("description", doc.Description, 5000),
 		ImageURL:        c.ImageURL(doc.ImageURL),
-		HoldSeconds:     c.Optional("hold_seconds", doc.HoldSeconds, 300, 1, rules.DaySeconds),
+		HoldSeconds:     c.OptionalDuration("hold_seconds", doc.HoldSeconds, 300, 1, rules.DaySeconds, refusal.Seconds),
 		CheckIn:         clockMinutes(&c, "check_in", cmp.Or(doc.CheckIn, "15:00")),
 		CheckOut:        clockMinutes(&c, "check_out", cmp.Or(doc.CheckOut, "11:00")),
-		FreeCancelHours: c.Optional("free_cancel_hours", doc.FreeCancelHours, 24, 0, rules.MaxHorizonDays*24),
+		FreeCancelHours: c.OptionalDuration("free_cancel_hours", doc.FreeCancelHours, 24, 0, rules.MaxHorizonDays*24, refusal.Hours),
 	}
 	return &v, c.Refusal
 }
@@ -44,7 +45,7 @@ func Parse(doc *wire.Hotel, zones *rules.Zones) (*venue.Venue, *refusal.Refusal)
 func clockMinutes(c *rules.Check, field, text string) int {
 	t, err := time.Parse("15:04", text)
 	if err != nil {
-		c.Fail("%s must be a time of day, such as 15:00", field)
+		c.Note(reason.NotTimeOfDay(field))
 	}
 	return t.Hour()*60 + t.Minute()
 }
@@ -64,7 +65,7 @@ func Document(v *venue.Venue) wire.Hotel {
 // ParseRoom checks a room type's document.
 func ParseRoom(doc *wire.Room) (venue.Room, *refusal.Refusal) {
 	if doc.Quantity == nil || doc.PriceMin == nil || doc.PriceMax == nil {
-		return venue.Room{}, rules.Invalid("a room needs quantity, price_min and price_max")
+		return venue.Room{}, reason.RoomIncomplete()
 	}
 	var c rules.Check
 	room := venue.Room{
@@ -94,7 +95,7 @@ func Room(v *venue.Venue, id string) (*venue.Room, *refusal.Refusal) {
 	if i := slices.IndexFunc(v.Hotel.Rooms, func(room venue.Room) bool { return room.ID == id }); i >= 0 {
 		return &v.Hotel.Rooms[i], nil
 	}
-	return nil, refusal.New(refusal.NotFound, "this hotel has no room type with that ID")
+	return nil, reason.NoSuchRoom()
 }
 
 // Editable returns a copy of a hotel whose rooms can be changed.
@@ -108,10 +109,10 @@ func Editable(v *venue.Venue) venue.Venue {
 // AddRoom adds a room type to an Editable hotel.
 func AddRoom(v *venue.Venue, id string, room venue.Room) *refusal.Refusal {
 	if taken, _ := Room(v, id); taken != nil {
-		return refusal.New(refusal.Exists, "this hotel has a room type with that ID already")
+		return reason.RoomIDTaken()
 	}
 	if len(v.Hotel.Rooms) == maxRoomTypes {
-		return rules.Invalid("a hotel may have at most %d room types", maxRoomTypes)
+		return reason.TooManyRoomTypes(maxRoomTypes)
 	}
 	v.Hotel.LastRoom++
 	room.ID, room.Number, room.Version = id, v.Hotel.LastRoom, 1

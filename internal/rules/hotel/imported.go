@@ -8,6 +8,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -38,12 +39,12 @@ func (r *Rules) agreedTerms(c *rules.Check, given *wire.ImportedStay, today venu
 	nights := Nights{c.Day("start_date", given.StartDate), c.Day("end_date", given.EndDate)}
 	qty, party := c.Optional("qty", given.Qty, 1, 1, MaxQty), c.Number("party", given.Party, 0, MaxGuests)
 	if c.Note(nights.Check()); nights.To > today+rules.MaxHorizonDays+1 {
-		c.Fail("end_date is more than %d days ahead", rules.MaxHorizonDays+1)
+		c.Note(reason.EndsTooFarAhead(rules.MaxHorizonDays + 1))
 	}
 	if given.Total == nil {
-		c.Fail("total is required")
+		c.Note(reason.Required("total"))
 	} else {
-		c.Number("total", int(*given.Total), 0, MaxPrice*qty*int(nights.To-nights.From))
+		c.Amount("total", *given.Total, 0, MaxPrice*int64(qty)*int64(nights.To-nights.From), r.Venue.Hotel.Currency)
 	}
 	room, refusal := Room(r.Venue, given.RoomID)
 	if c.Note(refusal); c.Refusal != nil {
@@ -81,11 +82,11 @@ func (r *Rules) statusNow(c *rules.Check, given string, terms *booking.Terms, no
 	status, known := booking.ParseStatus(cmp.Or(given, booking.Booked.String()))
 	switch today := r.Zone.Day(now); {
 	case !known || status == booking.Reserved || status == booking.Waiting:
-		c.Fail("status must be booked, confirmed, arrived, completed, cancelled or no_show")
+		c.Note(reason.NotOneOf("status", []string{"booked", "confirmed", "arrived", "completed", "cancelled", "no_show"}))
 	case (status == booking.Arrived || status == booking.NoShow) && terms.Day > today:
-		c.Fail("a stay cannot be %s before its start_date; correct one of them", status)
+		c.Note(reason.StatusBeforeStart(status.String()))
 	case status == booking.Completed && terms.Departure() > today:
-		c.Fail("a stay cannot be completed before its end_date; correct one of them")
+		c.Note(reason.CompletedBeforeEnd())
 	case !status.Active():
 	case terms.CloseAt <= now:
 		return booking.Completed
@@ -107,7 +108,7 @@ func (r *Rules) date(c *rules.Check, given *wire.ImportedStay, stay *fsm.Importe
 		}
 		day := c.Day(field, text)
 		if day > today {
-			c.Fail("%s is after today", field)
+			c.Note(reason.AfterToday(field))
 		}
 		return day
 	}
@@ -119,7 +120,7 @@ func (r *Rules) date(c *rules.Check, given *wire.ImportedStay, stay *fsm.Importe
 	}
 	cancelled := day("cancelled_on", given.CancelledOn)
 	if cancelled < booked && given.CancelledOn != "" && given.BookedOn != "" {
-		c.Fail("cancelled_on is before booked_on")
+		c.Note(reason.CancelledBeforeBooked())
 	}
 	// In the offset of the sale, which is how it is read back.
 	stay.CancelledAt = int64(max(cancelled, booked))*rules.DaySeconds - int64(stay.Terms.Stay.Offset)

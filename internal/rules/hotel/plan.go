@@ -7,6 +7,7 @@ import (
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -21,7 +22,7 @@ func (r *Rules) Plan(roomID string, counters *inventory.Counters, ask Request, n
 		return booking.Terms{}, refused
 	}
 	if has != nil && has.Status == booking.Arrived && ask.From != has.Day {
-		return booking.Terms{}, refusal.New(refusal.WrongStatus, "the guest has arrived, so start_date cannot change")
+		return booking.Terms{}, reason.GuestHasArrived()
 	}
 	today := r.Zone.Day(now)
 	if o := r.obstacle(room, ask, today, has); o.code != "" {
@@ -64,10 +65,10 @@ func (r *Rules) rates(room *venue.Room, counters *inventory.Counters, ask Reques
 		case day < today:
 			return nil, r.explain(obstacle{refusal.Past, day}, room)
 		case has != nil && has.Stay.Currency != r.Venue.Hotel.Currency && (!kept || ask.Qty > has.Stay.Rates[day-has.Day].Quantity):
-			return nil, refusal.New(refusal.PriceChanged, "this stay was sold in %s and the hotel now sells in %s; book the new nights or rooms separately", has.Stay.Currency, r.Venue.Hotel.Currency)
+			return nil, reason.SoldInOtherCurrency(has.Stay.Currency, r.Venue.Hotel.Currency)
 		case kept:
 			if rate = has.Stay.Rates[day-has.Day].Resized(ask.Qty, rate.Price); len(rate.Later) >= maxLots {
-				return nil, refusal.New(refusal.PriceChanged, "this stay has rooms at %d prices on %s already; book more rooms separately", maxLots, rules.FormatDay(day))
+				return nil, reason.TooManyPrices(maxLots, day)
 			}
 		}
 		rates = append(rates, rate)

@@ -12,6 +12,7 @@ import (
 	"github.com/maitred/maitred/fsm/totals"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -38,7 +39,7 @@ type Nights struct{ From, To venue.Day }
 // Check refuses a stay of no nights, or too many.
 func (n Nights) Check() *refusal.Refusal {
 	if n.To <= n.From || n.To-n.From > booking.MaxNights {
-		return rules.Invalid("end_date must be 1 to %d days after start_date", booking.MaxNights)
+		return reason.StayLength(booking.MaxNights)
 	}
 	return nil
 }
@@ -100,26 +101,25 @@ func (r *Rules) obstacle(room *venue.Room, ask Request, today venue.Day, has *bo
 }
 
 func (r *Rules) explain(o obstacle, room *venue.Room) (refused *refusal.Refusal) {
-	date := rules.FormatDay(o.day)
 	switch o.code {
 	case refusal.PartyTooLarge:
-		refused = refusal.New(o.code, "each of these rooms sleeps %d; ask for more of them", room.Sleeps)
+		refused = reason.RoomsTooSmall(room.Sleeps)
 	case refusal.Past:
-		refused = refusal.New(o.code, "%s has passed", date)
+		refused = reason.DayPassed(o.day)
 	case refusal.NoArrival:
-		refused = refusal.New(o.code, "the hotel takes no arrivals on %s", date)
+		refused = reason.NoArrival(o.day)
 	case refusal.NoDeparture:
-		refused = refusal.New(o.code, "the hotel takes no departures on %s", date)
+		refused = reason.NoDeparture(o.day)
 	case refusal.MinStay:
-		refused = refusal.New(o.code, "a stay from %s must be at least %d nights", date, night(room, o.day).MinStay)
+		refused = reason.StayTooShort(o.day, int(night(room, o.day).MinStay))
 	case refusal.MaxStay:
-		refused = refusal.New(o.code, "a stay from %s may be at most %d nights", date, night(room, o.day).MaxStay)
+		refused = reason.StayTooLong(o.day, int(night(room, o.day).MaxStay))
 	case refusal.Closed:
-		refused = refusal.New(o.code, "this room type is not on sale")
+		refused = reason.RoomNotOnSale()
 	case refusal.BeyondHorizon:
-		refused = refusal.New(o.code, "the night of %s is not on sale yet: this hotel books up to %d days ahead", date, r.Venue.HorizonDays)
+		refused = reason.NightBeyondHorizon(o.day, r.Venue.HorizonDays)
 	default:
-		refused = refusal.New(o.code, "the hotel has stopped selling the night of %s", date)
+		refused = reason.NightStopped(o.day)
 	}
 	refused.Unit = inventory.Unit(o.day)
 	return refused

@@ -3,11 +3,11 @@ package restaurant
 import (
 	"slices"
 
-	"github.com/bojanz/currency"
-
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -18,22 +18,20 @@ func parseCardRule(c *rules.Check, given *wire.CardRule) *venue.CardRule {
 		return nil
 	}
 	rule := &venue.CardRule{
-		FeePerGuest:  int64(c.Number("card.fee_per_guest", int(given.FeePerGuest), 1, maxFeePerGuest)),
+		FeePerGuest:  c.Amount("card.fee_per_guest", given.FeePerGuest, 1, maxFeePerGuest, given.Currency),
 		Currency:     given.Currency,
 		FromParty:    c.Number("card.from_party", given.FromParty, 0, MaxParty),
 		Weekdays:     c.Weekdays("card.weekdays", given.Weekdays),
-		HoldSeconds:  c.Optional("card.hold_seconds", given.HoldSeconds, 600, 1, 30*60),
-		GraceSeconds: c.Optional("card.grace_seconds", given.GraceSeconds, 2*60*60, 1, 7*rules.DaySeconds),
+		HoldSeconds:  c.OptionalDuration("card.hold_seconds", given.HoldSeconds, 600, 1, 30*60, refusal.Seconds),
+		GraceSeconds: c.OptionalDuration("card.grace_seconds", given.GraceSeconds, 2*60*60, 1, 7*rules.DaySeconds, refusal.Seconds),
 	}
-	if rule.Currency == "" || !currency.IsValid(rule.Currency) {
-		c.Fail("card.currency must be an ISO 4217 code, such as EUR")
-	}
+	c.CurrencyIn("card.currency", rule.Currency)
 	c.Count("card.dates", len(given.Dates), maxDatedRules)
 	for _, date := range given.Dates {
 		rule.Dates = append(rule.Dates, c.Day("card.dates", date))
 	}
 	if rule.FromParty == 0 && len(rule.Weekdays) == 0 && len(rule.Dates) == 0 {
-		c.Fail("card needs from_party, weekdays or dates; from_party 1 asks everyone")
+		c.Note(reason.CardAsksNobody())
 	}
 	return rule
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -47,7 +48,7 @@ func (r *Rules) Replan(old *booking.Reservation, change Change, now int64) ([]bo
 	terms := booking.Terms{Day: old.Day, Start: old.Start, End: old.End}
 	switch {
 	case moves && old.Status == booking.Arrived:
-		return nil, refusal.New(refusal.WrongStatus, "the party has arrived, so its start cannot change; change its end")
+		return nil, reason.PartyHasArrived()
 	case moves:
 		request.Start, request.Source = change.Start, min(request.Source, booking.Phone)
 		if refused = r.checkTime(request, now); refused == nil {
@@ -61,7 +62,7 @@ func (r *Rules) Replan(old *booking.Reservation, change Change, now int64) ([]bo
 		return nil, refused
 	}
 	if change.End != 0 && (terms.End <= terms.Start || terms.End > terms.Start+rules.DaySeconds) {
-		return nil, rules.Invalid("end must be after start, by at most 24 hours")
+		return nil, reason.TableLength()
 	}
 	if moves {
 		return r.options(request, b.seatings, terms, SlotOf(terms.Start)), nil
@@ -186,7 +187,7 @@ func (r *Rules) Stranded(reservation *booking.Reservation, now int64) *refusal.R
 		return refused
 	}
 	if seats := r.seats(lastSeating(reservation.Claims).parts); seats < reservation.Party {
-		return refusal.New(refusal.PartyTooLarge, "the party is %d and its tables seat %d", reservation.Party, seats)
+		return reason.PartyOutgrowsTables(reservation.Party, seats)
 	}
 	if reservation.Status != booking.Arrived && reservation.Source != booking.WalkIn {
 		_, refused = r.checkHours(request, b)

@@ -7,6 +7,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -24,20 +25,20 @@ const (
 func Parse(doc *wire.Restaurant, zones *rules.Zones) (*Rules, *refusal.Refusal) {
 	var c rules.Check
 	v := c.Venue(doc.Name, doc.Address, doc.City, doc.Lat, doc.Lng, doc.TimeZone)
-	v.HorizonDays = c.Optional("horizon_days", doc.HorizonDays, 30, 0, rules.MaxHorizonDays)
+	v.HorizonDays = c.OptionalDuration("horizon_days", doc.HorizonDays, 30, 0, rules.MaxHorizonDays, refusal.Days)
 	zone, refused := zones.Load(v.TimeZone)
 	if c.Note(refused); c.Refusal != nil {
 		return nil, c.Refusal
 	}
 	r := &venue.Restaurant{
 		Hours:              c.Paragraphs("hours", doc.Hours, 1000),
-		TurnMinutes:        c.Optional("turn_minutes", doc.TurnMinutes, 90, 15, maxTurnMinutes),
+		TurnMinutes:        c.OptionalDuration("turn_minutes", doc.TurnMinutes, 90, 15, maxTurnMinutes, refusal.Minutes),
 		Tables:             parseTables(&c, doc.Tables),
 		Turns:              parseTurns(&c, doc.Turns),
 		LargerSizes:        c.Number("larger_sizes", doc.LargerSizes, 0, maxTableSizes),
 		CoversPerSlot:      c.Number("covers_per_slot", doc.CoversPerSlot, 0, 10_000),
-		LastSeatingMinutes: c.Number("last_seating_minutes", doc.LastSeatingMinutes, 0, maxTurnMinutes),
-		MinNoticeMinutes:   c.Number("min_notice_minutes", doc.MinNoticeMinutes, 0, 30*24*60),
+		LastSeatingMinutes: c.Duration("last_seating_minutes", doc.LastSeatingMinutes, 0, maxTurnMinutes, refusal.Minutes),
+		MinNoticeMinutes:   c.Duration("min_notice_minutes", doc.MinNoticeMinutes, 0, 30*24*60, refusal.Minutes),
 		OnlinePaused:       doc.OnlinePaused,
 		SpecialDays:        parseSpecialDays(&c, doc.SpecialDays),
 		Card:               parseCardRule(&c, doc.Card),
@@ -62,12 +63,12 @@ func Parse(doc *wire.Restaurant, zones *rules.Zones) (*Rules, *refusal.Refusal) 
 
 func parseTables(c *rules.Check, given []wire.TableSize) (tables []venue.TableSize) {
 	if len(given) == 0 || len(given) > maxTableSizes {
-		c.Fail(`tables needs 1 to %d sizes, such as [{"seats": 4, "count": 8}]`, maxTableSizes)
+		c.Note(reason.TableSizesCount("tables", maxTableSizes))
 		return nil
 	}
 	for _, t := range given {
 		if sizeOf(tables, t.Seats) != nil {
-			c.Fail("tables lists the size %d twice; give it once, with the whole count", t.Seats)
+			c.Note(reason.TableSizeTwice("tables", t.Seats))
 		}
 		size := venue.TableSize{
 			Seats:  c.Number("tables.seats", t.Seats, 1, MaxParty),
@@ -75,7 +76,7 @@ func parseTables(c *rules.Check, given []wire.TableSize) (tables []venue.TableSi
 			WalkIn: c.Number("tables.walk_in", t.WalkIn, 0, t.Count),
 		}
 		if len(t.Names) != 0 && len(t.Names) != t.Count {
-			c.Fail("tables.names needs one name for each of the %d tables of size %d", t.Count, t.Seats)
+			c.Note(reason.TableNamesCount("tables.names", t.Count, t.Seats))
 		}
 		for _, name := range t.Names {
 			size.Names = append(size.Names, c.Name("tables.names", name, 32))
@@ -100,11 +101,11 @@ func parseTurns(c *rules.Check, given []wire.Turn) (turns []venue.Turn) {
 	c.Count("turns", len(given), maxTableSizes)
 	for i, t := range given {
 		if i > 0 && t.FromParty <= given[i-1].FromParty {
-			c.Fail("turns must be in ascending order of from_party")
+			c.Note(reason.TurnsOutOfOrder("turns"))
 		}
 		turns = append(turns, venue.Turn{
 			FromParty: c.Number("turns.from_party", t.FromParty, 1, MaxParty),
-			Minutes:   c.Number("turns.minutes", t.Minutes, 15, maxTurnMinutes),
+			Minutes:   c.Duration("turns.minutes", t.Minutes, 15, maxTurnMinutes, refusal.Minutes),
 		})
 	}
 	return turns
@@ -114,12 +115,12 @@ func parseJoins(c *rules.Check, given []wire.Join, tables []venue.TableSize) (jo
 	c.Count("joins", len(given), maxTableSizes)
 	for _, j := range given {
 		if len(j.Tables) < 2 || len(j.Tables) > maxJoined {
-			c.Fail("joins.tables needs the sizes of 2 to %d tables", maxJoined)
+			c.Note(reason.JoinSizesCount("joins.tables", maxJoined))
 			return nil
 		}
 		for _, part := range joined(j.Tables) {
 			if size := sizeOf(tables, int(part.class)); size == nil || size.Count < int(part.tables) {
-				c.Fail("joins.tables needs more tables of size %d than the restaurant has", part.class)
+				c.Note(reason.JoinLacksTables("joins.tables", int(part.class)))
 			}
 		}
 		joins = append(joins, venue.Join{Tables: j.Tables, Seats: c.Number("joins.seats", j.Seats, slices.Max(j.Tables)+1, MaxParty)})
@@ -139,7 +140,7 @@ func parseSpecialDays(c *rules.Check, given []wire.SpecialDays) (days []venue.Sp
 	slices.SortFunc(days, func(a, b venue.SpecialDays) int { return cmp.Compare(a.First, b.First) })
 	for i, s := range days {
 		if s.Last < s.First || i > 0 && s.First <= days[i-1].Last {
-			c.Fail("special_days from %s ends before it begins, or overlaps another", rules.FormatDay(s.First))
+			c.Note(reason.SpecialDaysClash("special_days", s.First))
 		}
 	}
 	return days
@@ -155,7 +156,7 @@ func parseBlocks(c *rules.Check, given []wire.Block, tables []venue.TableSize, z
 	for _, b := range given {
 		size := sizeOf(tables, b.Seats)
 		if size == nil {
-			c.Fail("blocks.seats must be one of the restaurant's table sizes")
+			c.Note(reason.NotTableSize("blocks.seats"))
 			return nil
 		}
 		block := venue.Block{
@@ -164,7 +165,7 @@ func parseBlocks(c *rules.Check, given []wire.Block, tables []venue.TableSize, z
 			Reason: c.Text("blocks.reason", b.Reason, 200),
 		}
 		if block.End <= block.Start {
-			c.Fail("blocks.end must be after blocks.start")
+			c.Note(reason.BlockEndsFirst("blocks.end"))
 		}
 		blocks = append(blocks, block)
 	}

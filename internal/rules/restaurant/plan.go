@@ -7,6 +7,7 @@ import (
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -47,13 +48,13 @@ func (r *Rules) bandFor(request Request) (*band, *refusal.Refusal) {
 	}
 	if len(request.Tables) == 0 {
 		if request.Party > b.largestParty && !request.Override {
-			return nil, refusal.New(refusal.PartyTooLarge, "the largest party that this restaurant seats is %d", largest.largestParty)
+			return nil, reason.PartyTooLarge(largest.largestParty)
 		}
 		return b, nil
 	}
 	named, refused := r.named(request.Tables)
 	if refused == nil && request.Party > named.seats && !request.Override {
-		refused = refusal.New(refusal.PartyTooLarge, "those tables seat %d; choose others, or override", named.seats)
+		refused = reason.NamedTablesTooSmall(named.seats)
 	}
 	return &band{turnSeconds: b.turnSeconds, seatings: []seating{named}}, refused
 }
@@ -64,16 +65,16 @@ func (r *Rules) checkTime(request Request, now int64) *refusal.Refusal {
 	switch {
 	case request.Source == booking.WalkIn:
 	case start%SlotSeconds != 0:
-		return rules.Invalid("start must be on the quarter hour")
+		return reason.NotQuarterHour()
 	case start < now && !(request.Override && start > now-rules.CloseAfterSeconds):
-		return refusal.New(refusal.Past, "%s has passed", r.Zone.Format(start))
+		return reason.TimePassed(r.Zone.Time(start))
 	case r.beforeHorizon(start, now) < start:
-		return refusal.New(refusal.BeyondHorizon, "this restaurant books up to %d days ahead", r.horizonDays)
+		return reason.TableBeyondHorizon(int(r.horizonDays))
 	case request.Override:
 	case r.paused && request.Source == booking.Online:
-		return refusal.New(refusal.Paused, "this restaurant is not taking online bookings now; try calling it")
+		return reason.OnlinePaused()
 	case start < r.earliest(request.Source, now):
-		return refusal.New(refusal.ShortNotice, "this restaurant needs %d minutes' notice online; try calling it", r.noticeSeconds/60)
+		return reason.ShortNotice(int(r.noticeSeconds / 60))
 	}
 	return nil
 }
@@ -85,9 +86,9 @@ func (r *Rules) checkHours(request Request, b *band) (venue.Day, *refusal.Refusa
 	case !open && request.Override:
 		return r.Zone.Day(request.Start), nil
 	case !open:
-		return 0, refusal.New(refusal.Closed, "the restaurant is closed at %s", r.Zone.Format(request.Start))
+		return 0, reason.ClosedAt(r.Zone.Time(request.Start))
 	case request.Source != booking.WalkIn && !request.Override && request.Start > r.lastStart(s, b):
-		return 0, refusal.New(refusal.Closed, "%s is too late for a table: the restaurant closes at %s", r.Zone.Format(request.Start), r.Zone.Format(s.closes))
+		return 0, reason.TooLateForTable(r.Zone.Time(request.Start), r.Zone.Time(s.closes))
 	}
 	return s.day, nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/restaurant/hours"
 )
@@ -104,7 +105,7 @@ type Shared struct {
 func (s *Shared) Compile(r *Rules, v *venue.Venue, zones *rules.Zones) (*Rules, *refusal.Refusal) {
 	stored := v.Restaurant
 	if !withinLimits(v) {
-		return nil, rules.Invalid("the restaurant is outside this build's limits")
+		return nil, reason.RestaurantOutsideLimits()
 	}
 	zone, refused := zones.Load(v.TimeZone)
 	if refused != nil {
@@ -127,26 +128,29 @@ func (s *Shared) Compile(r *Rules, v *venue.Venue, zones *rules.Zones) (*Rules, 
 	for party := range r.usualBands {
 		r.usualBands[party] = uint8(r.findBand(party) + 1)
 	}
-	var err error
-	if r.hours, err = s.hoursOf(stored.Hours); err != nil {
-		return nil, rules.Invalid("hours: %v", err)
+	r.hours, refused = s.hoursOf("hours", stored.Hours)
+	if refused != nil {
+		return nil, refused
 	}
 	for _, days := range stored.SpecialDays {
-		special, err := s.hoursOf(days.Hours)
-		if err != nil {
-			return nil, rules.Invalid("special_days.hours: %v", err)
+		special, refused := s.hoursOf("special_days.hours", days.Hours)
+		if refused != nil {
+			return nil, refused
 		}
 		r.special = append(r.special, special)
 	}
 	return r, nil
 }
 
-func (s *Shared) hoursOf(text string) (parsed *hours.Hours, err error) {
-	if parsed = s.hours[text]; parsed == nil {
-		parsed, err = hours.Parse(text)
+func (s *Shared) hoursOf(field, text string) (*hours.Hours, *refusal.Refusal) {
+	if s.hours[text] == nil {
+		parsed, err := hours.ParseField(field, text)
+		if err != nil {
+			return nil, err.(*refusal.Refusal)
+		}
 		s.hours[text] = parsed
 	}
-	return parsed, err
+	return s.hours[text], nil
 }
 
 func (s *Shared) bandsOf(stored *venue.Restaurant) []band {

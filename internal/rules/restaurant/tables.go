@@ -10,6 +10,7 @@ import (
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -41,7 +42,7 @@ func checkTableNames(c *rules.Check, tables []venue.TableSize) {
 	seen := map[inventory.Class]string{}
 	for name := range Names(tables) {
 		if other, taken := seen[namedClass(name)]; taken {
-			c.Fail("tables.names has %q and %q, which cannot be told apart; rename one", other, name)
+			c.Note(reason.TableNamesAlike("tables.names", other, name))
 		}
 		seen[namedClass(name)] = name
 	}
@@ -56,7 +57,7 @@ func (r *Rules) named(wanted []string) (s seating, _ *refusal.Refusal) {
 		}
 	}
 	if len(sizes) != len(wanted) {
-		return s, rules.Invalid("tables must name up to %d of the restaurant's tables, each once", maxJoined)
+		return s, reason.UnknownTables(maxJoined)
 	}
 	s.parts = joined(sizes)
 	s.seats = r.seats(s.parts)

@@ -7,7 +7,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/internal/refusal"
-	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // MaxWaitSeconds bounds the range of times that a party waits for, and how long one waits at the door.
@@ -18,7 +18,7 @@ const MaxWaitSeconds = 4 * 60 * 60
 // could be offered nothing.
 func (r *Rules) Wait(request Request, latest, now int64) (booking.Terms, []booking.Offer, *refusal.Refusal) {
 	if latest < request.Start || latest > request.Start+MaxWaitSeconds {
-		return booking.Terms{}, nil, rules.Invalid("latest must be from start to %d hours after it", MaxWaitSeconds/3600)
+		return booking.Terms{}, nil, reason.WaitTooLong(MaxWaitSeconds / 3600)
 	}
 	var offers []booking.Offer
 	var first *refusal.Refusal
@@ -28,7 +28,7 @@ func (r *Rules) Wait(request Request, latest, now int64) (booking.Terms, []booki
 		offers, first = r.timedOffers(request, latest, now)
 	}
 	if len(offers) == 0 {
-		return booking.Terms{}, nil, cmp.Or(first, rules.Invalid("no quarter hour lies between start and latest"))
+		return booking.Terms{}, nil, cmp.Or(first, reason.NoQuarterHourInWait())
 	}
 	terms := booking.Terms{Day: offers[0].Terms.Day, Start: request.Start, End: offers[len(offers)-1].Terms.End, Party: request.Party}
 	return terms, offers, nil

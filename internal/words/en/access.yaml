@@ -19,3 +19,8 @@ reasons:
     people: "this person has the role {{.Role}}, and a role cannot change; add them as someone new"
   too_many_tokens_issued:
     program: "a manager may issue {{.Most}} tokens in all; ask an admin"
+  phone_or_email:
+    program: "give phone or email, and not both"
+    people: "give a phone number or an email address, and not both"
+  phone_needs_country:
+    program: "{{.Field}} must be a whole number with its country code, such as +12025550143"

@@ -64,3 +64,45 @@ reasons:
     program: "{{.Time}} has passed"
   day_passed:
     program: "{{.Day}} has passed"
+  not_one_line:
+    program: "{{.Field}} must be one line, without tabs"
+  control_characters:
+    program: "{{.Field}} may not contain control characters"
+  malformed_id:
+    program: "{{.Field}} must be 1 to 64 letters, digits, _ or -"
+    people: "{{.Field}} must be 1 to 64 letters, digits, hyphens or underscores"
+  not_degrees:
+    program: "{{.Field}} must be a number from {{.Low}} to {{.High}}"
+  not_phone:
+    program: "{{.Field}} must be a phone number, such as +12025550143"
+  not_web_address:
+    program: "{{.Field}} must be an https or http address"
+  not_email:
+    program: "{{.Field}} must be an address, such as ana@example.com"
+  not_currency:
+    program: "{{.Field}} must be an ISO 4217 code, such as EUR"
+    people: "{{.Field}} must be a three-letter code, such as EUR"
+  not_weekdays:
+    program: "{{.Field}} are Mo, Tu, We, Th, Fr, Sa and Su"
+  not_time_of_day:
+    program: "{{.Field}} must be a time of day, such as 15:00"
+  not_time_zone:
+    program: "{{.Field}} {{.Name}} is not an IANA name such as America/New_York"
+    people: "{{.Field}} must be a name such as Europe/Paris, and {{.Name}} is not one"
+  not_time:
+    program: "{{.Field}} must be a time from {{.FirstYear}} to {{.LastYear}}, such as 2027-01-08T20:00 or 2027-01-08T20:00:00-05:00 (in a URL, write + as %2B)"
+    people: "{{.Field}} must be a date and a time, in a year from {{.FirstYear}} to {{.LastYear}}"
+  not_date:
+    program: "{{.Field}} must be a date from {{.FirstYear}} to {{.LastYear}}, such as 2027-01-08"
+    people: "{{.Field}} must be a date, in a year from {{.FirstYear}} to {{.LastYear}}"
+  skipped_time:
+    program: "a clock change skips that time in {{.Zone}}; the clocks go on from {{.Next}}"
+    people: "the clocks go forward and skip that time; the next is {{.Next}}"
+  repeated_time:
+    program: "a clock change repeats that time in {{.Zone}}; give its offset, as in {{.First}}"
+    people: "the clocks go back, so that time comes twice; choose another"
+  range_of_days:
+    program: "to is excluded, and must be 1 to {{.Most}} days after from"
+    people: "the last day must not be before the first, and the dates may cover at most {{.Most}}"
+  after_today:
+    program: "{{.Field}} is after today"

@@ -1,12 +1,16 @@
 package hours
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/words"
 )
 
 func dayNumber(t testing.TB, date string) int32 {
@@ -125,7 +129,9 @@ var refusals = map[string]string{
 
 func TestRefusalsNameTheCause(t *testing.T) {
 	for text, cause := range refusals {
-		if _, err := Parse(text); err == nil || !strings.Contains(err.Error(), cause) {
+		_, err := Parse(text)
+		refused, ok := errors.AsType[*refusal.Refusal](err)
+		if !ok || !strings.Contains(words.ForPrograms(refused), cause) {
 			t.Errorf("%.40s: got %v, want an error with %q", text, err, cause)
 		}
 	}

@@ -1,9 +1,9 @@
 package hours
 
 import (
-	"errors"
-	"fmt"
 	"slices"
+
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // The limits on one value.
@@ -21,16 +21,19 @@ const (
 	missing
 )
 
-// Parse reads an opening_hours value. An error names the cause and quotes the rule.
-func Parse(text string) (*Hours, error) {
+// Parse reads an opening_hours value. An error is a refusal, which names the cause and quotes the rule.
+func Parse(text string) (*Hours, error) { return ParseField("hours", text) }
+
+// ParseField is Parse for a request's field of another name.
+func ParseField(field, text string) (*Hours, error) {
 	if len(text) > MaxBytes {
-		return nil, fmt.Errorf("the value has %d bytes, and the limit is %d", len(text), MaxBytes)
+		return nil, reason.HoursTooLong(field, len(text), MaxBytes)
 	}
-	p := &parser{text: text, tokens: scan(text)}
+	p := &parser{field: field, text: text, tokens: scan(text)}
 	var rules []rule
 	for after := semicolon; p.peek(0).kind != end; {
 		if len(rules) == MaxRules {
-			return nil, fmt.Errorf("the value has more than %d rules", MaxRules)
+			return nil, reason.HoursTooManyRules(field, MaxRules)
 		}
 		r, err := p.parseRule()
 		if err != nil {
@@ -46,7 +49,7 @@ func Parse(text string) (*Hours, error) {
 		}
 	}
 	if len(rules) == 0 {
-		return nil, errors.New("the value is empty; write days and times, as in Mo-Su 17:00-23:00")
+		return nil, reason.HoursEmpty(field)
 	}
 	return compile(rules), nil
 }
@@ -63,15 +66,15 @@ func (p *parser) parseRule() (r rule, err error) {
 	stated := r.closes || p.accept("open")
 	switch {
 	case p.peek(0).kind == comment && !stated:
-		return r, p.fail("a comment without open or off before it leaves the hours unknown; write times and open, or off")
+		return r, reason.HoursCommentAlone(p.field, p.ruleText())
 	case p.peek(0).kind == comment:
 		p.next()
 	}
 	if len(r.spans) == 0 && !r.closes {
 		if stated {
-			return r, p.fail("open without times gives no hours; write them, as in 17:00-23:00, or 24/7")
+			return r, reason.HoursOpenWithoutTimes(p.field, p.ruleText())
 		}
-		return r, p.unexpected("a span of times such as 17:00-23:00")
+		return r, p.unexpected("hours_span")
 	}
 	return r, nil
 }
@@ -95,30 +98,30 @@ func (p *parser) parseSeparator() (separator, error) {
 			p.next()
 		}
 		if p.peek(0).kind != end {
-			return 0, p.fail("a fallback rule (||) may only be a last comment; join rules with ; or ,")
+			return 0, reason.HoursFallback(p.field, p.ruleText())
 		}
 		return semicolon, nil
 	case p.peek(0).kind == end || p.atWeekday():
 		return missing, nil
 	}
-	return 0, p.unexpected("the ; that ends a rule")
+	return 0, p.unexpected("hours_separator")
 }
 
 // checkAgainst refuses a rule whose effect on the earlier ones is in doubt.
 func (p *parser) checkAgainst(earlier []rule, r rule, after separator) error {
 	closesPart := r.closes && len(r.spans) > 0
 	if r.isEmpty() && len(earlier) > 0 && !closesPart && (after == semicolon || r.closes) {
-		return p.fail("a rule without days would replace every rule before it; name its days, or join times with a comma")
+		return reason.HoursRuleWithoutDays(p.field, p.ruleText())
 	}
 	for _, e := range earlier {
 		// With no day in common, both separators mean the same.
 		distinct := !e.needsDate() && !r.needsDate() && e.weekdays != 0 &&
 			e.weekdays&r.weekdays == 0 && !e.holidays && !r.holidays
 		if after == missing && !distinct {
-			return p.fail("put ; before this rule to replace earlier hours, or a comma to add to them")
+			return reason.HoursNeedSeparator(p.field, p.ruleText())
 		}
 		if closesPart && !e.closes && !distinct && slices.ContainsFunc(subtract(e.spans, r.spans), startsNextDay) {
-			return p.fail("this break would reopen after midnight; give those hours to the next day")
+			return reason.HoursBreakPastMidnight(p.field, p.ruleText())
 		}
 	}
 	return nil

@@ -1,5 +1,9 @@
 package hours
 
+import (
+	"github.com/maitred/maitred/internal/refusal/reason"
+)
+
 func (p *parser) atYear() bool {
 	year := p.peek(0).value()
 	return year > firstYear && year <= lastYear
@@ -59,13 +63,13 @@ func (p *parser) parseCalendarDay(previous calendarDay) (c calendarDay, err erro
 	case previous.day != 0:
 		c = previous
 	default:
-		return c, p.unexpected("a month")
+		return c, p.unexpected("hours_month")
 	}
-	if c.day, err = p.parseNumber("a day of the month", 31); err != nil {
+	if c.day, err = p.parseNumber("hours_day_month", 31); err != nil {
 		return c, err
 	}
 	if alone && c.day < previous.day {
-		return c, p.fail("the days run backward; name both months, as in Dec 24-Jan 02")
+		return c, reason.HoursDaysBackward(p.field, p.ruleText())
 	}
 	return c, nil
 }
@@ -73,7 +77,7 @@ func (p *parser) parseCalendarDay(previous calendarDay) (c calendarDay, err erro
 // rangeOf widens years and months to their first and last days.
 func (p *parser) rangeOf(first, last calendarDay) (dateRange, error) {
 	if first == last && first.day > daysIn(leapYear, first.month) {
-		return dateRange{}, p.fail("that month has no day %d", first.day)
+		return dateRange{}, reason.HoursNoSuchDay(p.field, p.ruleText(), first.day)
 	}
 	if last.month == 0 {
 		last.month = 12
@@ -87,11 +91,11 @@ func (p *parser) rangeOf(first, last calendarDay) (dateRange, error) {
 		}
 	}
 	if last.year != 0 && (first.year == 0 || last.ordinal(0) < first.ordinal(0)) {
-		return dateRange{}, p.fail("a range that ends in a given year must start in that year or an earlier one")
+		return dateRange{}, reason.HoursYearsBackward(p.field, p.ruleText())
 	}
 	r := dateRange{first, last}
 	if r.wraps(earliestEaster) != r.wraps(latestEaster) {
-		return dateRange{}, p.fail("that date can fall on either side of Easter; write out each year's dates, as in 2028 Apr 01-16")
+		return dateRange{}, reason.HoursAroundEaster(p.field, p.ruleText())
 	}
 	return r, nil
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 const (
@@ -75,7 +77,7 @@ func (p *parser) parseWeekdays(s *selector) error {
 	}
 	if p.accept("ph") {
 		if p.peek(2).text == "day" || p.peek(2).text == "days" {
-			return p.fail("days before or after a holiday are not supported; write their dates")
+			return reason.HoursAroundHoliday(p.field, p.ruleText())
 		}
 		s.holidays = true
 		return nil
@@ -87,7 +89,7 @@ func (p *parser) parseWeekdays(s *selector) error {
 	last := first
 	if p.accept("-") {
 		if last = weekdayNamed(p.peek(0).text); last < 0 {
-			return p.unexpected("a weekday (Mo, Tu, We, Th, Fr, Sa or Su)")
+			return p.unexpected("hours_weekday")
 		}
 		p.next()
 	}
@@ -104,19 +106,19 @@ func (p *parser) parseNth(s *selector, weekday int) error {
 		if p.accept("-") {
 			sign = -1
 		}
-		first, last, err := p.parseNumbers("a weekday's place in the month", 5)
+		first, last, err := p.parseNumbers("hours_weekday_place_month", 5)
 		if err != nil {
 			return err
 		}
 		if first > last || sign < 0 && first != last {
-			return p.fail("a range of weekdays in the month must count upward, as in Su[1-3]")
+			return reason.HoursWeeksBackward(p.field, p.ruleText())
 		}
 		for n := first; n <= last; n++ {
 			s.nth = append(s.nth, nthWeekday{weekday, sign * n})
 		}
 	}
 	if !p.accept("]") {
-		return p.unexpected("]")
+		return p.unexpected("hours_bracket")
 	}
 	return nil
 }
@@ -124,13 +126,13 @@ func (p *parser) parseNth(s *selector, weekday int) error {
 func (p *parser) parseWeeks() (weeks uint64, err error) {
 	const lastWeek = 53
 	for more := true; more; more = p.accept(",") {
-		first, last, err := p.parseNumbers("a week", lastWeek)
+		first, last, err := p.parseNumbers("hours_week", lastWeek)
 		if err != nil {
 			return 0, err
 		}
 		step := 1
 		if first < last && p.accept("/") {
-			if step, err = p.parseNumber("a step", lastWeek); err != nil {
+			if step, err = p.parseNumber("hours_step", lastWeek); err != nil {
 				return 0, err
 			}
 		}
@@ -156,7 +158,7 @@ func (p *parser) parseNumber(what string, most int) (int, error) {
 	}
 	n := p.next().value()
 	if n < 1 || n > most {
-		return 0, p.fail("%s must be from 1 to %d", what, most)
+		return 0, reason.HoursOutOfRange(p.field, p.ruleText(), what, most)
 	}
 	return n, nil
 }

@@ -3,6 +3,8 @@ package hours
 import (
 	"strconv"
 	"strings"
+
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 const noon = 12 * 60
@@ -42,7 +44,7 @@ func (p *parser) parseSpan() (Span, error) {
 		return Span{}, err
 	}
 	if !p.accept("-") {
-		return Span{}, p.unexpected("a dash and a closing time")
+		return Span{}, p.unexpected("hours_closing")
 	}
 	to, err := p.parseReading()
 	if err != nil {
@@ -50,9 +52,9 @@ func (p *parser) parseSpan() (Span, error) {
 	}
 	switch {
 	case from.minutes >= dayMinutes:
-		return Span{}, p.fail("a span must start before 24:00")
+		return Span{}, reason.HoursLateStart(p.field, p.ruleText())
 	case inDoubt(from, to):
-		return Span{}, p.fail("a time could be morning or evening; use the 24-hour clock, as in 09:00-21:00")
+		return Span{}, reason.HoursAmbiguousTime(p.field, p.ruleText())
 	case to.minutes <= from.minutes:
 		to.minutes += dayMinutes
 	}
@@ -75,7 +77,7 @@ func inDoubt(from, to reading) bool {
 
 func (p *parser) parseReading() (reading, error) {
 	if !p.atTime() || p.peek(0).kind == number && len(p.peek(0).text) > 2 {
-		return reading{}, p.unexpected("a time such as 23:00")
+		return reading{}, p.unexpected("hours_time")
 	}
 	t := p.next()
 	hourText, minute := t.text, 0
@@ -88,7 +90,7 @@ func (p *parser) parseReading() (reading, error) {
 	afternoon := p.accept("pm")
 	if r.twelveHour = afternoon || p.accept("am"); r.twelveHour {
 		if hour < 1 || hour > 12 {
-			return r, p.fail("%s is not on the 12-hour clock; leave out am and pm", t.text)
+			return r, reason.HoursNotTwelveHour(p.field, p.ruleText(), t.text)
 		}
 		if r.minutes %= noon; afternoon {
 			r.minutes += noon
@@ -96,7 +98,7 @@ func (p *parser) parseReading() (reading, error) {
 	}
 	p.accept("h", "hrs", "uhr")
 	if minute > 59 || r.minutes > 2*dayMinutes {
-		return r, p.fail("%s is not a time from 00:00 to 48:00", t.text)
+		return r, reason.HoursNotTime(p.field, p.ruleText(), t.text)
 	}
 	return r, nil
 }

@@ -1,12 +1,13 @@
 package hours
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 type kind int
@@ -67,6 +68,7 @@ func (t token) value() int {
 
 // parser is a position in a value's tokens.
 type parser struct {
+	field  string
 	text   string
 	tokens []token
 	at     int
@@ -102,27 +104,27 @@ func (p *parser) acceptBefore(separator string, more func() bool) bool {
 	return false
 }
 
-// fail names a cause and quotes the rule in which it was found.
-func (p *parser) fail(format string, args ...any) error {
+// ruleText returns the current rule, for a refusal to quote.
+func (p *parser) ruleText() string {
 	from := p.tokens[min(p.rule, len(p.tokens)-1)].offset
 	rule, _, _ := strings.Cut(p.text[from:], ";")
-	return fmt.Errorf("in %.80q: %s", strings.TrimSpace(rule), fmt.Sprintf(format, args...))
+	return strings.TrimSpace(rule)
 }
 
-// unexpected explains why the next token cannot stand where it does.
+// unexpected explains why the next token cannot stand where it does. wanted is a phrase of the catalogue.
 func (p *parser) unexpected(wanted string) error {
 	switch t := p.peek(0); {
 	case t.text == "+":
-		return p.fail("an open end (+) gives no closing time; write one, as in 11:30-23:00")
+		return reason.HoursOpenEnd(p.field, p.ruleText())
 	case slices.Contains([]string{"sunrise", "sunset", "dawn", "dusk"}, t.text):
-		return p.fail("%s is not a fixed time; write a clock time", t.text)
+		return reason.HoursNotFixed(p.field, p.ruleText(), t.text)
 	case t.text == "sh":
-		return p.fail("the dates of school holidays (SH) are not known; write them out, as in Jul 15-Aug 31")
+		return reason.HoursSchoolHolidays(p.field, p.ruleText())
 	case t.text == "unknown":
-		return p.fail("unknown says neither open nor closed; write times or off")
+		return reason.HoursUnknown(p.field, p.ruleText())
 	case t.kind == end || t.text == ";":
-		return p.fail("%s is missing", wanted)
+		return reason.HoursMissing(p.field, p.ruleText(), wanted)
 	default:
-		return p.fail("found %.30q in place of %s", t.text, wanted)
+		return reason.HoursUnexpected(p.field, p.ruleText(), t.text, wanted)
 	}
 }
