@@ -35,7 +35,8 @@ type timing struct {
 	writeWaited time.Duration
 }
 
-// BenchmarkScaling times every route, page and command on two books, one ten times the other. See docs/scaling.md.
+// BenchmarkScaling times every route, page and command on two data sets, one ten times the other.
+// docs/performance.md has the method and the results.
 func BenchmarkScaling(b *testing.B) {
 	small, large := timeBoth(newScaledBook(b, *scalingVenues), newScaledBook(b, 10**scalingVenues))
 	ratio := func(name string) float64 { return float64(large[name].took) / float64(small[name].took) }
