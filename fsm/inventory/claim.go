@@ -5,6 +5,7 @@
 package inventory
 
 import (
+	"iter"
 	"math"
 
 	"github.com/maitred/maitred/fsm/codec"
@@ -82,4 +83,28 @@ func AppendClaims(claims []Claim, class Class, from Unit, quantity int32, limits
 		claims[len(claims)-1].To = from + Unit(i) + 1
 	}
 	return claims
+}
+
+// leadingRun returns the first claim, and those after it that continue it unbroken with only the limit changed.
+func leadingRun(claims []Claim) []Claim {
+	for i := 1; i < len(claims); i++ {
+		last, next := &claims[i-1], &claims[i]
+		if next.Class != last.Class || next.From != last.To || next.Quantity != last.Quantity {
+			return claims[:i]
+		}
+	}
+	return claims
+}
+
+// Merged yields what the claims take, with those that AppendClaims split put together again. They have no limits.
+func Merged(claims []Claim) iter.Seq[Claim] {
+	return func(yield func(Claim) bool) {
+		for rest := claims; len(rest) > 0; {
+			run := leadingRun(rest)
+			rest = rest[len(run):]
+			if !yield(Claim{run[0].Class, run[0].From, run[len(run)-1].To, run[0].Quantity, NoLimit}) {
+				return
+			}
+		}
+	}
 }

@@ -52,28 +52,59 @@ func (c *Counters) lineAt(unit Unit) line {
 // Fits reports whether take stays within its limits once release is given
 // back. If not, it names the first unit that is short.
 func (c *Counters) Fits(release, take []Claim) (short Unit, ok bool) {
-	var room [16]int32
-	for _, claim := range take {
-		for from := claim.From; from < claim.To && claim.Limit != NoLimit; from += Unit(len(room)) {
-			levels := room[:min(int(claim.To-from), len(room))]
-			c.Read(claim.Class, from, levels)
-			for i, taken := range levels {
-				unit := from + Unit(i)
-				if rise := Quantity(take, claim.Class, unit) - Quantity(release, claim.Class, unit); rise > 0 && taken+rise > claim.Limit {
-					return unit, false
-				}
+	for rest := take; len(rest) > 0; {
+		run := leadingRun(rest)
+		rest = rest[len(run):]
+		if len(run) == 1 && run[0].Limit == NoLimit {
+			continue
+		}
+		if short, ok := c.runFits(run, release, take); !ok {
+			return short, false
+		}
+	}
+	return 0, true
+}
+
+// runFits checks one run of take. It goes through all the claims once for every 32 units,
+// since doing so for each unit would be quadratic in a booking that crosses many limits.
+func (c *Counters) runFits(run, release, take []Claim) (short Unit, ok bool) {
+	const chunkUnits = 32
+	class, end := run[0].Class, run[len(run)-1].To
+	for from := run[0].From; from < end; from += chunkUnits {
+		var taken, rise [chunkUnits]int32
+		count := min(end-from, chunkUnits)
+		c.Read(class, from, taken[:count])
+		addQuantities(rise[:count], take, class, from, 1)
+		addQuantities(rise[:count], release, class, from, -1)
+		for i := range count {
+			if from+i >= run[0].To {
+				run = run[1:]
+			}
+			if limit := run[0].Limit; limit != NoLimit && rise[i] > 0 && taken[i]+rise[i] > limit {
+				return from + i, false
 			}
 		}
 	}
 	return 0, true
 }
 
+// addQuantities adds to sums, times sign, what the claims take of a class in each unit from one on.
+func addQuantities(sums []int32, claims []Claim, class Class, from Unit, sign int32) {
+	for i := range claims {
+		if claim := &claims[i]; claim.Class == class {
+			for unit := max(claim.From, from); unit < min(claim.To, from+Unit(len(sums))); unit++ {
+				sums[unit-from] += sign * claim.Quantity
+			}
+		}
+	}
+}
+
 // Swap gives back release and takes take. The caller has checked that it Fits.
 func (c *Counters) Swap(release, take []Claim) {
-	for _, claim := range take {
+	for claim := range Merged(take) {
 		c.add(claim, claim.Quantity)
 	}
-	for _, claim := range release {
+	for claim := range Merged(release) {
 		c.add(claim, -claim.Quantity)
 	}
 	if len(release) > 0 {
@@ -186,12 +217,25 @@ func (c *Counters) Touch(unit Unit) (sum int) {
 }
 
 // Clone returns a copy that later swaps leave alone.
-func (c *Counters) Clone() *Counters {
-	lines := slices.Clone(c.lines)
-	for i := range lines {
-		lines[i] = slices.Clone(lines[i])
+func (c *Counters) Clone() *Counters { return c.CloneWithin(0, Forever) }
+
+// CloneWithin is Clone for a caller that reads only from one unit up to another. Other units may read as zero.
+func (c *Counters) CloneWithin(from, to Unit) *Counters { return c.Reclone(&Counters{}, from, to) }
+
+// Reclone is Clone for counters that have changed only from one unit up to another since an earlier copy.
+// The two copies share the rest of their memory, so neither may be swapped.
+func (c *Counters) Reclone(earlier *Counters, from, to Unit) *Counters {
+	clone := &Counters{c.first, make([]line, len(c.lines))}
+	for i := range c.lines {
+		start := (c.first + Unit(i)) << stretchBits
+		if start < to && from < start+stretchUnits {
+			clone.lines[i] = slices.Clone(c.lines[i])
+		} else {
+			clone.lines[i] = earlier.lineAt(start)
+		}
 	}
-	return &Counters{c.first, lines}
+	clone.trim()
+	return clone
 }
 
 // Equal reports whether every counter has the same value in both.

@@ -36,15 +36,24 @@ func gridOf(c *Counters) (g grid) {
 	return g
 }
 
-var someClaims = rapid.SliceOfN(rapid.Custom(func(t *rapid.T) Claim {
-	from := unitIn(t, 0, units-1)
-	return Claim{
-		Class: Class(rapid.IntRange(0, classes-1).Draw(t, "class")),
-		From:  Unit(from), To: Unit(unitIn(t, from+1, units)),
-		Quantity: rapid.Int32Range(1, 2).Draw(t, "quantity"),
-		Limit:    rapid.SampledFrom([]int32{4, 6, NoLimit, 2, 0, -1}).Draw(t, "limit"),
+var someLimit = rapid.SampledFrom([]int32{4, 6, NoLimit, 2, 0, -1})
+
+// someClaims has some that continue the one before with another limit, as a block causes.
+var someClaims = rapid.Custom(func(t *rapid.T) (claims []Claim) {
+	for range rapid.IntRange(0, 3).Draw(t, "runs") {
+		claim := Claim{
+			Class:    Class(rapid.IntRange(0, classes-1).Draw(t, "class")),
+			To:       Unit(unitIn(t, 0, units-1)),
+			Quantity: rapid.Int32Range(1, 2).Draw(t, "quantity"),
+		}
+		for left := rapid.IntRange(1, 3).Draw(t, "pieces"); left > 0 && claim.To < units; left-- {
+			claim.From, claim.To = claim.To, Unit(unitIn(t, int(claim.To)+1, units))
+			claim.Limit = someLimit.Draw(t, "limit")
+			claims = append(claims, claim)
+		}
 	}
-}), 0, 3)
+	return claims
+})
 
 // firstShort is the rule: a limit binds only where a counter rises.
 func firstShort(before, after grid, take []Claim) (Unit, bool) {
@@ -74,6 +83,9 @@ func TestCountersMatchAPlainArray(t *testing.T) {
 			}
 			if fits {
 				counters.Swap(held[holder], take)
+				if from, to := Span(held[holder], take); !counters.Reclone(clone, from, to).Equal(&counters) {
+					t.Fatalf("a copy that is renewed from %d to %d differs", from, to)
+				}
 				held[holder], want = take, after
 			}
 			if gridOf(clone) != before || counters.Equal(clone) != (before == want) {
@@ -97,7 +109,7 @@ func checkReads(t *rapid.T, counters *Counters, want grid) {
 	touched, end := false, 0
 	for class, line := range want {
 		got := make([]int32, to-from)
-		if counters.Read(Class(class), Unit(from), got); !slices.Equal(got, line[from:to]) {
+		if counters.CloneWithin(Unit(from), Unit(to)).Read(Class(class), Unit(from), got); !slices.Equal(got, line[from:to]) {
 			t.Fatalf("class %d reads %v, want %v", class, got, line[from:to])
 		}
 		touched = touched || slices.Max(got) > 0
