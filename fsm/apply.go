@@ -1,33 +1,46 @@
 package fsm
 
 import (
-	"iter"
-	"slices"
-
 	"github.com/maitred/maitred/fsm/booking"
-	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/store"
-	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
-func (s *State) apply(index uint64, nowMs int64, commands []Command) []Result {
-	s.head.Applied, s.head.NowMs = index, max(s.head.NowMs, nowMs)
+func (s *State) apply(index uint64, e *entry) []Result {
+	s.head.Applied, s.head.NowMs = index, max(s.head.NowMs, e.nowMs)
 	s.changes = s.changes[:0]
+	s.budget.unlimited, s.budget.done = e.format == 1, 0
 	s.leapAfterRestore()
-	s.fireTimers()
-	s.dropOldEvents()
-	s.dropOldReceipts()
+	s.expireHolds()
+	for _, chore := range [...]func(){s.fireTimers, s.dropOldEvents, s.dropOldReceipts} {
+		s.budget.renew(VenueWork)
+		s.budget.begin(nil, 0)
+		chore()
+	}
 	s.dropOldSignIns()
 	s.dropOldEntries()
-	s.fetchFor(commands)
-	results := make([]Result, len(commands))
-	for i := range commands {
-		results[i] = s.decide(&commands[i])
+	s.fetchFor(e.commands)
+	s.budget.renew(VenueWork)
+	results := make([]Result, len(e.commands))
+	for i := range e.commands {
+		results[i] = s.decideInBudget(&e.commands[i])
 		results[i].Index = index
 	}
 	return results
+}
+
+// decideInBudget puts a command off if its venue has had its share of the entry.
+// A command for no venue always runs: whoever proposes it keeps it small.
+func (s *State) decideInBudget(cmd *Command) Result {
+	ledger := s.ledgerOf(&cmd.Basis)
+	hasShare := s.budget.begin(ledger, CommandWork)
+	if !hasShare && ledger != nil {
+		return Result{Stale: true, PutOff: true}
+	}
+	result := s.decide(cmd)
+	s.budget.end(ledger)
+	return result
 }
 
 // decide checks the caller, and then the key before anything else: a retry of a booking that
@@ -37,6 +50,9 @@ func (s *State) decide(cmd *Command) Result {
 		return refuse(reason.CredentialEnded())
 	}
 	if result, seen := s.repeat(cmd.Request); seen {
+		if result.Reservation != nil {
+			s.budget.spend(Work(result.Reservation))
+		}
 		return result
 	}
 	if cmd.Needs > s.head.Version {
@@ -49,6 +65,9 @@ func (s *State) decide(cmd *Command) Result {
 	sells := cmd.Book != nil || cmd.Amend != nil && len(cmd.Amend.Options) > 0
 	if sells && ledger != nil && ledger.waitsOutdated() {
 		return Result{Stale: true, WaitsOutdated: true}
+	}
+	if sells && ledger != nil && s.owesOffers(ledger) {
+		return Result{Stale: true, PutOff: true}
 	}
 	before := s.head.LastReservation
 	result := s.carryOut(cmd, ledger, reservation)
@@ -74,7 +93,11 @@ func (s *State) basis(b Basis) (ledger *Ledger, r *booking.Reservation, current 
 		return ledger, nil, true
 	}
 	r = s.Live(b.Reservation)
-	return ledger, r, r != nil && r.Version == b.ReservationVersion && r.Venue == ledger.Venue.Number
+	if r == nil {
+		return ledger, nil, false
+	}
+	s.budget.spend(Work(r))
+	return ledger, r, r.Version == b.ReservationVersion && r.Venue == ledger.Venue.Number
 }
 
 func (s *State) ledgerOf(b *Basis) *Ledger {
@@ -128,56 +151,6 @@ func (s *State) carryOut(cmd *Command, ledger *Ledger, r *booking.Reservation) R
 }
 
 func refuse(why *refusal.Refusal) Result { return Result{Refusal: why} }
-
-func (s *State) putVenue(cmd *Command, ledger *Ledger) Result {
-	v := &cmd.PutVenue.Venue
-	v.ID, v.Version, v.LastEvent = cmd.Basis.VenueID, cmd.Basis.VenueVersion+1, 0
-	if ledger != nil {
-		v.ID, v.LastEvent = ledger.Venue.ID, ledger.Venue.LastEvent
-	}
-	if ledger == nil {
-		s.head.LastVenue++
-		v.Number = s.head.LastVenue
-		ledger = s.addLedger(v)
-	} else if refused := s.Forbids(v.ID, cmd.PutVenue); refused != nil {
-		return Result{Refusal: refused}
-	}
-	v.Number = ledger.Venue.Number
-	s.noteSize(ledger, v)
-	ledger.Venue = v
-	v.LastEvent = s.record(&booking.Event{Actor: cmd.Request.Principal, Venue: v.Number, Version: v.Version, VenueDeleted: v.Deleted, Previous: v.LastEvent})
-	s.store.Put(store.Venues, uint64(v.Number), v)
-	s.changes = append(s.changes, Change{Ledger: ledger, Replaced: true})
-	return Result{Venue: v}
-}
-
-// Forbids refuses a change of a venue that its coming reservations depend on.
-func (s *State) Forbids(venueID string, put *PutVenue) *refusal.Refusal {
-	ledger := s.byID[venueID]
-	if ledger == nil || !put.NeedsIdle && len(put.Drops) == 0 {
-		return nil
-	}
-	dropped := func(claim inventory.Claim) bool { return slices.Contains(put.Drops, claim.Class) }
-	for r := range s.Coming(ledger) {
-		if put.NeedsIdle || slices.ContainsFunc(r.Claims, dropped) {
-			return reason.ReservationsDependOnIt(r.ID())
-		}
-	}
-	return nil
-}
-
-// Coming yields a venue's reservations that are active and have not ended.
-func (s *State) Coming(ledger *Ledger) iter.Seq[*booking.Reservation] {
-	// In any zone, a service day has ended three UTC days after its date.
-	earliest := venue.Day(s.now()/(24*60*60) - 3)
-	return func(yield func(*booking.Reservation) bool) {
-		for number := range ledger.Reservations(0, DaysFrom(earliest)) {
-			if r := s.Reservation(number); r.Status.Active() && r.End > s.now() && !yield(r) {
-				return
-			}
-		}
-	}
-}
 
 func (s *State) record(event *booking.Event) uint64 {
 	event.At = s.now()

@@ -111,12 +111,16 @@ type PutVenue struct {
 	// Drops if one takes any of these classes.
 	NeedsIdle bool
 	Drops     []inventory.Class
+	// CheckedAt is the newest event when CheckPut found no such reservation. The command is stale if one of the
+	// venue's reservations has changed since. If it is zero, apply reads them all itself.
+	CheckedAt uint64
 }
 
 func (p *PutVenue) Fields(c *codec.Codec) {
 	codec.Nested(c, 1, &p.Venue)
 	codec.Bool(c, 2, &p.NeedsIdle)
 	codec.Ints(c, 3, &p.Drops)
+	codec.Uint(c, 4, &p.CheckedAt)
 }
 
 // Book makes a reservation at the basis's venue, on the first terms that fit.
@@ -191,6 +195,9 @@ type Result struct {
 	Index uint64
 	// Stale means that the basis had changed and nothing happened: plan again.
 	Stale bool
+	// PutOff comes with Stale if the venue had had its share of the entry, or still owed offers to its waitlist.
+	// Try again in a moment.
+	PutOff bool
 	// WaitsOutdated means that the basis's venue needs Rewaits before it sells again.
 	WaitsOutdated bool
 	Refusal       *refusal.Refusal

@@ -16,9 +16,10 @@ import (
 )
 
 // An entry is its format, the leader's time in Unix milliseconds, each command
-// with its length before it, and a CRC-32 of all that.
+// with its length before it, and a CRC-32 of all that. Format 1 has the same
+// layout, and is applied without a budget of work.
 const (
-	entryFormat     = 1
+	entryFormat     = 2
 	entryHeaderSize = 1 + 8
 )
 
@@ -35,31 +36,39 @@ func EncodeEntry(now time.Time, commands [][]byte) []byte {
 	return binary.BigEndian.AppendUint32(entry, crc32.ChecksumIEEE(entry))
 }
 
-// decodeEntry uses the memory of the commands that it is given.
-func decodeEntry(entry []byte, room []Command) (nowMs int64, commands []Command, err error) {
-	end := len(entry) - crc32.Size
-	if end < entryHeaderSize || crc32.ChecksumIEEE(entry[:end]) != binary.BigEndian.Uint32(entry[end:]) {
-		return 0, nil, errors.New("it fails its checksum")
+// entry is a log entry that has been decoded.
+type entry struct {
+	format   byte
+	nowMs    int64
+	commands []Command
+}
+
+// decode overwrites the entry, and reuses the memory of its commands.
+func (e *entry) decode(data []byte) error {
+	end := len(data) - crc32.Size
+	if end < entryHeaderSize || crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
+		return errors.New("it fails its checksum")
 	}
-	if entry[0] != entryFormat {
-		return 0, nil, fmt.Errorf("it has format %d, which needs a newer maitred", entry[0])
+	*e = entry{format: data[0], nowMs: int64(binary.BigEndian.Uint64(data[1:])), commands: e.commands[:0]}
+	if e.format < 1 || e.format > entryFormat {
+		return fmt.Errorf("it has format %d, which needs a newer maitred", e.format)
 	}
-	commands, reader := room[:0], new(codec.Codec)
-	for rest := entry[entryHeaderSize:end]; len(rest) > 0; {
-		command, size := protowire.ConsumeBytes(rest)
+	reader := new(codec.Codec)
+	for rest := data[entryHeaderSize:end]; len(rest) > 0; {
+		encoded, size := protowire.ConsumeBytes(rest)
 		if size < 0 {
-			return 0, nil, protowire.ParseError(size)
+			return protowire.ParseError(size)
 		}
-		i := len(commands)
-		commands, rest = append(commands, Command{}), rest[size:]
-		if err := reader.Decode(command, &commands[i]); err != nil {
-			return 0, nil, fmt.Errorf("it needs a newer maitred: %w", err)
+		e.commands, rest = append(e.commands, Command{}), rest[size:]
+		command := &e.commands[len(e.commands)-1]
+		if err := reader.Decode(encoded, command); err != nil {
+			return fmt.Errorf("it needs a newer maitred: %w", err)
 		}
-		if !commands[i].known() {
-			return 0, nil, errors.New("it needs a newer maitred: unknown version, role, status, source or action")
+		if !command.known() {
+			return errors.New("it needs a newer maitred: unknown version, role, status, source or action")
 		}
 	}
-	return int64(binary.BigEndian.Uint64(entry[1:])), commands, nil
+	return nil
 }
 
 func (cmd *Command) known() bool {

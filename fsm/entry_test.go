@@ -36,7 +36,7 @@ func TestAnEntryThatCannotBeReadStopsTheMachineAndAppliesNothing(t *testing.T) {
 		"nothing":          {nil, "checksum"},
 		"a flipped bit":    {bytes.Replace(sound, []byte("Ana"), []byte("Anc"), 1), "checksum"},
 		"a cut command":    {sealed(sound[:len(sound)-crc32.Size-1]), "EOF"},
-		"a newer format":   {sealed(append([]byte{2}, unsealed(sound)[1:]...)), "newer maitred"},
+		"a newer format":   {sealed(append([]byte{3}, unsealed(sound)[1:]...)), "newer maitred"},
 		"an unknown field": {fsm.EncodeEntry(r.Clock, [][]byte{good.Encode(), append(good.Encode(), 0xf8, 0x7f, 1)}), "newer maitred"},
 		"an unknown state": {after(&fsm.Command{Book: &fsm.Book{Status: 99}}), "newer maitred"},
 		"an unknown verb":  {after(&fsm.Command{Amend: &fsm.Amend{Action: 99}}), "newer maitred"},
@@ -127,7 +127,7 @@ func FuzzApply(f *testing.F) {
 			&fsm.Command{Outbox: &fsm.OutboxCommand{Claim: outbox.Mail, Most: 1}},
 		)
 		if _, err := r.Apply(2, sealed(body)); err != nil {
-			if strings.Contains(err.Error(), "damaged") {
+			if strings.Contains(err.Error(), "damaged") || strings.Contains(err.Error(), "panic") {
 				t.Fatal(err)
 			}
 			return

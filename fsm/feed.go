@@ -141,7 +141,7 @@ func (s *State) leapAfterRestore() {
 func (s *State) dropOldEvents() {
 	s.sweep.unfinished = false
 	feed := &s.head.Feed
-	for range eventDropsPerEntry {
+	for dropped := 0; dropped < eventDropsPerEntry && !s.budget.spent(); dropped++ {
 		seq := feed.following(feed.Dropped)
 		if seq > s.head.LastEvent || s.keepsEvent(seq) {
 			return
@@ -152,6 +152,9 @@ func (s *State) dropOldEvents() {
 		}
 		if event.Reservation == 0 {
 			s.store.Delete(store.Events, seq)
+		}
+		if event.Before != nil {
+			s.budget.spend(termsWork(event.Before))
 		}
 		feed.Dropped = seq
 		for len(feed.Leaps) > 0 && feed.Leaps[0].To < seq {

@@ -27,7 +27,7 @@ func TestStoredBytesKeepTheirFormat(t *testing.T) {
 		switch d.Cmd {
 		case "fields":
 			return fieldBytes(t, &fsm.Command{}, &fsm.Head{}, &fsm.Receipt{}, &venue.Venue{}, &booking.Reservation{}, &booking.Contact{}, &booking.Event{}, &outbox.Entry{}, &access.Account{},
-				&history.Page{}, &history.Pack{}, &history.Chunk{}, &history.Directory{}, &history.IDs{})
+				&history.Page{}, &history.Pack{}, &history.Chunk{}, &history.Directory{}, &history.IDs{}, &fsm.Round{})
 		case "numbers":
 			return fmt.Sprint(numbered(booking.Waiting), numbered(booking.PaymentFailed), numbered(booking.UndoComplete), numbered(booking.WalkIn), numbered(booking.RefundDue),
 				numbered(booking.FeeWaived), numbered(outbox.Stripe), numbered(outbox.Refund), numbered(outbox.Failed), numbered(outbox.Declined), numbered(access.Link))

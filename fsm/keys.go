@@ -105,7 +105,7 @@ func (s *State) dropOldReceipts() {
 	var refusals folding
 	for range receiptDropsPerEntry {
 		number := s.head.DroppedReceipts + 1
-		if number > s.head.LastReceipt || s.now() < s.receiptsDueAt {
+		if number > s.head.LastReceipt || s.now() < s.receiptsDueAt || s.budget.spent() {
 			break
 		}
 		var oldest receipt
@@ -116,6 +116,9 @@ func (s *State) dropOldReceipts() {
 		s.store.Delete(store.Receipts, number)
 		s.receiptKeys.Remove(oldest.Request.Key.Fingerprint(), number)
 		s.head.DroppedReceipts = number
+		if oldest.Verdicts != nil {
+			s.budget.spend(4 * len(oldest.Verdicts.Stays))
+		}
 		s.foldRefused(&refusals, &oldest)
 	}
 	if refusals != nil {

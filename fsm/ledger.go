@@ -20,7 +20,13 @@ type Ledger struct {
 	waiting  []waiter // likewise
 	// changedAt is the index of the newest entry that changed a reservation here, or a later one.
 	changedAt uint64
+	// lastEvent is the newest event of any live reservation here, or a later one of a reservation that has retired.
+	lastEvent uint64
 	totals    *liveTotals
+	// holds has the timers of the venue's holds and waits.
+	holds timerQueue
+	// round is nil unless the waitlist has one that is unfinished.
+	round *round
 }
 
 // listed packs a reservation's number (40 bits), first day (16) and nights (8),
@@ -46,7 +52,9 @@ func (l *Ledger) track(old, r *booking.Reservation) {
 		l.listing = append(l.listing, listingOf(r))
 		return
 	}
-	l.Counters.Swap(old.Held(), r.Held())
+	if !slices.Equal(old.Held(), r.Held()) {
+		l.Counters.Swap(old.Held(), r.Held())
+	}
 	if failpoint.Planted("double-free") && r.Status == booking.Cancelled {
 		l.Counters.Swap(old.Held(), nil)
 	}

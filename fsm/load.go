@@ -17,6 +17,7 @@ func loadState(path string, open func(string) (*store.Store, error)) (*State, er
 		return nil, err
 	}
 	s := &State{store: file, head: head{Version: 1}, byID: map[string]*Ledger{}}
+	s.holds.venues = map[uint64]*Ledger{}
 	if err := s.load(); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
@@ -43,6 +44,7 @@ func (s *State) load() (err error) {
 		s.addLedger(v)
 	}
 	s.loadPaces(file)
+	s.loadRounds(file)
 	if err := s.loadReservations(); err != nil {
 		return err
 	}

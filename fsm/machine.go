@@ -43,13 +43,15 @@ type Change struct {
 type Machine struct {
 	path     string
 	observer Observer
-	// commands is the newest entry's, kept for its memory.
-	commands []Command
+	// entry is the newest, kept so that the next can reuse its memory.
+	entry entry
 
 	// flushing is held for a whole flush, and taken before mu.
 	flushing sync.Mutex
 	mu       sync.RWMutex
 	state    *State
+	// longReads is held for each part of a long read and the rest after it, and taken before mu.
+	longReads sync.Mutex
 
 	position atomic.Pointer[position]
 	flusher  flusher
@@ -63,6 +65,7 @@ type position struct {
 	head      head
 	tokens    *tokens
 	timersDue bool
+	work      int
 	reached   time.Time
 	// passed is closed when a newer position replaces this one.
 	passed chan struct{}
@@ -112,24 +115,22 @@ var errClosed = errors.New("the state is closed")
 
 // Apply carries out a log entry and returns a result for each of its commands,
 // or none if the state has that entry already. After an error the node must stop.
-func (m *Machine) Apply(index uint64, entry []byte) ([]Result, error) {
+func (m *Machine) Apply(index uint64, data []byte) ([]Result, error) {
 	if index <= m.Applied() {
 		return nil, nil
 	}
-	nowMs, commands, err := decodeEntry(entry, m.commands)
-	if err != nil {
+	if err := m.entry.decode(data); err != nil {
 		return nil, m.fail(fmt.Errorf("log entry %d: %w", index, err))
 	}
-	m.commands = commands
-	results, backlog, err := m.apply(index, nowMs, commands)
+	results, backlog, err := m.apply(index)
 	if err != nil {
 		return nil, fmt.Errorf("log entry %d: %w", index, err)
 	}
 	if m.observer != nil {
 		m.observer.Update(time.UnixMilli(m.state.head.NowMs), m.state.changes)
 	}
-	for i := range commands {
-		if id := commands[i].Audit; id != 0 {
+	for i := range m.entry.commands {
+		if id := m.entry.commands[i].Audit; id != 0 {
 			if err := m.keepForAudit(id); err != nil {
 				return nil, err
 			}
@@ -142,30 +143,20 @@ func (m *Machine) Apply(index uint64, entry []byte) ([]Result, error) {
 	return results, nil
 }
 
-func (m *Machine) apply(index uint64, nowMs int64, commands []Command) (results []Result, backlog int, err error) {
+func (m *Machine) apply(index uint64) (results []Result, backlog int, err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	err = m.guarded(func() { results = m.state.apply(index, nowMs, commands) })
+	err = m.guarded(func() { results = m.state.apply(index, &m.entry) })
 	return results, m.state.store.Backlog(), err
 }
 
-// View calls read with the state held still. Apply waits meanwhile, so be quick.
-func (m *Machine) View(read func(*State)) error {
-	m.mu.RLock()
-	defer m.mu.RUnlock()
-	return m.guarded(func() { read(m.state) })
-}
-
-// guarded runs work on a state that has not failed, and fails the state if the
-// work meets damage. The caller holds mu, so nobody sees half-done work.
-func (m *Machine) guarded(work func()) (err error) {
+// guarded changes a state that has not failed. Damage or a panic may leave the change half done, so either
+// fails the state. The caller holds mu, so nobody sees it meanwhile.
+func (m *Machine) guarded(change func()) error {
 	if failure := m.failure.Load(); failure != nil {
 		return *failure
 	}
-	defer func() { m.fail(err) }()
-	defer store.Recover(&err)
-	work()
-	return nil
+	return m.fail(recovering("a change of the state", change))
 }
 
 func (m *Machine) fail(err error) error {
@@ -178,11 +169,14 @@ func (m *Machine) fail(err error) error {
 	return err
 }
 
-// Failed delivers the first storage error or damage. The node must then stop.
+// Failed delivers the first storage error, damage, or panic in apply. The node must then stop.
 func (m *Machine) Failed() <-chan error { return m.failed }
 
 func (m *Machine) publish() {
-	next := &position{head: m.state.head, tokens: m.state.tokens, timersDue: m.state.timersDue(), reached: time.Now(), passed: make(chan struct{})}
+	next := &position{
+		head: m.state.head, tokens: m.state.tokens, timersDue: m.state.timersDue(), work: m.state.budget.done,
+		reached: time.Now(), passed: make(chan struct{}),
+	}
 	if old := m.position.Swap(next); old != nil {
 		close(old.passed)
 	}
@@ -203,7 +197,7 @@ func (m *Machine) Clock() time.Time {
 // Version returns the replicated version, which every member supports.
 func (m *Machine) Version() uint64 { return m.position.Load().head.Version }
 
-// TimersDue reports whether the newest entry left due timers for the next.
+// TimersDue reports whether the newest entry left due timers, or other work, for the next.
 func (m *Machine) TimersDue() bool { return m.position.Load().timersDue }
 
 // Await reports whether the state reached an index by the deadline.

@@ -163,7 +163,8 @@ func TestAnEntryDoesBoundedUpkeepAndARestartKeepsItsOrder(t *testing.T) {
 		r.Clock = r.Clock.Add(25 * time.Hour)
 		r.Batch()
 		// The holds are due last, and do not wait behind the rest.
-		if got := statuses(r); got[booking.Cancelled] != timersPerEntry || got[booking.Confirmed] != timersPerEntry || !r.TimersDue() {
+		if got := statuses(r); got[booking.Cancelled] < timersPerEntry || got[booking.Cancelled] >= crowd/2 ||
+			got[booking.Confirmed] != timersPerEntry || !r.TimersDue() {
 			t.Fatalf("one tick left %v, and timers due: %t", got, r.TimersDue())
 		}
 	}

@@ -20,7 +20,7 @@ func (s *State) book(request booking.Request, book *Book, ledger *Ledger) Result
 	if book.Wait != nil && len(ledger.waiting) >= maxWaiting {
 		return refuse(reason.WaitlistFull(maxWaiting))
 	}
-	terms, refused := choose(ledger, nil, book.Options)
+	terms, refused := s.choose(ledger, nil, book.Options)
 	if refused != nil {
 		return Result{Refusal: refused, Venue: ledger.Venue}
 	}
@@ -44,7 +44,7 @@ func (s *State) book(request booking.Request, book *Book, ledger *Ledger) Result
 	s.save(nil, r, booking.Event{Action: booking.Create, Actor: request.Principal, Override: terms.Override})
 	if r.Wait != nil {
 		s.offer(ledger, r)
-		r = s.Reservation(r.Number)
+		r = s.counted(r.Number)
 	}
 	return Result{Venue: ledger.Venue, Reservation: r, Contact: &book.Contact}
 }
@@ -71,7 +71,7 @@ func (s *State) amend(actor string, amend *Amend, old *booking.Reservation) Resu
 	if len(amend.Options) > 0 && r.Status == booking.Waiting {
 		return refuse(reason.WaitingHasNoTerms())
 	} else if len(amend.Options) > 0 {
-		terms, refused := choose(ledger, old.Held(), amend.Options)
+		terms, refused := s.choose(ledger, old.Held(), amend.Options)
 		if refused != nil {
 			return Result{Refusal: refused, Venue: ledger.Venue}
 		}
@@ -92,7 +92,7 @@ func (s *State) amend(actor string, amend *Amend, old *booking.Reservation) Resu
 }
 
 func (s *State) notice(actor string, amend *Amend, old *booking.Reservation) Result {
-	terms, short := choose(s.LedgerAt(old.Venue), nil, amend.Options)
+	terms, short := s.choose(s.LedgerAt(old.Venue), nil, amend.Options)
 	r := *old
 	action, refused := r.Notice(*amend.Notice, short == nil)
 	if refused != nil {
@@ -109,12 +109,13 @@ func (s *State) notice(actor string, amend *Amend, old *booking.Reservation) Res
 }
 
 // choose returns the first terms that fit once held is given back.
-func choose(ledger *Ledger, held []inventory.Claim, options []booking.Terms) (booking.Terms, *refusal.Refusal) {
+func (s *State) choose(ledger *Ledger, held []inventory.Claim, options []booking.Terms) (booking.Terms, *refusal.Refusal) {
 	if slices.ContainsFunc(options, malformed) {
 		return booking.Terms{}, reason.TermsOutOfRange()
 	}
 	var firstShort inventory.Unit
 	for i, terms := range options {
+		s.budget.spend(termsWork(&terms))
 		short, fits := ledger.Counters.Fits(held, terms.Claims)
 		if fits {
 			return terms, nil
@@ -134,8 +135,8 @@ func (s *State) save(old, r *booking.Reservation, event booking.Event) {
 	event.Venue, event.Reservation, event.Version = r.Venue, r.Number, r.Version
 	event.Status, event.Previous = r.Status, r.LastEvent
 	r.LastEvent = s.record(&event)
-	s.store.Put(store.Reservations, r.Number, r)
-	if s.track(old, r); r.Stay != nil {
+	s.rewrite(old, r)
+	if r.Stay != nil {
 		s.notePace(old, r)
 	}
 
@@ -148,7 +149,7 @@ func (s *State) save(old, r *booking.Reservation, event booking.Event) {
 	}
 	ledger := s.LedgerAt(r.Venue)
 	for _, claims := range [...][]inventory.Claim{held, r.Held()} {
-		for _, claim := range claims {
+		for claim := range inventory.Merged(claims) {
 			s.changes = append(s.changes, Change{Ledger: ledger, Class: claim.Class, From: claim.From, To: claim.To})
 		}
 	}
@@ -158,8 +159,9 @@ func (s *State) save(old, r *booking.Reservation, event booking.Event) {
 	}
 }
 
-// rewrite stores a change that no caller sees, so it makes no event or version.
+// rewrite stores a reservation with no event or new version. Alone, it is for a change that no caller sees.
 func (s *State) rewrite(old, r *booking.Reservation) {
+	s.budget.spend(2 * Work(r)) // Once to write it, and once to count it.
 	s.store.Put(store.Reservations, r.Number, r)
 	s.track(old, r)
 }

@@ -2,6 +2,7 @@ package fsm
 
 import (
 	"fmt"
+	"slices"
 	"unique"
 
 	"github.com/maitred/maitred/fsm/booking"
@@ -22,15 +23,19 @@ type State struct {
 	// keys and ownIDs find reservations, and receiptKeys receipts.
 	keys, ownIDs, receiptKeys store.Index
 	// Holds and waits have a queue of their own, so that no backlog of other timers delays one.
-	holds, timers timerQueue
+	holds  holdTimers
+	timers timerQueue
+	// inRound has the venues whose waitlist has an unfinished round, in order of number.
+	inRound []*Ledger
 	// receiptsDueAt is when the oldest receipt may go, or earlier.
 	receiptsDueAt int64
 	people
 	outbox outboxIndex
 	sweep  sweep
 
-	// changes are those of the newest entry.
+	// changes and budget are those of the newest entry.
 	changes []Change
+	budget  budget
 	// recording lets an event stay off the heap.
 	recording booking.Event
 	// fetched keeps the compiler from dropping the reads of fetch.
@@ -103,7 +108,7 @@ func (s *State) addLedger(v *venue.Venue) *Ledger {
 func (s *State) track(old, r *booking.Reservation) {
 	ledger := s.LedgerAt(r.Venue)
 	ledger.track(old, r)
-	ledger.changedAt = s.head.Applied
+	ledger.changedAt, ledger.lastEvent = s.head.Applied, max(ledger.lastEvent, r.LastEvent)
 	s.trackMaker(old, r)
 	s.trackTotals(ledger, old, r)
 	if old == nil {
@@ -111,18 +116,34 @@ func (s *State) track(old, r *booking.Reservation) {
 		if r.OwnID != "" {
 			s.ownIDs.Add(booking.NewKey(r.OwnID).Fingerprint(), r.Number)
 		}
-	} else if action, due := old.Timer(); action != 0 {
-		s.queue(action).remove(due, r.Number)
+	} else {
+		s.removeTimer(ledger, old)
 	}
-	if action, due := r.Timer(); action != 0 {
-		s.queue(action).add(due, r.Number)
-	}
+	s.addTimer(ledger, r)
 }
 
+// mustGet panics if the record is missing. That is damage only if memory says
+// that the record exists: a reader may have asked for one that has gone.
 func (s *State) mustGet(table store.Table, number uint64, record codec.Message) {
-	if !s.store.Get(table, number, record) {
-		panic(fmt.Errorf("record %d of %s is missing", number, table))
+	if s.store.Get(table, number, record) {
+		return
 	}
+	missing := fmt.Errorf("record %d of %s is missing", number, table)
+	if s.shouldHave(table, number) {
+		panic(fmt.Errorf("%w: %w", store.ErrDamaged, missing))
+	}
+	panic(missing)
+}
+
+func (s *State) shouldHave(table store.Table, number uint64) bool {
+	switch table {
+	case store.Reservations:
+		return slices.ContainsFunc(s.ledgers, func(l *Ledger) bool { return l.Lists(number) })
+	case store.Events:
+		return s.inFeed(number) && number <= s.head.LastEvent && s.head.Feed.following(number-1) == number
+	}
+	// The numbers of these come only from indexes.
+	return table == store.Receipts || table == store.Notes
 }
 
 // lookUp returns the caller's own copy of a record, or nil.

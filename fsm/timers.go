@@ -1,14 +1,15 @@
 package fsm
 
 import (
+	"iter"
 	"slices"
 	"sort"
 
 	"github.com/maitred/maitred/fsm/booking"
 )
 
-// timersPerEntry bounds what one entry fires from each queue, so that a crowd
-// of timers delays no booking. Replay depends on it: change it only behind a new Version.
+// timersPerEntry bounds what one entry fires from a queue, so that a crowd
+// of timers delays no booking. Replay depends on it: change it only with the entry's format.
 const timersPerEntry = 128
 
 // timerQueue holds the numbers of reservations by when their timer is due. Its
@@ -20,7 +21,7 @@ type timerQueue struct {
 type timerGroup struct {
 	due     int64
 	numbers []uint64 // ascending
-	// highest is no lower than any of them. It spares an append a wait for memory.
+	// highest is no lower than any of them. It lets add append without reading the list, which would be a cache miss.
 	highest uint64
 }
 
@@ -52,39 +53,77 @@ func (q *timerQueue) remove(due int64, number uint64) {
 	}
 }
 
-// next returns a reservation whose timer is the earliest, if that is due.
-func (q *timerQueue) next(now int64) (number uint64, due bool) {
+// first returns the earliest timer, and of equals the newest reservation's.
+func (q *timerQueue) first() (due int64, number uint64, ok bool) {
 	if len(q.groups) == 0 {
-		return 0, false
+		return 0, 0, false
 	}
 	g := &q.groups[len(q.groups)-1]
-	return g.numbers[len(g.numbers)-1], g.due <= now
+	return g.due, g.numbers[len(g.numbers)-1], true
 }
 
-func (s *State) queue(action booking.Action) *timerQueue {
-	if action == booking.Expire || action == booking.Review {
-		return &s.holds
-	}
-	return &s.timers
+// next returns the first timer's reservation, and whether that timer is due.
+func (q *timerQueue) next(now int64) (number uint64, due bool) {
+	at, number, ok := q.first()
+	return number, ok && at <= now
 }
 
-func (s *State) fireTimers() {
-	for _, queue := range [...]*timerQueue{&s.holds, &s.timers} {
-		for range timersPerEntry {
-			number, due := queue.next(s.now())
-			if !due {
-				break
-			}
-			r := s.Reservation(number)
-			switch action, _ := r.Timer(); action {
-			case booking.Review:
-				s.review(r)
-			case booking.Remind:
-				s.remind(r)
-			default:
-				s.carryOn(r, action)
+// due yields the reservations whose timers are due, in the order of first. The queue must not change meanwhile.
+func (q *timerQueue) due(now int64) iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		for i := len(q.groups) - 1; i >= 0 && q.groups[i].due <= now; i-- {
+			for _, number := range slices.Backward(q.groups[i].numbers) {
+				if !yield(number) {
+					return
+				}
 			}
 		}
+	}
+}
+
+func (q *timerQueue) countDue(now int64) (count int) {
+	for i := len(q.groups) - 1; i >= 0 && q.groups[i].due <= now; i-- {
+		count += len(q.groups[i].numbers)
+	}
+	return count
+}
+
+func (s *State) addTimer(ledger *Ledger, r *booking.Reservation) {
+	if action, due := r.Timer(); isHoldTimer(action) {
+		s.holds.add(ledger, due, r.Number)
+	} else if action != 0 {
+		s.timers.add(due, r.Number)
+	}
+}
+
+func (s *State) removeTimer(ledger *Ledger, r *booking.Reservation) {
+	if action, due := r.Timer(); isHoldTimer(action) {
+		s.holds.remove(ledger, due, r.Number)
+	} else if action != 0 {
+		s.timers.remove(due, r.Number)
+	}
+}
+
+// fireTimers fires those that are not of holds or waits.
+func (s *State) fireTimers() {
+	for range timersPerEntry {
+		number, due := s.timers.next(s.now())
+		if !due || s.budget.spent() {
+			return
+		}
+		s.fire(number)
+	}
+}
+
+func (s *State) fire(number uint64) {
+	r := s.counted(number)
+	switch action, _ := r.Timer(); action {
+	case booking.Review:
+		s.review(r)
+	case booking.Remind:
+		s.remind(r)
+	default:
+		s.carryOn(r, action)
 	}
 }
 
@@ -96,7 +135,7 @@ func (s *State) carryOn(old *booking.Reservation, action booking.Action) {
 }
 
 func (s *State) timersDue() bool {
-	_, holds := s.holds.next(s.now())
+	_, holds := s.holds.earliest.next(s.now())
 	_, others := s.timers.next(s.now())
-	return holds || others || s.sweep.unfinished
+	return holds || others || len(s.inRound) > 0 || s.sweep.unfinished
 }

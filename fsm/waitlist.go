@@ -1,14 +1,16 @@
 package fsm
 
 import (
+	"cmp"
 	"iter"
 	"slices"
+	"sort"
 
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 )
 
-// maxWaiting bounds a venue's waitlist, and so the work that one freed table causes.
+// maxWaiting bounds a venue's waitlist, and so the length of a round.
 const maxWaiting = 2000
 
 // waiter is what memory holds of a party on the waitlist.
@@ -17,24 +19,41 @@ type waiter struct {
 	venueVersion uint64
 	// Its offers lie within these units.
 	from, to inventory.Unit
+	atDoor   bool
+}
+
+// findWaiter returns where a reservation is on the waitlist, or would be.
+func (l *Ledger) findWaiter(number uint64) (i int, found bool) {
+	return slices.BinarySearchFunc(l.waiting, number, func(w waiter, n uint64) int { return cmp.Compare(w.number, n) })
 }
 
 func (l *Ledger) trackWait(r *booking.Reservation) {
-	i := slices.IndexFunc(l.waiting, func(w waiter) bool { return w.number == r.Number })
+	i, found := l.findWaiter(r.Number)
 	if r.Status != booking.Waiting {
 		l.waiting = slices.Delete(l.waiting, i, i+1)
 		return
 	}
 	w := waiter{number: r.Number, venueVersion: r.Wait.VenueVersion, from: inventory.Forever}
-	for _, offer := range r.Wait.Offers {
-		from, to := inventory.Span(offer.Terms.Claims)
+	w.atDoor = r.Source == booking.WalkIn
+	for i := range r.Wait.Offers {
+		from, to := inventory.Span(r.Wait.Offers[i].Terms.Claims)
 		w.from, w.to = min(w.from, from), max(w.to, to)
 	}
-	if i < 0 {
-		l.waiting = append(l.waiting, w)
-	} else {
+	if found {
 		l.waiting[i] = w
+	} else {
+		l.waiting = append(l.waiting, w)
 	}
+}
+
+// AtDoor returns the numbers of the first few walk-ins on the waitlist, first come first.
+func (l *Ledger) AtDoor(most int) (numbers []uint64) {
+	for _, w := range l.waiting {
+		if w.atDoor && len(numbers) < most {
+			numbers = append(numbers, w.number)
+		}
+	}
+	return numbers
 }
 
 // Waiting yields the numbers of the reservations on the waitlist, first come first.
@@ -48,53 +67,27 @@ func (l *Ledger) Waiting() iter.Seq[uint64] {
 	}
 }
 
-// waitsOutdated reports whether the venue has changed since some offers were
-// planned. Until they are planned again it sells nothing, so nobody jumps the queue.
-func (l *Ledger) waitsOutdated() bool {
-	// Waits are planned again in order, and nobody joins meanwhile.
-	return len(l.waiting) > 0 && l.waiting[len(l.waiting)-1].venueVersion != l.Venue.Version
+// firstOutdated returns where the parties begin whose offers were planned before the venue last changed.
+// They are the end of the list, since waits are planned again in order and nobody joins meanwhile.
+func (l *Ledger) firstOutdated() int {
+	return sort.Search(len(l.waiting), func(i int) bool { return l.waiting[i].venueVersion != l.Venue.Version })
 }
 
-// OutdatedWaits returns the first few of a venue's waiting parties whose offers must be planned again.
+// waitsOutdated reports whether there are such parties. The venue then sells nothing, so that nobody jumps the queue.
+func (l *Ledger) waitsOutdated() bool { return l.firstOutdated() < len(l.waiting) }
+
+// OutdatedWaits returns the first of a venue's waiting parties whose offers must be planned again:
+// as many as it takes PartWork to read.
 func (s *State) OutdatedWaits(venueID string, most int) (outdated []*booking.Reservation) {
-	ledger := s.byID[venueID]
-	for _, w := range ledger.waiting {
-		if w.venueVersion != ledger.Venue.Version && len(outdated) < most {
-			outdated = append(outdated, s.Reservation(w.number))
-		}
+	ledger, work := s.byID[venueID], 0
+	for i := ledger.firstOutdated(); i < len(ledger.waiting) && work < PartWork && len(outdated) < most; i++ {
+		r := s.Reservation(ledger.waiting[i].number)
+		outdated, work = append(outdated, r), work+Work(r)
 	}
 	return outdated
 }
 
-// serveWaitlist gives a hold to each waiting party, in order, that now fits.
-// Only those with an offer in the units can have begun to.
-func (s *State) serveWaitlist(ledger *Ledger, from, to inventory.Unit) {
-	for _, w := range slices.Clone(ledger.waiting) {
-		if w.venueVersion != ledger.Venue.Version {
-			return
-		}
-		if w.from < to && from < w.to {
-			s.offer(ledger, s.Reservation(w.number))
-		}
-	}
-}
-
-func (s *State) offer(ledger *Ledger, old *booking.Reservation) {
-	for _, offer := range old.Wait.Offers {
-		if s.now() < offer.From || s.now() >= offer.Until {
-			continue
-		}
-		if _, fits := ledger.Counters.Fits(nil, offer.Terms.Claims); fits {
-			r := *old
-			r.Terms, r.ExpiresAt = offer.Terms, s.after(old.Wait.HoldSeconds)
-			r.Do(booking.MakeOffer, s.now())
-			s.save(old, &r, booking.Event{Action: booking.MakeOffer, Before: &old.Terms})
-			return
-		}
-	}
-}
-
-// review drops a party's offers that have run out. At the door, the next one begins just then.
+// review drops a party's offers that have run out. A walk-in's next offer begins just then, and may fit.
 func (s *State) review(old *booking.Reservation) {
 	wait, over := old.Wait.At(s.now())
 	if over {
@@ -117,11 +110,11 @@ func (s *State) setWait(old *booking.Reservation, wait *booking.Wait) {
 // rewait takes the new offers of the first parties whose offers are outdated.
 func (s *State) rewait(ledger *Ledger, rewaits []Rewait) Result {
 	for _, planned := range rewaits {
-		i := slices.IndexFunc(ledger.waiting, func(w waiter) bool { return w.venueVersion != ledger.Venue.Version })
-		if i < 0 || ledger.waiting[i].number != planned.Reservation || malformedOffers(planned.Offers) {
+		i := ledger.firstOutdated()
+		if i == len(ledger.waiting) || ledger.waiting[i].number != planned.Reservation || malformedOffers(planned.Offers) {
 			continue
 		}
-		old := s.Reservation(planned.Reservation)
+		old := s.counted(planned.Reservation)
 		wait := *old.Wait
 		wait.Offers, wait.VenueVersion = planned.Offers, ledger.Venue.Version
 		s.setWait(old, &wait)

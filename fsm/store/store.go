@@ -3,7 +3,7 @@
 // Writes collect in memory, and a flush commits them in one synced transaction,
 // in key order. The Raft log is the write-ahead log, so what a crash loses is
 // applied again. Every block of records has a checksum. A read that meets damage
-// panics, as bbolt's own reads do: the caller recovers and stops the node.
+// panics, as bbolt's own reads do. Store.Get panics with an ErrDamaged, which tells damage from a caller's own fault.
 package store
 
 import (
@@ -53,6 +53,7 @@ const (
 	Sizes
 	// Journal lists revocations and erasures, for a restore to repeat.
 	Journal
+	Rounds
 	tableCount
 )
 
@@ -63,7 +64,7 @@ func (t Table) String() string {
 		"tokens", "accounts", "sign-ins", "notes",
 		"traces", "pages", "packs", "files", "open chunks", "chunks", "directories", "retired ids",
 		"totals", "paces", "sizes",
-		"journal",
+		"journal", "rounds",
 	}[t]
 }
 
@@ -152,6 +153,11 @@ func (s *Store) Delete(table Table, number uint64) { s.pending.set(table, number
 
 // Get reads a record, and reports whether there is one.
 func (s *Store) Get(table Table, number uint64, record codec.Message) bool {
+	defer func() {
+		if cause := recover(); cause != nil {
+			panic(fmt.Errorf("%w: %v", ErrDamaged, cause))
+		}
+	}()
 	for _, batch := range [...]*Batch{s.pending, s.flushing} {
 		if batch == nil {
 			continue

@@ -1,0 +1,102 @@
+package fsm
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"runtime/debug"
+	"time"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/store"
+)
+
+// View calls read with the state locked. Apply waits meanwhile, so read must be quick: a read that
+// grows with a venue's book needs ViewInParts or Walk.
+//
+// Damage that read meets stops the machine. Any other panic has changed nothing, and so is only
+// returned, with its stack.
+func (m *Machine) View(read func(*State)) error {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	if failure := m.failure.Load(); failure != nil {
+		return *failure
+	}
+	err := recovering("a read", func() { read(m.state) })
+	if errors.Is(err, store.ErrDamaged) {
+		return m.fail(err)
+	}
+	return err
+}
+
+// recovering returns the damage that work meets, or any other panic with its stack.
+func recovering(what string, work func()) (err error) {
+	defer func() {
+		cause := recover()
+		if damage, ok := cause.(error); ok && errors.Is(damage, store.ErrDamaged) {
+			err = damage
+		} else if cause != nil {
+			err = fmt.Errorf("panic in %s: %v\n%s", what, cause, debug.Stack())
+		}
+	}()
+	work()
+	return nil
+}
+
+// PartWork is how much a reader may do before it lets apply in.
+const PartWork = VenueWork / 2
+
+// ViewInParts calls read, as View does, until it reports that there is no more. The state may change in between.
+//
+// Reads that go on for long take turns, and rest after each part for as long as it took. However many there
+// are, they then use at most half of one core.
+func (m *Machine) ViewInParts(read func(*State) (more bool)) error {
+	const partsAtFullSpeed = 8
+	var more bool
+	readPart := func(s *State) { more = read(s) }
+	for part := 0; ; part++ {
+		view := m.View
+		if part >= partsAtFullSpeed {
+			view = m.viewInTurn
+		}
+		if err := view(readPart); err != nil || !more {
+			return err
+		}
+	}
+}
+
+func (m *Machine) viewInTurn(read func(*State)) error {
+	m.longReads.Lock()
+	defer m.longReads.Unlock()
+	began := time.Now()
+	err := m.View(read)
+	time.Sleep(time.Since(began))
+	return err
+}
+
+// Numbers yields, in ascending order, some numbers above after of live reservations.
+type Numbers func(s *State, after uint64) iter.Seq[uint64]
+
+// OnDays is the Numbers of a venue's reservations on any of some days.
+func OnDays(venueID string, days Days) Numbers {
+	return func(s *State, after uint64) iter.Seq[uint64] { return s.Ledger(venueID).Reservations(after, days) }
+}
+
+// Walk reads reservations in parts, and calls visit with each, under the lock, until it returns false.
+func (m *Machine) Walk(numbers Numbers, visit func(*State, *booking.Reservation) bool) error {
+	var after uint64
+	return m.ViewInParts(func(s *State) (more bool) {
+		work := 0
+		for number := range numbers(s, after) {
+			if work >= PartWork {
+				return true
+			}
+			r := s.Reservation(number)
+			after, work = number, work+Work(r)
+			if !visit(s, r) {
+				break
+			}
+		}
+		return false
+	})
+}

@@ -1,0 +1,74 @@
+package fsm_test
+
+import (
+	"errors"
+	"iter"
+	"strings"
+	"testing"
+
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/fsmtest"
+	"github.com/maitred/maitred/fsm/store"
+)
+
+func TestAReadersPanicFailsOnlyThatRead(t *testing.T) {
+	r := openLuigis(t)
+	for name, read := range map[string]func(*fsm.State){
+		"a nil ledger":                 func(s *fsm.State) { s.Ledger("nobody").Lists(1) },
+		"a reservation that never was": func(s *fsm.State) { s.Reservation(99) },
+	} {
+		err := r.View(read)
+		if err == nil || errors.Is(err, store.ErrDamaged) || !strings.Contains(err.Error(), "reading_test.go") {
+			t.Errorf("%s gave %v, want a panic with its stack", name, err)
+		}
+	}
+	expect(t, r.Do(bookOne(r, "k", 1)), "#1 version 1 booked")
+	if len(r.Failed()) > 0 {
+		t.Fatal(<-r.Failed())
+	}
+}
+
+func TestARecordThatIsLostIsDamage(t *testing.T) {
+	r := openLuigis(t)
+	r.Do(bookOne(r, "k", 1))
+	err := r.View(func(s *fsm.State) {
+		s.LoseReservation(1)
+		s.Reservation(1)
+	})
+	if !errors.Is(err, store.ErrDamaged) || len(r.Failed()) != 1 {
+		t.Fatalf("got %v, and the machine went on", err)
+	}
+}
+
+func TestAPanicInApplyStopsTheMachineWithItsStack(t *testing.T) {
+	r := openLuigis(t)
+	command := bookOne(r, "k", 1)
+	r.Read(func(s *fsm.State) { s.Ledger(luigis).Venue = nil })
+	_, err := r.Apply(r.Applied()+1, fsmtest.Entry(r.Clock, command))
+	if err == nil || errors.Is(err, store.ErrDamaged) || len(r.Failed()) != 1 {
+		t.Fatalf("got %v", err)
+	}
+	if failure := <-r.Failed(); !strings.Contains(failure.Error(), "fsm.(*State).apply") {
+		t.Fatalf("the failure has no stack: %v", failure)
+	}
+}
+
+func TestAWalkReadsEveryReservationInBoundedParts(t *testing.T) {
+	r, first, last := openCrowded(t)
+	most := fsm.PartWork + fsm.Work(r.Reservation(first))
+	var read uint64
+	var work int
+	// It is called once each time that the lock is taken.
+	numbers := func(s *fsm.State, after uint64) iter.Seq[uint64] {
+		work = 0
+		return fsm.OnDays(luigis, fsm.DaysFrom(0))(s, after)
+	}
+	r.Must(r.Walk(numbers, func(_ *fsm.State, reservation *booking.Reservation) bool {
+		read, work = read+1, work+fsm.Work(reservation)
+		return reservation.Number == read && work <= most
+	}))
+	if read != last {
+		t.Fatalf("it stopped at %d of %d reservations, in a part that counted %d", read, last, work)
+	}
+}

@@ -1,0 +1,135 @@
+package fsm
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/store"
+)
+
+// round is one pass down a venue's waitlist, which gives a hold to each party that now fits. It is stored,
+// under the venue's number, only if an entry's budget ends before it does. The venue sells nothing meanwhile.
+type round struct {
+	// Only a party with an offer within these units can have begun to fit.
+	From, To inventory.Unit
+	// Next is the lowest reservation number that is still to be tried.
+	Next uint64
+}
+
+func (r *round) Fields(c *codec.Codec) {
+	codec.Int(c, 1, &r.From)
+	codec.Int(c, 2, &r.To)
+	codec.Uint(c, 3, &r.Next)
+}
+
+// serveWaitlist starts a round for some units. One that is unfinished starts again instead, with those units
+// added, since the parties that it has passed have the first call on them. So many freed tables share one round.
+func (s *State) serveWaitlist(ledger *Ledger, from, to inventory.Unit) {
+	if len(ledger.waiting) == 0 {
+		return
+	}
+	if unfinished := ledger.round; unfinished != nil {
+		s.keepRound(ledger, round{From: min(from, unfinished.From), To: max(to, unfinished.To)})
+		return
+	}
+	s.runRound(ledger, round{From: from, To: to})
+}
+
+func (s *State) runRound(ledger *Ledger, r round) {
+	const waitersPerUnit = 16
+	s.budget.spend(len(ledger.waiting) / waitersPerUnit)
+	tried := false
+	for i, _ := ledger.findWaiter(r.Next); i < len(ledger.waiting); i++ {
+		w := &ledger.waiting[i]
+		if w.venueVersion != ledger.Venue.Version {
+			break // Planning its offers again starts another round.
+		}
+		if w.to <= r.From || r.To <= w.from {
+			continue
+		}
+		if tried && s.budget.spent() {
+			r.Next = w.number
+			s.keepRound(ledger, r)
+			return
+		}
+		tried = true
+		if s.offer(ledger, s.counted(w.number)) {
+			i-- // It has left the list.
+		}
+	}
+	s.dropRound(ledger)
+}
+
+// offer gives a waiting party a hold on the first of its offers that fits, and reports whether one did.
+func (s *State) offer(ledger *Ledger, old *booking.Reservation) bool {
+	for i := range old.Wait.Offers {
+		offer := &old.Wait.Offers[i]
+		if s.now() < offer.From || s.now() >= offer.Until {
+			continue
+		}
+		if _, fits := ledger.Counters.Fits(nil, offer.Terms.Claims); fits {
+			r := *old
+			r.Terms, r.ExpiresAt = offer.Terms, s.after(old.Wait.HoldSeconds)
+			r.Do(booking.MakeOffer, s.now())
+			s.save(old, &r, booking.Event{Action: booking.MakeOffer, Before: &old.Terms})
+			return true
+		}
+	}
+	return false
+}
+
+// resumeRounds gives each unfinished round what is left of its venue's share.
+func (s *State) resumeRounds() {
+	for _, ledger := range slices.Clone(s.inRound) {
+		if s.budget.begin(ledger, 0) {
+			s.runRound(ledger, *ledger.round)
+			s.budget.end(ledger)
+		}
+	}
+}
+
+// owesOffers reports whether a sale now could take a table that a waiting party is about to be offered.
+func (s *State) owesOffers(ledger *Ledger) bool {
+	if len(ledger.waiting) == 0 || s.budget.unlimited {
+		return false
+	}
+	_, timerDue := ledger.holds.next(s.now())
+	return ledger.round != nil || timerDue
+}
+
+func (s *State) keepRound(ledger *Ledger, r round) {
+	s.store.Put(store.Rounds, uint64(ledger.Venue.Number), &r)
+	s.trackRound(ledger, r)
+}
+
+func (s *State) trackRound(ledger *Ledger, r round) {
+	if ledger.round == nil {
+		s.inRound = slices.Insert(s.inRound, s.roundPosition(ledger), ledger)
+	}
+	ledger.round = &r
+}
+
+func (s *State) dropRound(ledger *Ledger) {
+	if ledger.round == nil {
+		return
+	}
+	i := s.roundPosition(ledger)
+	s.inRound, ledger.round = slices.Delete(s.inRound, i, i+1), nil
+	s.store.Delete(store.Rounds, uint64(ledger.Venue.Number))
+}
+
+func (s *State) roundPosition(ledger *Ledger) int {
+	byNumber := func(a, b *Ledger) int { return cmp.Compare(a.Venue.Number, b.Venue.Number) }
+	i, _ := slices.BinarySearchFunc(s.inRound, ledger, byNumber)
+	return i
+}
+
+func (s *State) loadRounds(file *store.Snapshot) {
+	var r round
+	for number := range file.Scan(store.Rounds, &r) {
+		s.trackRound(s.LedgerAt(uint32(number)), r)
+	}
+}
