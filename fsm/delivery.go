@@ -18,7 +18,7 @@ type Job struct {
 	Venue       *venue.Venue
 	Reservation *booking.Reservation
 	Contact     *booking.Contact
-	// SignIn is set for a code, which a Signer derives from it.
+	// SignIn is set for a sign-in code. The code is not stored: a Signer derives it from this.
 	SignIn *access.SignIn
 }
 
@@ -41,9 +41,10 @@ func (s *State) claim(channel outbox.Channel, most int) (jobs []Job) {
 		}
 		switch job := s.jobFor(s.OutboxEntry(number)); {
 		case job.Entry.Status == outbox.Sending && channel == outbox.Text:
-			// Twilio cannot tell a repeat from a new text.
-			s.update(job.Entry, func(e *outbox.Entry) { e.Fail("unknown: the leader changed or stalled while sending it") })
-		case s.pointless(&job):
+			// Its claim has lapsed. Twilio has no idempotency key, so another attempt could text twice.
+			const cause = "unknown: the leader changed or stalled while sending it"
+			s.update(job.Entry, func(e *outbox.Entry) { e.Fail(cause) })
+		case s.obsolete(&job):
 			s.forget(job.Entry)
 			s.remindByMail(job.Entry)
 		case job.Entry.Until != 0 && job.Entry.Until <= s.now():
@@ -75,15 +76,15 @@ func (s *State) jobFor(e *outbox.Entry) Job {
 	return job
 }
 
-// pointless reports whether what has happened since an entry was written leaves nothing to do.
-func (s *State) pointless(job *Job) bool {
+// obsolete reports whether later changes have left an entry with nothing to do.
+func (s *State) obsolete(job *Job) bool {
 	if job.Entry.Channel == outbox.Stripe {
 		return paymentOvertaken(job.Entry, job.Reservation)
 	}
 	return !s.reaches(job.Entry.Channel, job.To) || messageOvertaken(job.Entry, job.Reservation)
 }
 
-// settle ends a claim. The outcome of one that has been superseded counts for nothing.
+// settle records how an attempt ended. It ignores the outcome if the entry has been claimed again since.
 func (s *State) settle(outcome *outbox.Outcome) {
 	e := s.OutboxEntry(outcome.Number)
 	if e == nil || e.Status != outbox.Sending || e.Claims != outcome.Claims {
@@ -92,7 +93,8 @@ func (s *State) settle(outcome *outbox.Outcome) {
 	switch outcome.Verdict {
 	case outbox.Later:
 		s.update(e, func(e *outbox.Entry) {
-			if e.LookAgain(s.now()); e.Kind == outbox.Checkout && e.Reference == "" {
+			e.LookAgain(s.now())
+			if e.Kind == outbox.Checkout && e.Reference == "" {
 				e.Reference = outcome.Reference
 			}
 		})

@@ -14,7 +14,7 @@ import (
 
 // OutboxCommand is a step of the leader's workers, or an order of the operator's.
 type OutboxCommand struct {
-	// Outcomes end earlier claims. Then at Most so many due entries of one channel are claimed.
+	// Outcomes end earlier attempts. Then up to Most due entries of the channel Claim are claimed.
 	Outcomes []outbox.Outcome
 	Claim    outbox.Channel
 	Most     int
@@ -48,15 +48,15 @@ func (o *OutboxCommand) known() bool {
 
 // outboxIndex is what memory holds of the outbox.
 type outboxIndex struct {
-	// Reminders queue apart, so that a crowd of them delays no sign-in code.
+	// Reminders have a queue of their own, so that a large batch of them delays no sign-in code.
 	prompt, reminders [outbox.EndOfChannels]timerQueue
 	drops             timerQueue
 	// numbers lists the entries of each status in ascending order.
 	numbers [outbox.Failed + 1][]uint64
 	counts  [outbox.EndOfChannels][outbox.Failed + 1]int
-	// optOuts holds the number of each one's record.
+	// optOuts holds the record number of each phone that has opted out.
 	optOuts map[booking.Key]uint64
-	// waitedOn counts the entries of each reservation, which keep it live.
+	// waitedOn counts each reservation's entries. A reservation that has any is not retired.
 	waitedOn map[uint64]int
 }
 
@@ -90,12 +90,13 @@ func (x *outboxIndex) remove(e *outbox.Entry) {
 	i, _ := slices.BinarySearch(x.numbers[e.Status], e.Number)
 	x.numbers[e.Status] = deleteAt(x.numbers[e.Status], i)
 	x.counts[e.Channel][e.Status]--
-	if x.waitedOn[e.Reservation]--; x.waitedOn[e.Reservation] == 0 {
+	x.waitedOn[e.Reservation]--
+	if x.waitedOn[e.Reservation] == 0 {
 		delete(x.waitedOn, e.Reservation)
 	}
 }
 
-// deleteAt closes the gap from the nearer end: a long queue is served from its front.
+// deleteAt moves the shorter side into the gap, since a long queue is mostly deleted from its front.
 func deleteAt[T ~uint64](numbers []T, i int) []T {
 	if i >= len(numbers)/2 {
 		return slices.Delete(numbers, i, i+1)
@@ -160,7 +161,7 @@ func (s *State) send(m *outbox.Message) {
 
 func (s *State) runOutbox(cmd *OutboxCommand) Result {
 	if cmd.Wake != 0 || cmd.Discard != 0 {
-		return Result{Refusal: s.intervene(cmd)}
+		return Result{Refusal: s.wakeOrDiscard(cmd)}
 	}
 	s.head.Channels = s.head.Channels&^cmd.Disable | cmd.Enable
 	s.head.OutboxPaused = cmd.Pause || s.head.OutboxPaused && !cmd.Resume
@@ -172,7 +173,7 @@ func (s *State) runOutbox(cmd *OutboxCommand) Result {
 	return Result{Jobs: s.claim(cmd.Claim, cmd.Most)}
 }
 
-func (s *State) intervene(cmd *OutboxCommand) *refusal.Refusal {
+func (s *State) wakeOrDiscard(cmd *OutboxCommand) *refusal.Refusal {
 	switch e := s.OutboxEntry(max(cmd.Wake, cmd.Discard)); {
 	case e == nil:
 		return reason.OutboxEntryGone()

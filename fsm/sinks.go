@@ -8,17 +8,17 @@ import (
 	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
-// maxWebhooks bounds the head, which every flush writes. Replay depends on it.
+// maxWebhooks keeps the head record small, since every flush writes it. Replay depends on this number.
 const maxWebhooks = 16
 
-// Sink is somewhere outside that takes the feed, and how far it has got.
+// Sink is a webhook or a Kafka topic that is sent the feed, and how far it has got.
 type Sink struct {
 	ID string
 	// Revision is the index of the entry that last set the sink up.
 	Revision uint64
 	// Webhook is nil for a sink that the nodes' own settings describe.
 	Webhook *Webhook
-	// After is its cursor.
+	// After is its cursor: the last event that it has accepted.
 	After uint64
 	// Missed counts the events that were dropped before it got to them.
 	Missed uint64
@@ -55,8 +55,8 @@ func (w *Webhook) Fields(c *codec.Codec) {
 type SinkCommand struct {
 	ID     string
 	Remove bool
-	// Progress is the revision of the sink that has taken the events up to
-	// After, and then failed if there is a Cause. For any other it counts for nothing.
+	// Progress, if set, is the Revision of a sink that has accepted the events up to After, and
+	// then failed if there is a Cause. It is ignored if the sink has been set up again since.
 	Progress uint64
 	Cause    string
 

@@ -53,8 +53,10 @@ const (
 )
 
 func (k Kind) String() string {
-	return [...]string{"", "direct", "sign_in_code", "confirmation", "change", "cancellation", "offer", "table_ready", "reminder",
-		"refund_notice", "balance_due", "receipt", "checkout", "fee", "refund"}[k]
+	return [...]string{
+		"", "direct", "sign_in_code", "confirmation", "change", "cancellation", "offer", "table_ready", "reminder",
+		"refund_notice", "balance_due", "receipt", "checkout", "fee", "refund",
+	}[k]
 }
 
 // Status is where an entry stands. One that is done is deleted.
@@ -88,12 +90,12 @@ type Entry struct {
 	CreatedAt, DueAt int64
 	// Until, if set, is when it becomes too late to send.
 	Until int64
-	// Claims counts every attempt, and tells a late outcome from the current one's.
+	// Claims counts the attempts. An outcome repeats it, so that one from an earlier attempt can be ignored.
 	// Failures counts those in a row that went wrong.
 	Claims, Failures int
 	// Round counts the operator's retries. Each has new idempotency keys, since Stripe replays errors.
 	Round int
-	// Woken means that there was news during the attempt, so another follows at once.
+	// Woken means that Wake was called during the attempt, so another attempt follows at once.
 	Woken bool
 	// Cause says what last went wrong. It holds no guest's details.
 	Cause string

@@ -14,7 +14,7 @@ const (
 // Watching reports whether the entry follows a session that a guest could pay.
 func (e *Entry) Watching() bool { return e.Kind == Checkout && e.Reference != "" }
 
-// MovesMoney reports whether forgetting the entry could leave money in the wrong hands.
+// MovesMoney reports whether deleting the entry could leave a payment, a fee or a refund unrecorded or unmade.
 func (e *Entry) MovesMoney() bool { return e.Kind == Fee || e.Kind == Refund || e.Watching() }
 
 // DropAt returns when the entry is forgotten whatever its status, or zero for never.
@@ -28,7 +28,7 @@ func (e *Entry) DropAt() int64 {
 	return e.CreatedAt + keepSeconds
 }
 
-// Fail leaves the entry to the operator.
+// Fail stops the attempts until the operator retries the entry.
 func (e *Entry) Fail(cause string) { e.Status, e.Cause, e.Message = Failed, cause, nil }
 
 // BackOff plans the next attempt after one that went wrong, unless that was the last.

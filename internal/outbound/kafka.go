@@ -15,21 +15,25 @@ import (
 	"github.com/maitred/maitred/internal/feed"
 )
 
-// kafkaTopic is how to reach the one topic.
+// kafkaTopic holds the client options for the topic that events are written to.
 type kafkaTopic struct{ options []kgo.Opt }
 
-// newKafkaTopic leaves the library's defaults of an idempotent producer, acks from
-// all replicas, and Java's hash of the key. Flushing by hand puts a whole batch in
-// line before any of it can fail, and a failure takes all that follows it in its partition.
+// newKafkaTopic keeps the library's defaults: an idempotent producer, acks from all replicas, and
+// Java's hash of the key. Manual flushing buffers a whole batch before any record is sent. When a
+// record fails, the library fails the later ones of its partition too, so the order is kept.
 func newKafkaTopic(s *settings) *kafkaTopic {
 	brokers := strings.Fields(strings.ReplaceAll(s.getenv("MAITRED_KAFKA_BROKERS"), ",", " "))
 	for _, broker := range brokers {
-		if host, port, err := net.SplitHostPort(broker); err != nil || host == "" || port == "" || strings.Contains(broker, "/") {
+		host, port, err := net.SplitHostPort(broker)
+		if err != nil || host == "" || port == "" || strings.Contains(broker, "/") {
 			s.fail("set MAITRED_KAFKA_BROKERS to addresses such as k1.example.com:9093,k2.example.com:9093")
 			break
 		}
 	}
-	options := []kgo.Opt{kgo.SeedBrokers(brokers...), kgo.ClientID("maitred"), kgo.DefaultProduceTopic(s.getenv("MAITRED_KAFKA_TOPIC")), kgo.ManualFlushing()}
+	options := []kgo.Opt{
+		kgo.SeedBrokers(brokers...), kgo.ClientID("maitred"), kgo.ManualFlushing(),
+		kgo.DefaultProduceTopic(s.getenv("MAITRED_KAFKA_TOPIC")),
+	}
 	switch s.getenv("MAITRED_KAFKA_TLS") {
 	case "", "on":
 		options = append(options, kgo.DialTLSConfig(new(tls.Config)))
@@ -57,7 +61,7 @@ func kafkaSASL(s *settings) kgo.Opt {
 	return kgo.SASL()
 }
 
-// producer starts afresh after each failure, so that nothing of a failed batch stays in line.
+// producer makes a new client after each failure, so that no record of a failed batch stays buffered.
 type producer struct {
 	topic  *kafkaTopic
 	client *kgo.Client
@@ -73,7 +77,8 @@ func (p *producer) send(ctx context.Context, items []*feed.Item) (err error) {
 		}
 	}()
 	if p.client == nil {
-		if p.client, err = kgo.NewClient(p.topic.options...); err != nil {
+		p.client, err = kgo.NewClient(p.topic.options...)
+		if err != nil {
 			return err
 		}
 		// Producing would hide a wrong address or password behind retries.
@@ -83,7 +88,8 @@ func (p *producer) send(ctx context.Context, items []*feed.Item) (err error) {
 	}
 	outcomes := make(chan error, len(items))
 	for _, item := range items {
-		record := &kgo.Record{Key: []byte(item.VenueID), Value: item.JSON(), Headers: []kgo.RecordHeader{{Key: "type", Value: []byte(item.Type)}}}
+		headers := []kgo.RecordHeader{{Key: "type", Value: []byte(item.Type)}}
+		record := &kgo.Record{Key: []byte(item.VenueID), Value: item.JSON(), Headers: headers}
 		p.client.Produce(ctx, record, func(_ *kgo.Record, err error) { outcomes <- err })
 	}
 	if p.client.Flush(ctx) != nil {

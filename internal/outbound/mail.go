@@ -36,13 +36,14 @@ func newMailServer(s *settings) *mailServer {
 		s.fail("set MAITRED_SMTP_URL to an address such as smtp://USER:PASSWORD@mail.example.com:587, or smtps:// for port 465")
 	}
 	// The library's default is to insist on STARTTLS.
-	server := &mailServer{host: u.Hostname(), from: from, options: []mail.Option{mail.WithPort(int(port)), mail.WithTimeout(attemptLimit)}}
+	options := []mail.Option{mail.WithPort(int(port)), mail.WithTimeout(attemptLimit)}
+	server := &mailServer{host: u.Hostname(), from: from, options: options}
 	auth := mail.SMTPAuthAutoDiscover
 	if u.Scheme == "smtps" {
 		server.options = append(server.options, mail.WithSSL())
 	} else if onLoopback(server.host) {
 		server.options = append(server.options, mail.WithTLSPolicy(mail.NoTLS))
-		auth = mail.SMTPAuthPlain // Discovery rules it out without TLS.
+		auth = mail.SMTPAuthPlain // Auto-discovery would not choose it without TLS.
 	}
 	if password, ok := u.User.Password(); ok {
 		server.options = append(server.options, mail.WithSMTPAuth(auth), mail.WithUsername(u.User.Username()), mail.WithPassword(password))
@@ -79,13 +80,14 @@ func (m *mailServer) compose(job *fsm.Job, words wording) (*mail.Msg, error) {
 	message.SetBodyString(mail.TypeTextPlain, words.body)
 	err := errors.Join(message.From(m.from.String()), message.To(job.To))
 	if words.calendar && err == nil {
-		err = message.AttachReader("booking.ics", strings.NewReader(calendarFile(job, domain)), mail.WithFileContentType("text/calendar"))
+		file := strings.NewReader(calendarFile(job, domain))
+		err = message.AttachReader("booking.ics", file, mail.WithFileContentType("text/calendar"))
 	}
 	return message, err
 }
 
-// mailFailure gives up only when the server refuses the message itself for good.
-// Trouble with connecting, signing in or the sender's address is for the operator to mend meanwhile.
+// mailFailure gives up only when the server permanently refuses the message itself. It retries
+// after trouble with connecting, signing in or the sender's address, which the operator can fix.
 func mailFailure(err error) outbox.Outcome {
 	const signInFirst = 530
 	outcome := outbox.Outcome{Verdict: outbox.Retry}
@@ -98,7 +100,7 @@ func mailFailure(err error) outbox.Outcome {
 	} else if refusal, ok := errors.AsType[*textproto.Error](err); ok {
 		outcome.Cause = fmt.Sprintf("connecting or signing in: SMTP code %d", refusal.Code)
 	} else {
-		outcome.Cause = err.Error() // It came before any address was named.
+		outcome.Cause = err.Error() // It failed before the guest's address was sent, so it cannot quote it.
 	}
 	return outcome
 }

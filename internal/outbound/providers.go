@@ -3,8 +3,8 @@
 //
 // The leader claims entries through the log, makes one attempt at each, and
 // proposes how it went. Each channel has its own worker, so a dead provider
-// holds up nothing else. No cause that is stored or logged quotes a provider's
-// own words, which may hold a guest's address.
+// holds up nothing else. A provider's error messages are never stored or logged,
+// because they may quote a guest's address.
 package outbound
 
 import (
@@ -29,9 +29,11 @@ const (
 	ReturnPath = "/v1/stripe/return"
 )
 
-// Pages that guests are sent to: one that manages a booking, before its link, and one after Checkout.
+// Pages that guests are sent to.
 const (
-	LinkPath   = "/b/"
+	// LinkPath, followed by a booking's link token, is the page that manages the booking.
+	LinkPath = "/b/"
+	// ReturnPage is shown after Checkout.
 	ReturnPage = "/checkout"
 )
 
@@ -73,7 +75,8 @@ func Configure(getenv func(string) string) (Providers, error) {
 
 // Channels returns the channels that the node can deliver.
 func (p Providers) Channels() (set outbox.Channels) {
-	for channel, present := range map[outbox.Channel]bool{outbox.Text: p.twilio != nil, outbox.Mail: p.mail != nil, outbox.Stripe: p.stripe != nil} {
+	setUp := map[outbox.Channel]bool{outbox.Text: p.twilio != nil, outbox.Mail: p.mail != nil, outbox.Stripe: p.stripe != nil}
+	for channel, present := range setUp {
 		if present {
 			set |= channel.Set()
 		}
@@ -91,7 +94,7 @@ func (s *settings) fail(format string, args ...any) {
 	s.problems = append(s.problems, fmt.Errorf(format, args...))
 }
 
-// group reports whether variables that belong together are all set.
+// group reports whether variables that belong together are all set. It notes a problem if only some are.
 func (s *settings) group(names ...string) bool {
 	var missing []string
 	for _, name := range names {
@@ -131,7 +134,7 @@ func safe(u *url.URL) bool {
 
 func onLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
-// networkCause words a failure to get any answer.
+// networkCause describes a failure to get any answer.
 func networkCause(err error) string {
 	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
 		return "no answer in time"

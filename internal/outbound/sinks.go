@@ -23,10 +23,10 @@ const (
 	KafkaSink   = "kafka"
 	webhookKind = "webhook"
 
-	// sinkStep spaces the commands of a sink that has caught up.
-	sinkStep = 100 * time.Millisecond
-	// noteEvery bounds what a new leader sends again.
-	noteEvery = time.Second
+	// sinkInterval is the pause between rounds, and so between commands, of a sink that has caught up.
+	sinkInterval = 100 * time.Millisecond
+	// cursorInterval is how often a busy sink's cursor is replicated. It bounds what a new leader sends again.
+	cursorInterval = time.Second
 
 	firstSinkPause, longestSinkPause = 250 * time.Millisecond, time.Minute
 	maxCauseBytes                    = 200
@@ -40,35 +40,36 @@ func SinkKind(sink fsm.Sink) string {
 	return webhookKind
 }
 
-// destination is the far end of a sink.
+// destination is where a sink's events go.
 type destination interface {
 	// send returns nil once the events are safely there. Its errors may be shown to operators.
 	send(context.Context, []*feed.Item) error
 	close()
 }
 
-// sinks keeps a courier running for each sink, while this node leads.
+// sinks keeps a sender running for each sink, while this node leads.
 type sinks struct {
 	*Config
 	attempts *prometheus.CounterVec
-	couriers map[string]*courier
+	senders  map[string]*sender
 }
 
 func (s *sinks) run(ctx context.Context) {
-	ticker := time.NewTicker(sinkStep)
+	ticker := time.NewTicker(sinkInterval)
 	defer ticker.Stop()
-	defer s.keep(nil)
+	defer s.runOnly(nil)
 	for ; ctx.Err() == nil; <-ticker.C {
 		state := s.Node.State()
 		if !mayDeliver(s.Node) {
-			s.keep(nil)
+			s.runOnly(nil)
 			continue
 		}
-		// As with channels, a leader only ever adds this sink: one that lacks the settings must not lose its cursor.
+		// A leader adds the Kafka sink but never removes it. Otherwise one that was started without
+		// the settings would lose the sink's cursor.
 		if s.kafka != nil && !slices.ContainsFunc(state.Sinks(), func(k fsm.Sink) bool { return k.ID == KafkaSink }) {
 			_, _ = s.Node.Propose(&fsm.Command{Sink: &fsm.SinkCommand{ID: KafkaSink}}) // The next tick tries again.
 		}
-		s.keep(state.Sinks())
+		s.runOnly(state.Sinks())
 	}
 }
 
@@ -76,28 +77,30 @@ func mayDeliver(node *raftnode.Node) bool {
 	return node.IsLeader() && node.Serving() == nil && !node.State().OutboxPaused()
 }
 
-// keep ends a sink's courier before it starts another, so that only one sends at a time.
-func (s *sinks) keep(wanted []fsm.Sink) {
-	for id, c := range s.couriers {
+// runOnly runs a sender for each wanted sink and stops the others. It waits for a sink's old
+// sender to stop before it starts the new one, so that only one sends at a time.
+func (s *sinks) runOnly(wanted []fsm.Sink) {
+	for id, c := range s.senders {
 		if !slices.ContainsFunc(wanted, c.serves) {
 			c.stop()
 			<-c.stopped
-			delete(s.couriers, id)
+			delete(s.senders, id)
 		}
 	}
 	for _, sink := range wanted {
-		if s.couriers[sink.ID] == nil {
-			c := s.newCourier(sink)
+		if s.senders[sink.ID] == nil {
+			c := s.newSender(sink)
 			ctx, stop := context.WithCancel(context.Background())
-			c.stop, s.couriers[sink.ID] = stop, c
+			c.stop, s.senders[sink.ID] = stop, c
 			go c.run(ctx)
 		}
 	}
 }
 
-func (s *sinks) newCourier(sink fsm.Sink) *courier {
-	c := &courier{
-		id: sink.ID, revision: sink.Revision, node: s.Node, feed: s.Feed, log: s.Logger, stopped: make(chan struct{}),
+func (s *sinks) newSender(sink fsm.Sink) *sender {
+	c := &sender{
+		id: sink.ID, revision: sink.Revision, node: s.Node, feed: s.Feed, log: s.Logger,
+		stopped:  make(chan struct{}),
 		attempts: s.attempts.MustCurryWith(prometheus.Labels{"kind": SinkKind(sink)}),
 	}
 	if hook := sink.Webhook; hook != nil {
@@ -108,9 +111,9 @@ func (s *sinks) newCourier(sink fsm.Sink) *courier {
 	return c
 }
 
-// courier carries the feed to one sink. It sends nothing until all before it has
-// been taken, and moves the replicated cursor only afterwards.
-type courier struct {
+// sender sends the feed to one sink. It sends a batch only once the sink has accepted all earlier
+// ones, and moves the replicated cursor only past accepted events.
+type sender struct {
 	id       string
 	revision uint64
 	to       destination
@@ -124,31 +127,33 @@ type courier struct {
 	stop     context.CancelFunc
 	stopped  chan struct{}
 
-	// after is ahead of the replicated cursor until that is noted.
+	// after is the last event that was accepted. The replicated cursor catches up at the end of a round.
 	after uint64
 	// unsent is a batch that failed. It goes again as it was, and so under the same ID.
 	unsent feed.Page
 }
 
-func (c *courier) serves(sink fsm.Sink) bool { return sink.ID == c.id && sink.Revision == c.revision }
+func (c *sender) serves(sink fsm.Sink) bool { return sink.ID == c.id && sink.Revision == c.revision }
 
-func (c *courier) run(ctx context.Context) {
+func (c *sender) run(ctx context.Context) {
 	defer close(c.stopped)
 	defer c.to.close()
 	for backOff := firstSinkPause; ctx.Err() == nil; {
 		more, err := c.round(ctx)
-		pause := sinkStep
 		if err != nil {
-			pause, backOff = backOff, min(2*backOff, longestSinkPause)
-		} else if backOff = firstSinkPause; more {
+			sleep.For(ctx, backOff)
+			backOff = min(2*backOff, longestSinkPause)
 			continue
 		}
-		sleep.For(ctx, pause)
+		backOff = firstSinkPause
+		if !more {
+			sleep.For(ctx, sinkInterval)
+		}
 	}
 }
 
-// round sends for a while, and then notes how far it got.
-func (c *courier) round(ctx context.Context) (more bool, err error) {
+// round sends for up to cursorInterval, and then replicates the cursor.
+func (c *sender) round(ctx context.Context) (more bool, err error) {
 	all := c.node.State().Sinks()
 	i := slices.IndexFunc(all, c.serves)
 	if i < 0 {
@@ -159,8 +164,9 @@ func (c *courier) round(ctx context.Context) (more bool, err error) {
 		c.after, c.unsent = sink.After, feed.Page{}
 	}
 	more = true
-	for began := time.Now(); more && err == nil && time.Since(began) < noteEvery; {
-		if more = ctx.Err() == nil && mayDeliver(c.node); more {
+	for began := time.Now(); more && err == nil && time.Since(began) < cursorInterval; {
+		more = ctx.Err() == nil && mayDeliver(c.node)
+		if more {
 			more, err = c.sendNext(ctx)
 			cause = ""
 		}
@@ -172,15 +178,16 @@ func (c *courier) round(ctx context.Context) (more bool, err error) {
 		c.log.Warn("a sink is failing; see GET /v1/sinks", "sink", c.id, "cause", cause)
 	}
 	if c.after > sink.After || cause != sink.Cause {
-		// If this is lost, the next round says it again.
-		_, _ = c.node.Propose(&fsm.Command{Sink: &fsm.SinkCommand{ID: c.id, Progress: c.revision, After: c.after, Cause: cause}})
+		progress := &fsm.SinkCommand{ID: c.id, Progress: c.revision, After: c.after, Cause: cause}
+		_, _ = c.node.Propose(&fsm.Command{Sink: progress}) // If this is lost, the next round proposes it again.
 	}
 	return more, err
 }
 
-func (c *courier) sendNext(ctx context.Context) (more bool, err error) {
+func (c *sender) sendNext(ctx context.Context) (more bool, err error) {
 	if len(c.unsent.Items) == 0 {
-		if c.unsent, err = c.feed.Read(c.filter, c.after, c.batch); err != nil {
+		c.unsent, err = c.feed.Read(c.filter, c.after, c.batch)
+		if err != nil {
 			return false, err
 		}
 		c.unsent.Items = slices.DeleteFunc(c.unsent.Items, func(item *feed.Item) bool { return item.Test })
@@ -200,7 +207,8 @@ func (c *courier) sendNext(ctx context.Context) (more bool, err error) {
 	return more, nil
 }
 
-// measureSinks labels by kind, since IDs come from requests. GET /v1/sinks tells them apart.
+// measureSinks labels its metrics by kind, since callers choose IDs and could add any number of series.
+// GET /v1/sinks shows each sink by itself.
 func measureSinks(registry prometheus.Registerer, machine *fsm.Machine) (attempts *prometheus.CounterVec) {
 	with := promauto.With(registry)
 	attempts = with.NewCounterVec(prometheus.CounterOpts{
@@ -208,7 +216,8 @@ func measureSinks(registry prometheus.Registerer, machine *fsm.Machine) (attempt
 	}, []string{"kind", "result"})
 	for _, kind := range []string{KafkaSink, webhookKind} {
 		worst := func(name, help string, of func(*fsm.State, fsm.Sink) float64) {
-			with.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help, ConstLabels: prometheus.Labels{"kind": kind}}, func() (most float64) {
+			options := prometheus.GaugeOpts{Name: name, Help: help, ConstLabels: prometheus.Labels{"kind": kind}}
+			with.NewGaugeFunc(options, func() (most float64) {
 				_ = machine.View(func(state *fsm.State) { // A failed state stops the node.
 					for _, sink := range state.Sinks() {
 						if SinkKind(sink) == kind {

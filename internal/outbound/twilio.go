@@ -22,7 +22,8 @@ import (
 // unsubscribed is Twilio's code for a number that has sent an opt-out word.
 const unsubscribed = 21610
 
-// longestQueueSeconds is how long Twilio may hold a text back unless it is told less: into the night, for a reminder.
+// longestQueueSeconds is how long Twilio may queue a text by default. A reminder asks for less, or it
+// could arrive at night.
 const longestQueueSeconds = 10 * 60 * 60
 
 type twilioAccount struct {
@@ -32,24 +33,27 @@ type twilioAccount struct {
 }
 
 func newTwilio(s *settings) *twilioAccount {
-	account, token, from := s.getenv("MAITRED_TWILIO_ACCOUNT"), s.getenv("MAITRED_TWILIO_TOKEN"), s.getenv("MAITRED_TWILIO_FROM")
+	account, token := s.getenv("MAITRED_TWILIO_ACCOUNT"), s.getenv("MAITRED_TWILIO_TOKEN")
+	from := s.getenv("MAITRED_TWILIO_FROM")
 	if !strings.HasPrefix(from, "+") && !strings.HasPrefix(from, "MG") {
 		s.fail("set MAITRED_TWILIO_FROM to a number such as +12025550100, or to a messaging service's SID")
 	}
 	pool := http.DefaultTransport.(*http.Transport).Clone()
-	// A connection that cannot be made fails before the whole attempt does, and so is known to have sent nothing.
+	// Connecting times out before the attempt does. Such a failure is known to have sent nothing.
 	pool.DialContext, pool.TLSHandshakeTimeout = (&net.Dialer{Timeout: attemptLimit / 3}).DialContext, attemptLimit/3
 	pool.MaxIdleConnsPerHost = textSlots
+	transport := &twilioTransport{pool, s.address("MAITRED_TWILIO_URL", "https://api.twilio.com")}
 	client := &twilio.Client{
 		Credentials: twilio.NewCredentials(account, token),
-		HTTPClient:  &http.Client{Timeout: attemptLimit, Transport: &twilioTransport{pool, s.address("MAITRED_TWILIO_URL", "https://api.twilio.com")}},
+		HTTPClient:  &http.Client{Timeout: attemptLimit, Transport: transport},
 	}
 	client.SetAccountSid(account)
-	return &twilioAccount{api: twilioapi.NewApiServiceWithClient(client), validator: twilio.NewRequestValidator(token), from: from}
+	api := twilioapi.NewApiServiceWithClient(client)
+	return &twilioAccount{api: api, validator: twilio.NewRequestValidator(token), from: from}
 }
 
-// twilioTransport gives the library what it lacks: a choice of address, and
-// word of whether a request that failed had left.
+// twilioTransport adds two things that the library lacks. It sends requests to a configured
+// address, and it returns an unsentError if a request failed before it had a connection.
 type twilioTransport struct {
 	pool    *http.Transport
 	address *url.URL
@@ -98,11 +102,13 @@ func textFailure(err error, to string) outbox.Outcome {
 	if !ok {
 		return outbox.Outcome{Verdict: outbox.Unknown, Cause: networkCause(err)}
 	}
-	outcome := outbox.Outcome{Verdict: outbox.Rejected, Cause: fmt.Sprintf("Twilio answered %d, code %d", answer.Status, answer.Code)}
+	cause := fmt.Sprintf("Twilio answered %d, code %d", answer.Status, answer.Code)
+	outcome := outbox.Outcome{Verdict: outbox.Rejected, Cause: cause}
 	switch {
 	case answer.Code == unsubscribed:
 		outcome.Verdict, outcome.Phone = outbox.OptedOut, fsm.PhoneKey(to)
-	case answer.Status == http.StatusTooManyRequests, answer.Status == http.StatusServiceUnavailable, answer.Status == http.StatusUnauthorized:
+	case answer.Status == http.StatusTooManyRequests, answer.Status == http.StatusServiceUnavailable,
+		answer.Status == http.StatusUnauthorized:
 		outcome.Verdict = outbox.Retry
 	case answer.Status >= http.StatusInternalServerError:
 		outcome.Verdict = outbox.Unknown

@@ -54,8 +54,8 @@ type endpoint struct {
 	client *http.Client
 }
 
-// newEndpoint judges the address as it is dialled, so no name can resolve to another afterwards.
-// For the same reason it uses no proxy.
+// newEndpoint checks the IP address at the moment of dialling, so that a name cannot pass the check
+// and then resolve to an internal address. It uses no proxy, which would hide that address.
 func newEndpoint(hook *fsm.Webhook, allowed networks) *endpoint {
 	dialer := &net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
 		if to, err := netip.ParseAddrPort(address); err != nil || !allowed.admit(to.Addr()) {
@@ -81,7 +81,7 @@ func (w *endpoint) send(ctx context.Context, items []*feed.Item) error {
 		return errors.New(networkCause(err))
 	}
 	defer response.Body.Close()
-	_, _ = io.CopyN(io.Discard, response.Body, 64<<10) // Only so that the connection can serve again.
+	_, _ = io.CopyN(io.Discard, response.Body, 64<<10) // Reading the body lets the connection be reused.
 	switch response.StatusCode / 100 {
 	case 2:
 		return nil
@@ -91,7 +91,8 @@ func (w *endpoint) send(ctx context.Context, items []*feed.Item) error {
 	return fmt.Errorf("it answered %d", response.StatusCode)
 }
 
-// signed takes the real time and not the cluster's, since the receiver compares it with its own.
+// signed builds a signed request. It uses the real time and not the cluster's, since the receiver
+// compares it with its own clock.
 func (w *endpoint) signed(ctx context.Context, items []*feed.Item) (*http.Request, error) {
 	id, payload := w.message(items)
 	body, err := json.Marshal(payload)
@@ -122,7 +123,8 @@ type payload struct {
 	Data      any    `json:"data"`
 }
 
-// message has one shape for each webhook, however many events happen to be waiting.
+// message returns a request's ID and body. A webhook with a batch size above 1 always gets a batch,
+// even of one event.
 func (w *endpoint) message(items []*feed.Item) (id string, p payload) {
 	first, last := items[0], items[len(items)-1]
 	if w.Batch == 1 {
@@ -159,7 +161,8 @@ func (n networks) contain(address netip.Addr) bool {
 	return slices.ContainsFunc(n, func(p netip.Prefix) bool { return p.Contains(address) })
 }
 
-// reservedNetworks are those that netip counts as public, and that are not or may lead to one that is not.
+// reservedNetworks are those that netip counts as public although they are internal, or can route to
+// an internal address.
 func reservedNetworks() (list networks) {
 	for _, text := range []string{
 		"0.0.0.0/8", "100.64.0.0/10", "192.0.0.0/24", "198.18.0.0/15", "240.0.0.0/4", "fec0::/10",

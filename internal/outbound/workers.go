@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	// stepEvery spaces a worker's commands, so that a crowd of entries leaves the log to bookings.
+	// stepEvery is the least time between a worker's commands, so that a long outbox does not fill the log.
 	stepEvery = 20 * time.Millisecond
 	// Attempts under way at once, within what each kind of provider allows.
 	textSlots, mailSlots, stripeSlots = 64, 8, 8
@@ -32,7 +32,7 @@ type Config struct {
 	Feed   *feed.Feed
 	Signer access.Signer
 	Zones  *rules.Zones
-	// Report takes a payment through the life cycle. Repeating it changes nothing.
+	// Report records a payment on a reservation. Repeating it changes nothing.
 	Report  func(reservationID string, payment booking.Payment) error
 	Logger  *slog.Logger
 	Metrics prometheus.Registerer
@@ -50,12 +50,14 @@ func Start(config Config) (stop func()) {
 		{channel: outbox.Stripe, slots: stripeSlots, attempt: config.callStripe},
 	} {
 		if config.Channels().Has(w.channel) {
-			w.node, w.log, w.attempts, w.ended = config.Node, config.Logger, attempts, make(chan outbox.Outcome, w.slots)
+			w.node, w.log, w.attempts = config.Node, config.Logger, attempts
+			w.ended = make(chan outbox.Outcome, w.slots)
 			running.Go(func() { w.run(ctx) })
 		}
 	}
-	carrier := &sinks{Config: &config, attempts: measureSinks(config.Metrics, config.Node.State()), couriers: map[string]*courier{}}
-	running.Go(func() { carrier.run(ctx) })
+	allSinks := &sinks{Config: &config, senders: map[string]*sender{}}
+	allSinks.attempts = measureSinks(config.Metrics, config.Node.State())
+	running.Go(func() { allSinks.run(ctx) })
 	return func() {
 		cancel()
 		running.Wait()
@@ -72,7 +74,7 @@ type worker struct {
 
 	ended    chan outbox.Outcome
 	underWay int
-	// outcomes wait for the log. Proposing one twice does no harm.
+	// outcomes have yet to be committed. Proposing one twice does no harm.
 	outcomes []outbox.Outcome
 	failing  bool
 }
@@ -91,14 +93,15 @@ func (w *worker) run(ctx context.Context) {
 	}
 }
 
-// note logs only the first of a run of failures.
+// note keeps an attempt's outcome for the next step. It logs only the first of a run of failures.
 func (w *worker) note(outcome outbox.Outcome) {
 	w.underWay--
 	w.outcomes = append(w.outcomes, outcome)
 	w.attempts.WithLabelValues(w.channel.String(), outcome.Verdict.String()).Inc()
 	failed := outcome.Verdict == outbox.Retry || outcome.Verdict == outbox.Rejected || outcome.Verdict == outbox.Unknown
 	if failed && !w.failing {
-		w.log.Warn("a delivery failed; see GET /v1/outbox", "channel", w.channel.String(), "entry", outcome.Number, "cause", outcome.Cause)
+		w.log.Warn("a delivery failed; see GET /v1/outbox",
+			"channel", w.channel.String(), "entry", outcome.Number, "cause", outcome.Cause)
 	}
 	w.failing = failed
 }
@@ -112,7 +115,8 @@ func (w *worker) step(claiming bool) {
 		command.Enable = w.channel.Set()
 	}
 	var due bool
-	if state.View(func(s *fsm.State) { _, due = s.NextDue(w.channel) }) == nil && due && claiming {
+	_ = state.View(func(s *fsm.State) { _, due = s.NextDue(w.channel) }) // A failed state stops the node.
+	if due && claiming {
 		command.Claim, command.Most = w.channel, w.slots-w.underWay
 	}
 	if command.Enable == 0 && command.Most == 0 && len(command.Outcomes) == 0 {
@@ -145,7 +149,8 @@ func measure(registry prometheus.Registerer, state *fsm.Machine) (attempts *prom
 				Name: "maitred_outbox_entries", Help: "Entries in the outbox.",
 				ConstLabels: prometheus.Labels{"channel": channel.String(), "status": status.String()},
 			}, func() (count float64) {
-				_ = state.View(func(s *fsm.State) { count = float64(s.OutboxCount(channel, status)) }) // A failed state stops the node.
+				// View fails only on a state that has failed, which stops the node.
+				_ = state.View(func(s *fsm.State) { count = float64(s.OutboxCount(channel, status)) })
 				return count
 			})
 		}
@@ -161,7 +166,9 @@ func measure(registry prometheus.Registerer, state *fsm.Machine) (attempts *prom
 			return seconds
 		})
 	}
-	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "maitred_outbox_paused", Help: "1 while nothing may leave the cluster."}, func() float64 {
+	with.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "maitred_outbox_paused", Help: "1 while nothing may leave the cluster.",
+	}, func() float64 {
 		if state.OutboxPaused() {
 			return 1
 		}
@@ -171,7 +178,8 @@ func measure(registry prometheus.Registerer, state *fsm.Machine) (attempts *prom
 		Name: "maitred_outbox_attempts_total", Help: "Attempts that this node made at providers, by how they ended.",
 	}, []string{"channel", "verdict"})
 	for channel := outbox.Text; channel < outbox.EndOfChannels; channel++ {
-		attempts.WithLabelValues(channel.String(), outbox.Retry.String()) // An alert sees a rise only from a zero.
+		// Start the series at zero, or an alert would miss its first increase.
+		attempts.WithLabelValues(channel.String(), outbox.Retry.String())
 	}
 	return attempts
 }
