@@ -7,6 +7,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/failpoint"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 const (
@@ -52,10 +53,10 @@ func (f *Feed) Follow(filter Filter, after uint64, caller string) (*Follower, *r
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.streams >= MaxStreams {
-		return nil, refusal.New(refusal.Overloaded, "this node has %d streams open; ask another node", MaxStreams)
+		return nil, reason.NodeStreamsFull(MaxStreams)
 	}
 	if caller != "" && f.byCaller[caller] >= MaxStreamsPerCaller {
-		refused := refusal.New(refusal.RateLimited, "you have %d streams open on this node; close one first", MaxStreamsPerCaller)
+		refused := reason.TooManyStreams(MaxStreamsPerCaller)
 		refused.RetrySeconds = int64(keepAliveEvery.Seconds())
 		return nil, refused
 	}

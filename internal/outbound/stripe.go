@@ -17,6 +17,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // reservationKey names, in the metadata of all that we make at Stripe, the reservation that it is for.
@@ -104,10 +105,10 @@ type Event struct{ ReservationID, Session string }
 // ReadEvent checks that a webhook is Stripe's. The event is zero if it is not about one of our sessions.
 func (p Providers) ReadEvent(signature string, body []byte) (Event, *refusal.Refusal) {
 	if p.stripe == nil {
-		return Event{}, refusal.New(refusal.NotFound, "the leader is not set up for Stripe")
+		return Event{}, reason.StripeNotSetUp()
 	}
 	if webhook.ValidatePayload(body, signature, p.stripe.webhookSecret) != nil {
-		return Event{}, refusal.New(refusal.Forbidden, "Stripe-Signature does not match or is over five minutes old; check MAITRED_STRIPE_WEBHOOK_SECRET")
+		return Event{}, reason.StripeSignature()
 	}
 	// These fields are the same in every version of Stripe's API.
 	var event struct {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -25,7 +26,7 @@ func HotelCSV(out io.Writer, report *wire.HotelReport, by string) error {
 	money := func(column string, amount int64) cell {
 		return cell{column, rules.DecimalMoney(amount, report.Currency)}
 	}
-	table, err := tableBy(by, report.Days, report.Sources, "day or source")
+	table, err := tableBy(by, report.Days, report.Sources, "day", "source")
 	if err != nil {
 		return err
 	}
@@ -45,7 +46,7 @@ func RestaurantCSV(out io.Writer, report *wire.RestaurantReport, by string) erro
 			return append([]cell{whole("hour", int64(f.Hour))}, useCells(f.TableUse)...)
 		})
 	}
-	table, err := tableBy(by, report.Days, report.Sources, "day, source or hour")
+	table, err := tableBy(by, report.Days, report.Sources, "day", "source", "hour")
 	if err != nil {
 		return err
 	}
@@ -55,14 +56,14 @@ func RestaurantCSV(out io.Writer, report *wire.RestaurantReport, by string) erro
 	})
 }
 
-func tableBy[Figures any](by string, days, sources []Figures, choices string) ([]Figures, error) {
+func tableBy[Figures any](by string, days, sources []Figures, choices ...string) ([]Figures, error) {
 	switch by {
 	case "", wire.ByDay:
 		return days, nil
 	case wire.BySource:
 		return sources, nil
 	}
-	return nil, rules.Invalid("by must be %s", choices)
+	return nil, reason.NotOneOf("by", choices)
 }
 
 func outcomeCells(row wire.ReportRow, o wire.Outcomes) []cell {

@@ -13,6 +13,7 @@ import (
 	"github.com/maitred/maitred/fsm/totals"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -29,7 +30,7 @@ func Parse(asked wire.ReportQuery) (Query, *refusal.Refusal) {
 	var c rules.Check
 	q := Query{From: c.Day("from", asked.From), To: c.Day("to", asked.To), last: booking.WalkIn, currency: asked.Currency}
 	if q.To <= q.From || q.To-q.From > wire.MaxReportDays {
-		c.Fail("to is excluded, and must be 1 to %d days after from", wire.MaxReportDays)
+		c.Note(reason.RangeOfDays(wire.MaxReportDays))
 	}
 	if asked.Source != "" {
 		q.first = c.Source(asked.Source)

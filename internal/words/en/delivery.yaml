@@ -16,3 +16,24 @@ reasons:
     people: "there is no such sink"
   too_many_webhooks:
     program: "a cluster may have {{.Most}} webhooks; remove one first"
+  node_streams_full:
+    program: "this node has {{.Streams}} streams open; ask another node"
+  too_many_streams:
+    program: "you have {{.Streams}} streams open on this node; close one first"
+  stripe_not_set_up:
+    program: "the leader is not set up for Stripe"
+  stripe_signature:
+    program: "Stripe-Signature does not match or is over five minutes old; check MAITRED_STRIPE_WEBHOOK_SECRET"
+    people: "this request is not signed by Stripe"
+  twilio_not_set_up:
+    program: "the leader is not set up for Twilio"
+  twilio_signature:
+    program: "X-Twilio-Signature does not match; check MAITRED_TWILIO_TOKEN and MAITRED_PUBLIC_URL"
+    people: "this request is not signed by Twilio"
+  text_incomplete:
+    program: "a text needs MessageSid and From"
+    people: "a text needs an ID and a sender"
+  webhook_address:
+    program: "url must be an address such as https://example.com/hook, of up to {{.Bytes}} bytes and with no user name; http is for loopback only"
+  webhook_secret:
+    program: "secret must be whsec_ and then {{.Least}} to {{.Most}} bytes in base64, such as from `openssl rand -base64 32`"
