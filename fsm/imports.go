@@ -92,7 +92,7 @@ func (s *State) hasImported(ledger *Ledger, stay *Imported) bool {
 	if had := s.FindOutline(stay.OwnID); had != nil {
 		return had.Venue == ledger.Venue.Number && (had.Erased || had.Request.Digest == stay.Digest)
 	}
-	return slices.ContainsFunc(s.shelved(stay.OwnID), func(number uint64) bool {
+	return slices.ContainsFunc(s.retiredWithOwnID(stay.OwnID), func(number uint64) bool {
 		return slices.Contains(s.RetiredAt(ledger, number-1, DaysFrom(0), 1), number)
 	})
 }

@@ -9,19 +9,19 @@ import (
 	"github.com/maitred/maitred/fsm/store"
 )
 
-// people is what memory holds to know callers, and to find one person's records without reading others'.
+// people holds the in-memory indexes that identify callers and find one person's records.
 type people struct {
 	tokens *tokens
 	codes  sentCodes
-	// signInsDueAt is when the oldest sign-in may go, or earlier.
+	// signInsDueAt is no later than the time at which the oldest sign-in expires.
 	signInsDueAt int64
-	// These three are by address.
+	// These three are keyed by phone or email.
 	contacts, accounts, notes store.Postings
-	// made has the reservations of partners and guests by principal, and active those of guests that are.
+	// made has partners' and guests' reservations by principal. active has only guests' active ones.
 	made, active store.Postings
 }
 
-// loadPeople comes before the reservations, which are tracked by their maker's role.
+// loadPeople must run before the reservations load, since indexing those needs their makers' roles.
 func (s *State) loadPeople(file *store.Snapshot) {
 	s.tokens, s.codes = new(tokens), sentCodes{}
 	for number := range s.head.LastToken {
@@ -44,7 +44,7 @@ func (s *State) loadPeople(file *store.Snapshot) {
 	}
 }
 
-// loadContacts shares nothing with the rest of loading, and so runs beside it.
+// loadContacts shares nothing with the rest of loading, and so runs concurrently with it.
 func (s *State) loadContacts() (err error) {
 	file, err := s.store.Snapshot()
 	if err != nil {
@@ -70,7 +70,7 @@ func (s *State) replaceContact(r *booking.Reservation, contact *booking.Contact)
 	s.contacts.Remove(old.Mailbox(), number)
 	s.store.Put(store.Contacts, number, contact)
 	s.trackContact(number, contact)
-	s.passOnNote(s.LedgerAt(r.Venue), old.Address(), contact.Address())
+	s.moveNote(s.LedgerAt(r.Venue), old.Address(), contact.Address())
 }
 
 func (s *State) trackMaker(old, r *booking.Reservation) {
@@ -104,16 +104,20 @@ func (s *State) ReservationsOf(address string, after uint64) iter.Seq[uint64] {
 
 // ReservationsAt is ReservationsOf for one venue.
 func (s *State) ReservationsAt(ledger *Ledger, address string, after uint64) iter.Seq[uint64] {
-	return where(s.contacts.After(address, after), func(number uint64) bool { return s.belongs(number, ledger) && s.Contact(number).Has(address) })
+	return where(s.contacts.After(address, after), func(number uint64) bool {
+		return s.belongs(number, ledger) && s.Contact(number).Has(address)
+	})
 }
 
 // ReservationsBy yields, in order, the numbers above after of the reservations that a guest
 // made, some of which may have retired, or the live ones that a partner made.
 func (s *State) ReservationsBy(principal string, after uint64) iter.Seq[uint64] {
-	return where(s.made.After(principal, after), func(number uint64) bool { return s.Outline(number).Request.Principal == principal })
+	return where(s.made.After(principal, after), func(number uint64) bool {
+		return s.Outline(number).Request.Principal == principal
+	})
 }
 
-// MaybeBy is ReservationsBy without reading a record, so it may yield a few of others'.
+// MaybeBy is ReservationsBy without reading a record, so it may also yield a few of other principals.
 func (s *State) MaybeBy(principal string) iter.Seq[uint64] { return s.made.After(principal, 0) }
 
 func (s *State) belongs(number uint64, ledger *Ledger) bool {
@@ -145,7 +149,8 @@ func (s *State) Notes(address string) iter.Seq2[uint64, *access.Note] {
 	return func(yield func(uint64, *access.Note) bool) {
 		for number := range s.notes.After(address, 0) {
 			note := new(access.Note)
-			if s.mustGet(store.Notes, number, note); note.Address == address && !yield(number, note) {
+			s.mustGet(store.Notes, number, note)
+			if note.Address == address && !yield(number, note) {
 				return
 			}
 		}
@@ -162,7 +167,7 @@ func (s *State) Note(ledger *Ledger, address string) (uint64, *access.Note) {
 	return 0, &access.Note{Venue: ledger.Venue.Number, Address: address}
 }
 
-// putNote takes a note whose Edits is still that of the one it was planned from.
+// putNote stores a note, unless the stored one has been edited since the command was planned.
 func (s *State) putNote(ledger *Ledger, planned *access.Note) Result {
 	number, note := s.Note(ledger, planned.Address)
 	if note.Edits != planned.Edits || !s.inGuestBook(ledger, planned.Address) {
@@ -188,15 +193,16 @@ func (s *State) deleteNote(number uint64, note *access.Note) {
 	s.store.Delete(store.Notes, number)
 }
 
-// passOnNote has a note follow the last reservation that leaves its address, to
-// another or to none. Left behind, it would be out of sight and of an erasure's reach.
-func (s *State) passOnNote(ledger *Ledger, from, to string) {
+// moveNote is called when a reservation's address changes. If the venue has no other reservation with the old
+// address, its note moves to the new one, or is deleted if there is none. Otherwise nobody could see or erase it.
+func (s *State) moveNote(ledger *Ledger, from, to string) {
 	number, note := s.Note(ledger, from)
 	if number == 0 || s.inGuestBook(ledger, from) {
 		return
 	}
-	if s.deleteNote(number, note); to != "" && note.Text != "" {
-		// Anyone can type another's address, so staff must see that these words came with it.
+	s.deleteNote(number, note)
+	if to != "" && note.Text != "" {
+		// Anyone can type another's address, so staff must see that the note was written for a different one.
 		const label = "Noted under another phone or email: "
 		number, next := s.Note(ledger, to)
 		s.writeNote(number, next, strings.TrimSpace(next.Text+"\n"+label+strings.TrimPrefix(note.Text, label)))

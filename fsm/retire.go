@@ -10,22 +10,25 @@ import (
 	"github.com/maitred/maitred/fsm/store"
 )
 
-// Replay depends on these: change them only behind a new Version.
+// Replaying the log depends on these: change them only with a new Version.
 const (
 	// SettleSeconds is how long a reservation stays live after its end and its last change.
 	SettleSeconds = 7 * daySeconds
 	// MaxFileBlocks bounds one Archive, and forgottenPerEntry one Forget.
 	MaxFileBlocks     = 128
 	forgottenPerEntry = 128
-	// packSpacing gives each pack a value of its own in the file, since packs are large.
+	// packSpacing spreads packs' numbers so that no two share a bbolt value, since packs are large.
 	packSpacing = 64
 )
 
 // Settled reports whether a live reservation may retire, and when it ended or last changed.
-// One that nobody closes is completed by its timer, and so comes to this too.
+// One that nobody closes is completed by its timer, and so settles too.
 func (s *State) Settled(r *booking.Reservation) (since int64, settled bool) {
 	end := max(r.End, int64(r.Departure())*daySeconds) // One that was completed early keeps its day.
-	if r.Status.Active() || end+SettleSeconds > s.now() || r.OwesMoney() || s.outbox.waitedOn[r.Number] > 0 || s.inFeed(r.LastEvent) {
+	if r.Status.Active() || end+SettleSeconds > s.now() || r.OwesMoney() {
+		return 0, false
+	}
+	if s.outbox.waitedOn[r.Number] > 0 || s.inFeed(r.LastEvent) {
 		return 0, false
 	}
 	var last booking.Event
@@ -48,8 +51,8 @@ func (s *State) Record(r *booking.Reservation) *history.Record {
 	return record
 }
 
-// leaving returns the reservations that a command names, or nil unless every one is as the leader saw it.
-func (s *State) leaving(cmd *Retire) (all []*booking.Reservation) {
+// retiring returns the reservations that a command names, or nil unless every one is as the leader saw it.
+func (s *State) retiring(cmd *Retire) (all []*booking.Reservation) {
 	if len(cmd.Numbers) > history.MaxBlockRecords || len(cmd.Numbers) != len(cmd.Versions) {
 		return nil
 	}
@@ -70,7 +73,7 @@ func (s *State) leaving(cmd *Retire) (all []*booking.Reservation) {
 }
 
 func (s *State) retire(cmd *Retire) bool {
-	all := s.leaving(cmd)
+	all := s.retiring(cmd)
 	if all == nil {
 		return false
 	}
@@ -80,7 +83,7 @@ func (s *State) retire(cmd *Retire) bool {
 		partner := s.partnerNumber(r.Request.Principal)
 		byPartner[partner] = append(byPartner[partner], r.Number)
 		page.OldestEnd = earlierEnd(page.OldestEnd, r)
-		s.putAway(r)
+		s.replaceWithTrace(r)
 	}
 	s.foldTotals(all, 1)
 	past.LastBlock++
@@ -90,7 +93,8 @@ func (s *State) retire(cmd *Retire) bool {
 	for _, partner := range slices.Sorted(maps.Keys(byPartner)) {
 		members := history.Members{Partner: partner}
 		members.Set(number, byPartner[partner])
-		if block.Members = append(block.Members, members); partner != 0 {
+		block.Members = append(block.Members, members)
+		if partner != 0 {
 			s.made.RemoveAll(s.tokens.get(partner).Principal, byPartner[partner])
 			s.addToList(partnerList(partner), history.Entry{Number: number})
 		}
@@ -101,7 +105,7 @@ func (s *State) retire(cmd *Retire) bool {
 	return true
 }
 
-// earlierEnd keeps zero for "none".
+// earlierEnd returns the earlier of end and r's end. An end of zero means that there is none yet.
 func earlierEnd(end int64, r *booking.Reservation) int64 {
 	if end == 0 || r.End < end {
 		return max(r.End, 1)
@@ -117,8 +121,8 @@ func (s *State) partnerNumber(principal string) uint64 {
 	return s.tokens.byPrincipal[principal][0]
 }
 
-// putAway swaps a reservation and its events for a trace and its places in the lists.
-func (s *State) putAway(r *booking.Reservation) {
+// replaceWithTrace deletes a reservation and its events, and adds its trace and its entries in the retired indexes.
+func (s *State) replaceWithTrace(r *booking.Reservation) {
 	for _, step := range s.Record(r).Steps {
 		s.store.Delete(store.Events, uint64(step.Seq))
 	}
@@ -126,12 +130,12 @@ func (s *State) putAway(r *booking.Reservation) {
 	s.store.Put(store.Traces, r.Number, history.TraceOf(r))
 	s.addToList(venueList(r.Venue), history.Entry{Number: r.Number, First: r.Day, Last: r.Departure()})
 	if r.OwnID != "" {
-		s.shelveID(r)
+		s.addRetiredID(r)
 	}
 	s.untrack(r)
 }
 
-// untrack undoes track for a reservation that has no timer. Its maker's list is left to the caller.
+// untrack undoes track for a reservation that has no timer. The caller updates s.made.
 func (s *State) untrack(r *booking.Reservation) {
 	ledger := s.LedgerAt(r.Venue)
 	s.trackTotals(ledger, r, nil)
@@ -146,7 +150,8 @@ func (s *State) untrack(r *booking.Reservation) {
 
 func (s *State) archive(cmd *Archive) bool {
 	past := &s.head.Past
-	if cmd.First != past.ArchivedBlocks+1 || cmd.Last < cmd.First || cmd.Last > past.LastBlock || cmd.Last-cmd.First >= MaxFileBlocks {
+	oldestBlocks := cmd.First == past.ArchivedBlocks+1 && cmd.First <= cmd.Last && cmd.Last <= past.LastBlock
+	if !oldestBlocks || cmd.Last-cmd.First >= MaxFileBlocks {
 		return false
 	}
 	past.LastFile++
@@ -214,7 +219,8 @@ func (s *State) recall(cmd *Recall) bool {
 	s.store.Put(store.Pages, number, page)
 	s.head.Past.Retired--
 	trace := s.trace(r.Number)
-	if history.Rejoin(r, trace); trace != nil {
+	history.Rejoin(r, trace)
+	if trace != nil {
 		s.dropTrace(trace)
 	}
 	for i := range cmd.Record.Steps {
@@ -223,18 +229,21 @@ func (s *State) recall(cmd *Recall) bool {
 	s.store.Put(store.Reservations, r.Number, r)
 	s.foldTotals([]*booking.Reservation{r}, -1)
 	s.track(nil, r)
-	slices.Sort(s.LedgerAt(r.Venue).listing) // It was listed last.
+	slices.Sort(s.LedgerAt(r.Venue).listing) // track appended it, out of order.
 	return true
 }
 
-// couldHaveRetired keeps a faulty command from stopping every replica on every start.
+// couldHaveRetired checks a recalled record. A malformed one would stop every replica, at every start.
 func (s *State) couldHaveRetired(record *history.Record) bool {
 	r, previous := &record.Reservation, uint64(0)
 	for _, step := range record.Steps {
-		if seq := uint64(step.Seq); step.Event.Previous != previous || seq <= previous || s.inFeed(seq) || s.store.Get(store.Events, seq, new(booking.Event)) {
+		seq := uint64(step.Seq)
+		chained := step.Event.Previous == previous && seq > previous
+		if !chained || s.inFeed(seq) || lookUp[booking.Event](s, store.Events, seq) != nil {
 			return false
 		}
-		previous = uint64(step.Seq)
+		previous = seq
 	}
-	return previous != 0 && previous == r.LastEvent && r.Venue >= 1 && r.Venue <= s.head.LastVenue && !r.Status.Active() && !malformed(r.Terms)
+	venueExists := r.Venue >= 1 && r.Venue <= s.head.LastVenue
+	return previous != 0 && previous == r.LastEvent && venueExists && !r.Status.Active() && !malformed(r.Terms)
 }

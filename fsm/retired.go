@@ -19,7 +19,7 @@ func (s *State) trace(number uint64) *booking.Reservation {
 	return lookUp[booking.Reservation](s, store.Traces, number)
 }
 
-// Outline returns a live reservation, or else its trace, or nil. Whatever still has a contact has an outline.
+// Outline returns a live reservation, or else its trace, or nil. It is nil only once the guest has been forgotten.
 func (s *State) Outline(number uint64) *booking.Reservation {
 	if r := s.Live(number); r != nil {
 		return r
@@ -40,8 +40,8 @@ func (s *State) FindOutline(id string) *booking.Reservation {
 	return nil
 }
 
-// taken reports whether a reservation has an ID. Of generated IDs it knows
-// only those with an outline, so the leader looks the older ones up first.
+// taken reports whether an ID is in use. It does not know the generated IDs of
+// forgotten reservations, so the leader looks for those in the archive first.
 func (s *State) taken(id string) bool {
 	if live := s.Find(id) != nil; live || s.head.Past.Retired == 0 {
 		return live
@@ -51,33 +51,34 @@ func (s *State) taken(id string) bool {
 			return true
 		}
 	}
-	return s.shelved(id) != nil
+	return s.retiredWithOwnID(id) != nil
 }
 
-func (s *State) shelf(number uint64) *history.IDs {
+func (s *State) retiredIDs(number uint64) *history.IDs {
 	ids := new(history.IDs)
 	s.store.Get(store.RetiredIDs, number, ids)
 	return ids
 }
 
-// shelved returns the numbers of the reservations that have had an own ID, and have retired.
-func (s *State) shelved(id string) []uint64 {
+// retiredWithOwnID returns the numbers of the retired reservations that had a caller's own ID.
+func (s *State) retiredWithOwnID(id string) []uint64 {
 	fingerprint := booking.NewKey(id).Fingerprint()
-	return s.shelf(history.ShelfOf(fingerprint, history.LastShelf(s.head.Past.OwnIDs))).Find(fingerprint)
+	return s.retiredIDs(history.SlotOf(fingerprint, history.LastSlot(s.head.Past.OwnIDs))).Find(fingerprint)
 }
 
-func (s *State) shelveID(r *booking.Reservation) {
-	fingerprint, last := booking.NewKey(r.OwnID).Fingerprint(), history.LastShelf(s.head.Past.OwnIDs)
-	number := history.ShelfOf(fingerprint, last)
-	ids := s.shelf(number)
+func (s *State) addRetiredID(r *booking.Reservation) {
+	fingerprint, last := booking.NewKey(r.OwnID).Fingerprint(), history.LastSlot(s.head.Past.OwnIDs)
+	number := history.SlotOf(fingerprint, last)
+	ids := s.retiredIDs(number)
 	if slices.Contains(ids.Find(fingerprint), r.Number) {
 		return // It has retired before.
 	}
 	ids.Add(fingerprint, r.Number)
 	s.store.Put(store.RetiredIDs, number, ids)
-	if s.head.Past.OwnIDs++; history.LastShelf(s.head.Past.OwnIDs) > last {
-		parent := history.ShelfOf(last+1, last)
-		stay, move := s.shelf(parent).Split(last + 1)
+	s.head.Past.OwnIDs++
+	if history.LastSlot(s.head.Past.OwnIDs) > last {
+		parent := history.SlotOf(last+1, last)
+		stay, move := s.retiredIDs(parent).Split(last + 1)
 		s.store.Put(store.RetiredIDs, parent, &stay)
 		s.store.Put(store.RetiredIDs, last+1, &move)
 	}
@@ -85,7 +86,7 @@ func (s *State) shelveID(r *booking.Reservation) {
 
 // RetiredWithID returns the numbers that an ID may stand for if it is no live reservation's, likeliest first.
 func (s *State) RetiredWithID(id string) []uint64 {
-	numbers := s.shelved(id)
+	numbers := s.retiredWithOwnID(id)
 	if number, ok := booking.NumberIn(id); ok {
 		numbers = append(numbers, number)
 	}
@@ -122,7 +123,7 @@ func (s *State) Pack(block uint64) *history.Pack {
 	return lookUp[history.Pack](s, store.Packs, block*packSpacing)
 }
 
-// File returns one that a block names.
+// File returns the archive file with a number, which must exist.
 func (s *State) File(number uint64) *history.File {
 	file := new(history.File)
 	s.mustGet(store.Files, number, file)
@@ -138,7 +139,8 @@ func (s *State) loadTraces(file *store.Snapshot) {
 	}
 }
 
-// Venues and partners each have a list. It is on disk only, and takes no memory.
+// Each venue has a list of its retired reservations, and each partner one of the pages that hold
+// its own. The lists are on disk only, and take no memory.
 func venueList(venue uint32) uint64     { return uint64(venue) }
 func partnerList(partner uint64) uint64 { return 1<<32 + partner }
 
@@ -149,7 +151,8 @@ func (s *State) addToList(list uint64, entry history.Entry) {
 	if slices.Contains(entries, entry) {
 		return
 	}
-	if entries = append(entries, entry); len(entries) < history.ChunkEntries {
+	entries = append(entries, entry)
+	if len(entries) < history.ChunkEntries {
 		s.store.Put(store.OpenChunks, list, history.NewChunk(entries))
 		return
 	}
@@ -159,12 +162,14 @@ func (s *State) addToList(list uint64, entry history.Entry) {
 	var directory history.Directory
 	s.store.Get(store.Directories, list, &directory)
 	span := history.SpanOf(s.head.Past.LastChunk, entries)
-	at, _ := slices.BinarySearchFunc(directory.Spans, span, func(a, b history.Span) int { return cmp.Compare(a.Lowest, b.Lowest) })
+	at, _ := slices.BinarySearchFunc(directory.Spans, span, func(a, b history.Span) int {
+		return cmp.Compare(a.Lowest, b.Lowest)
+	})
 	directory.Spans = slices.Insert(directory.Spans, at, span)
 	s.store.Put(store.Directories, list, &directory)
 }
 
-// readList returns, in order, the first few of a list's numbers above after that are on any of the days.
+// readList returns, in order, up to most of a list's numbers that are above after and on any of the days.
 func (s *State) readList(list, after uint64, days Days, most int) (numbers []uint64) {
 	var chunk history.Chunk
 	take := func() {
@@ -194,7 +199,7 @@ func (s *State) readList(list, after uint64, days Days, most int) (numbers []uin
 	return numbers
 }
 
-// RetiredAt is Ledger.Reservations for the first few of those that have retired. One that was recalled is in both.
+// RetiredAt is like Ledger.Reservations, for up to most retired reservations. One that was recalled is in both.
 func (s *State) RetiredAt(ledger *Ledger, after uint64, days Days, most int) []uint64 {
 	if s.head.Past.Retired == 0 {
 		return nil
@@ -202,13 +207,14 @@ func (s *State) RetiredAt(ledger *Ledger, after uint64, days Days, most int) []u
 	return s.readList(venueList(ledger.Venue.Number), after, days, most)
 }
 
-// RetiredBy returns, in order, the first few numbers above after of a partner's retired reservations.
+// RetiredBy returns, in order, up to most numbers above after of a partner's retired reservations.
 func (s *State) RetiredBy(principal string, after uint64, most int) (numbers []uint64) {
 	partner := s.partnerNumber(principal)
 	for last := history.PageOf(after+1) - 1; partner != 0; {
 		pages := s.readList(partnerList(partner), last, DaysFrom(0), history.ChunkEntries)
 		for _, last = range pages {
-			numbers = append(numbers, slices.DeleteFunc(s.Page(last).Numbers(last, partner), func(n uint64) bool { return n <= after })...)
+			inPage := s.Page(last).Numbers(last, partner)
+			numbers = append(numbers, slices.DeleteFunc(inPage, func(n uint64) bool { return n <= after })...)
 			if len(numbers) >= most {
 				return numbers[:most]
 			}

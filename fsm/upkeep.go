@@ -6,8 +6,8 @@ import (
 	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
-// Upkeep is one step in the keeping of history. It sets one field. A step that
-// no longer fits the state is Stale, so proposing one twice does no harm.
+// Upkeep is one step in retiring, archiving, forgetting or recalling reservations. It sets one field.
+// If the state has changed since it was planned, it is Stale, so proposing one twice does no harm.
 type Upkeep struct {
 	Retire  *Retire
 	Archive *Archive
@@ -25,7 +25,7 @@ func (u *Upkeep) Fields(c *codec.Codec) {
 // Retire replaces live reservations of one page with a block. The leader
 // compresses it, since a compressor's output differs between releases.
 type Retire struct {
-	// Numbers ascend, and Versions has the one that the block holds of each.
+	// Numbers ascend. Versions has the version of each that is in the block.
 	Numbers, Versions []int64
 	Digest            uint64
 	Data              string
@@ -74,13 +74,13 @@ func (r *Recall) Fields(c *codec.Codec) {
 
 // Past counts what has left the live state.
 type Past struct {
-	// Retired is the reservations that are in blocks now.
+	// Retired counts the reservations that are in blocks now.
 	Retired uint64
 	// Blocks up to ArchivedBlocks are in the bucket. PackedBytes is the size of the others.
 	LastBlock, ArchivedBlocks uint64
 	PackedBytes               uint64
 	LastFile, LastChunk       uint64
-	// OwnIDs counts those on the shelves.
+	// OwnIDs counts the callers' own IDs in the hash table of retired IDs.
 	OwnIDs uint64
 }
 

@@ -35,13 +35,14 @@ func (n *Node) Backup(stale bool) (*backup.Backup, error) {
 	}}, nil
 }
 
-func (n *Node) backUpRegularly(shelf backup.Shelf, due time.Time) {
+func (n *Node) backUpRegularly(rotation backup.Rotation, due time.Time) {
 	for wait := min(time.Until(due), n.config.BackupEvery); sleep.For(n.running, wait); {
-		if wait = retryPause; !n.caughtUp.Load() {
+		wait = retryPause
+		if !n.caughtUp.Load() {
 			continue
 		}
 		began := time.Now()
-		info, err := n.backUp(shelf, began)
+		info, err := n.backUp(rotation, began)
 		if n.running.Err() != nil {
 			return
 		}
@@ -57,13 +58,13 @@ func (n *Node) backUpRegularly(shelf backup.Shelf, due time.Time) {
 	}
 }
 
-func (n *Node) backUp(shelf backup.Shelf, now time.Time) (backup.Info, error) {
+func (n *Node) backUp(rotation backup.Rotation, now time.Time) (backup.Info, error) {
 	b, err := n.Backup(false)
 	if err != nil {
 		return backup.Info{}, err
 	}
 	defer b.Close()
-	return shelf.Add(now, func(w io.Writer) error { return b.Stream(whileRunning{n, w}) })
+	return rotation.Add(now, func(w io.Writer) error { return b.Stream(whileRunning{n, w}) })
 }
 
 // whileRunning cuts a long write short when the node stops.
@@ -84,8 +85,8 @@ func (n *Node) scheduleBackups() error {
 	if n.config.BackupDir == "" {
 		return nil
 	}
-	shelf := backup.Shelf{Dir: n.config.BackupDir, Node: n.config.ID, Keep: n.config.BackupKeep}
-	newest, err := shelf.Newest()
+	rotation := backup.Rotation{Dir: n.config.BackupDir, Node: n.config.ID, Keep: n.config.BackupKeep}
+	newest, err := rotation.Newest()
 	if err != nil {
 		return fmt.Errorf("open the backup directory: %w", err)
 	}
@@ -94,6 +95,6 @@ func (n *Node) scheduleBackups() error {
 		due = newest.Add(n.config.BackupEvery)
 	}
 	n.metrics.backupDue.Set(float64(due.Unix()))
-	n.tasks.Go(func() { n.backUpRegularly(shelf, due) })
+	n.tasks.Go(func() { n.backUpRegularly(rotation, due) })
 	return nil
 }

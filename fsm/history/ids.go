@@ -7,25 +7,25 @@ import (
 	"github.com/maitred/maitred/fsm/codec"
 )
 
-// IDs is one shelf of callers' own IDs that have retired. They stay in the
-// cluster for good, so that no booking has to ask the bucket. The shelves are a
-// linear hash table: it grows by one at a time, and a lookup reads one.
+// IDs is one slot of the hash table of callers' own IDs whose reservations have retired.
+// The table stays in the cluster for ever, so that no booking has to ask the S3 bucket.
+// It uses linear hashing: it grows by one slot at a time, and a lookup reads one slot.
 type IDs struct {
 	// Entries has each ID's fingerprint, then 5 bytes of its reservation's number.
-	// Among a billion IDs, a new one is taken for an old once in 18 billion.
+	// With a billion IDs stored, one new ID in 18 billion is mistaken for an old one.
 	Entries string
 }
 
 func (x *IDs) Fields(c *codec.Codec) { codec.String(c, 1, &x.Entries) }
 
-// Replay depends on these.
-const entryBytes, idsPerShelf = 8 + 5, 8
+// Replaying the log depends on these, so they must not change.
+const entryBytes, idsPerSlot = 8 + 5, 8
 
-// LastShelf returns the highest shelf of a table that holds so many IDs. The first is zero.
-func LastShelf(ids uint64) uint64 { return ids / idsPerShelf }
+// LastSlot returns the highest slot of a table that holds so many IDs. The first is zero.
+func LastSlot(ids uint64) uint64 { return ids / idsPerSlot }
 
-// ShelfOf returns the shelf of a fingerprint.
-func ShelfOf(fingerprint, last uint64) uint64 {
+// SlotOf returns the slot of a fingerprint.
+func SlotOf(fingerprint, last uint64) uint64 {
 	mask := uint64(1)<<bits.Len64(last) - 1
 	if fingerprint&mask > last {
 		mask >>= 1
@@ -35,7 +35,9 @@ func ShelfOf(fingerprint, last uint64) uint64 {
 
 // Add notes an ID's reservation.
 func (x *IDs) Add(fingerprint, number uint64) {
-	x.Entries += string(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, fingerprint), number)[:entryBytes])
+	entry := binary.LittleEndian.AppendUint64(nil, fingerprint)
+	entry = binary.LittleEndian.AppendUint64(entry, number)
+	x.Entries += string(entry[:entryBytes])
 }
 
 func (x *IDs) each(visit func(fingerprint, number uint64)) {
@@ -56,10 +58,10 @@ func (x *IDs) Find(wanted uint64) (numbers []uint64) {
 	return numbers
 }
 
-// Split returns the IDs that stay on their shelf, and those that move to a new last one.
+// Split returns the IDs that stay on their slot, and those that move to a new last one.
 func (x *IDs) Split(last uint64) (stay, move IDs) {
 	x.each(func(fingerprint, number uint64) {
-		if ShelfOf(fingerprint, last) == last {
+		if SlotOf(fingerprint, last) == last {
 			move.Add(fingerprint, number)
 		} else {
 			stay.Add(fingerprint, number)

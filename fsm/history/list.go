@@ -18,8 +18,8 @@ type Entry struct {
 
 // Chunk is part of a list, in order of retirement. Only a list's newest chunk ever changes.
 type Chunk struct {
-	// Steps has varints for each entry: how its number and its day differ from
-	// those before, and its nights if the lowest bit of the second is set.
+	// Steps is the entries, delta-encoded as varints: the change in number, then the change
+	// in first day shifted left by one, then the nights if that lowest bit is set.
 	Steps string
 }
 
@@ -53,7 +53,8 @@ func (k *Chunk) Entries() []Entry {
 		e.Number += uint64(next())
 		days := next()
 		e.First += venue.Day(days >> 1)
-		if e.Last = e.First; days&1 != 0 {
+		e.Last = e.First
+		if days&1 != 0 {
 			e.Last += venue.Day(next())
 		}
 	}
@@ -65,7 +66,7 @@ type Directory struct{ Spans []Span }
 
 func (d *Directory) Fields(c *codec.Codec) { codec.List(c, 1, &d.Spans) }
 
-// Span is the numbers and days within which a chunk's entries lie.
+// Span is the range of numbers and of days that a chunk's entries cover.
 type Span struct {
 	Chunk           uint64
 	Lowest, Highest uint64
@@ -80,7 +81,7 @@ func (s *Span) Fields(c *codec.Codec) {
 	codec.Int(c, 5, &s.Last)
 }
 
-// SpanOf describes a chunk that has some entries.
+// SpanOf returns a chunk's span. entries must not be empty.
 func SpanOf(chunk uint64, entries []Entry) Span {
 	s := Span{chunk, entries[0].Number, entries[0].Number, entries[0].First, entries[0].Last}
 	for _, e := range entries {

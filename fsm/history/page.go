@@ -20,11 +20,11 @@ func PageOf(number uint64) uint64 { return (number + PageSize - 1) / PageSize }
 // FirstOf returns the lowest number on a page.
 func FirstOf(page uint64) uint64 { return (page-1)*PageSize + 1 }
 
-// Page lists the blocks that hold its retired reservations. They finish at
-// different times, so it has several, and each reservation is a member of one at most.
+// Page is a range of PageSize reservation numbers, and lists the blocks that hold those which
+// have retired. They retire at different times, so there are several blocks. A reservation is in one at most.
 type Page struct {
 	Blocks []Block
-	// OldestEnd is the earliest end of those that still have a trace, or zero.
+	// OldestEnd is the earliest end among its reservations that still have a trace, or zero.
 	OldestEnd int64
 }
 
@@ -33,14 +33,14 @@ func (p *Page) Fields(c *codec.Codec) {
 	codec.Int(c, 2, &p.OldestEnd)
 }
 
-// Block is records that retired together. They never change.
+// Block describes records that retired together. The records never change.
 type Block struct {
 	// Number is the block's place in order of creation, from 1.
 	Number uint64
 	// Digest covers its Count records, uncompressed.
 	Digest uint64
 	Count  int
-	// File is zero while the block is in the cluster. Row is then its first in that file.
+	// File is zero while the block is in the cluster. Once it is archived, Row is its first row in that file.
 	File    uint64
 	Row     int64
 	Members []Members
@@ -55,11 +55,11 @@ func (b *Block) Fields(c *codec.Codec) {
 	codec.List(c, 6, &b.Members)
 }
 
-// Members is those of a block's reservations that one partner made, or that none did.
+// Members lists the reservations in a block that one partner made, or those that no partner made.
 type Members struct {
 	// Partner is the number of the principal's first token.
 	Partner uint64
-	// Gaps has, as varints, the steps from the page's first number to each member in turn.
+	// Gaps is the members' numbers, delta-encoded as varints from the page's first number.
 	Gaps string
 }
 
@@ -83,7 +83,8 @@ func (m *Members) has(wanted uint64) bool {
 	number := FirstOf(PageOf(wanted))
 	for rest := []byte(m.Gaps); len(rest) > 0; {
 		gap, size := binary.Uvarint(rest)
-		if number, rest = number+gap, rest[size:]; number >= wanted {
+		number, rest = number+gap, rest[size:]
+		if number >= wanted {
 			return number == wanted
 		}
 	}
@@ -100,7 +101,7 @@ func (m *Members) Set(page uint64, numbers []uint64) {
 	m.Gaps = string(gaps)
 }
 
-// Find returns the block that answers for a reservation, and its members that have it, or nils.
+// Find returns the block that holds a reservation's current record and the Members that list it, or two nils.
 func (p *Page) Find(number uint64) (*Block, *Members) {
 	for i := range p.Blocks {
 		block := &p.Blocks[i]
@@ -134,8 +135,8 @@ func (p *Page) Numbers(page, partner uint64) (numbers []uint64) {
 	return numbers
 }
 
-// Pack is a block's records while they are in the cluster. The leader
-// compressed them, and the state machine never looks inside.
+// Pack holds a block's compressed records while they are in the cluster.
+// The leader compressed them, and the state machine never decompresses them.
 type Pack struct {
 	Page   uint64
 	MadeAt int64

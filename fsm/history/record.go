@@ -33,7 +33,8 @@ func (s *Step) Fields(c *codec.Codec) {
 	codec.Nested(c, 2, &s.Event)
 }
 
-// Anonymise removes what an erasure would have to, and the key, which has lapsed.
+// Anonymise removes the saved card's tokens, so that an erasure never has to change a block.
+// It also removes the idempotency key, which has expired.
 func (r *Record) Anonymise() {
 	r.Reservation.Request = booking.Request{Principal: r.Reservation.Request.Principal}
 	if card := r.Reservation.Card; card != nil {
@@ -41,8 +42,8 @@ func (r *Record) Anonymise() {
 	}
 }
 
-// TraceOf returns what the cluster keeps of a retired reservation for as long as
-// its contact: enough for the guest book, links and erasure to need no archive.
+// TraceOf returns the summary of a retired reservation that the cluster keeps for as long as it
+// keeps the guest's details. With it, the guest book, links and erasure do not need the archive.
 func TraceOf(r *booking.Reservation) *booking.Reservation {
 	trace := &booking.Reservation{
 		Number: r.Number, Nonce: r.Nonce, OwnID: r.OwnID, Venue: r.Venue, Status: r.Status, CancelReason: r.CancelReason,
@@ -57,7 +58,7 @@ func TraceOf(r *booking.Reservation) *booking.Reservation {
 	return trace
 }
 
-// Rejoin brings an archived reservation up to date with its trace, which is nil once its time is over.
+// Rejoin brings an archived reservation up to date with its trace, which is nil once the guest has been forgotten.
 func Rejoin(r, trace *booking.Reservation) {
 	if trace == nil || trace.Erased {
 		r.Forget()

@@ -31,7 +31,8 @@ func TestPostingsMatchAMapOfLists(t *testing.T) {
 			for _, key := range keys {
 				from, _ := slices.BinarySearch(model[key], number+1)
 				newest := slices.Collect(p.Newest(key))
-				if slices.Reverse(newest); !slices.Equal(newest, model[key]) || !slices.Equal(slices.Collect(p.After(key, number)), model[key][from:]) {
+				slices.Reverse(newest)
+				if !slices.Equal(newest, model[key]) || !slices.Equal(slices.Collect(p.After(key, number)), model[key][from:]) {
 					t.Fatalf("%q has %v, want %v", key, newest, model[key])
 				}
 			}

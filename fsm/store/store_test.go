@@ -270,7 +270,8 @@ func TestIndexKeepsNumbersWhoseFingerprintsCollide(t *testing.T) {
 		var index Index
 		var added [numbers + 1]bool
 		for _, number := range rapid.SliceOf(rapid.Uint64Range(1, numbers)).Draw(t, "toggled") {
-			if added[number] = !added[number]; added[number] {
+			added[number] = !added[number]
+			if added[number] {
 				index.Add(number%fingerprints, number)
 			} else {
 				index.Remove(number%fingerprints, number)

@@ -89,7 +89,8 @@ func TestListsOfRetiredReservationsMatchASearchOfThemAll(t *testing.T) {
 	h.Restart()
 	h.holds(t, all)
 	rapid.Check(t, func(t *rapid.T) {
-		v, after, most := rapid.IntRange(0, 5).Draw(t, "venue"), rapid.Uint64Range(0, 2400).Draw(t, "after"), rapid.SampledFrom([]int{1, 40, 300, math.MaxInt}).Draw(t, "most")
+		v, after := rapid.IntRange(0, 5).Draw(t, "venue"), rapid.Uint64Range(0, 2400).Draw(t, "after")
+		most := rapid.SampledFrom([]int{1, 40, 300, math.MaxInt}).Draw(t, "most")
 		first := all[0].Reservation.Day + venue.Day(rapid.IntRange(-6, 6).Draw(t, "first"))
 		days := fsm.Days{First: first, Last: first + venue.Day(rapid.IntRange(0, 9).Draw(t, "days"))}
 		var atVenue, byPartner []uint64
@@ -219,14 +220,16 @@ func blocksMove(t *testing.T, folder *buckettest.Folder) {
 	}
 	for name, file := range folder.Objects() {
 		folder.BytesRead.Store(0)
-		if h.holds(t, all[3000:3001]); folder.BytesRead.Load() > 3*readBytes || len(file.Data) < 6*readBytes {
+		h.holds(t, all[3000:3001])
+		if folder.BytesRead.Load() > 3*readBytes || len(file.Data) < 6*readBytes {
 			t.Errorf("one record took %d of the %d bytes of %s", folder.BytesRead.Load(), len(file.Data), name)
 		}
 	}
 	folder.Garble.Store(true)
 	_, err := NewReader(h.Machine, h.keeper.Bucket).Read(t.Context(), h.retired(1))
 	fails("a garbled read", err)
-	if _, err = NewReader(h.Machine, nil).Read(t.Context(), h.retired(1)); !strings.Contains(fmt.Sprint(err), "MAITRED_BUCKET_URL") {
+	_, err = NewReader(h.Machine, nil).Read(t.Context(), h.retired(1))
+	if !strings.Contains(fmt.Sprint(err), "MAITRED_BUCKET_URL") {
 		t.Errorf("a node without the bucket says %v", err)
 	}
 }

@@ -76,7 +76,8 @@ func levelsOff(t *testing.T, folder *buckettest.Folder) {
 	h.keeper.Bucket = folder.Bucket()
 	var sizes, listed []int
 	for day := 1; day <= 60; day++ {
-		if h.trade(t, 240); day == 10 || day == 45 || day == 60 {
+		h.trade(t, 240)
+		if day == 10 || day == 45 || day == 60 {
 			sizes, listed = append(sizes, h.bytesIn()), append(listed, h.listed())
 		}
 	}
@@ -99,14 +100,17 @@ func (h *house) listed() (count int) {
 // If it has a bucket and time to settle, it fails unless the last ten add under a tenth of what the first did.
 func BenchmarkSteadyTrade(b *testing.B) {
 	h := newHouse(b, *perDay/20, *leadDays, Policy{ArchiveAfterDays: 7, KeepGuestsDays: *keepDays})
-	if h.ownIDs = *ownIDs; !*noBucket {
+	h.ownIDs = *ownIDs
+	if !*noBucket {
 		h.keeper.Bucket = buckettest.Start(b).Folder(b, "trade").Bucket()
 	}
 	heap, used := []float64{float64(heapBytes()) / 1e6}, []float64{0}
 	for day := 1; day <= *days; day++ {
-		if h.trade(b, *perDay); day%10 == 0 {
+		h.trade(b, *perDay)
+		if day%10 == 0 {
 			heap, used = append(heap, float64(heapBytes())/1e6), append(used, float64(h.bytesIn())/1e6)
-			b.Logf("day %d: made %d, live %d, heap %.1f MB, file %.1f MB, in use %.1f MB", day, h.made, h.listed(), heap[day/10], float64(h.Stats().FileBytes)/1e6, used[day/10])
+			b.Logf("day %d: made %d, live %d, heap %.1f MB, file %.1f MB, in use %.1f MB",
+				day, h.made, h.listed(), heap[day/10], float64(h.Stats().FileBytes)/1e6, used[day/10])
 		}
 	}
 	const settlingDays = 30

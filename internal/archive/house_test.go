@@ -94,7 +94,8 @@ func (h *house) booking() *fsm.Command {
 		Contact: booking.Contact{Name: fmt.Sprint("Guest ", guest), Phone: fmt.Sprintf("+1202%07d", guest), Email: fmt.Sprintf("g%d@example.com", guest)},
 	}
 	if h.ownIDs > 0 && h.made%h.ownIDs == 0 {
-		book.Nonce, book.OwnID = 0, fmt.Sprintf("%08x-%04x-4%03x-a%03x-%012x", h.random.Uint32(), h.random.IntN(1<<16), h.random.IntN(1<<12), h.random.IntN(1<<12), h.random.Int64N(1<<48))
+		book.Nonce, book.OwnID = 0, fmt.Sprintf("%08x-%04x-4%03x-a%03x-%012x",
+			h.random.Uint32(), h.random.IntN(1<<16), h.random.IntN(1<<12), h.random.IntN(1<<12), h.random.Int64N(1<<48))
 	}
 	return &fsm.Command{Request: request, Basis: fsm.Basis{VenueID: venueID(v), VenueVersion: 1}, Book: book}
 }
@@ -118,10 +119,12 @@ func (h *house) trade(t testing.TB, bookings int) {
 			case 0:
 				amends = append(amends, &fsm.Command{Basis: basis, Amend: &fsm.Amend{Action: booking.CancelByGuest}})
 			case 1:
-				amends = append(amends, &fsm.Command{Basis: basis, Amend: &fsm.Amend{Action: booking.Change, Options: []booking.Terms{h.terms(int(result.Venue.Number - 1))}}})
+				options := []booking.Terms{h.terms(int(result.Venue.Number - 1))}
+				amends = append(amends, &fsm.Command{Basis: basis, Amend: &fsm.Amend{Action: booking.Change, Options: options}})
 			}
 		}
-		if h.Batch(amends...); i%(batches/4) == 0 {
+		h.Batch(amends...)
+		if i%(batches/4) == 0 {
 			h.Must(h.keeper.Round(t.Context()))
 		}
 	}

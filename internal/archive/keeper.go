@@ -20,9 +20,9 @@ import (
 
 const (
 	daySeconds = 24 * 60 * 60
-	// A round begins every roundEvery of the cluster's time, and retryAfter one that failed.
+	// A round begins every roundEvery by the cluster's time, or retryAfter after one that failed.
 	roundEvery, retryAfter = 6 * time.Hour, time.Minute
-	// restFactor leaves bookings four fifths of a core, and of the log, whatever the backlog.
+	// The keeper rests restFactor times as long as it works, so it uses at most a fifth of a core and of the log.
 	restFactor = 4
 )
 
@@ -40,12 +40,12 @@ type Log interface {
 	Propose(*fsm.Command) (fsm.Result, error)
 }
 
-// Keeper does the leader's upkeep of history. It remembers nothing that
-// matters, so the next leader carries on from wherever it stopped.
+// Keeper retires, forgets and archives reservations on the leader. It keeps no
+// state of its own, so the next leader carries on from wherever it stopped.
 type Keeper struct {
 	Policy
 	Log Log
-	// Bucket may be nil. Describe words a reservation for the files that go there.
+	// Bucket may be nil. Describe returns a reservation's public form, for the files' columns.
 	Bucket   *bucket.Bucket
 	Describe func(*booking.Reservation) (wire.Reservation, error)
 
@@ -57,13 +57,15 @@ type Keeper struct {
 func (k *Keeper) Round(ctx context.Context) error {
 	for page, more := uint64(1), true; more; page++ {
 		var err error
-		if more, err = k.visit(ctx, page); err != nil {
+		more, err = k.visit(ctx, page)
+		if err != nil {
 			return err
 		}
 	}
 	for more := k.Bucket != nil; more; {
 		var err error
-		if more, err = k.move(ctx); err != nil {
+		more, err = k.move(ctx)
+		if err != nil {
 			return err
 		}
 	}
@@ -72,7 +74,7 @@ func (k *Keeper) Round(ctx context.Context) error {
 
 func (k *Keeper) now() int64 { return k.Log.State().Now().Unix() }
 
-// pause ends one piece of work, and the round too if that has been called off.
+// pause rests after a piece of work, and returns an error if the round has been cancelled.
 func (k *Keeper) pause(ctx context.Context) error {
 	if k.rest != nil {
 		k.rest()
@@ -80,7 +82,7 @@ func (k *Keeper) pause(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// propose reports whether a step took effect. One that the state has overtaken waits for the next round.
+// propose reports whether a step took effect. One that is stale is left for the next round.
 func (k *Keeper) propose(ctx context.Context, step fsm.Upkeep) (bool, error) {
 	result, err := k.Log.Propose(&fsm.Command{Upkeep: &step})
 	if err == nil && result.Refusal != nil {
@@ -131,22 +133,29 @@ func measure(registry prometheus.Registerer, state *fsm.Machine) (failures prome
 	gauge := func(name, help string, value func(fsm.Past) uint64) {
 		with.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(value(state.Past())) })
 	}
-	gauge("maitred_history_reservations", "Reservations that have left the live state.", func(p fsm.Past) uint64 { return p.Retired })
-	gauge("maitred_history_bytes", "Size of the compressed blocks that are in the cluster.", func(p fsm.Past) uint64 { return p.PackedBytes })
+	gauge("maitred_history_reservations", "Reservations that have left the live state.",
+		func(p fsm.Past) uint64 { return p.Retired })
+	gauge("maitred_history_bytes", "Size of the compressed blocks that are in the cluster.",
+		func(p fsm.Past) uint64 { return p.PackedBytes })
 	gauge("maitred_history_files", "Files that history has in the bucket.", func(p fsm.Past) uint64 { return p.LastFile })
-	return with.NewCounter(prometheus.CounterOpts{Name: "maitred_history_failures_total", Help: "Rounds of history's upkeep that this node could not finish."})
+	return with.NewCounter(prometheus.CounterOpts{
+		Name: "maitred_history_failures_total", Help: "Rounds of history's upkeep that this node could not finish.",
+	})
 }
 
-// forget removes the details that have had their time. Waiting a little lets one command cover several days.
+// forget removes the guests' details that are past their retention. It starts on a page
+// only when the oldest are slackSeconds overdue, so that one command covers several days.
 func (k *Keeper) forget(ctx context.Context, number uint64) error {
 	const slackSeconds = 3 * daySeconds
 	before := k.now() - int64(k.KeepGuestsDays)*daySeconds
 	for due := before - slackSeconds; k.KeepGuestsDays > 0; due = before {
 		var page *history.Page
-		if err := k.Log.State().View(func(s *fsm.State) { page = s.Page(number) }); err != nil || page.OldestEnd == 0 || page.OldestEnd >= due {
+		err := k.Log.State().View(func(s *fsm.State) { page = s.Page(number) })
+		if err != nil || page.OldestEnd == 0 || page.OldestEnd >= due {
 			return err
 		}
-		if done, err := k.propose(ctx, fsm.Upkeep{Forget: &fsm.Forget{Page: number, Before: before}}); !done || err != nil {
+		done, err := k.propose(ctx, fsm.Upkeep{Forget: &fsm.Forget{Page: number, Before: before}})
+		if !done || err != nil {
 			return err
 		}
 	}

@@ -28,7 +28,8 @@ func (k *Keeper) move(ctx context.Context) (bool, error) {
 	defer cancel()
 	failpoint.Crash("before-upload")
 	key, err := k.Bucket.Put(transfer, bucket.Object{
-		Prefix: fmt.Sprintf("history/%010d-", first), Suffix: ".parquet", ContentType: "application/vnd.apache.parquet", Data: data,
+		Prefix: fmt.Sprintf("history/%010d-", first), Suffix: ".parquet",
+		ContentType: "application/vnd.apache.parquet", Data: data,
 	})
 	if err != nil {
 		return false, err
@@ -39,19 +40,21 @@ func (k *Keeper) move(ctx context.Context) (bool, error) {
 	}
 	failpoint.Crash("after-read-back")
 	file := history.File{Key: key, Size: int64(len(data))}
-	moved, err := k.propose(ctx, fsm.Upkeep{Archive: &fsm.Archive{First: first, Last: blocks[len(blocks)-1].Number, File: file}})
+	last := blocks[len(blocks)-1].Number
+	moved, err := k.propose(ctx, fsm.Upkeep{Archive: &fsm.Archive{First: first, Last: last, File: file}})
 	failpoint.Crash("after-archive")
 	return moved, err
 }
 
-// writeFile returns the blocks that are due, from one on, and a file that holds them.
+// writeFile returns the blocks from first on that are due to be archived, and a Parquet file that holds them.
 func (k *Keeper) writeFile(ctx context.Context, first uint64) (data []byte, blocks []*history.Block, err error) {
 	w, before := newFileWriter(), k.now()-int64(k.ArchiveAfterDays)*daySeconds
 	for number := first; len(blocks) < fsm.MaxFileBlocks; number++ {
 		var packed *history.Pack
 		var block *history.Block
 		err := k.Log.State().View(func(s *fsm.State) {
-			if packed = s.Pack(number); packed != nil && packed.MadeAt <= before {
+			packed = s.Pack(number)
+			if packed != nil && packed.MadeAt <= before {
 				block = s.Page(packed.Page).Block(number)
 			}
 		})
@@ -110,7 +113,8 @@ func (k *Keeper) readBack(ctx context.Context, key string, sent []byte, blocks [
 		if err != nil {
 			return err
 		}
-		if row += int64(block.Count); rs.digest() != block.Digest {
+		row += int64(block.Count)
+		if rs.digest() != block.Digest {
 			return fmt.Errorf("block %d is not as it was", block.Number)
 		}
 	}

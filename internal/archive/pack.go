@@ -22,7 +22,7 @@ import (
 	"github.com/maitred/maitred/fsm/inventory"
 )
 
-// records is a block's, each encoded by itself, in order of number.
+// records are a block's records, each encoded separately, in order of number.
 type records [][]byte
 
 func (rs records) digest() uint64 {
@@ -40,17 +40,18 @@ func decode(encoded []byte) (*history.Record, error) {
 	return record, codec.Decode(encoded, record)
 }
 
-// A pack is packFormat and a zstd frame. That holds each record, rebased, with its length before it.
+// A pack is packFormat and a zstd frame. The frame holds each delta-encoded record with its length before it.
 const (
 	packFormat = 1
 	// maxBlockBytes bounds a block's records, and so keeps a pack or a recall well within a log entry.
 	maxBlockBytes = 192 << 10
 )
 
-// Their options are valid, so neither can fail.
+// The options are valid, so neither constructor can fail.
 var (
 	encoder = sync.OnceValue(func() *zstd.Encoder {
-		e, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(256<<10), zstd.WithLowerEncoderMem(true))
+		e, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1),
+			zstd.WithWindowSize(256<<10), zstd.WithLowerEncoderMem(true))
 		return e
 	})
 	decoder = sync.OnceValue(func() *zstd.Decoder {
@@ -100,7 +101,7 @@ func unpack(data string) (rs records, err error) {
 	return rs, nil
 }
 
-// base is what a record's neighbour says of it.
+// base holds the previous record's values, from which a record's own are delta-encoded.
 type base struct {
 	number    uint64
 	createdAt int64
@@ -115,8 +116,8 @@ func baseOf(record *history.Record) base {
 	return b
 }
 
-// rebase takes from each value the one that predicts it, or adds that again. What
-// is left is mostly zero or the same in every record, which halves a pack.
+// rebase delta-encodes a record if packing is set, and otherwise decodes it. Each value is stored as its
+// difference from a related one. Most differences are zero or the same in every record, which halves a pack.
 func (b base) rebase(record *history.Record, packing bool) {
 	r := &record.Reservation
 	shifts := make(shifts, 0, 32)
@@ -153,7 +154,8 @@ func expectedAt(r *booking.Reservation, action booking.Action) *int64 {
 	return &r.CreatedAt
 }
 
-// shifts each predict a value from one that no later shift changes. Overflow undoes itself.
+// shifts are the steps of the delta encoding. Each adds or subtracts a reference value that no later
+// shift changes. Overflow does no harm, since decoding wraps round the other way.
 type shifts []func(sign int64)
 
 type integer interface {
@@ -184,7 +186,7 @@ func (s *shifts) terms(t *booking.Terms) {
 	}
 }
 
-// run packs from the last shift to the first and unpacks the other way, so each sees its predictor whole.
+// run packs from the last shift to the first and unpacks the other way, so that each sees its reference unencoded.
 func (s shifts) run(packing bool) {
 	for i := range s {
 		if packing {

@@ -21,7 +21,7 @@ type row struct {
 
 const (
 	recordColumn = "record"
-	// A block is a few pages, and one request fetches them. Another fetches the footer and the pages' index.
+	// A block spans a few Parquet pages, which one request fetches. Another fetches the footer and the page index.
 	pageBytes = 64 << 10
 	readBytes = 64 << 10
 )
@@ -71,7 +71,8 @@ func readRecords(pages parquet.Pages, first int64, count int) (rs records, err e
 		for _, value := range values[:n] {
 			rs = append(rs, bytes.Clone(value.ByteArray()))
 		}
-		if parquet.Release(page); err != nil && err != io.EOF {
+		parquet.Release(page)
+		if err != nil && err != io.EOF {
 			return nil, err
 		}
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// A call reads so many blocks at once, and a node so many for all its calls.
+	// These limit how many blocks are read concurrently, by one call and by the whole node.
 	readsPerCall, readsPerNode = 16, 64
 	// cachedBlocks take about 50 KB each. One request often asks for the same record several times.
 	cachedBlocks = 64
@@ -106,7 +106,8 @@ func (r *Reader) block(ctx context.Context, page, number uint64) (rs records, er
 	var packed *history.Pack
 	var file *history.File
 	err = r.state.View(func(s *fsm.State) {
-		if block, packed = s.Page(page).Block(number), s.Pack(number); block != nil && packed == nil {
+		block, packed = s.Page(page).Block(number), s.Pack(number)
+		if block != nil && packed == nil {
 			file = s.File(block.File)
 		}
 	})
@@ -115,11 +116,11 @@ func (r *Reader) block(ctx context.Context, page, number uint64) (rs records, er
 	case block == nil:
 		err = errors.New("a snapshot has just replaced the state with an earlier one")
 	case packed != nil:
-		rs, err = inTurn(ctx, r.unpacking, func() (records, error) { return unpack(packed.Data) })
+		rs, err = withSemaphore(ctx, r.unpacking, func() (records, error) { return unpack(packed.Data) })
 	case r.bucket == nil:
 		err = errors.New("it is in a bucket, and this node has no MAITRED_BUCKET_URL")
 	default:
-		rs, err = inTurn(ctx, r.reads, func() (records, error) { return fetch(ctx, r.bucket, file, block) })
+		rs, err = withSemaphore(ctx, r.reads, func() (records, error) { return fetch(ctx, r.bucket, file, block) })
 	}
 	if err == nil && rs.digest() != block.Digest {
 		err = errors.New("its records are not the ones that were stored")
@@ -127,10 +128,10 @@ func (r *Reader) block(ctx context.Context, page, number uint64) (rs records, er
 	return rs, err
 }
 
-func inTurn(ctx context.Context, turns chan struct{}, read func() (records, error)) (records, error) {
+func withSemaphore(ctx context.Context, semaphore chan struct{}, read func() (records, error)) (records, error) {
 	select {
-	case turns <- struct{}{}:
-		defer func() { <-turns }()
+	case semaphore <- struct{}{}:
+		defer func() { <-semaphore }()
 		return read()
 	case <-ctx.Done():
 		return nil, ctx.Err()

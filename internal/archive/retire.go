@@ -14,7 +14,7 @@ import (
 // readsPerView bounds how long apply waits for the keeper.
 const readsPerView = 64
 
-// survey is a page's live reservations.
+// survey describes a page's live reservations.
 type survey struct {
 	live    int
 	settled []uint64
@@ -32,18 +32,19 @@ func (k *Keeper) visit(ctx context.Context, page uint64) (more bool, err error) 
 	if err != nil || found.young {
 		return false, err
 	}
-	for len(found.settled) > 0 && k.ripe(found) {
-		looked, err := k.retire(ctx, found.settled[:min(len(found.settled), history.MaxBlockRecords)])
+	for len(found.settled) > 0 && k.worthRetiring(found) {
+		handled, err := k.retire(ctx, found.settled[:min(len(found.settled), history.MaxBlockRecords)])
 		if err != nil {
 			return false, err
 		}
-		found.settled, found.live = found.settled[looked:], found.live-looked
+		found.settled, found.live = found.settled[handled:], found.live-handled
 	}
 	return true, cmp.Or(k.forget(ctx, page), k.pause(ctx))
 }
 
-// ripe weighs small blocks, which compress badly, against finished reservations that linger.
-func (k *Keeper) ripe(found survey) bool {
+// worthRetiring reports whether to retire the settled reservations now. Waiting for more gives a larger
+// block, which compresses better, but keeps finished reservations in the live state.
+func (k *Keeper) worthRetiring(found survey) bool {
 	const weekDays, mostDays = 7, 37
 	waited := k.now() - found.oldest
 	return len(found.settled) >= history.MaxBlockRecords ||
@@ -71,13 +72,13 @@ func (k *Keeper) survey(ctx context.Context, page uint64) (found survey, err err
 		if err != nil || found.young {
 			break
 		}
-		err = k.Log.State().View(func(s *fsm.State) { found.look(s, some) })
+		err = k.Log.State().View(func(s *fsm.State) { found.addSettled(s, some) })
 		err = cmp.Or(err, k.pause(ctx))
 	}
 	return found, err
 }
 
-func (found *survey) look(s *fsm.State, numbers []uint64) {
+func (found *survey) addSettled(s *fsm.State, numbers []uint64) {
 	for _, number := range numbers {
 		if r := s.Live(number); r != nil {
 			if since, settled := s.Settled(r); settled {
@@ -88,24 +89,26 @@ func (found *survey) look(s *fsm.State, numbers []uint64) {
 }
 
 // retire makes a block of as many of the reservations as fit, and says how many it has dealt with.
-func (k *Keeper) retire(ctx context.Context, numbers []uint64) (looked int, err error) {
+func (k *Keeper) retire(ctx context.Context, numbers []uint64) (handled int, err error) {
 	var whole []*history.Record
 	for some := range slices.Chunk(numbers, readsPerView) {
-		if err := k.Log.State().View(func(s *fsm.State) { whole = appendRecords(whole, s, some) }); err != nil {
+		err := k.Log.State().View(func(s *fsm.State) { whole = appendRecords(whole, s, some) })
+		if err != nil {
 			return 0, err
 		}
 	}
 	var command fsm.Retire
 	var rs records
-	looked, size := len(numbers), 0
+	handled, size := len(numbers), 0
 	for _, record := range whole {
 		record.Anonymise()
 		encoded := codec.Append(nil, record)
 		if len(encoded) > maxBlockBytes {
 			continue // It has thousands of changes, and stays live.
 		}
-		if size += len(encoded); size > maxBlockBytes {
-			looked = slices.Index(numbers, record.Reservation.Number)
+		size += len(encoded)
+		if size > maxBlockBytes {
+			handled = slices.Index(numbers, record.Reservation.Number)
 			break
 		}
 		rs = append(rs, encoded)
@@ -113,17 +116,18 @@ func (k *Keeper) retire(ctx context.Context, numbers []uint64) (looked int, err 
 		command.Versions = append(command.Versions, int64(record.Reservation.Version))
 	}
 	if len(rs) == 0 {
-		return looked, nil
+		return handled, nil
 	}
 	command.Digest = rs.digest()
-	if command.Data, err = pack(rs); err != nil {
+	command.Data, err = pack(rs)
+	if err != nil {
 		return 0, err
 	}
 	if again, err := unpack(command.Data); err != nil || again.digest() != command.Digest {
 		return 0, errors.Join(errors.New("a new block does not read back"), err)
 	}
 	_, err = k.propose(ctx, fsm.Upkeep{Retire: &command})
-	return looked, err
+	return handled, err
 }
 
 func appendRecords(whole []*history.Record, s *fsm.State, numbers []uint64) []*history.Record {

@@ -39,15 +39,18 @@ func Configure(getenv func(string) string) (*Bucket, error) {
 		return nil, nil
 	}
 	if address == "" || key == "" || secret == "" {
-		return nil, errors.New("set all of MAITRED_BUCKET_URL, MAITRED_BUCKET_KEY and MAITRED_BUCKET_SECRET, or none of them and no MAITRED_PHOTOS_URL")
+		return nil, errors.New("set all of MAITRED_BUCKET_URL, MAITRED_BUCKET_KEY and MAITRED_BUCKET_SECRET, " +
+			"or none of them and no MAITRED_PHOTOS_URL")
 	}
 	if _, ok := parseAddress(cdn); cdn != "" && !ok {
-		return nil, errors.New("set MAITRED_PHOTOS_URL to an address such as https://photos.example.com; http is for loopback only")
+		return nil, errors.New("set MAITRED_PHOTOS_URL to an address such as https://photos.example.com; " +
+			"http is for loopback only")
 	}
 	u, ok := parseAddress(address)
 	name, folder, _ := strings.Cut(strings.Trim(u.Path, "/"), "/")
 	if !ok || s3utils.CheckValidBucketNameStrict(name) != nil {
-		return nil, errors.New("set MAITRED_BUCKET_URL to an address such as https://s3.example.com/BUCKET or https://s3.example.com/BUCKET/FOLDER; http is for loopback only")
+		return nil, errors.New("set MAITRED_BUCKET_URL to an address such as https://s3.example.com/BUCKET " +
+			"or https://s3.example.com/BUCKET/FOLDER; http is for loopback only")
 	}
 	client, err := minio.New(u.Host, &minio.Options{
 		Creds: credentials.NewStaticV4(key, secret, ""), Secure: u.Scheme == "https", MaxRetries: 2,
@@ -65,7 +68,8 @@ func parseAddress(text string) (*url.URL, bool) {
 		return new(url.URL), false
 	}
 	loopback := u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()
-	return u, u.Host != "" && u.User == nil && u.RawQuery == "" && u.Fragment == "" && (u.Scheme == "https" || u.Scheme == "http" && loopback)
+	secure := u.Scheme == "https" || u.Scheme == "http" && loopback
+	return u, secure && u.Host != "" && u.User == nil && u.RawQuery == "" && u.Fragment == ""
 }
 
 // Object is something to store. Its name is Prefix, a hash of Data, and Suffix.
@@ -102,15 +106,15 @@ func (b *Bucket) Publish(ctx context.Context, o Object) (address string, err err
 }
 
 // Open returns a reader of an object that makes one request for each read.
-func (b *Bucket) Open(ctx context.Context, key string) io.ReaderAt { return ranges{ctx, b, key} }
+func (b *Bucket) Open(ctx context.Context, key string) io.ReaderAt { return rangeReader{ctx, b, key} }
 
-type ranges struct {
+type rangeReader struct {
 	ctx    context.Context
 	bucket *Bucket
 	key    string
 }
 
-func (r ranges) ReadAt(p []byte, offset int64) (int, error) {
+func (r rangeReader) ReadAt(p []byte, offset int64) (int, error) {
 	var options minio.GetObjectOptions
 	if err := options.SetRange(offset, offset+int64(len(p))-1); err != nil {
 		return 0, err
@@ -124,6 +128,7 @@ func (r ranges) ReadAt(p []byte, offset int64) (int, error) {
 	return n, worded(err)
 }
 
+// worded says whether the bucket refused a request or did not answer it.
 func worded(err error) error {
 	if err == nil {
 		return nil

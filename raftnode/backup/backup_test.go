@@ -80,27 +80,27 @@ func TestEveryFlipAndEveryCutIsRefused(t *testing.T) {
 	}
 }
 
-func TestAShelfKeepsTheNewestWholeBackupsAndOthersFiles(t *testing.T) {
+func TestARotationKeepsTheNewestWholeBackupsAndOthersFiles(t *testing.T) {
 	whole := sample(t)
-	shelf := Shelf{Dir: t.TempDir(), Node: "n1", Keep: 2}
+	rotation := Rotation{Dir: t.TempDir(), Node: "n1", Keep: 2}
 	for _, name := range []string{"n1.notes", "n2.20000101T000000.000Z.backup", "n1.20000101T000000.000Z.backup.1.partial"} {
-		check(t, os.WriteFile(filepath.Join(shelf.Dir, name), nil, 0o600))
+		check(t, os.WriteFile(filepath.Join(rotation.Dir, name), nil, 0o600))
 	}
 	day := func(d int) time.Time { return time.Date(2027, 1, d, 0, 0, 0, 0, time.UTC) }
 	for d := 1; d <= 3; d++ {
-		_, err := shelf.Add(day(d), writing(whole))
+		_, err := rotation.Add(day(d), writing(whole))
 		check(t, err)
 	}
 	for _, failing := range []func(io.Writer) error{writing(whole[:len(whole)-1]), func(io.Writer) error { return errors.New("cut") }} {
-		if _, err := shelf.Add(day(4), failing); err == nil {
+		if _, err := rotation.Add(day(4), failing); err == nil {
 			t.Error("a broken backup was saved")
 		}
 	}
 	want := []string{"n1.20270102T000000.000Z.backup", "n1.20270103T000000.000Z.backup", "n1.notes", "n2.20000101T000000.000Z.backup"}
-	if got := names(t, shelf.Dir); !slices.Equal(got, want) {
-		t.Errorf("the shelf holds %q", got)
+	if got := names(t, rotation.Dir); !slices.Equal(got, want) {
+		t.Errorf("the directory holds %q", got)
 	}
-	if newest, err := shelf.Newest(); !newest.Equal(day(3)) || err != nil {
+	if newest, err := rotation.Newest(); !newest.Equal(day(3)) || err != nil {
 		t.Errorf("the newest is of %v, %v", newest, err)
 	}
 }

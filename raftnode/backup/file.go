@@ -68,21 +68,21 @@ func (b *Backup) Stream(w io.Writer) error {
 		return err
 	}
 	// One core at most: the node is serving meanwhile.
-	packer, err := zstd.NewWriter(hashed, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1))
+	compressor, err := zstd.NewWriter(hashed, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1))
 	if err != nil {
 		return err
 	}
-	if _, err := b.Snapshot.WriteTo(packer); err != nil {
+	if _, err := b.Snapshot.WriteTo(compressor); err != nil {
 		return err
 	}
-	if err := packer.Close(); err != nil {
+	if err := compressor.Close(); err != nil {
 		return err
 	}
 	_, err = w.Write(digest.Sum(nil))
 	return err
 }
 
-// Save puts what stream writes at path, if it is a whole backup.
+// Save stores what stream writes at path, once it has checked that this is a whole backup.
 func Save(path string, stream func(io.Writer) error) (Info, error) {
 	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*"+partialSuffix)
 	if err != nil {
@@ -90,7 +90,7 @@ func Save(path string, stream func(io.Writer) error) (Info, error) {
 	}
 	defer os.Remove(file.Name())
 	defer file.Close()
-	if err := errors.Join(stream(&steadyFile{File: file}), file.Sync()); err != nil {
+	if err := errors.Join(stream(&syncingFile{File: file}), file.Sync()); err != nil {
 		return Info{}, err
 	}
 	info, _, err := read(file)
@@ -100,15 +100,16 @@ func Save(path string, stream func(io.Writer) error) (Info, error) {
 	return info, store.Rename(file.Name(), path)
 }
 
-// steadyFile syncs as it goes. A node may share the disk, and its log would
+// syncingFile syncs as it goes. A node may share the disk, and its log would
 // wait behind one huge sync at the end.
-type steadyFile struct {
+type syncingFile struct {
 	File     *os.File
 	unsynced int
 }
 
-func (f *steadyFile) Write(b []byte) (int, error) {
-	if f.unsynced += len(b); f.unsynced > 8<<20 {
+func (f *syncingFile) Write(b []byte) (int, error) {
+	f.unsynced += len(b)
+	if f.unsynced > 8<<20 {
 		f.unsynced = 0
 		if err := f.File.Sync(); err != nil {
 			return 0, err
@@ -124,23 +125,23 @@ func Extract(path, statePath string) (Info, error) {
 		return Info{}, err
 	}
 	defer file.Close()
-	info, packed, err := read(file)
+	info, compressed, err := read(file)
 	if err != nil {
 		return Info{}, fmt.Errorf("%s: %w", path, err)
 	}
-	unpacker, err := zstd.NewReader(packed)
+	decompressor, err := zstd.NewReader(compressed)
 	if err != nil {
 		return Info{}, err
 	}
-	defer unpacker.Close()
-	if _, err := fsm.Receive(unpacker, statePath); err != nil {
+	defer decompressor.Close()
+	if _, err := fsm.Receive(decompressor, statePath); err != nil {
 		return Info{}, fmt.Errorf("unpack %s: %w", path, err)
 	}
 	return info, nil
 }
 
-// read checks the whole file before it believes any of it.
-func read(file *os.File) (info Info, packed io.Reader, err error) {
+// read verifies the whole file's checksum before it parses the header.
+func read(file *os.File) (info Info, compressed io.Reader, err error) {
 	stat, err := file.Stat()
 	if err != nil {
 		return info, nil, err

@@ -35,7 +35,8 @@ const CDN = "https://photos.example.com"
 type Server struct{ client *minio.Client }
 
 func must(t testing.TB, err error) {
-	if t.Helper(); err != nil {
+	t.Helper()
+	if err != nil {
 		t.Fatal(err)
 	}
 }
@@ -45,33 +46,43 @@ func Start(t testing.TB) *Server {
 	prereq.Program(t, "weed")
 	dir, err := os.MkdirTemp("", "weed") // A socket's path must be short.
 	must(t, err)
-	ports := []string{"master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port.grpc", "s3.port"}
+	ports := []string{
+		"master.port", "master.port.grpc", "volume.port", "volume.port.grpc",
+		"filer.port", "filer.port.grpc", "s3.port.grpc", "s3.port",
+	}
 	addresses, err := devcluster.FreeAddresses(len(ports))
 	must(t, err)
 	args := []string{
-		"server", "-s3", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.peers=none", "-master.telemetry=false", "-s3.port.iceberg=0", "-s3.iam=false",
-		"-master.volumeSizeLimitMB=256", "-volume.max=30", "-volume.minFreeSpace=0", "-filer.localSocket=" + dir + "/filer", "-s3.localSocket=" + dir + "/s3",
+		"server", "-s3", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.peers=none",
+		"-master.telemetry=false", "-s3.port.iceberg=0", "-s3.iam=false",
+		"-master.volumeSizeLimitMB=256", "-volume.max=30", "-volume.minFreeSpace=0",
+		"-filer.localSocket=" + dir + "/filer", "-s3.localSocket=" + dir + "/s3",
 	}
 	for i, flag := range ports {
 		args = append(args, "-"+flag+"="+strings.TrimPrefix(addresses[i], "127.0.0.1:"))
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	weed := exec.CommandContext(ctx, "weed", args...)
-	weed.Dir, weed.Env = dir, []string{"TMPDIR=" + dir, "HOME=" + dir, "AWS_ACCESS_KEY_ID=" + key, "AWS_SECRET_ACCESS_KEY=" + secret}
-	weed.Env = append(weed.Env, "WEED_MASTER_VOLUME_GROWTH_COPY_1=1") // A new server can stall for 15 s before its second volume.
+	weed.Dir = dir
+	weed.Env = []string{"TMPDIR=" + dir, "HOME=" + dir, "AWS_ACCESS_KEY_ID=" + key, "AWS_SECRET_ACCESS_KEY=" + secret}
+	// A new server can stall for 15 s before its second volume.
+	weed.Env = append(weed.Env, "WEED_MASTER_VOLUME_GROWTH_COPY_1=1")
 	must(t, weed.Start())
 	t.Cleanup(func() {
 		stop()
 		_ = weed.Wait() // It was killed.
 		must(t, os.RemoveAll(dir))
 	})
-	client, err := minio.New(addresses[len(ports)-1], &minio.Options{Creds: credentials.NewStaticV4(key, secret, ""), Region: "us-east-1", MaxRetries: 1})
+	client, err := minio.New(addresses[len(ports)-1], &minio.Options{
+		Creds: credentials.NewStaticV4(key, secret, ""), Region: "us-east-1", MaxRetries: 1,
+	})
 	must(t, err)
 	// A new server takes one object, and can then hold up the next for 15 s.
 	for _, object := range []string{"first", "second"} {
 		must(t, devcluster.Until(t.Context(), "the S3 server to take an object", func() error {
 			_ = client.MakeBucket(t.Context(), name, minio.MakeBucketOptions{}) // An earlier try may have made it.
-			_, err := client.PutObject(t.Context(), name, "ready/"+object, strings.NewReader(object), int64(len(object)), minio.PutObjectOptions{})
+			_, err := client.PutObject(t.Context(), name, "ready/"+object,
+				strings.NewReader(object), int64(len(object)), minio.PutObjectOptions{})
 			return err
 		}))
 	}
@@ -109,7 +120,8 @@ func (s *Server) Folder(t testing.TB, folder string) *Folder {
 func (f *Folder) relay(response *http.Response) error {
 	body, err := io.ReadAll(response.Body)
 	if response.StatusCode == http.StatusPartialContent {
-		if f.BytesRead.Add(int64(len(body))); f.Garble.Load() {
+		f.BytesRead.Add(int64(len(body)))
+		if f.Garble.Load() {
 			for i := 0; i < len(body); i += 64 {
 				body[i] ^= 1
 			}
@@ -121,7 +133,10 @@ func (f *Folder) relay(response *http.Response) error {
 }
 
 func (f *Folder) settings() map[string]string {
-	return map[string]string{"MAITRED_BUCKET_URL": f.url, "MAITRED_BUCKET_KEY": key, "MAITRED_BUCKET_SECRET": secret, "MAITRED_PHOTOS_URL": CDN}
+	return map[string]string{
+		"MAITRED_BUCKET_URL": f.url, "MAITRED_BUCKET_KEY": key, "MAITRED_BUCKET_SECRET": secret,
+		"MAITRED_PHOTOS_URL": CDN,
+	}
 }
 
 // Env returns the settings with which a node uses the folder.
@@ -148,7 +163,8 @@ type Object struct {
 // Objects returns the folder's objects by their names within it.
 func (f *Folder) Objects() map[string]Object {
 	objects, client := map[string]Object{}, f.server.client
-	for listed := range client.ListObjectsIter(f.t.Context(), name, minio.ListObjectsOptions{Prefix: f.name + "/", Recursive: true}) {
+	options := minio.ListObjectsOptions{Prefix: f.name + "/", Recursive: true}
+	for listed := range client.ListObjectsIter(f.t.Context(), name, options) {
 		must(f.t, listed.Err)
 		body, info, _, err := minio.Core{Client: client}.GetObject(f.t.Context(), name, listed.Key, minio.GetObjectOptions{})
 		must(f.t, err)
@@ -162,7 +178,8 @@ func (f *Folder) Objects() map[string]Object {
 
 // Put stores an object under a name within the folder.
 func (f *Folder) Put(file string, data []byte) {
-	_, err := f.server.client.PutObject(f.t.Context(), name, f.name+"/"+file, bytes.NewReader(data), int64(len(data)), minio.PutObjectOptions{})
+	_, err := f.server.client.PutObject(f.t.Context(), name, f.name+"/"+file,
+		bytes.NewReader(data), int64(len(data)), minio.PutObjectOptions{})
 	must(f.t, err)
 }
 
@@ -182,7 +199,8 @@ func DuckDB(t testing.TB, dir, sql string) string {
 	duckdb := exec.Command("duckdb", "-no-init", "-list", "-noheader", "-c", "set autoinstall_known_extensions = false; "+sql)
 	duckdb.Dir = dir
 	output, err := duckdb.CombinedOutput()
-	if t.Helper(); err != nil {
+	t.Helper()
+	if err != nil {
 		must(t, fmt.Errorf("duckdb: %w\n%s", err, output))
 	}
 	return strings.TrimSpace(string(output))
