@@ -12,7 +12,7 @@ import (
 // What one guest's account may have, across all venues. Replay depends on
 // these: change them only behind a new Version.
 const (
-	guestHolds       = 3 // places on waitlists among them
+	guestHolds       = 3 // including places on waitlists
 	guestOverlapping = 2
 	guestActive      = 30
 	guestPerDay      = 20
@@ -21,12 +21,12 @@ const (
 	guestChanges = 10
 	// guestSteps counts edits of every kind. Each stays in the history, which apply reads.
 	guestSteps = 50
-	// guestTextsPerCode sets the texts for all guests' own bookings by the day's codes.
+	// guestTextsPerCode times --codes-per-day is the number of texts a day for all guests' own bookings.
 	guestTextsPerCode = 10
 )
 
-// hoards refuses a guest's reservation, as it would be, that takes more than a guest's share.
-// It is decided here so that requests which race cannot all pass.
+// hoards refuses a new or changed reservation that would take its guest past a limit.
+// Apply decides this, so that requests which race cannot all pass.
 func (s *State) hoards(r *booking.Reservation) *refusal.Refusal {
 	guest := r.Request.Principal
 	if !access.IsGuest(guest) {
@@ -41,7 +41,8 @@ func (s *State) hoards(r *booking.Reservation) *refusal.Refusal {
 		if number == r.Number || other.Request.Principal != guest {
 			continue
 		}
-		if active++; provisional(other) {
+		active++
+		if provisional(other) {
 			holds++
 		}
 		if overlap(r, other) {
@@ -51,7 +52,7 @@ func (s *State) hoards(r *booking.Reservation) *refusal.Refusal {
 	switch {
 	case overlapping >= guestOverlapping:
 		return reason.TooManyAtOnce(overlapping)
-	case r.Version > 0: // It is counted already.
+	case r.Version > 0: // A change adds no reservation, so the other limits do not apply.
 		return nil
 	case provisional(r) && holds >= guestHolds:
 		return reason.TooManyHolds(holds)
@@ -63,7 +64,7 @@ func (s *State) hoards(r *booking.Reservation) *refusal.Refusal {
 	return nil
 }
 
-// comesToHoard is hoards for a guest's own change. Staff may allow what they like.
+// comesToHoard is hoards for a guest's own change. No limit applies to a change by staff.
 func (s *State) comesToHoard(actor string, amend *Amend, old, r *booking.Reservation) *refusal.Refusal {
 	if !isGuestOrLink(actor) || amend.Action == booking.CancelByGuest || amend.Action == booking.Confirm {
 		return nil
@@ -82,13 +83,14 @@ func (s *State) comesToHoard(actor string, amend *Amend, old, r *booking.Reserva
 	return nil
 }
 
-// guestsSteps counts what guests and links have done to a reservation, and the changes of terms among that.
+// guestsSteps counts the edits that guests and links have made to a reservation, and how many changed its terms.
 func (s *State) guestsSteps(r *booking.Reservation) (steps, changes int) {
 	for event := s.Event(r.LastEvent); event != nil; event = s.Event(event.Previous) {
 		if !isGuestOrLink(event.Actor) || event.Action == booking.Create {
 			continue
 		}
-		if steps++; event.Action == booking.Change && event.Before != nil {
+		steps++
+		if event.Action == booking.Change && event.Before != nil {
 			changes++
 		}
 	}
@@ -106,8 +108,8 @@ func tooManyRooms() *refusal.Refusal {
 	return reason.TooManyRoomsForGuest(guestRooms)
 }
 
-// spendText counts a text about a reservation, unless the day's are spent. Anyone can
-// have many accounts and name any number, so only a bound on them all bounds the bill.
+// spendText reports whether the day's budget allows a text about a reservation, and counts it if so. Anyone
+// can have many accounts and give any phone number, so only one budget for all guests bounds the bill.
 func (s *State) spendText(r *booking.Reservation) bool {
 	if !access.IsGuest(r.Request.Principal) {
 		return true

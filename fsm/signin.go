@@ -33,7 +33,7 @@ func (send *SendCode) Fields(c *codec.Codec) {
 // Guess spends one of a sign-in's guesses. The leader has compared the code, which is not in the log.
 type Guess struct {
 	SignIn uint64
-	// Request stands for the idempotency key, and is never zero.
+	// Request is a hash of the idempotency key, and is never zero.
 	Request booking.Key
 	// Session is the hash of the session to begin, or zero if the code was wrong.
 	Session booking.Key
@@ -121,11 +121,13 @@ func (s *State) dropOldSignIns() {
 			return
 		}
 		oldest := s.SignIn(s.head.DroppedSignIns + 1)
-		if s.signInsDueAt = oldest.At + daySeconds; s.now() < s.signInsDueAt {
+		s.signInsDueAt = oldest.At + daySeconds
+		if s.now() < s.signInsDueAt {
 			return
 		}
 		for _, tally := range talliesOf(oldest) {
-			if s.codes[tally] = s.codes[tally][1:]; len(s.codes[tally]) == 0 {
+			s.codes[tally] = s.codes[tally][1:]
+			if len(s.codes[tally]) == 0 {
 				delete(s.codes, tally)
 			}
 		}
@@ -145,7 +147,8 @@ func (s *State) guess(guess *Guess) Result {
 		return Result{Refusal: SpentCode()}
 	}
 	right := guess.Session != booking.Key{}
-	if in.Guesses++; right {
+	in.Guesses++
+	if right {
 		in.UsedBy = guess.Request
 	}
 	s.store.Put(store.SignIns, in.Number, in)
@@ -163,7 +166,7 @@ func (s *State) guess(guess *Guess) Result {
 	return Result{Account: account}
 }
 
-// signOut ends a session that has been honoured.
+// signOut ends the session of a credential that decide has checked.
 func (s *State) signOut(credential *access.Credential) Result {
 	account := s.Account(credential.Account)
 	account.End(credential.Session)

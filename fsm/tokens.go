@@ -10,14 +10,14 @@ import (
 	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
-// maxIssuedByManager bounds the memory that a venue can take up. Replay depends on it.
+// maxIssuedByManager bounds the memory that one manager's tokens can take up. Replay depends on it.
 const maxIssuedByManager = 10_000
 
-// tokens is every token there has been. They are few, and searches check them
-// while an entry is applied, so memory holds them whole.
+// tokens holds every token ever issued in memory. They are few, and searches must be able to check one
+// while an entry is being applied.
 type tokens struct {
 	byNumber    sync.Map // of uint64 to *access.Token
-	byVenue     sync.Map // of an ID to its tokens' numbers, which are only appended to
+	byVenue     sync.Map // of a venue's ID to the numbers of its tokens; the slices are only appended to
 	byPrincipal map[string][]uint64
 	issuedBy    map[string]int
 }
@@ -64,7 +64,7 @@ func (s *State) TokensOf(principal string) (found []*access.Token) {
 	return found
 }
 
-// roleOf returns the one role that a principal has, or Public for a new one.
+// roleOf returns a principal's role, which never changes, or Public for an unknown principal.
 func (s *State) roleOf(principal string) access.Role {
 	if principal == access.AdminPrincipal {
 		return access.Admin
@@ -78,7 +78,7 @@ func (s *State) roleOf(principal string) access.Role {
 	return access.Public
 }
 
-// honours reports whether a command's credential, if it has one, is still good.
+// honours reports whether a command's credential, if it has one, is still valid.
 func (s *State) honours(credential *access.Credential) bool {
 	switch {
 	case credential == nil:

@@ -17,7 +17,7 @@ const (
 	maxSessions    = 10
 )
 
-// Account is a guest who has shown that an address is theirs.
+// Account is a guest who has proved that a phone number or an email address is theirs.
 type Account struct {
 	Number    uint64
 	Address   string
@@ -43,7 +43,7 @@ func (s *Session) Fields(c *codec.Codec) {
 	codec.Int(c, 2, &s.ExpiresAt)
 }
 
-// No token's principal has a colon.
+// A token's principal cannot contain a colon, so these prefixes never clash with one.
 const (
 	guestPrefix = "guest:"
 	linkPrefix  = "link:"
@@ -63,14 +63,16 @@ func (a *Account) Principal() string { return guestPrefix + strconv.FormatUint(a
 // IsGuest reports whether a principal is an account's.
 func IsGuest(principal string) bool { return strings.HasPrefix(principal, guestPrefix) }
 
-// SignedIn reports whether an account, which may be nil, has a session.
+// SignedIn reports whether an account, which may be nil, has this session and it has not expired.
 func (a *Account) SignedIn(hash booking.Key, now int64) bool {
-	return a != nil && slices.ContainsFunc(a.Sessions, func(s Session) bool { return s.Hash == hash && now < s.ExpiresAt })
+	matches := func(s Session) bool { return s.Hash == hash && now < s.ExpiresAt }
+	return a != nil && slices.ContainsFunc(a.Sessions, matches)
 }
 
 // Begin adds a session, in place of the oldest if there are too many.
 func (a *Account) Begin(hash booking.Key, now int64) {
-	a.Sessions = append(a.Sessions[max(len(a.Sessions)+1-maxSessions, 0):], Session{Hash: hash, ExpiresAt: now + SessionSeconds})
+	kept := a.Sessions[max(len(a.Sessions)+1-maxSessions, 0):]
+	a.Sessions = append(kept, Session{Hash: hash, ExpiresAt: now + SessionSeconds})
 }
 
 // End removes a session.
@@ -78,7 +80,7 @@ func (a *Account) End(hash booking.Key) {
 	a.Sessions = slices.DeleteFunc(a.Sessions, func(s Session) bool { return s.Hash == hash })
 }
 
-// SignIn is a code that was sent. It is kept for a day, to be counted.
+// SignIn is a code that was sent. It is kept for a day, because the limits on sending count it.
 type SignIn struct {
 	Number uint64
 	// Nonce is the random part of its ID, so that nobody else can spend its guesses.
@@ -90,7 +92,7 @@ type SignIn struct {
 	ByText     bool
 	At         int64
 	Guesses    int
-	// UsedBy stands for the idempotency key of the request that gave the right code.
+	// UsedBy is a hash of the idempotency key of the request that gave the right code.
 	UsedBy booking.Key
 }
 

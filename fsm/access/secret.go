@@ -12,7 +12,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 )
 
-// Kind tells secrets apart, for a node and for a scanner that looks for leaked ones.
+// Kind is a secret's prefix. It tells a node what the secret is, and lets a scanner recognise a leaked one.
 type Kind string
 
 const (
@@ -21,7 +21,7 @@ const (
 	LinkSecret    Kind = "m" // A text message has little room.
 )
 
-// Secret is what a caller shows. It carries the number of its token, account or
+// Secret is what a caller sends as a bearer token. It carries the number of its token, account or
 // reservation, so finding that needs no index.
 type Secret struct {
 	Kind   Kind
@@ -34,7 +34,7 @@ func (s Secret) Text() string {
 	return string(s.Kind) + "_" + strconv.FormatUint(s.Number, 36) + "_" + s.Proof
 }
 
-// Hash returns the form in which a proof is stored. Proofs are random and long, so it need not be slow.
+// Hash returns the form in which a proof is stored. Proofs are random and long, so a fast hash is enough.
 func (s Secret) Hash() booking.Key { return booking.NewKey(s.Proof) }
 
 // ParseSecret is the reverse of Text.
@@ -43,17 +43,18 @@ func ParseSecret(text string) (Secret, bool) {
 	digits, proof, _ := strings.Cut(rest, "_")
 	number, err := strconv.ParseUint(digits, 36, 64)
 	s := Secret{Kind(kind), number, proof}
-	return s, err == nil && number > 0 && proof != "" && (s.Kind == TokenSecret || s.Kind == SessionSecret || s.Kind == LinkSecret)
+	known := s.Kind == TokenSecret || s.Kind == SessionSecret || s.Kind == LinkSecret
+	return s, known && err == nil && number > 0 && proof != ""
 }
 
-// Signer derives what must be sent to a guest more than once, or later, and so
-// cannot be stored as a hash. Every node has the same key.
+// Signer derives codes and links. The outbox sends them later, and links more than once, so storing
+// their hashes would not do. Every node has the same key.
 type Signer struct{ key []byte }
 
 // NewSigner returns the signer with a key.
 func NewSigner(key string) Signer { return Signer{[]byte(key)} }
 
-// Sign is a keyed hash of parts, none of which but the last contains a zero byte.
+// Sign returns a keyed hash of some parts. Only the last part may contain a zero byte.
 func (s Signer) Sign(purpose string, parts ...string) booking.Key {
 	mac := hmac.New(sha256.New, s.key)
 	mac.Write([]byte("maitred " + purpose + "\x00" + strings.Join(parts, "\x00")))

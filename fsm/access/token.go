@@ -16,7 +16,7 @@ import (
 type Role uint8
 
 const (
-	// Public is a caller who has shown nothing.
+	// Public is a caller who has sent no credential.
 	Public Role = iota
 	Admin
 	Operator
@@ -49,7 +49,7 @@ func ParseRole(name string) (Role, bool) {
 	return Public, false
 }
 
-// AdminPrincipal is whom the token in a node's environment stands for.
+// AdminPrincipal is the principal of MAITRED_ADMIN_TOKEN.
 const AdminPrincipal = "admin"
 
 // Token is a long-lived credential. A stored one is never modified: revoking
@@ -92,7 +92,7 @@ func (t *Token) Within(venues []string) bool {
 }
 
 // Credential is the token, or else the session, that a command was sent with.
-// The state machine checks it again, since a leader's copy can be behind the log.
+// The state machine checks it again, since the state from which the leader planned can be behind the log.
 type Credential struct {
 	Token   uint64
 	Account uint64
