@@ -20,6 +20,9 @@ var mayImport = map[string][]string{
 	"internal/sleep":  {},
 	"internal/prereq": {},
 
+	"internal/photo":    {},
+	"internal/zoneinfo": {},
+
 	"api/wire":   {},
 	"api/client": {"api/wire", "internal/sleep"},
 
@@ -37,15 +40,16 @@ var mayImport = map[string][]string{
 	"fsm/fsmtest":      {"fsm"},
 	"raftnode":         {"fsm", "internal/sleep"},
 
-	"internal/rules":    {"fsm", "api/wire"},
+	"internal/rules":    {"fsm", "api/wire", "internal/zoneinfo"},
 	"searchcache":       {"internal/rules"},
 	"internal/report":   {"internal/rules"},
 	"internal/bucket":   {},
 	"internal/export":   {"api/wire"},
 	"internal/archive":  {"internal/bucket", "internal/export", "raftnode"},
+	"internal/retime":   {"searchcache", "raftnode"},
 	"internal/feed":     {"fsm", "api/wire"},
 	"internal/outbound": {"internal/feed", "raftnode", "internal/rules"},
-	"internal/service":  {"internal/report", "internal/archive", "internal/outbound", "searchcache"},
+	"internal/service":  {"internal/report", "internal/archive", "internal/outbound", "internal/retime", "internal/photo"},
 	"internal/web":      {"internal/service"},
 	"api":               {"internal/web"},
 
