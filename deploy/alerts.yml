@@ -14,7 +14,7 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: "The cluster takes no bookings, for want of a leader."
+          summary: "The cluster has no leader, and takes no bookings."
           runbook: docs/operating.md#status
       - alert: MaitredNodeUnready
         expr: maitred_ready == 0
@@ -116,7 +116,7 @@ groups:
         expr: max by (job, channel) (delta(maitred_outbox_entries{channel!="stripe", status="failed"}[1h])) > 10
         labels: {severity: warning}
         annotations:
-          summary: "Over ten messages by {{ $labels.channel }} have failed for good within an hour."
+          summary: "Over ten messages by {{ $labels.channel }} have failed permanently within an hour."
           runbook: docs/messages.md#the-outbox
       - alert: MaitredSinkBehind
         expr: max by (job, kind) (maitred_sink_lag_seconds) > 900

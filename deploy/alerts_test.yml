@@ -20,7 +20,7 @@ tests:
         eval_time: 15m
         exp_alerts:
           - exp_labels: {job: maitred, severity: critical}
-            exp_annotations: {summary: "The cluster takes no bookings, for want of a leader.", runbook: "docs/operating.md#status"}
+            exp_annotations: {summary: "The cluster has no leader, and takes no bookings.", runbook: "docs/operating.md#status"}
   - interval: 1m
     input_series:
       - {series: 'maitred_ready{job="maitred", instance="n1"}', values: 1 0x20}
@@ -173,7 +173,7 @@ tests:
         eval_time: 30m
         exp_alerts:
           - exp_labels: {job: maitred, channel: text, severity: warning}
-            exp_annotations: {summary: "Over ten messages by text have failed for good within an hour.", runbook: "docs/messages.md#the-outbox"}
+            exp_annotations: {summary: "Over ten messages by text have failed permanently within an hour.", runbook: "docs/messages.md#the-outbox"}
   - interval: 1m
     input_series:
       - {series: 'maitred_sink_lag_seconds{job="maitred", instance="n1", kind="webhook"}', values: 0+60x40}

@@ -78,9 +78,10 @@ func (c *Check) Count(field string, length, most int) {
 	}
 }
 
-// Text returns one line that may be empty, without the space around it.
+// Text returns one line of text, trimmed. It may be empty.
 func (c *Check) Text(field, value string, most int) string {
-	if value = c.Paragraphs(field, value, most); strings.ContainsAny(value, "\r\n\t") {
+	value = c.Paragraphs(field, value, most)
+	if strings.ContainsAny(value, "\r\n\t") {
 		c.Note(reason.NotOneLine(field))
 	}
 	return value
@@ -91,7 +92,8 @@ func (c *Check) Paragraphs(field, value string, most int) string {
 	if utf8.RuneCountInString(value) > most {
 		c.Note(reason.TooLong(field, most))
 	}
-	if strings.ContainsFunc(value, func(r rune) bool { return unicode.IsControl(r) && r != '\r' && r != '\n' && r != '\t' }) {
+	isControl := func(r rune) bool { return unicode.IsControl(r) && r != '\r' && r != '\n' && r != '\t' }
+	if strings.ContainsFunc(value, isControl) {
 		c.Note(reason.ControlCharacters(field))
 	}
 	return strings.TrimSpace(value)
@@ -99,18 +101,19 @@ func (c *Check) Paragraphs(field, value string, most int) string {
 
 // Name is Text that is required.
 func (c *Check) Name(field, value string, most int) string {
-	if value = c.Text(field, value, most); value == "" {
+	value = c.Text(field, value, most)
+	if value == "" {
 		c.Note(reason.Required(field))
 	}
 	return value
 }
 
-// ID checks the form that every ID has.
+// ID checks that an ID is 1 to 64 letters, digits, underscores or hyphens.
 func (c *Check) ID(field, id string) {
-	foreign := func(r rune) bool {
+	disallowed := func(r rune) bool {
 		return !(r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || r == '_' || r == '-')
 	}
-	if id == "" || len(id) > 64 || strings.ContainsFunc(id, foreign) {
+	if id == "" || len(id) > 64 || strings.ContainsFunc(id, disallowed) {
 		c.Note(reason.MalformedID(field))
 	}
 }
@@ -175,7 +178,8 @@ func (c *Check) Contact(contact booking.Contact, details wire.Details) booking.C
 	contact.Name = c.Name("guest.name", details.Guest.Name, 200)
 	contact.Phone = c.Text("guest.phone", details.Guest.Phone, 40)
 	contact.Email = c.email("guest.email", details.Guest.Email)
-	if contact.Phone != "" && (len(Digits(contact.Phone)) < 4 || strings.Trim(contact.Phone, "0123456789+-()./ x#") != "") {
+	hasOtherCharacters := strings.Trim(contact.Phone, "0123456789+-()./ x#") != ""
+	if contact.Phone != "" && (len(Digits(contact.Phone)) < 4 || hasOtherCharacters) {
 		c.Note(reason.NotPhone("guest.phone"))
 	}
 	return contact
@@ -184,14 +188,19 @@ func (c *Check) Contact(contact booking.Contact, details wire.Details) booking.C
 // ImageURL checks the address of a photo, which may be empty.
 func (c *Check) ImageURL(text string) string {
 	text = c.Text("image_url", text, 1000)
-	if address, err := url.Parse(text); text != "" && (err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http") {
+	if text == "" {
+		return ""
+	}
+	address, err := url.Parse(text)
+	if err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http" {
 		c.Note(reason.NotWebAddress("image_url"))
 	}
 	return text
 }
 
 func (c *Check) email(field, text string) string {
-	if text = c.Text(field, text, 254); text != "" {
+	text = c.Text(field, text, 254)
+	if text != "" {
 		if address, err := mail.ParseAddress(text); err != nil || address.Address != text {
 			c.Note(reason.NotEmail(field))
 		}

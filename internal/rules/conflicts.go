@@ -9,10 +9,11 @@ import (
 // is completed. It leaves the staff until the next day to mark a no-show.
 const CloseAfterSeconds = 18 * 60 * 60
 
-// Surplus returns the reservations for which a venue has no room from a unit on,
-// each with the first unit that is short. Those who booked first keep their
-// place, and an override takes nobody's.
-func Surplus(reservations []*booking.Reservation, from inventory.Unit, limit func(inventory.Class, inventory.Unit) int32) map[uint64]inventory.Unit {
+// Surplus returns the reservations that do not fit the venue's limits from a unit on, each with the first
+// unit that has no room for it. Earlier bookings are placed first, and overrides after all the others.
+func Surplus(
+	reservations []*booking.Reservation, from inventory.Unit, limit func(inventory.Class, inventory.Unit) int32,
+) map[uint64]inventory.Unit {
 	surplus := map[uint64]inventory.Unit{}
 	var counters inventory.Counters
 	for _, overridden := range []bool{false, true} {
@@ -24,8 +25,9 @@ func Surplus(reservations []*booking.Reservation, from inventory.Unit, limit fun
 			var limits []int32
 			for _, claim := range r.Held() {
 				first := max(claim.From, from)
-				for limits = limits[:0]; first+inventory.Unit(len(limits)) < claim.To; {
-					limits = append(limits, limit(claim.Class, first+inventory.Unit(len(limits))))
+				limits = limits[:0]
+				for unit := first; unit < claim.To; unit++ {
+					limits = append(limits, limit(claim.Class, unit))
 				}
 				claims = inventory.AppendClaims(claims, claim.Class, first, claim.Quantity, limits)
 			}

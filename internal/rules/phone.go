@@ -37,14 +37,15 @@ func Phone(text, timeZone string) (number string, ok bool) {
 		return text, true
 	}
 	parsed, err := phonenumbers.Parse(text, countryOf(timeZone))
-	if err != nil || parsed.GetExtension() != "" || phonenumbers.IsPossibleNumberWithReason(parsed) != phonenumbers.IS_POSSIBLE {
+	if err != nil || parsed.GetExtension() != "" ||
+		phonenumbers.IsPossibleNumberWithReason(parsed) != phonenumbers.IS_POSSIBLE {
 		return text, false
 	}
 	return phonenumbers.Format(parsed, phonenumbers.E164), true
 }
 
-// canonical spares most bookings the parser, which costs more than the rest of their
-// planning: a number in E.164 form changes only if a trunk prefix follows its country code.
+// canonical reports whether parsing would leave a number as it is: it is in E.164 form, and no trunk prefix
+// follows its country code. Parsing costs more than all the rest of planning a booking.
 func canonical(text string) bool {
 	if !booking.IsE164(text) {
 		return false
@@ -66,7 +67,8 @@ func (c *Check) Address(given wire.Address, timeZone string) string {
 	}
 	contact := booking.Contact{Email: c.email("email", given.Email)}
 	if given.Phone != "" {
-		if contact.Phone, _ = Phone(c.Text("phone", given.Phone, 40), timeZone); contact.Number() == "" {
+		contact.Phone, _ = Phone(c.Text("phone", given.Phone, 40), timeZone)
+		if contact.Number() == "" {
 			c.Note(reason.PhoneNeedsCountry("phone"))
 		}
 	}

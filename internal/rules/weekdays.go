@@ -7,15 +7,16 @@ import (
 	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
-// weekdayNames begins with Thursday, as days since 1970 do.
+// weekdayNames begins with Thursday, because 1 January 1970 was one.
 func weekdayNames() []string { return []string{"Th", "Fr", "Sa", "Su", "Mo", "Tu", "We"} }
 
-// Weekdays returns each named weekday as the remainder of its days divided by 7.
+// Weekdays returns each named weekday as a number from 0 to 6: what day%7 is for a venue.Day on that weekday.
 func (c *Check) Weekdays(field string, names []string) (weekdays []int) {
 	c.Count(field, len(names), 7)
 	for _, name := range names {
 		weekday := slices.IndexFunc(weekdayNames(), func(known string) bool { return strings.EqualFold(known, name) })
-		if weekdays = append(weekdays, weekday); weekday < 0 {
+		weekdays = append(weekdays, weekday)
+		if weekday < 0 {
 			c.Note(reason.NotWeekdays(field))
 		}
 	}

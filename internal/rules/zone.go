@@ -56,8 +56,8 @@ func (z Zone) Day(instant int64) venue.Day {
 	return venue.Day((instant + z.Offset(instant)) / DaySeconds)
 }
 
-// At returns the first instant at which the clock shows some minutes past a
-// day's midnight, or has jumped past that.
+// At returns the first instant at which the clock shows a time of day, given in minutes past midnight.
+// If a clock change skips that time, it returns the instant of the change.
 func (z Zone) At(day venue.Day, minutes int) int64 {
 	first, _ := z.resolve(int64(day)*DaySeconds + int64(minutes)*60)
 	return first
