@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -18,6 +17,8 @@ import (
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/maitred/maitred/internal/prereq"
 )
 
 const (
@@ -158,9 +159,7 @@ func TestAWebhookAtAnInternalAddressIsNotDialled(t *testing.T) {
 }
 
 func TestKafkaGetsEachVenuesEventsInOrderThroughFailuresAndAChangeOfLeader(t *testing.T) {
-	if _, err := exec.LookPath("kcat"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("kcat is not installed")
-	}
+	prereq.Program(t, "kcat")
 	broker, err := kfake.NewCluster(kfake.NumBrokers(2), kfake.SeedTopics(4, "bookings"))
 	if err != nil {
 		t.Fatal(err)
