@@ -3,6 +3,7 @@ package client_test
 import (
 	"context"
 	"errors"
+	"flag"
 	"log"
 	"os"
 	"strings"
@@ -13,9 +14,23 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	if err := runWithCluster(m); err != nil {
+	flag.Parse()
+	run := runWithCluster
+	if testing.Short() {
+		run = runWithoutExamples
+	}
+	if err := run(m); err != nil {
 		log.Fatal(err)
 	}
+}
+
+// runWithoutExamples is for -short. The examples need node processes, and an example cannot skip itself.
+func runWithoutExamples(m *testing.M) error {
+	if err := flag.Set("test.skip", "^Example"); err != nil {
+		return err
+	}
+	m.Run()
+	return nil
 }
 
 // runWithCluster gives the examples three real nodes, one of which is down.

@@ -8,7 +8,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -20,6 +19,7 @@ import (
 	"github.com/maitred/maitred/internal/devcluster"
 	"github.com/maitred/maitred/internal/devcluster/clustertest"
 	"github.com/maitred/maitred/internal/devcluster/standin"
+	"github.com/maitred/maitred/internal/prereq"
 )
 
 // Site is a running cluster.
@@ -72,11 +72,12 @@ func Own(t testing.TB, env ...string) *Site {
 
 func start(t testing.TB, atEnd func(func()), env ...string) *Site {
 	t.Helper()
+	binary := clustertest.Binary(t)
 	dir, err := os.MkdirTemp("", "maitred-pages-")
 	must(t, err)
 	providers, err := standin.Start()
 	must(t, err)
-	cluster, err := devcluster.New(devcluster.Config{Binary: clustertest.Binary(t), Dir: dir, EnvOf: providers.EnvOf})
+	cluster, err := devcluster.New(devcluster.Config{Binary: binary, Dir: dir, EnvOf: providers.EnvOf})
 	must(t, err)
 	for _, node := range cluster.Nodes {
 		node.Env = slices.Concat(node.Env, env)
@@ -119,11 +120,7 @@ func browser(t testing.TB) context.Context {
 	if shared.browser != nil {
 		return shared.browser
 	}
-	path, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip("chromium is not installed")
-	}
-	must(t, err)
+	path := prereq.Program(t, "chromium")
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-features", costlyFeatures), chromedp.Flag("disable-site-isolation-trials", true), chromedp.Flag("force-prefers-reduced-motion", true),
