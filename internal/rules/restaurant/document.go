@@ -19,6 +19,9 @@ const (
 	maxTurnMinutes = 12 * 60
 	maxJoined      = 20
 	maxDatedRules  = 500
+	// maxJoinSizes is for all joins together, with a size counted once in each. A booking has claims for each
+	// of them, so this keeps any booking's command small.
+	maxJoinSizes = 60
 )
 
 // Parse checks a document and returns its rules, whose Venue is the form to store.
@@ -113,17 +116,23 @@ func parseTurns(c *rules.Check, given []wire.Turn) (turns []venue.Turn) {
 
 func parseJoins(c *rules.Check, given []wire.Join, tables []venue.TableSize) (joins []venue.Join) {
 	c.Count("joins", len(given), maxTableSizes)
+	sizes := 0
 	for _, j := range given {
 		if len(j.Tables) < 2 || len(j.Tables) > maxJoined {
 			c.Note(reason.JoinSizesCount("joins.tables", maxJoined))
 			return nil
 		}
 		for _, part := range joined(j.Tables) {
+			sizes++
 			if size := sizeOf(tables, int(part.class)); size == nil || size.Count < int(part.tables) {
 				c.Note(reason.JoinLacksTables("joins.tables", int(part.class)))
 			}
 		}
-		joins = append(joins, venue.Join{Tables: j.Tables, Seats: c.Number("joins.seats", j.Seats, slices.Max(j.Tables)+1, MaxParty)})
+		seats := c.Number("joins.seats", j.Seats, slices.Max(j.Tables)+1, MaxParty)
+		joins = append(joins, venue.Join{Tables: j.Tables, Seats: seats})
+	}
+	if sizes > maxJoinSizes {
+		c.Note(reason.JoinsMixTooManySizes("joins", maxJoinSizes))
 	}
 	return joins
 }

@@ -50,7 +50,7 @@ func (h *house) replanWaits() {
 	command := &fsm.Command{Basis: h.Basis(houseID)}
 	h.Read(func(s *fsm.State) {
 		for _, r := range s.OutdatedWaits(houseID, 100) {
-			_, offers, _ := h.rules().Wait(restaurant.Request{Start: r.Start, Party: r.Party, Source: r.Source}, r.Wait.Latest, h.Clock.Unix())
+			offers := h.rules().Rewait(r, h.Clock.Unix())
 			command.Rewaits = append(command.Rewaits, fsm.Rewait{Reservation: r.Number, Offers: offers})
 		}
 	})

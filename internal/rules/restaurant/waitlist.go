@@ -13,6 +13,10 @@ import (
 // MaxWaitSeconds bounds the range of times that a party waits for, and how long one waits at the door.
 const MaxWaitSeconds = 4 * 60 * 60
 
+// maxWaitClaims bounds what one waiting party stores. Any restaurant's longest wait is within it, unless
+// blocks split its claims.
+const maxWaitClaims = 2048
+
 // Wait returns the terms under which a party waits for a start from the
 // request's up to latest, and what it may be offered. It refuses a party that
 // could be offered nothing.
@@ -20,49 +24,76 @@ func (r *Rules) Wait(request Request, latest, now int64) (booking.Terms, []booki
 	if latest < request.Start || latest > request.Start+MaxWaitSeconds {
 		return booking.Terms{}, nil, reason.WaitTooLong(MaxWaitSeconds / 3600)
 	}
-	var offers []booking.Offer
-	var first *refusal.Refusal
-	if request.Source == booking.WalkIn {
-		offers, first = r.doorOffers(request, latest, now)
-	} else {
-		offers, first = r.timedOffers(request, latest, now)
+	planned := r.offers(request, latest, now)
+	offers := planned.offers
+	if planned.full() {
+		return booking.Terms{}, nil, reason.WaitTooLarge()
 	}
 	if len(offers) == 0 {
-		return booking.Terms{}, nil, cmp.Or(first, reason.NoQuarterHourInWait())
+		return booking.Terms{}, nil, cmp.Or(planned.firstRefusal, reason.NoQuarterHourInWait())
 	}
-	terms := booking.Terms{Day: offers[0].Terms.Day, Start: request.Start, End: offers[len(offers)-1].Terms.End, Party: request.Party}
+	terms := booking.Terms{Day: offers[0].Terms.Day, Start: request.Start, Party: request.Party}
+	terms.End = offers[len(offers)-1].Terms.End
 	return terms, offers, nil
 }
 
-// timedOffers has each start in the range, for as long as it could be booked.
-func (r *Rules) timedOffers(request Request, latest, now int64) (offers []booking.Offer, first *refusal.Refusal) {
-	for slot := SlotFrom(request.Start); slot <= SlotOf(latest); slot++ {
-		request.Start = StartOf(slot)
-		options, refused := r.Plan(request, now)
-		first = cmp.Or(first, refused)
-		for _, terms := range options {
-			offers = append(offers, booking.Offer{Until: request.Start - r.earliest(request.Source, 0) + 1, Terms: terms})
+// Rewait plans a waiting party's offers again, after the rules have changed. There may be none. The party
+// cannot be refused now, so if its offers have become too many to store, it keeps the earliest.
+func (r *Rules) Rewait(waiting *booking.Reservation, now int64) []booking.Offer {
+	request := Request{Start: waiting.Start, Party: waiting.Party, Source: waiting.Source}
+	return r.offers(request, waiting.Wait.Latest, now).offers
+}
+
+// offerList collects offers until their claims pass maxWaitClaims.
+type offerList struct {
+	offers       []booking.Offer
+	claims       int
+	firstRefusal *refusal.Refusal
+}
+
+func (l *offerList) full() bool { return l.claims > maxWaitClaims }
+
+func (l *offerList) add(options []booking.Terms, from, until int64) {
+	for _, terms := range options {
+		l.claims += len(terms.Claims)
+		if !l.full() {
+			l.offers = append(l.offers, booking.Offer{From: from, Until: until, Terms: terms})
 		}
 	}
-	return offers, first
+}
+
+func (r *Rules) offers(request Request, latest, now int64) offerList {
+	if request.Source == booking.WalkIn {
+		return r.doorOffers(request, latest, now)
+	}
+	return r.timedOffers(request, latest, now)
+}
+
+// timedOffers has each start in the range, for as long as it could be booked.
+func (r *Rules) timedOffers(request Request, latest, now int64) (list offerList) {
+	for slot := SlotFrom(request.Start); slot <= SlotOf(latest) && !list.full(); slot++ {
+		request.Start = StartOf(slot)
+		options, refused := r.Plan(request, now)
+		list.firstRefusal = cmp.Or(list.firstRefusal, refused)
+		list.add(options, 0, request.Start-r.earliest(request.Source, 0)+1)
+	}
+	return list
 }
 
 // doorOffers has a table during each slot until the doors shut. The party may
 // sit down at the slot's very end, and still has a whole turn.
-func (r *Rules) doorOffers(request Request, latest, now int64) (offers []booking.Offer, _ *refusal.Refusal) {
+func (r *Rules) doorOffers(request Request, latest, now int64) (list offerList) {
 	b, refused := r.bandFor(request)
-	for slot := SlotOf(now); slot <= SlotOf(latest) && refused == nil; slot++ {
+	for slot := SlotOf(now); slot <= SlotOf(latest) && refused == nil && !list.full(); slot++ {
 		request.Start = max(StartOf(slot), now)
-		terms := booking.Terms{Start: request.Start}
-		if terms.Day, refused = r.checkHours(request, b); refused != nil {
-			break
-		}
-		terms.End = StartOf(slot+1) + b.turnSeconds
-		for _, option := range r.options(request, b.seatings, terms, slot) {
-			offers = append(offers, booking.Offer{From: StartOf(slot), Until: StartOf(slot + 1), Terms: option})
+		terms := booking.Terms{Start: request.Start, End: StartOf(slot+1) + b.turnSeconds}
+		terms.Day, refused = r.checkHours(request, b)
+		if refused == nil {
+			list.add(r.options(request, b.seatings, terms, slot), StartOf(slot), StartOf(slot+1))
 		}
 	}
-	return offers, refused
+	list.firstRefusal = refused
+	return list
 }
 
 // Quote returns when a party at the door can expect its table, if at all, and

@@ -1,0 +1,9 @@
+package reason
+
+import "github.com/maitred/maitred/internal/refusal"
+
+// What keeps one venue from holding up the others.
+var (
+	JoinsMixTooManySizes = declare2("joins_mix_too_many_sizes", refusal.Invalid, field("Field"), number("Most"))
+	WaitTooLarge         = declare("wait_too_large", refusal.Invalid)
+)
