@@ -131,7 +131,13 @@ func (r *running) finish(due time.Time, err error) {
 	r.duration.record(time.Since(due))
 	if err == nil {
 		r.succeeded.Add(1)
-	} else if code, refused := refusal(err); refused {
+		return
+	}
+	code, refused := refusal(err)
+	if !refused && r.Workload.tenant {
+		code, refused = slowedDown(err)
+	}
+	if refused {
 		r.refusals.Add(1)
 		r.refusalCauses.add(string(code))
 	} else {

@@ -43,6 +43,8 @@ type Scenario struct {
 type Workload struct {
 	// books says that it makes reservations, and hotels that it needs hotels in place of restaurants.
 	books, hotels bool
+	// tenant says that it makes a venue of its own, which stays, and tries to hold up the others from there.
+	tenant bool
 	// prepare learns what it needs of the cluster, and returns a maker of each user's task.
 	prepare func(context.Context, *Site) (func() task, error)
 }
@@ -52,6 +54,7 @@ func workloads() map[string]Workload {
 		"search": restaurantSearch(), "name-search": restaurantSearchByName(),
 		"booking": tableBooking(), "stampede": stampede(), "cancel": cancellation(), "change": change(), "walk-in": walkIn(),
 		"hotel-search": hotelSearchByPlace(), "hotel-name-search": hotelSearchByName(), "stay": stayBooking(),
+		"largest-restaurant": largestRestaurant(), "longest-waitlist": longestWaitlist(), "largest-hotel": largestHotel(),
 	}
 }
 
@@ -69,9 +72,16 @@ func (p Plan) Books() bool {
 	return slices.ContainsFunc(p.Scenarios, func(s Scenario) bool { return s.Workload.books })
 }
 
+func (p Plan) hasTenant() bool {
+	return slices.ContainsFunc(p.Scenarios, func(s Scenario) bool { return s.Workload.tenant })
+}
+
 // Uses says which kinds of venue the plan needs.
 func (p Plan) Uses() (restaurants, hotels bool) {
 	for _, s := range p.Scenarios {
+		if s.Workload.tenant {
+			continue
+		}
 		restaurants, hotels = restaurants || !s.Workload.hotels, hotels || s.Workload.hotels
 	}
 	return restaurants, hotels

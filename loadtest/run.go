@@ -24,6 +24,8 @@ type Target struct {
 	Keep bool
 	// AuditLimit caps how many venues are audited when bookings are kept. Zero means all.
 	AuditLimit int
+	// Waiting is how many parties are on a tenant's waitlist. The default is the most that there can be.
+	Waiting int
 	// KillLeader is nil for a cluster that is not the run's to harm.
 	KillLeader func(context.Context) error
 	// Progress takes a line every second.
@@ -38,6 +40,7 @@ type Site struct {
 	// Those who search are not those who book, so they have a client of their
 	// own, which does not wait for the bookers' writes.
 	searchers, bookers *client.Client
+	tenants            []*client.Client
 	restaurants        []restaurant
 	hotels             []*hotel
 	timetables         map[string]*timetable
@@ -62,6 +65,9 @@ func Open(target Target) (*Site, error) {
 func (s *Site) Close() {
 	s.searchers.Close()
 	s.bookers.Close()
+	for _, tenant := range s.tenants {
+		tenant.Close()
+	}
 }
 
 // Run measures a plan and audits what it booked. If ctx ends early, it still audits, cancels and
@@ -84,6 +90,9 @@ func Run(ctx context.Context, plan Plan, target Target) (*Summary, error) {
 func (s *Site) Measure(ctx context.Context, plan Plan) (*Summary, error) {
 	if plan.KillLeaderAt > 0 && s.target.KillLeader == nil {
 		return nil, errors.New("this scenario kills the leader, which it does only to a throwaway cluster: leave out the URL")
+	}
+	if plan.hasTenant() && s.target.KillLeader == nil {
+		return nil, errors.New("this scenario leaves very large venues behind, so it runs only on a throwaway cluster: leave out the URL")
 	}
 	if err := plan.Check(); err != nil {
 		return nil, err
