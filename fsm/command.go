@@ -138,6 +138,8 @@ type Book struct {
 	Wait *booking.Wait
 	// Card, if any, must be saved before the table is booked.
 	Card *booking.Card
+	// ByLink has the guest sent a link by which to pay for the hold.
+	ByLink bool
 }
 
 func (b *Book) Fields(c *codec.Codec) {
@@ -151,6 +153,7 @@ func (b *Book) Fields(c *codec.Codec) {
 	codec.Int(c, 8, &b.HoldSeconds)
 	codec.Optional(c, 9, &b.Wait)
 	codec.Optional(c, 10, &b.Card)
+	codec.Bool(c, 11, &b.ByLink)
 }
 
 // Amend carries out an action on the basis's reservation.
@@ -166,6 +169,17 @@ type Amend struct {
 	Card *booking.Card
 	// Override is for the history: staff asked for this step whatever the limits.
 	Override bool
+
+	// Refund is the refund of the Notice's payment that is being reported or voided.
+	Refund *booking.Refund
+	// Line is set if the action is Adjust. Currency is its currency, in case the reservation has none.
+	Line     *booking.Line
+	Currency string
+	// Reason is for the history.
+	Reason string
+	// HoldSeconds and ByLink are as in Book, if the action is AskDeposit. Options then have the price.
+	HoldSeconds int64
+	ByLink      bool
 }
 
 func (a *Amend) Fields(c *codec.Codec) {
@@ -175,6 +189,12 @@ func (a *Amend) Fields(c *codec.Codec) {
 	codec.Optional(c, 4, &a.Notice)
 	codec.Optional(c, 5, &a.Card)
 	codec.Bool(c, 6, &a.Override)
+	codec.Optional(c, 7, &a.Refund)
+	codec.Optional(c, 8, &a.Line)
+	codec.String(c, 9, &a.Currency)
+	codec.String(c, 10, &a.Reason)
+	codec.Int(c, 11, &a.HoldSeconds)
+	codec.Bool(c, 12, &a.ByLink)
 }
 
 // Rewait is a waiting party's offers, planned again.

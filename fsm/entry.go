@@ -75,7 +75,16 @@ func (cmd *Command) known() bool {
 	return cmd.Upgrade <= Version && (cmd.Issue == nil || cmd.Issue.Role.OfTokens()) && (cmd.Outbox == nil || cmd.Outbox.known()) &&
 		(cmd.Import == nil || cmd.Import.known()) &&
 		(cmd.Book == nil || cmd.Book.Status.Known() && cmd.Book.Source <= booking.WalkIn) &&
-		(cmd.Amend == nil || cmd.Amend.Action.Known() && (cmd.Amend.Notice == nil || cmd.Amend.Notice.Status <= booking.Paid))
+		(cmd.Amend == nil || cmd.Amend.known())
+}
+
+func (a *Amend) known() bool {
+	notice := a.Notice
+	return a.Action.Known() &&
+		(notice == nil || notice.Status <= booking.Paid || notice.Status == booking.Voided) &&
+		(notice == nil || notice.Method <= booking.Transfer) &&
+		(a.Refund == nil || a.Refund.Method <= booking.Transfer) &&
+		(a.Line == nil || a.Line.Kind == booking.ExtraLine || a.Line.Kind == booking.AdjustmentLine)
 }
 
 // malformed reports whether terms are outside what the state can hold. The

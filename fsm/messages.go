@@ -70,14 +70,17 @@ func (s *State) inform(old, r *booking.Reservation, action booking.Action) {
 	if r.Expected() && (!old.Expected() || old.Day != r.Day) {
 		r.PlanReminder(s.now())
 	}
-	news := outbox.Entry{Amount: r.Refunds() - old.Refunds()}
+	news := outbox.Entry{Amount: max(r.Refunds()-old.Refunds(), 0)}
+	changed := action == booking.Change && !r.SameVisit(&old.Terms) || action == booking.Adjust
 	switch {
 	case r.Expected() && !old.Expected() && action != booking.UndoNoShow && action != booking.UndoArrive:
 		news.Kind = outbox.Confirmation
-	case r.Expected() && action == booking.Change && !r.SameVisit(&old.Terms):
+	case r.Expected() && changed:
 		news.Kind = outbox.Change
-	case r.Status == booking.Cancelled && old.Expected():
+	case r.Status == booking.Cancelled && (old.Expected() || waitsForLink(old)):
 		news.Kind = outbox.Cancellation
+	case waitsForLink(r) && r.Balance() > 0 && (!waitsForLink(old) || changed):
+		news.Kind = outbox.BalanceDue
 	case action == booking.MakeOffer && r.Source == booking.WalkIn:
 		news.Kind = outbox.TableReady
 	case action == booking.MakeOffer:
@@ -93,6 +96,9 @@ func (s *State) inform(old, r *booking.Reservation, action booking.Action) {
 	}
 	s.tell(r, news)
 }
+
+// waitsForLink reports whether the reservation is a hold that its guest pays for through a link in a message.
+func waitsForLink(r *booking.Reservation) bool { return r.Status == booking.Reserved && r.PaysByLink() }
 
 func (s *State) remind(old *booking.Reservation) {
 	r := *old
@@ -120,7 +126,10 @@ func messageOvertaken(e *outbox.Entry, r *booking.Reservation) bool {
 	case outbox.Offer, outbox.TableReady:
 		return r.Status != booking.Reserved
 	case outbox.BalanceDue:
-		return r.CheckoutURL() == ""
+		return r.CheckoutURL() == "" && !waitsForLink(r)
+	case outbox.RefundNotice:
+		// The payment that it is about may have been voided.
+		return r.Refunds() < e.Amount
 	}
 	return false
 }

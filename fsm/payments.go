@@ -22,7 +22,7 @@ func (s *State) followUp(old, r *booking.Reservation, action booking.Action) {
 	}
 	for i, p := range r.Payments {
 		// One refund of a payment at a time, so that each knows what went before it.
-		if p.ByStripe && p.Due > 0 && s.OutboxEntry(p.Refund) == nil {
+		if p.ByStripe && p.Refundable() > 0 && s.OutboxEntry(p.Refund) == nil {
 			r.Payments = slices.Clone(r.Payments)
 			r.Payments[i].Refund = s.enqueuePayment(r, outbox.Entry{Kind: outbox.Refund, Reference: p.Reference, Amount: p.Returned + p.Due})
 		}
@@ -40,7 +40,8 @@ func (s *State) enqueuePayment(r *booking.Reservation, e outbox.Entry) uint64 {
 // collect keeps at most one checkout open, for what the reservation needs now.
 func (s *State) collect(old, r *booking.Reservation, action booking.Action) {
 	amount, needed := r.ToCollect()
-	if c := r.Checkout; c != nil && !c.Closed && (!needed || c.Amount != amount) {
+	wasOpen := r.Checkout != nil && !r.Checkout.Closed
+	if c := r.Checkout; wasOpen && (!needed || c.Amount != amount) {
 		r.CloseCheckout()
 		if e := s.OutboxEntry(c.Entry); e != nil {
 			s.update(e, func(e *outbox.Entry) { e.Wake(s.now()) })
@@ -52,7 +53,9 @@ func (s *State) collect(old, r *booking.Reservation, action booking.Action) {
 	before, wasNeeded := old.ToCollect()
 	// A stay that was paid through another service pays its balance there too.
 	ours := r.Status == booking.Reserved || slices.ContainsFunc(r.Payments, func(p booking.Payment) bool { return p.ByStripe })
-	if action == booking.AskPayment || ours && (!wasNeeded || before != amount) {
+	// A correction, or a part paid at the desk, replaces a page that is open but sends the guest no new request.
+	quiet := !wasOpen && (action.Bookkeeping() || action == booking.NotePayment && amount < before)
+	if action == booking.AskPayment || ours && !quiet && (!wasNeeded || before != amount) {
 		r.Checkout = &booking.Checkout{Amount: amount, Entry: s.enqueuePayment(r, outbox.Entry{Kind: outbox.Checkout, Amount: amount})}
 	}
 }
@@ -76,7 +79,7 @@ func paymentOvertaken(e *outbox.Entry, r *booking.Reservation) bool {
 		return r.FeeStatus() != booking.FeeCharging && e.Claims == 0
 	case outbox.Refund:
 		// The operator may have paid it back in another way, and said so.
-		return r.Returned(e.Reference) >= e.Amount
+		return r.Payment(e.Reference).Returned >= e.Amount
 	}
 	return false
 }
@@ -97,11 +100,11 @@ func (s *State) notePaymentOutcome(e *outbox.Entry, outcome *outbox.Outcome) {
 	case checkout && (done || !e.Watching() && s.hasFailed(e.Number)):
 		r.CloseCheckout()
 	case e.Kind == outbox.Fee && done && outcome.Reference != "":
-		r.NoteFee(outcome.Reference, e.Amount)
+		r.NoteFee(booking.Payment{Reference: outcome.Reference, Amount: e.Amount, At: s.now()})
 	case e.Kind == outbox.Fee && outcome.Verdict == outbox.Declined && r.FeeStatus() == booking.FeeCharging:
 		r.NoteDecline(outcome.Cause)
 	case e.Kind == outbox.Refund && done:
-		r.NoteRefund(e.Reference, e.Amount)
+		r.NoteReturned(e.Reference, e.Amount)
 	default:
 		return
 	}

@@ -34,6 +34,9 @@ func (s *State) book(request booking.Request, book *Book, ledger *Ledger) Result
 	} else if r.Wait != nil {
 		r.Wait.VenueVersion = ledger.Venue.Version
 	}
+	if book.ByLink {
+		r.PayByLink()
+	}
 	s.askForCard(r, book.Card)
 	if refused := s.hoards(r); refused != nil {
 		return Result{Refusal: refused}
@@ -51,62 +54,6 @@ func (s *State) book(request booking.Request, book *Book, ledger *Ledger) Result
 
 // after rounds up, so that a hold never lasts less than was promised.
 func (s *State) after(seconds int64) int64 { return (s.head.NowMs+999)/1000 + seconds }
-
-func (s *State) amend(actor string, amend *Amend, old *booking.Reservation) Result {
-	if amend.Action == booking.NotePayment && amend.Notice != nil {
-		return s.notice(actor, amend, old)
-	}
-	if old.Done(amend.Action) {
-		return s.Describe(old)
-	}
-	if refused := old.Allows(amend.Action); refused != nil {
-		return Result{Refusal: refused}
-	}
-	ledger := s.LedgerAt(old.Venue)
-	r, event := *old, booking.Event{Action: amend.Action, Actor: actor, Override: amend.Override}
-	if amend.Action == booking.AskCard && r.Card == nil && !s.askForCard(&r, amend.Card) {
-		event.Action = booking.Keep
-	}
-	r.Do(event.Action, s.now())
-	if len(amend.Options) > 0 && r.Status == booking.Waiting {
-		return refuse(reason.WaitingHasNoTerms())
-	} else if len(amend.Options) > 0 {
-		terms, refused := s.choose(ledger, old.Held(), amend.Options)
-		if refused != nil {
-			return Result{Refusal: refused, Venue: ledger.Venue}
-		}
-		r.SetTerms(terms, s.now())
-		event.Before = &old.Terms
-	} else if len(r.Held()) > len(old.Held()) {
-		return refuse(reason.NeedsNewTerms())
-	}
-	if refused := s.comesToHoard(actor, amend, old, &r); refused != nil {
-		return Result{Refusal: refused}
-	}
-	if amend.Contact != nil {
-		s.replaceContact(&r, amend.Contact)
-		event.Edited, r.Erased = true, false
-	}
-	s.save(old, &r, event)
-	return s.Describe(&r)
-}
-
-func (s *State) notice(actor string, amend *Amend, old *booking.Reservation) Result {
-	terms, short := s.choose(s.LedgerAt(old.Venue), nil, amend.Options)
-	r := *old
-	action, refused := r.Notice(*amend.Notice, short == nil)
-	if refused != nil {
-		return Result{Refusal: refused}
-	}
-	if action == booking.Revive {
-		r.Terms = terms
-	}
-	if action != 0 {
-		r.Do(action, s.now())
-		s.save(old, &r, booking.Event{Action: action, Actor: actor})
-	}
-	return s.Describe(&r)
-}
 
 // choose returns the first terms that fit once held is given back.
 func (s *State) choose(ledger *Ledger, held []inventory.Claim, options []booking.Terms) (booking.Terms, *refusal.Refusal) {
@@ -133,7 +80,7 @@ func (s *State) save(old, r *booking.Reservation, event booking.Event) {
 	s.followUp(old, r, event.Action)
 	r.Version++
 	event.Venue, event.Reservation, event.Version = r.Venue, r.Number, r.Version
-	event.Status, event.Previous = r.Status, r.LastEvent
+	event.Status, event.Previous, event.Bill = r.Status, r.LastEvent, r.BillChangeSince(old)
 	r.LastEvent = s.record(&event)
 	s.rewrite(old, r)
 	if r.Stay != nil {

@@ -22,7 +22,13 @@ const (
 
 // Work returns the work of reading a reservation, or of writing it.
 func Work(r *booking.Reservation) int {
-	work := recordWork + termsWork(&r.Terms) + 4*len(r.Payments)
+	work := recordWork + termsWork(&r.Terms)
+	for i := range r.Payments {
+		work += 4 + 4*len(r.Payments[i].Refunds)
+	}
+	if r.Bill != nil {
+		work += 2 * len(r.Bill.Lines)
+	}
 	if r.Wait != nil {
 		for i := range r.Wait.Offers {
 			work += termsWork(&r.Wait.Offers[i].Terms)

@@ -87,18 +87,18 @@ func (r *Reservation) moveFee(action Action, now int64) {
 		r.setFeeStatus(FeeCharging)
 	case action == WaiveFee, action == UndoNoShow:
 		r.setFeeStatus(FeeWaived).WaivedAt = now
-		r.oweRefunds()
+		r.keepAtMost(r.Total())
 	}
 }
 
 // NoteFee records the fee's payment. One that was waived meanwhile goes back.
-func (r *Reservation) NoteFee(reference string, amount int64) {
-	r.putPayment(-1, Payment{Reference: reference, Status: Paid, Amount: amount, ByStripe: true})
-	if r.FeeStatus() == FeeWaived {
-		r.oweRefunds()
-	} else {
+func (r *Reservation) NoteFee(fee Payment) {
+	fee.Status, fee.ByStripe = Paid, true
+	r.putPayment(fee)
+	if r.FeeStatus() != FeeWaived {
 		r.setFeeStatus(FeeCharged)
 	}
+	r.keepAtMost(r.Total())
 }
 
 // NoteDecline records that the bank refused the fee.
@@ -124,8 +124,8 @@ func (k *Checkout) Fields(c *codec.Codec) {
 
 // ToCollect returns whether the guest has something to pay or a card to give, and the amount.
 func (r *Reservation) ToCollect() (amount int64, needed bool) {
-	if r.Card != nil {
-		return 0, r.Status == Reserved
+	if r.Card != nil && r.Status == Reserved {
+		return 0, true
 	}
 	amount = r.Balance()
 	return amount, amount > 0

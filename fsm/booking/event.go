@@ -25,6 +25,9 @@ type Event struct {
 	Edited bool
 	// Override means that staff asked for the change whatever the limits.
 	Override bool
+	Bill     *BillChange
+	// Reason is why staff changed the bill, in their own words.
+	Reason string
 }
 
 func (e *Event) Fields(c *codec.Codec) {
@@ -40,6 +43,8 @@ func (e *Event) Fields(c *codec.Codec) {
 	codec.Optional(c, 10, &e.Before)
 	codec.Bool(c, 11, &e.Edited)
 	codec.Bool(c, 12, &e.Override)
+	codec.Optional(c, 13, &e.Bill)
+	codec.String(c, 14, &e.Reason)
 }
 
 // Type names the event as the API does.
@@ -53,7 +58,8 @@ func (e *Event) Type() string {
 		return "venue.changed"
 	case e.Action == Confirm:
 		return "reservation.guest_confirmed"
-	case e.Action == NotePayment, e.Action >= AskCard && e.Action <= ChargeFee:
+	case e.Action == NotePayment, e.Action >= AskCard && e.Action <= ChargeFee, e.Action == AskDeposit,
+		e.Action.Bookkeeping():
 		return "reservation.payment"
 	case e.Action == Erase:
 		return "reservation.erased"

@@ -92,14 +92,26 @@ const (
 	Import
 	UndoArrive
 	UndoComplete
+	// AskDeposit is Keep for a table that must be paid for first. WaiveDeposit books a hold without its payment.
+	AskDeposit
+	WaiveDeposit
+	// Adjust adds a manager's line to the bill.
+	Adjust
+	// These follow from what staff or a provider report of a payment.
+	RecordRefund
+	RecordDispute
+	Void
 )
 
 func (a Action) String() string { return transitions[a].name }
 
 // Known reports whether a command can ask for the action.
 func (a Action) Known() bool {
-	return a > Create && a <= NotePayment || a >= AskCard && a <= WaiveFee || a == UndoArrive || a == UndoComplete
+	return a > Create && a <= NotePayment || a >= AskCard && a <= WaiveFee || a >= UndoArrive && a <= Adjust
 }
+
+// Bookkeeping reports whether the action only brings the bill up to date, and so asks nothing new of the guest.
+func (a Action) Bookkeeping() bool { return a >= Adjust && a <= Void }
 
 type transition struct {
 	name string
@@ -132,11 +144,17 @@ var transitions = [...]transition{
 	AskPayment:          {name: "ask_payment", from: []Status{Reserved, Booked, Confirmed, Arrived, Completed}},
 	WaiveFee:            {name: "waive_fee", from: []Status{Booked, Confirmed, NoShow}},
 	ChargeFee:           {name: "charge_fee", from: []Status{NoShow}},
-	Remind:              {name: "remind", from: []Status{Booked}},
+	Remind:              {name: "remind", from: []Status{Booked, Confirmed}},
 	Erase:               {name: "erase"},
 	Import:              {name: "import"},
 	UndoArrive:          {name: "undo_arrive", from: []Status{Arrived}, to: Booked},
 	UndoComplete:        {name: "undo_complete", from: []Status{Completed}, to: Arrived},
+	AskDeposit:          {name: "ask_deposit", from: []Status{Reserved}},
+	WaiveDeposit:        {name: "waive_deposit", from: []Status{Reserved}, to: Booked},
+	Adjust:              {name: "adjust", from: []Status{Reserved, Booked, Confirmed, Arrived, Completed, Cancelled, NoShow}},
+	RecordRefund:        {name: "refund"},
+	RecordDispute:       {name: "dispute"},
+	Void:                {name: "void"},
 }
 
 // Done reports whether the action has had its effect already, so that
@@ -149,7 +167,7 @@ func (r *Reservation) Done(action Action) bool {
 		return r.FeeStatus() == FeeWaived
 	case AskPayment:
 		return r.Checkout != nil && !r.Checkout.Closed
-	case Keep, AskCard, UndoNoShow, UndoArrive:
+	case Keep, AskCard, AskDeposit, WaiveDeposit, UndoNoShow, UndoArrive:
 		return r.Status == Booked || r.Status == Confirmed
 	}
 	return transitions[action].to == r.Status
@@ -168,13 +186,15 @@ func (r *Reservation) Do(action Action, now int64) {
 	if action == Confirm {
 		r.GuestConfirmedAt = now
 	}
-	if action == CancelByVenue || action == CancelByGuest && now < r.FreeCancelUntil {
-		r.oweRefunds()
+	if action == AskPayment && r.Status != Reserved && r.Balance() == 0 {
+		r.editBill().RestAsked = true
 	}
+	r.applyTerms(action, now)
 	r.moveFee(action, now)
 	if t := &transitions[action]; t.to != 0 {
 		r.Status, r.CancelReason, r.Wait = t.to, t.reason, nil
-		if r.CancelledAt = 0; r.Status == Cancelled && r.Stay != nil {
+		r.CancelledAt = 0
+		if r.Status == Cancelled && (r.Stay != nil || len(r.Payments) > 0) {
 			r.CancelledAt = now
 		}
 	}
@@ -190,7 +210,7 @@ func (r *Reservation) SetTerms(terms Terms, now int64) {
 		card := r.setFeeStatus(CardAwaited)
 		card.Party = min(card.Party, r.Party)
 	}
-	r.oweExcess()
+	r.settle()
 }
 
 // Held returns the claims that count against the inventory. A completed
@@ -225,6 +245,10 @@ func (r *Reservation) Timer() (Action, int64) {
 			return ChargeFee, r.Card.ChargeAt
 		}
 	case Confirmed, Arrived:
+		// Free cancellation of a table with a deposit can end before its reminder.
+		if r.Status == Confirmed && r.Price != nil && r.ReminderDue != 0 {
+			return Remind, r.ReminderDue
+		}
 		return Complete, r.CloseAt
 	}
 	return 0, 0

@@ -1,4 +1,4 @@
-// Package booking holds reservations, their one life cycle, and refusals.
+// Package booking holds reservations, their one life cycle and their one bill.
 //
 // Everything here is a pure function of its arguments. Instants are Unix seconds.
 package booking
@@ -42,8 +42,9 @@ type Reservation struct {
 	RemindedFor venue.Day
 	// Erased means that its contact has been emptied.
 	Erased bool
-	// CancelledAt is kept for a stay that is cancelled.
+	// CancelledAt is kept only for a stay, or for a table with payments.
 	CancelledAt int64
+	Bill        *Bill
 }
 
 func (r *Reservation) Fields(c *codec.Codec) {
@@ -70,6 +71,7 @@ func (r *Reservation) Fields(c *codec.Codec) {
 	codec.Int(c, 21, &r.RemindedFor)
 	codec.Bool(c, 25, &r.Erased)
 	codec.Int(c, 30, &r.CancelledAt)
+	codec.Optional(c, 31, &r.Bill)
 }
 
 // MaxNights bounds a stay, and so the days that one reservation is listed under.
@@ -99,6 +101,7 @@ type Terms struct {
 	Stay *Stay
 	// RemindAt is, for a table, when the daytime of the day before begins.
 	RemindAt int64
+	Price    *Price
 }
 
 func (t *Terms) Fields(c *codec.Codec) {
@@ -114,6 +117,7 @@ func (t *Terms) Fields(c *codec.Codec) {
 	codec.Strings(c, 10, &t.Tables)
 	codec.Optional(c, 11, &t.Stay)
 	codec.Int(c, 12, &t.RemindAt)
+	codec.Optional(c, 13, &t.Price)
 }
 
 // Departure returns the day on which a stay ends.

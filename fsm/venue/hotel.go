@@ -19,6 +19,13 @@ type Hotel struct {
 	Rooms []Room
 	// LastRoom is the highest number that a room type has had.
 	LastRoom int
+
+	// Deposit is the part of a stay that a Prepay hotel takes in advance. If it is zero, the hotel takes all.
+	Deposit Share
+	// Cancellation has the earliest step first, at FreeCancelHours. Without steps, everything is kept from then on.
+	Cancellation []CancelStep
+	// PayWithinHours is how long a phone booking is held for its payment. Zero stands for the default.
+	PayWithinHours int
 }
 
 func (h *Hotel) Fields(c *codec.Codec) {
@@ -33,6 +40,10 @@ func (h *Hotel) Fields(c *codec.Codec) {
 	codec.Int(c, 9, &h.FreeCancelHours)
 	codec.List(c, 10, &h.Rooms)
 	codec.Int(c, 11, &h.LastRoom)
+	codec.Int(c, 12, &h.Deposit.Percent)
+	codec.Int(c, 13, &h.Deposit.Nights)
+	codec.List(c, 14, &h.Cancellation)
+	codec.Int(c, 15, &h.PayWithinHours)
 }
 
 // Room is a room type.

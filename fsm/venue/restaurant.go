@@ -28,6 +28,9 @@ type Restaurant struct {
 	Blocks      []Block
 	Card        *CardRule
 	ImageURL    string
+	// A table pays for the first of the Menus that applies to it, or else the Deposit.
+	Deposit *DepositRule
+	Menus   []DepositRule
 }
 
 func (r *Restaurant) Fields(c *codec.Codec) {
@@ -47,6 +50,8 @@ func (r *Restaurant) Fields(c *codec.Codec) {
 	codec.List(c, 14, &r.Blocks)
 	codec.Optional(c, 15, &r.Card)
 	codec.String(c, 16, &r.ImageURL)
+	codec.Optional(c, 17, &r.Deposit)
+	codec.List(c, 18, &r.Menus)
 }
 
 // MaxSeats bounds a table's size, which is also the class of its counters.

@@ -1,0 +1,173 @@
+package fsm
+
+import (
+	"cmp"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/outbox"
+	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
+)
+
+// amend carries out an amendment, and books a hold that needs no more payment after it.
+func (s *State) amend(actor string, amend *Amend, old *booking.Reservation) Result {
+	r, event, refused := s.amended(actor, amend, old)
+	switch {
+	case refused != nil:
+		return s.refuseAmendment(old, refused)
+	case event.Action == 0:
+		return s.Describe(old)
+	}
+	if amend.Contact != nil {
+		s.replaceContact(r, amend.Contact)
+		event.Edited, r.Erased = true, false
+	}
+	s.save(old, r, event)
+	if r.Covered() {
+		s.carryOn(r, booking.Keep)
+		r = s.counted(r.Number)
+	}
+	return s.Describe(r)
+}
+
+// Rehearse returns what a command with an amendment would come to, and changes nothing.
+func (s *State) Rehearse(cmd *Command) Result {
+	// Deciding counts its work in the state, which readers share. So this counts in a copy.
+	s = new(*s)
+	_, old, current := s.basis(cmd.Basis)
+	if !current {
+		return Result{Stale: true}
+	}
+	r, event, refused := s.amended(cmd.Request.Principal, cmd.Amend, old)
+	switch {
+	case refused != nil:
+		return s.refuseAmendment(old, refused)
+	case event.Action == 0:
+		return s.Describe(old)
+	case r.Covered():
+		r.Do(booking.Keep, s.now())
+	}
+	result := s.Describe(r)
+	result.Contact = cmp.Or(cmd.Amend.Contact, result.Contact)
+	return result
+}
+
+// refuseAmendment names the venue if it is sold out, so that the caller can be told where, and offered other times.
+func (s *State) refuseAmendment(r *booking.Reservation, refused *refusal.Refusal) Result {
+	if refused.Code == refusal.SoldOut {
+		return Result{Refusal: refused, Venue: s.LedgerAt(r.Venue).Venue}
+	}
+	return refuse(refused)
+}
+
+// amended returns a reservation as an amendment leaves it, with the event to record. It saves nothing.
+// The event has no action if the amendment changes nothing.
+func (s *State) amended(
+	actor string, amend *Amend, old *booking.Reservation,
+) (r *booking.Reservation, event booking.Event, refused *refusal.Refusal) {
+	r = new(*old)
+	event = booking.Event{Actor: actor, Override: amend.Override, Reason: amend.Reason}
+	switch {
+	case amend.Action == booking.NotePayment && amend.Notice != nil:
+		event.Action, refused = s.notice(actor, amend, r)
+		return r, event, refused
+	case old.Done(amend.Action):
+		return r, event, nil
+	}
+	event.Action, refused = s.act(amend, r)
+	if len(amend.Options) > 0 {
+		event.Before = &old.Terms
+	}
+	if refused == nil {
+		refused = s.comesToHoard(actor, amend, old, r)
+	}
+	return r, event, refused
+}
+
+// act carries out an amendment's action and takes its terms. It returns the action that took place.
+func (s *State) act(amend *Amend, r *booking.Reservation) (booking.Action, *refusal.Refusal) {
+	action, held := amend.Action, r.Held()
+	refused := r.Allows(action)
+	switch {
+	case refused != nil:
+	case action == booking.AskCard && r.Card == nil:
+		asked := s.askForCard(r, amend.Card)
+		if !asked {
+			action = booking.Keep
+		}
+	case action == booking.AskDeposit && r.Price == nil:
+		r.ExpiresAt = s.after(amend.HoldSeconds)
+		if amend.ByLink {
+			r.PayByLink()
+		}
+	case action == booking.Adjust && amend.Line != nil:
+		refused = r.AddLine(*amend.Line, amend.Currency)
+	}
+	if refused != nil {
+		return 0, refused
+	}
+	r.Do(action, s.now())
+	switch {
+	case len(amend.Options) == 0 && len(r.Held()) > len(held):
+		return 0, reason.NeedsNewTerms()
+	case len(amend.Options) == 0:
+		return action, nil
+	case r.Status == booking.Waiting:
+		return 0, reason.WaitingHasNoTerms()
+	}
+	terms, refused := s.choose(s.LedgerAt(r.Venue), held, amend.Options)
+	if refused != nil {
+		return 0, refused
+	}
+	r.SetTerms(terms, s.now())
+	return action, nil
+}
+
+// notice records what is reported of a payment. It returns the action that follows, or zero if that is no news.
+func (s *State) notice(actor string, amend *Amend, r *booking.Reservation) (booking.Action, *refusal.Refusal) {
+	notice := *amend.Notice
+	notice.At, notice.By = s.now(), actor
+	switch {
+	case notice.Status == booking.Voided && amend.Refund != nil:
+		return r.VoidRefund(notice.Reference, amend.Refund.Reference)
+	case notice.Status == booking.Voided:
+		return r.VoidPayment(notice.Reference)
+	case notice.Status == booking.Refunded:
+		return s.reportRefund(&notice, amend.Refund, r)
+	}
+	terms, short := s.choose(s.LedgerAt(r.Venue), nil, amend.Options)
+	action, refused := r.Notice(notice, short == nil)
+	if action == booking.Revive {
+		r.Terms = terms
+	}
+	if action != 0 {
+		r.Do(action, s.now())
+	}
+	return action, refused
+}
+
+// reportRefund records a refund that was made by hand or by a payment service. Format 1 gave no details of it.
+func (s *State) reportRefund(
+	notice *booking.Payment, details *booking.Refund, r *booking.Reservation,
+) (booking.Action, *refusal.Refusal) {
+	var refund booking.Refund
+	if details != nil {
+		refund = *details
+	}
+	refund.At, refund.By = notice.At, notice.By
+	underWay := details != nil && s.refundUnderWay(r.Payment(notice.Reference))
+	action, refused := r.ReportRefund(notice.Reference, refund)
+	if action != 0 && underWay {
+		return 0, reason.RefundUnderWay()
+	}
+	return action, refused
+}
+
+// refundUnderWay reports whether Stripe may be making a refund of a payment that the bill has not heard of yet.
+func (s *State) refundUnderWay(p *booking.Payment) bool {
+	if p == nil || p.Refundable() == 0 {
+		return false
+	}
+	e := s.OutboxEntry(p.Refund)
+	return e != nil && e.Claims > 0 && e.Status != outbox.Failed
+}

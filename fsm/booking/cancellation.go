@@ -1,0 +1,114 @@
+package booking
+
+import (
+	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/venue"
+)
+
+// CancelStep is one step of a booking's cancellation terms, and the instant from which it applies.
+type CancelStep struct {
+	Rule venue.CancelStep
+	From int64
+}
+
+func (s *CancelStep) Fields(c *codec.Codec) {
+	codec.Nested(c, 1, &s.Rule)
+	codec.Int(c, 2, &s.From)
+}
+
+// Schedule dates a venue's cancellation steps for a booking that starts at an instant.
+func Schedule(rules []venue.CancelStep, start int64) (steps []CancelStep) {
+	for _, rule := range rules {
+		steps = append(steps, CancelStep{Rule: rule, From: start - int64(rule.Hours)*60*60})
+	}
+	return steps
+}
+
+// Reschedule dates a booking's steps for a new start. A step that has begun keeps
+// its date, so that moving a booking does not make it cheaper to cancel.
+func Reschedule(old []CancelStep, start, now int64) (steps []CancelStep) {
+	for _, step := range old {
+		if step.From > now {
+			step.From = start - int64(step.Rule.Hours)*60*60
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+// HasCancelSteps reports whether the booking was sold with cancellation terms other than the default.
+func (t *Terms) HasCancelSteps() bool { return t.Price != nil && len(t.Price.Cancellation) > 0 }
+
+// CancelSteps returns the cancellation terms. The default is one step, which keeps everything.
+func (t *Terms) CancelSteps() []CancelStep {
+	if t.HasCancelSteps() {
+		return t.Price.Cancellation
+	}
+	return []CancelStep{{Rule: venue.CancelStep{Keep: venue.Share{Percent: 100}}, From: t.FreeCancelUntil}}
+}
+
+// endOfTime is later than every cancellation step. A no-show counts as cancelling then.
+const endOfTime = 1<<63 - 1
+
+// CancellationCharge returns the most that the venue keeps if the guest cancels a booking at an instant.
+// It never keeps more than was paid.
+func (r *Reservation) CancellationCharge(at int64) (charge int64) {
+	for _, step := range r.CancelSteps() {
+		if step.From <= at {
+			charge = max(charge, r.shareOfBill(step.Rule.Keep))
+		}
+	}
+	return charge
+}
+
+// forfeit returns the most that the terms let the venue keep of a booking that has been cancelled or is a no-show.
+func (r *Reservation) forfeit() int64 {
+	switch {
+	case r.Status == NoShow:
+		return r.CancellationCharge(endOfTime)
+	case r.CancelReason == ByGuest:
+		return r.CancellationCharge(r.CancelledAt)
+	}
+	return 0
+}
+
+// WithChangeFee returns terms that replace the reservation's, with a fee for what they give up:
+// as much as the cancellation terms would have kept of it now.
+func (r *Reservation) WithChangeFee(terms Terms, now int64) Terms {
+	if r.Status == Reserved || terms.Total() >= r.Terms.Total() {
+		return terms
+	}
+	// Both prices are judged by the steps that apply before the change.
+	changed := *r
+	changed.Terms = terms
+	changed.FreeCancelUntil = r.FreeCancelUntil
+	price := Price{}
+	if terms.Price != nil {
+		price = *terms.Price
+	}
+	if r.Price != nil {
+		changed.Price = &Price{Unit: r.Price.Unit, Lines: price.Lines, Cancellation: r.Price.Cancellation}
+	}
+	fee := min(r.CancellationCharge(now)-changed.CancellationCharge(now), r.Terms.Total()-terms.Total())
+	if fee > 0 {
+		terms.Price = price.With(Line{Kind: ChangeFeeLine, Amount: price.Line(ChangeFeeLine).Amount + fee})
+	}
+	return terms
+}
+
+// applyTerms makes due whatever an action gives back. It runs before the status changes.
+func (r *Reservation) applyTerms(action Action, now int64) {
+	if len(r.Payments) == 0 {
+		return
+	}
+	switch {
+	case action == CancelByVenue, action == CancelByGuest && now < r.FreeCancelUntil:
+		r.refundAll()
+	case r.Status == Reserved && transitions[action].to == Cancelled:
+		r.keepAtMost(0)
+	case action == CancelByGuest:
+		r.keepAtMost(r.CancellationCharge(now))
+	case action == MarkNoShow:
+		r.keepAtMost(r.CancellationCharge(endOfTime))
+	}
+}
