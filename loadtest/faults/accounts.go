@@ -15,7 +15,7 @@ import (
 	"github.com/maitred/maitred/internal/sleep"
 )
 
-// errUnsettled marks a difference that the outbox may yet make good.
+// errUnsettled marks a difference that may disappear once the outbox has done its work.
 var errUnsettled = errors.New("not settled")
 
 // account is all that the providers did about one reservation.
@@ -25,8 +25,8 @@ type account struct {
 	messages []standin.Message
 }
 
-// judge waits for the outbox to finish, and holds what the providers did against the book.
-func (t *till) judge(ctx context.Context) error {
+// judge waits for the outbox to finish, and compares what the providers did with the reservations.
+func (t *providerTrial) judge(ctx context.Context) error {
 	if t == nil {
 		return nil
 	}
@@ -44,7 +44,8 @@ func (t *till) judge(ctx context.Context) error {
 			violation = err
 			return nil
 		}
-		if err = errors.Join(err, hurry(ctx, admin)); err != nil {
+		err = errors.Join(err, retryOutbox(ctx, admin))
+		if err != nil {
 			sleep.For(ctx, 500*time.Millisecond)
 			return err
 		}
@@ -54,14 +55,14 @@ func (t *till) judge(ctx context.Context) error {
 	return errors.Join(violation, err)
 }
 
-// hurry cuts the outbox's pauses short, and fails while it has work to do.
-func hurry(ctx context.Context, admin *client.Client) (busy error) {
+// retryOutbox retries every waiting outbox entry at once. It returns an error while the outbox still has work.
+func retryOutbox(ctx context.Context, admin *client.Client) (busy error) {
 	for _, status := range []string{"waiting", "sending"} {
 		for e, err := range admin.OutboxEntries(ctx, status) {
 			if err != nil {
 				return err
 			}
-			// An unpaid balance and a waived fee are watched for long after the round.
+			// The entries for an unpaid balance and a waived fee rightly stay for long after the round.
 			if status == "sending" || e.Kind != "checkout" && e.Kind != "fee" {
 				busy = fmt.Errorf("the outbox still has %+v", e)
 			}
@@ -73,8 +74,8 @@ func hurry(ctx context.Context, admin *client.Client) (busy error) {
 	return busy
 }
 
-// accounts reads the providers before the book, so whatever they did has a cause that is in it.
-func (t *till) accounts(ctx context.Context, admin *client.Client) (all []*account, _ error) {
+// accounts reads the providers before the reservations, so every charge or message has its cause in what it reads.
+func (t *providerTrial) accounts(ctx context.Context, admin *client.Client) (all []*account, _ error) {
 	charges, messages, byName := t.Charges(), t.Messages(), map[string]*account{}
 	for _, filter := range []client.ReservationFilter{{HotelID: payersHotel}, {RestaurantID: payersDiner}} {
 		for r, err := range admin.Reservations(ctx, filter) {
@@ -82,7 +83,8 @@ func (t *till) accounts(ctx context.Context, admin *client.Client) (all []*accou
 				return nil, errors.Join(err, errUnsettled)
 			}
 			a := &account{Reservation: r}
-			all, byName[r.ID], byName[r.Guest.Phone], byName[r.Guest.Email] = append(all, a), a, a, a
+			all = append(all, a)
+			byName[r.ID], byName[r.Guest.Phone], byName[r.Guest.Email] = a, a, a
 		}
 	}
 	for _, c := range charges {
@@ -172,7 +174,7 @@ func (a *account) checkMessages() error {
 	return nil
 }
 
-// told counts mails by their Message-ID, since mail is delivered at least once.
+// told counts the messages that contain words. Mails count by Message-ID, since one may be delivered twice.
 func (a *account) told(words string) (texts, mails int) {
 	ids := map[string]bool{}
 	for _, m := range a.messages {
@@ -185,8 +187,8 @@ func (a *account) told(words string) (texts, mails int) {
 	return texts, len(ids)
 }
 
-// tally reports the accounts that no earlier round has.
-func (t *till) tally(accounts []*account) {
+// tally adds to the report the accounts that no earlier round has added.
+func (t *providerTrial) tally(accounts []*account) {
 	report := t.trial.report
 	for _, a := range accounts {
 		if t.tallied[a.ID] {

@@ -21,8 +21,8 @@ func flipAnyBit(path string, rng *rand.Rand) error {
 	return flipAt(path, content, []int{rng.IntN(len(content))}, rng)
 }
 
-// flipLiveBit aims, since most of a bbolt file is free space: at a key or its
-// value, or at the header and index of one of the tree's pages.
+// flipLiveBit flips a bit in a key or its value, or in the header and index of one of the
+// tree's pages. A random bit would seldom matter, since most of a bbolt file is free space.
 func flipLiveBit(path string, rng *rand.Rand) error {
 	content, err := os.ReadFile(path)
 	if err != nil {
@@ -41,7 +41,7 @@ func flipLiveBit(path string, rng *rand.Rand) error {
 	if len(records) == 0 {
 		return errors.New(path + " holds nothing to damage")
 	}
-	// Old copies of a record lie in free pages, and there is no telling them apart.
+	// Free pages hold old copies of a record that look the same, so every copy is damaged.
 	record := records[rng.IntN(len(records))]
 	inRecord, inPage, hitPage := rng.IntN(len(record)), rng.IntN(48), rng.IntN(3) == 0
 	var offsets []int
@@ -50,7 +50,8 @@ func flipLiveBit(path string, rng *rand.Rand) error {
 		if at < 0 {
 			return flipAt(path, content, offsets, rng)
 		}
-		if at += from; hitPage {
+		at += from
+		if hitPage {
 			offsets = append(offsets, at-at%pageSize+inPage)
 		} else {
 			offsets = append(offsets, at+inRecord)
@@ -59,7 +60,8 @@ func flipLiveBit(path string, rng *rand.Rand) error {
 	}
 }
 
-// storedRecords are keys with their values, as bbolt lays them out, that are too long to turn up by chance.
+// storedRecords returns each key followed by its value, as bbolt lays them out.
+// It leaves out those that are short enough to match other bytes by chance.
 func storedRecords(path string) (records [][]byte, pageSize int, err error) {
 	db, err := bolt.Open(path, 0o600, &bolt.Options{ReadOnly: true})
 	if err != nil {

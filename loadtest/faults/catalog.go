@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// kind is a kind of fault. Its inject does the harm, waits, and takes the cause
-// away again: every member has a process when it returns.
+// kind is a kind of fault. Its inject causes the fault, waits, and removes the
+// cause again. Every member has a running process when it returns.
 type kind struct {
 	name   string
 	needs  string
@@ -56,7 +56,7 @@ func catalog() []kind {
 	return kinds
 }
 
-// choose returns the kinds to use, and notes in left those that cannot run.
+// choose returns the kinds to use, and records in left what each of the others needs.
 func (c Config) choose(left map[string]string) ([]kind, error) {
 	if c.Plant != "" && !c.TestBuild {
 		return nil, fmt.Errorf("a planted bug needs %s", needsTestBuild)
@@ -69,7 +69,8 @@ func (c Config) choose(left map[string]string) ([]kind, error) {
 	for _, k := range catalog() {
 		names = append(names, k.name)
 		possible := map[string]bool{"": true, needsTestBuild: c.TestBuild, needsDisks: c.Disks}[k.needs]
-		switch asked := slices.Contains(c.Only, k.name); {
+		asked := slices.Contains(c.Only, k.name)
+		switch {
 		case asked && !possible:
 			return nil, fmt.Errorf("%s needs %s", k.name, k.needs)
 		case asked || len(c.Only) == 0 && possible:

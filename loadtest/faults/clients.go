@@ -15,11 +15,11 @@ import (
 
 const (
 	// Each client stays with one node, so that those at a node which hangs do not slow the rest.
-	seats          = 3
-	writersPerSeat = 2
+	askedNodes     = 3
+	writersPerNode = 2
 	meanThinkTime  = 25 * time.Millisecond
-	// mostOpen bounds a venue's unknown outcomes, each of which doubles the checker's work.
-	mostOpen = 2
+	// maxUnknown bounds a venue's unknown outcomes, each of which doubles the checker's work.
+	maxUnknown = 2
 )
 
 // openVenues gives a round fresh venues.
@@ -27,7 +27,8 @@ func (t *trial) openVenues(ctx context.Context) error {
 	admin := t.clientOf(t.all())
 	defer admin.Close()
 	t.finished, t.venues = append(t.finished, t.venues...), nil
-	for _, open := range []func(context.Context, *client.Client, string) (*venue, error){openEvening, openEvening, openHotel, openDoor} {
+	type opener func(ctx context.Context, admin *client.Client, id string) (*venue, error)
+	for _, open := range []opener{openEvening, openEvening, openHotel, openForWalkIns} {
 		v, err := open(ctx, admin, uuid.NewString())
 		if err != nil {
 			return err
@@ -46,14 +47,14 @@ func (t *trial) openVenues(ctx context.Context) error {
 func (t *trial) startClients(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var clients sync.WaitGroup
-	for i := range seats * (writersPerSeat + 1) {
+	for i := range askedNodes * (writersPerNode + 1) {
 		rng := rand.New(rand.NewPCG(t.seed, uint64(len(t.finished)<<8+i+1)))
-		seat, writer := i%seats, i >= seats
+		node, writer := i%askedNodes, i >= askedNodes
 		clients.Go(func() {
 			for ctx.Err() == nil {
-				// The last seat is the newest member's, so that a node is asked even as it joins.
+				// Count back from the newest member, so that a node gets requests even while it joins.
 				members := t.all()
-				t.step(ctx, rng, members[len(members)-1-seat], writer)
+				t.step(ctx, rng, members[len(members)-1-node], writer)
 				sleep.For(ctx, time.Duration(rng.Int64N(int64(2*meanThinkTime))))
 			}
 		})
@@ -71,7 +72,7 @@ func (t *trial) step(ctx context.Context, rng *rand.Rand, at *member, writer boo
 	if r == nil {
 		return
 	}
-	// Clients that give up early leave attempts on their way, to land after the retry.
+	// Clients that give up early leave attempts in flight, which may take effect after the retry.
 	patience := time.Duration(100+rng.IntN(900)) * time.Millisecond
 	loseReply := writer && t.losingReplies.Load() && rng.IntN(2) == 0
 	if err := t.attempt(ctx, v, r, at, patience, loseReply); err != nil && writer {
@@ -85,7 +86,7 @@ func (t *trial) step(ctx context.Context, rng *rand.Rand, at *member, writer boo
 func (t *trial) next(v *venue, rng *rand.Rand, writer bool) *request {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if writer && rng.IntN(mostOpen) < len(v.open) {
+	if writer && rng.IntN(maxUnknown) < len(v.open) {
 		r := v.open[0]
 		v.open = v.open[1:]
 		return r
@@ -108,8 +109,9 @@ func (t *trial) next(v *venue, rng *rand.Rand, writer bool) *request {
 	return r
 }
 
-// attempt sends a request to one node, once, and records the verdict if it gets one.
-func (t *trial) attempt(ctx context.Context, v *venue, r *request, at *member, patience time.Duration, loseReply bool) error {
+// attempt sends a request to one node, once, and records the answer if that is final.
+func (t *trial) attempt(ctx context.Context, v *venue, r *request, at *member,
+	patience time.Duration, loseReply bool) error {
 	var receipt client.Receipt
 	via, options := at.reader, []client.Option{client.Once(), client.Timeout(patience), client.Into(&receipt)}
 	if r.key != "" {
@@ -128,7 +130,7 @@ func (t *trial) attempt(ctx context.Context, v *venue, r *request, at *member, p
 	case loseReply:
 		return errors.New("the reply was lost")
 	case r.stale:
-		// The header is in whole milliseconds, and leans on clocks.
+		// The staleness header is in whole milliseconds, and is only as exact as the clocks.
 		slack := time.Millisecond + time.Duration(max(clockError, t.clockError.Load()))
 		v.recordStale(r, a, at.ID, max(0, sent-receipt.Staleness-slack), returned)
 	default:

@@ -7,11 +7,11 @@ import (
 	"github.com/maitred/maitred/internal/sleep"
 )
 
-const mostSkew = time.Second
+const maxSkew = time.Second
 
-// skewClock is an error small enough to go unnoticed.
+// skewClock sets a node's clock wrong by too little for the cluster to notice.
 func (t *trial) skewClock(ctx context.Context) error {
-	offset := mostSkew/20 + time.Duration(t.rng.Int64N(int64(mostSkew*19/20)))
+	offset := maxSkew/20 + time.Duration(t.rng.Int64N(int64(maxSkew*19/20)))
 	t.roundSkew = max(t.roundSkew, offset)
 	if err := t.shiftClock(ctx, offset); err != nil {
 		return err
@@ -21,8 +21,8 @@ func (t *trial) skewClock(ctx context.Context) error {
 	return nil
 }
 
-// jumpClock is an error that would expire every hold and put every booking in
-// the past, if it got into the log.
+// jumpClock sets a node's clock so far wrong that, if its time got into the log,
+// every hold would expire and every booking would be in the past.
 func (t *trial) jumpClock(ctx context.Context) error {
 	defer t.clockError.Store(0)
 	return t.shiftClock(ctx, []time.Duration{time.Minute, time.Hour, 400 * 24 * time.Hour}[t.rng.IntN(3)])

@@ -12,7 +12,7 @@ import (
 	"github.com/maitred/maitred/api/client"
 )
 
-// flipping damages one of a node's bbolt files: while it is down, or under its feet.
+// flipping damages one of a node's bbolt files: while it is down, or while it is paused.
 func flipping(file string) func(*trial, context.Context) error {
 	return func(t *trial, ctx context.Context) error {
 		victim, err := t.victim(ctx)
@@ -29,12 +29,13 @@ func flipping(file string) func(*trial, context.Context) error {
 		if err := flipLiveBit(filepath.Join(victim.Dir, file), t.rng); err != nil {
 			return err
 		}
-		if victim.Signal(syscall.SIGCONT); !victim.Running() {
+		victim.Signal(syscall.SIGCONT)
+		if !victim.Running() {
 			if err := victim.Start(); err != nil {
 				return err
 			}
 		}
-		return t.outliveDamage(ctx, victim, what)
+		return t.exerciseDamaged(ctx, victim, what)
 	}
 }
 
@@ -54,13 +55,13 @@ func (t *trial) flipSnapshot(ctx context.Context) error {
 	if err := victim.Start(); err != nil {
 		return err
 	}
-	return t.outliveDamage(ctx, victim, "a snapshot")
+	return t.exerciseDamaged(ctx, victim, "a snapshot")
 }
 
-// outliveDamage gives a damaged node every chance to do harm: it is asked by
-// clients, may lead, and may feed a new member. The history and the replicas'
+// exerciseDamaged gives a damaged node every chance to do harm: clients send it
+// requests, it may lead, and it may send its state to a new member. The history and the replicas'
 // hashes show if it did. In the end it is replaced, as an operator would.
-func (t *trial) outliveDamage(ctx context.Context, damaged *member, what string) error {
+func (t *trial) exerciseDamaged(ctx context.Context, damaged *member, what string) error {
 	waitReadyOrExit(ctx, damaged)
 	joining, err := t.join(t.others(damaged)[0])
 	if err != nil {

@@ -26,10 +26,12 @@ func newDisk(mountPoint string) (*disk, error) {
 		return nil, errors.New("disks are mounted only in a private mount namespace")
 	}
 	d := &disk{image: mountPoint + ".img", mountPoint: mountPoint}
-	if err := errors.Join(os.Mkdir(mountPoint, 0o700), os.WriteFile(d.image, nil, 0o600), os.Truncate(d.image, diskBytes)); err != nil {
+	err := errors.Join(os.Mkdir(mountPoint, 0o700), os.WriteFile(d.image, nil, 0o600), os.Truncate(d.image, diskBytes))
+	if err != nil {
 		return nil, err
 	}
-	if err := command("mkfs.ext4", "-q", "-m", "0", "-N", "4096", "-J", "size=32", "-E", "lazy_journal_init=1", d.image); err != nil {
+	err = command("mkfs.ext4", "-q", "-m", "0", "-N", "4096", "-J", "size=32", "-E", "lazy_journal_init=1", d.image)
+	if err != nil {
 		return nil, err
 	}
 	return d, d.mount()
@@ -43,7 +45,7 @@ func (d *disk) mount() error {
 
 func (d *disk) unmount() error { return command("umount", d.mountPoint) }
 
-// cutPower forgets what was only in the page cache. The node must be dead.
+// cutPower discards what was only in the page cache. The node must be dead.
 func (d *disk) cutPower() error {
 	survivor := d.image + ".cut"
 	if err := command("cp", "--sparse=always", d.image, survivor); err != nil {
@@ -70,8 +72,8 @@ func (d *disk) checkMounted() error {
 	return nil
 }
 
-// freeze hangs every write. No signal ends a process that hangs so, which is
-// why a shell does the thawing: it does so even if this process is killed.
+// freeze hangs every write. No signal can end a process that hangs that way,
+// so a separate shell does the thawing, even if this process is killed.
 func (d *disk) freeze() (thaw func() error, err error) {
 	if err := d.checkMounted(); err != nil {
 		return nil, err
@@ -100,7 +102,7 @@ func (d *disk) fill(spare int64) (empty func() error, err error) {
 		return nil, err
 	}
 	filler := filepath.Join(d.mountPoint, "filler")
-	// Running out of space on the way is as good as succeeding.
+	// fallocate may fail by running out of space, which fills the disk just as well.
 	failure := command("fallocate", "-l", fmt.Sprint(int64(space.Bavail)*int64(space.Bsize)-spare), filler)
 	if err := syscall.Statfs(d.mountPoint, &space); err != nil || int64(space.Bavail)*int64(space.Bsize) > spare+64<<20 {
 		return nil, errors.Join(errors.New("the disk did not fill"), failure, err)

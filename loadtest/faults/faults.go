@@ -2,7 +2,7 @@
 //
 // It starts clusters of real processes on loopback. Clients book, change,
 // retry and read while faults drawn from a seed come one after another. After
-// each round of faults the cluster is mended and the clients' history judged.
+// each round of faults the cluster is restored to health and the clients' history judged.
 // A check that cannot reach a verdict is a violation, never a pass.
 //
 // The seed fixes the order, lengths and choices of the faults. It cannot fix
@@ -50,7 +50,7 @@ type Config struct {
 	Progress io.Writer
 }
 
-// Violation is a broken promise, or a check that could not finish.
+// Violation is a broken guarantee, or a check that could not finish.
 type Violation struct {
 	Seed uint64
 	// Recent are the faults of the round in which it showed.
@@ -61,7 +61,8 @@ type Violation struct {
 }
 
 func (v *Violation) Error() string {
-	return fmt.Sprintf("seed %d, after %v: %v\nThe nodes' logs and data, and history.html, are in %s", v.Seed, v.Recent, v.Err, v.Dir)
+	return fmt.Sprintf("seed %d, after %v: %v\nThe nodes' logs and data, and history.html, are in %s",
+		v.Seed, v.Recent, v.Err, v.Dir)
 }
 
 func (v *Violation) Unwrap() error { return v.Err }
@@ -71,7 +72,7 @@ type Report struct {
 	mu sync.Mutex
 	// Faults counts the faults injected by kind, and Operations the operations judged.
 	Faults, Operations map[string]int
-	// Seen counts events which show that the faults bit, such as writes whose outcome was unknown.
+	// Seen counts events which show that the faults had an effect, such as writes whose outcome was unknown.
 	Seen map[string]int
 	// Failovers are the times from a leader's death to the next acknowledged write.
 	Failovers []time.Duration
@@ -81,7 +82,9 @@ type Report struct {
 
 // Run injects faults until it has done Config.Faults or finds a *Violation.
 func Run(ctx context.Context, config Config) (*Report, error) {
-	report := &Report{Faults: map[string]int{}, Operations: map[string]int{}, Seen: map[string]int{}, Left: map[string]string{}}
+	report := &Report{
+		Faults: map[string]int{}, Operations: map[string]int{}, Seen: map[string]int{}, Left: map[string]string{},
+	}
 	kinds, err := config.choose(report.Left)
 	if err != nil {
 		return nil, err
@@ -133,8 +136,10 @@ func (r *Report) Print(out io.Writer) {
 		fmt.Fprintf(w, "  %s\tneeds %s\n", name, r.Left[name])
 	}
 	if times := slices.Sorted(slices.Values(r.Failovers)); len(times) > 0 {
-		rank := func(percent int) time.Duration { return times[(len(times)*percent+99)/100-1].Round(time.Millisecond) }
-		fmt.Fprintf(w, "\nWrites resumed after %d leader kills: median %v, p(90) %v, p(99) %v. Followers answered every search meanwhile.\n",
-			len(times), rank(50), rank(90), rank(99))
+		rank := func(percent int) time.Duration {
+			return times[(len(times)*percent+99)/100-1].Round(time.Millisecond)
+		}
+		fmt.Fprintf(w, "\nWrites resumed after %d leader kills: median %v, p(90) %v, p(99) %v. "+
+			"Followers answered every search meanwhile.\n", len(times), rank(50), rank(90), rank(99))
 	}
 }

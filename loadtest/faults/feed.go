@@ -13,16 +13,17 @@ import (
 	"github.com/maitred/maitred/internal/devcluster"
 )
 
-// listenFor moves the live reader to another node often, so that faults find it at each.
+// listenFor is how long the live reader stays with a node. It is short, so that faults hit the reader at every node.
 const listenFor = 2 * time.Second
 
 // listener follows the feed from its first event, through every fault of a trial.
 type listener struct {
 	mu    sync.Mutex
 	heard []wire.Event
-	// refusal is a final one, which no cursor of this cluster's should get.
+	// refusal is a final refusal of the reader's cursor, which is a violation.
 	refusal error
-	// judged is how many events earlier rounds have compared, and versions the newest that those gave.
+	// judged is how many events earlier rounds have compared, and versions
+	// is the newest version of each venue and reservation in those.
 	judged   int
 	versions map[string]uint64
 }
@@ -70,7 +71,7 @@ func (l *listener) soFar() ([]wire.Event, error) {
 }
 
 // judgeFeed compares the round's events as each node pages them and as the live
-// reader heard them, and holds them to the reservations that the round ended with.
+// reader heard them, and checks them against the reservations that the round ended with.
 func (t *trial) judgeFeed(ctx context.Context) error {
 	want, err := t.newEvents(ctx, t.all()[0], 0)
 	if err != nil {
@@ -95,7 +96,8 @@ func (t *trial) judgeFeed(ctx context.Context) error {
 	return errors.Join(sameEvents("the live feed", heard, want), t.feed.admit(want), t.feed.covers(t.venues))
 }
 
-// newEvents returns at least so many of those that have not been judged. Timers may go on making more.
+// newEvents returns a node's events that have not been judged, once there are least of them.
+// There may be more, since timers go on making events.
 func (t *trial) newEvents(ctx context.Context, at *member, least int) (events []wire.Event, err error) {
 	after := uint64(t.feed.judged)
 	err = devcluster.Until(ctx, "the feed of "+at.ID, func() error {
@@ -114,11 +116,12 @@ func (t *trial) newEvents(ctx context.Context, at *member, least int) (events []
 	return events, err
 }
 
-// await returns what has been heard and not judged, once that reaches so many events further.
+// await returns the events that have been heard and not judged, once there are count of them.
 func (l *listener) await(ctx context.Context, count int) (heard []wire.Event, refusal error) {
 	last := uint64(l.judged + count)
 	err := devcluster.Until(ctx, "the live feed", func() error {
-		if heard, refusal = l.soFar(); refusal != nil || len(heard) > 0 && heard[len(heard)-1].Seq >= last {
+		heard, refusal = l.soFar()
+		if refusal != nil || len(heard) > 0 && heard[len(heard)-1].Seq >= last {
 			return nil
 		}
 		return fmt.Errorf("it has not reached event %d", last)
@@ -141,7 +144,7 @@ func sameEvents(source string, got, want []wire.Event) error {
 	return nil
 }
 
-// admit takes events that follow one another, each with its subject's next version.
+// admit counts events as judged. Each must have the next number, and its subject's next version.
 func (l *listener) admit(events []wire.Event) error {
 	if l.versions == nil {
 		l.versions = map[string]uint64{}
@@ -149,8 +152,10 @@ func (l *listener) admit(events []wire.Event) error {
 	for _, event := range events {
 		subject := event.VenueID + "/" + event.ReservationID
 		l.judged++
-		if l.versions[subject]++; event.Seq != uint64(l.judged) || event.Version != l.versions[subject] {
-			return fmt.Errorf("the feed has %+v, where event %d with version %d was due", event, l.judged, l.versions[subject])
+		l.versions[subject]++
+		if event.Seq != uint64(l.judged) || event.Version != l.versions[subject] {
+			return fmt.Errorf("the feed has %+v, where event %d with version %d was due",
+				event, l.judged, l.versions[subject])
 		}
 	}
 	return nil

@@ -14,7 +14,7 @@ import (
 	"github.com/maitred/maitred/internal/sleep"
 )
 
-// This file holds all that the fault tester knows of a node's insides.
+// This file holds all that the fault tester knows of a node's internals.
 const (
 	envDialVia   = "MAITRED_DIAL_VIA"
 	envClockFile = "MAITRED_CLOCK_FILE"
@@ -52,11 +52,15 @@ func failpoints() []failpoint {
 }
 
 func plants() []string {
-	return []string{"charge-again", "double-free", "early-index", "no-dedup", "resume-late", "stale-strong-read", "unsynced-log"}
+	return []string{
+		"charge-again", "double-free", "early-index", "no-dedup", "resume-late", "stale-strong-read", "unsynced-log",
+	}
 }
 
 func snapshotOften() []string {
-	return []string{"--snapshot-threshold", strconv.Itoa(snapshotEvery), "--trailing-logs", strconv.Itoa(trailingEntries)}
+	return []string{
+		"--snapshot-threshold", strconv.Itoa(snapshotEvery), "--trailing-logs", strconv.Itoa(trailingEntries),
+	}
 }
 
 func (m *member) clockFile() string { return strings.TrimSuffix(m.Log, ".log") + ".clock" }
@@ -81,7 +85,8 @@ func (t *trial) awaitCompaction(ctx context.Context, members []*member) error {
 	var goal uint64
 	err := devcluster.Until(ctx, "the log to grow", func() error {
 		var receipt client.Receipt
-		if _, err := c.SearchRestaurants(ctx, anySearch(), client.Strong(), client.Timeout(time.Second), client.Into(&receipt)); err != nil {
+		options := []client.Option{client.Strong(), client.Timeout(time.Second), client.Into(&receipt)}
+		if _, err := c.SearchRestaurants(ctx, anySearch(), options...); err != nil {
 			return err
 		}
 		if goal == 0 {

@@ -36,7 +36,7 @@ func (v *venue) violated(format string, args ...any) error {
 	return &venueError{v, fmt.Sprintf(format, args...) + " (venue " + v.id + ")"}
 }
 
-// judge checks a round, once the cluster is whole again and the clients have stopped.
+// judge checks a round, once the cluster is healthy again and the clients have stopped.
 func (t *trial) judge(ctx context.Context) error {
 	var venues errgroup.Group
 	for _, v := range t.venues {
@@ -56,12 +56,12 @@ func (t *trial) judge(ctx context.Context) error {
 	return t.verify(ctx)
 }
 
-// settle resolves every unknown outcome by its key, sees every hold to its
+// settle resolves every unknown outcome by its key, waits for every hold to
 // end, repeats every key, and reads the venue's last state from each node.
 func (t *trial) settle(ctx context.Context, v *venue) error {
 	members, turn := t.all(), 0
 	var err error
-	insist := func(r *request) {
+	retry := func(r *request) {
 		if r == nil || err != nil {
 			return
 		}
@@ -74,22 +74,22 @@ func (t *trial) settle(ctx context.Context, v *venue) error {
 		})
 	}
 	for _, r := range v.open {
-		insist(r)
+		retry(r)
 	}
 	for _, b := range v.bookings {
 		if b.waitlisted && (b.latest.Status == waiting || b.latest.Status == reserved) {
 			cancel := cancellation().of(b)
 			cancel.key = uuid.NewString()
-			insist(cancel)
+			retry(cancel)
 		}
-		insist(b.repeat())
+		retry(b.repeat())
 	}
 	for _, b := range v.bookings {
 		for began := time.Now(); err == nil && b.latest.Status == reserved; sleep.For(ctx, 50*time.Millisecond) {
 			if time.Since(began) > 10*time.Second {
 				return v.violated("a hold did not expire: %s", b.request.description)
 			}
-			insist(b.lookUp())
+			retry(b.lookUp())
 		}
 		if expiry, possible := b.expiry(t.began, t.roundSkew); possible {
 			v.history = append(v.history, expiry)
@@ -98,7 +98,7 @@ func (t *trial) settle(ctx context.Context, v *venue) error {
 	rng := rand.New(rand.NewPCG(t.seed, 0))
 	for _, op := range v.reads {
 		for range members {
-			insist(op.draw(v, rng))
+			retry(op.draw(v, rng))
 		}
 	}
 	if err == nil {
@@ -123,7 +123,7 @@ func list(ctx context.Context, c *client.Client, v *venue, options ...client.Opt
 	return all, nil
 }
 
-// checkOutcomes holds the final list against what each key was told. Each booking has a guest of its own.
+// checkOutcomes compares the final list with the answer that each key got. Each booking has a guest of its own.
 func (v *venue) checkOutcomes() error {
 	byGuest := map[string][]wire.Reservation{}
 	for _, r := range v.final {
@@ -132,7 +132,8 @@ func (v *venue) checkOutcomes() error {
 	for _, b := range v.bookings {
 		made := byGuest[b.guest().Name]
 		delete(byGuest, b.guest().Name)
-		switch granted := b.first.refusal == ""; {
+		granted := b.first.refusal == ""
+		switch {
 		case len(made) > 1:
 			return v.violated("one key made %d reservations: %s", len(made), b.request.description)
 		case !granted && len(made) == 1:
@@ -189,7 +190,8 @@ func (v *venue) firstUnexplained(history []porcupine.Operation) string {
 			first = op
 		}
 	}
-	return fmt.Sprintf("from %v to %v, %q does not follow from %v", time.Duration(first.Call), time.Duration(first.Return), m.DescribeOperation(first.Input, nil), state)
+	return fmt.Sprintf("from %v to %v, %q does not follow from %v",
+		time.Duration(first.Call), time.Duration(first.Return), m.DescribeOperation(first.Input, nil), state)
 }
 
 // verify has the cluster compare its replicas and recount its counters.

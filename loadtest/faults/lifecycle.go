@@ -23,7 +23,7 @@ type booking struct {
 	// first is its key's outcome, and latest the last that a client saw of the reservation.
 	first  answer
 	latest wire.Reservation
-	// waitlisted marks one whose hold, if it gets one, outlasts the round.
+	// waitlisted marks a party that joined the waitlist. Its hold, if it gets one, outlasts the round.
 	waitlisted bool
 	// released is when it was first seen not to be a hold.
 	released time.Duration
@@ -81,14 +81,20 @@ func (b *booking) repeat() *request {
 		return nil
 	}
 	first := b.request
-	return &request{description: "repeat " + first.description, about: b, key: first.key, send: first.send, rule: first.again, repeats: true}
+	return &request{
+		description: "repeat " + first.description, about: b, key: first.key, send: first.send, rule: first.again,
+		repeats: true,
+	}
 }
 
 // sender is a call about one reservation.
 type sender func(c *client.Client, ctx context.Context, id string, options ...client.Option) (wire.Reservation, error)
 
+// senderWith is a call about one reservation that takes a body.
+type senderWith[Body any] func(*client.Client, context.Context, string, Body, ...client.Option) (wire.Reservation, error)
+
 // withBody makes a sender of a call that also takes a body.
-func withBody[Body any](call func(*client.Client, context.Context, string, Body, ...client.Option) (wire.Reservation, error), body Body) sender {
+func withBody[Body any](call senderWith[Body], body Body) sender {
 	return func(c *client.Client, ctx context.Context, id string, options ...client.Option) (wire.Reservation, error) {
 		return call(c, ctx, id, body, options...)
 	}
@@ -142,8 +148,9 @@ func cancellation() transition {
 	return transition{"cancel", (*client.Client).Cancel, cancelled, []string{waiting, reserved, booked}}
 }
 
-func (t transition) weighing(weight int) operation {
-	return operation{t.name, weight, onOne(func(_ *venue, b *booking, _ *rand.Rand) *request { return t.of(b) }, t.from...)}
+func (t transition) withWeight(weight int) operation {
+	draw := func(_ *venue, b *booking, _ *rand.Rand) *request { return t.of(b) }
+	return operation{t.name, weight, onOne(draw, t.from...)}
 }
 
 func (t transition) of(b *booking) *request {
@@ -158,7 +165,8 @@ func (t transition) of(b *booking) *request {
 	})
 }
 
-// change moves a reservation to one of the choices that its present entry has. With none, its status rules the change out.
+// change moves a reservation to the first of its choices that fits.
+// If there are no choices, the change must be refused because of the status.
 func (b *booking) change(what string, body wire.Change, choices func(entry) []entry) *request {
 	return b.act(what, withBody((*client.Client).Change, body), func(book book, a answer) (book, bool) {
 		e := book.entry(b.number)
@@ -172,7 +180,8 @@ func (b *booking) change(what string, body wire.Change, choices func(entry) []en
 func (b *booking) lookUp() *request { return b.act("look up", (*client.Client).Reservation, b.isShown) }
 
 func lookUps(weight int) operation {
-	return operation{"look up", weight, onOne(func(_ *venue, b *booking, _ *rand.Rand) *request { return b.lookUp() }, reserved, waiting)}
+	draw := func(_ *venue, b *booking, _ *rand.Rand) *request { return b.lookUp() }
+	return operation{"look up", weight, onOne(draw, reserved, waiting)}
 }
 
 // expiry is the cluster's own operation on a hold: it lapses at some moment
@@ -188,6 +197,7 @@ func (b *booking) expiry(began time.Time, clockError time.Duration) (porcupine.O
 		}
 		return book, e.status != ""
 	}
-	op := porcupine.Operation{Input: event{description: fmt.Sprintf("#%d is due to expire", b.number), rule: lapse}, Call: int64(due), Return: int64(b.released)}
+	input := event{description: fmt.Sprintf("#%d is due to expire", b.number), rule: lapse}
+	op := porcupine.Operation{Input: input, Call: int64(due), Return: int64(b.released)}
 	return op, err == nil && !b.waitlisted && due <= b.released
 }

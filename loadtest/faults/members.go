@@ -58,7 +58,7 @@ func (t *trial) awaitVote(ctx context.Context, m *member) error {
 	})
 }
 
-// remove takes a member out of the cluster, which may refuse until the others are all in touch.
+// remove takes a member out of the cluster, which may refuse until the others can all be reached.
 func (t *trial) remove(ctx context.Context, m *member) error {
 	admin := t.clientOf(t.others(m))
 	defer admin.Close()

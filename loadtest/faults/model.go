@@ -25,8 +25,8 @@ type claim struct{ class, from, to, quantity int8 }
 type entry struct {
 	status string
 	claim  claim
-	// roomy marks a party of two that has kept its table for four.
-	roomy bool
+	// keptLarger marks a party of two that has kept its table for four.
+	keptLarger bool
 }
 
 func (e entry) as(status string) entry {
@@ -139,7 +139,7 @@ func (b book) String() string {
 	return fmt.Sprintf("taken %v of %v by %s", b.taken, b.limits, strings.Join(live, ", "))
 }
 
-// answer is a verdict: a refusal, a reservation or a row of numbers.
+// answer is a final answer: a refusal, a reservation or a row of numbers.
 type answer struct {
 	refusal     wire.Code
 	reservation wire.Reservation
@@ -147,7 +147,7 @@ type answer struct {
 	received    time.Time
 }
 
-// put enters a number. One for which the model has no place makes the answer match nothing.
+// put stores a number. If the model has no such class or unit, the answer will match no rule.
 func (a *answer) put(class int8, unit, number int) {
 	if class < classes && unit >= 0 && unit < units {
 		a.numbers[class][unit] = int8(number)

@@ -64,7 +64,7 @@ func (n *network) carry(caller string, from net.Conn) {
 	n.mu.Lock()
 	callee, known := n.nodes[address]
 	n.mu.Unlock()
-	if !known { // This is no proxy to anywhere else.
+	if !known { // The proxy connects only to the cluster's own nodes.
 		return
 	}
 	to, err := net.Dial("tcp", address)
@@ -90,7 +90,7 @@ func (n *network) track(conn net.Conn) (release func()) {
 	}
 }
 
-// pump holds back the end of a stream too: a partition does not announce itself.
+// pump copies a stream while its flow is not blocked. It holds back the end of the stream too, as a partition would.
 func (n *network) pump(f flow, to io.WriteCloser, from io.Reader) {
 	defer to.Close()
 	buffer := make([]byte, 32<<10)
@@ -118,7 +118,8 @@ func (n *network) block(flows ...flow) {
 // cut stops everything between one node and each of the others.
 func (n *network) cut(one *member, others ...*member) {
 	for _, other := range others {
-		n.block(flow{one.ID, other.ID, false}, flow{one.ID, other.ID, true}, flow{other.ID, one.ID, false}, flow{other.ID, one.ID, true})
+		n.block(flow{one.ID, other.ID, false}, flow{one.ID, other.ID, true})
+		n.block(flow{other.ID, one.ID, false}, flow{other.ID, one.ID, true})
 	}
 }
 

@@ -15,8 +15,8 @@ func (t *trial) linger(ctx context.Context) {
 	t.wait(ctx, shortestFault, longestFault)
 }
 
-// endure lets a partition last, and then heals it one way or the other.
-func (t *trial) endure(ctx context.Context) {
+// lingerAndHeal lets a partition last, and then heals it, with or without resetting the connections.
+func (t *trial) lingerAndHeal(ctx context.Context) {
 	t.linger(ctx)
 	t.network.heal(t.rng.IntN(2) == 0)
 }
@@ -27,7 +27,7 @@ func (t *trial) isolateLeader(ctx context.Context) error {
 		return err
 	}
 	t.network.cut(leader, followers...)
-	t.endure(ctx)
+	t.lingerAndHeal(ctx)
 	return nil
 }
 
@@ -45,18 +45,18 @@ func (t *trial) oneWay(ctx context.Context) error {
 			t.network.block(flow{caller: victim.ID, callee: other.ID})
 		}
 	}
-	t.endure(ctx)
+	t.lingerAndHeal(ctx)
 	return nil
 }
 
-// bridge parts the leader from one follower, while the other still reaches both.
+// bridge cuts the leader off from one follower, while the other still reaches both.
 func (t *trial) bridge(ctx context.Context) error {
 	leader, followers, err := t.roles(ctx)
 	if err != nil {
 		return err
 	}
 	t.network.cut(leader, followers[0])
-	t.endure(ctx)
+	t.lingerAndHeal(ctx)
 	return nil
 }
 
@@ -86,7 +86,7 @@ func (t *trial) killInPartition(ctx context.Context) error {
 	return leader.Start()
 }
 
-// loseReplies lets writes commit unbeknown: clients drop half of their answers,
+// loseReplies lets writes commit without their callers knowing: clients drop half of their answers,
 // and then a node's calls to the others arrive but are not answered.
 func (t *trial) loseReplies(ctx context.Context) error {
 	victim, err := t.victim(ctx)
@@ -99,7 +99,7 @@ func (t *trial) loseReplies(ctx context.Context) error {
 	for _, other := range t.others(victim) {
 		t.network.block(flow{caller: victim.ID, callee: other.ID, replies: true})
 	}
-	t.endure(ctx)
+	t.lingerAndHeal(ctx)
 	return nil
 }
 

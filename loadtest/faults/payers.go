@@ -17,15 +17,20 @@ import (
 )
 
 const (
-	payers                      = 6
-	payersHotel, payersDiner    = "payers-hotel", "payers-diner"
-	payersHold, feePerGuest     = 2, 1500
-	oneCallIn, guestsPerArrival = 5, 6
+	payers      = 6
+	payersHotel = "payers-hotel"
+	payersDiner = "payers-diner"
+	payersHold  = 2 // seconds
+	feePerGuest = 1500
+	// One call in mishapOdds to a provider goes wrong.
+	mishapOdds = 5
+	// guestsPerArrival is how many guests in a row ask for the same nights.
+	guestsPerArrival = 6
 )
 
-// till is the part of a trial in which guests pay and get messages, through
-// stand-ins that drop one call in five and most answers about money. Without Config.Providers it is nil.
-type till struct {
+// providerTrial is the part of a trial in which guests pay and get messages, through stand-ins
+// that fail one call in five and lose most answers about money. Without Config.Providers it is nil.
+type providerTrial struct {
 	*standin.Providers
 	trial *trial
 	// guests numbers the bookings, each of which has addresses of its own.
@@ -40,31 +45,37 @@ func (t *trial) startProviders(config *devcluster.Config) error {
 	}
 	providers, err := standin.Start()
 	if err == nil {
-		t.till = &till{Providers: providers, trial: t, tallied: map[string]bool{}}
+		t.providers = &providerTrial{Providers: providers, trial: t, tallied: map[string]bool{}}
 		config.Env = append(config.Env, providers.Env("http://127.0.0.1")...)
 	}
 	return err
 }
 
-func (t *till) close() {
+func (t *providerTrial) close() {
 	if t != nil {
 		t.Close()
 	}
 }
 
-func (t *till) open(ctx context.Context) error {
+func (t *providerTrial) open(ctx context.Context) error {
 	if t == nil {
 		return nil
 	}
 	admin := t.trial.clientOf(t.trial.all())
 	defer admin.Close()
 	_, hotelErr := admin.CreateHotel(ctx, wire.Hotel{
-		ID: payersHotel, Name: "Hotel", Lat: new(0.0), Lng: new(0.0), TimeZone: "UTC", Currency: "EUR", Prepay: true, HoldSeconds: new(payersHold),
+		ID: payersHotel, Name: "Hotel", Lat: new(0.0), Lng: new(0.0), TimeZone: "UTC", Currency: "EUR",
+		Prepay: true, HoldSeconds: new(payersHold),
 	})
-	_, roomErr := admin.CreateRoom(ctx, payersHotel, wire.Room{ID: "double", Name: "Double", Sleeps: 2, Quantity: new(2), PriceMin: new(int64(9000)), PriceMax: new(int64(9000))})
+	_, roomErr := admin.CreateRoom(ctx, payersHotel, wire.Room{
+		ID: "double", Name: "Double", Sleeps: 2, Quantity: new(2), PriceMin: new(int64(9000)), PriceMax: new(int64(9000)),
+	})
 	diner := wire.Restaurant{
-		ID: payersDiner, Name: "Diner", Lat: new(0.0), Lng: new(0.0), TimeZone: "UTC", Hours: "24/7", Tables: []wire.TableSize{{Seats: 2, Count: 1000}},
-		Card: &wire.CardRule{FeePerGuest: feePerGuest, Currency: "EUR", FromParty: 1, HoldSeconds: new(payersHold), GraceSeconds: new(1)},
+		ID: payersDiner, Name: "Diner", Lat: new(0.0), Lng: new(0.0), TimeZone: "UTC", Hours: "24/7",
+		Tables: []wire.TableSize{{Seats: 2, Count: 1000}},
+		Card: &wire.CardRule{
+			FeePerGuest: feePerGuest, Currency: "EUR", FromParty: 1, HoldSeconds: new(payersHold), GraceSeconds: new(1),
+		},
 	}
 	return errors.Join(hotelErr, roomErr, devcluster.Until(ctx, "Stripe to be switched on", func() error {
 		_, err := admin.CreateRestaurant(ctx, diner)
@@ -74,20 +85,21 @@ func (t *till) open(ctx context.Context) error {
 
 // startPayers runs guests until stop is called. Any step of theirs may fail or
 // have an unknown outcome, and they then give up: the judge needs no history.
-func (t *till) startPayers(ctx context.Context) (stop func()) {
+func (t *providerTrial) startPayers(ctx context.Context) (stop func()) {
 	if t == nil {
 		return func() {}
 	}
-	fates := rand.New(rand.NewPCG(t.trial.seed, uint64(t.guests.Load())))
+	rng := rand.New(rand.NewPCG(t.trial.seed, uint64(t.guests.Load())))
 	t.Misbehave(func(call standin.Request) standin.Mishap {
 		// Go's HTTP client quietly repeats a keyed request, so only a run of lost answers reaches the outbox.
-		if movesMoney := call.Operation == "POST /v1/payment_intents" || call.Operation == "POST /v1/refunds"; movesMoney && fates.IntN(3) > 0 {
+		movesMoney := call.Operation == "POST /v1/payment_intents" || call.Operation == "POST /v1/refunds"
+		if movesMoney && rng.IntN(3) > 0 {
 			return standin.LoseAnswer
 		}
-		if fates.IntN(oneCallIn) > 0 {
+		if rng.IntN(mishapOdds) > 0 {
 			return standin.None
 		}
-		return []standin.Mishap{standin.Busy, standin.LoseAnswer, standin.LoseAnswer}[fates.IntN(3)]
+		return []standin.Mishap{standin.Busy, standin.LoseAnswer, standin.LoseAnswer}[rng.IntN(3)]
 	})
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
@@ -95,8 +107,13 @@ func (t *till) startPayers(ctx context.Context) (stop func()) {
 		running.Go(func() {
 			for ctx.Err() == nil {
 				number := t.guests.Add(1)
-				p := &payer{till: t, Rand: rand.New(rand.NewPCG(t.trial.seed, uint64(number))), number: number, admin: t.trial.clientOf(t.trial.all())}
-				[]func(context.Context){p.stay, p.dine}[number%2](ctx)
+				rng := rand.New(rand.NewPCG(t.trial.seed, uint64(number)))
+				p := &payer{providerTrial: t, Rand: rng, number: number, admin: t.trial.clientOf(t.trial.all())}
+				if number%2 == 0 {
+					p.stay(ctx)
+				} else {
+					p.dine(ctx)
+				}
 				p.admin.Close()
 				sleep.For(ctx, meanThinkTime)
 			}
@@ -111,7 +128,7 @@ func (t *till) startPayers(ctx context.Context) (stop func()) {
 
 // payer is one guest with one booking.
 type payer struct {
-	*till
+	*providerTrial
 	*rand.Rand
 	number int64
 	admin  *client.Client
@@ -125,7 +142,9 @@ func (p *payer) pause(ctx context.Context, most time.Duration) {
 
 // book reports whether the guest was seen to get the booking.
 func (p *payer) book(ctx context.Context, asked wire.Booking, card standin.Card) bool {
-	asked.Guest = wire.Guest{Name: p.id(), Email: p.id() + "@example.com", Phone: fmt.Sprintf("+1202%07d", 2_000_000+p.number)}
+	asked.Guest = wire.Guest{
+		Name: p.id(), Email: p.id() + "@example.com", Phone: fmt.Sprintf("+1202%07d", 2_000_000+p.number),
+	}
 	if _, err := p.admin.BookWithID(ctx, p.id(), asked, client.Timeout(time.Second)); err != nil {
 		return false
 	}
@@ -135,7 +154,8 @@ func (p *payer) book(ctx context.Context, asked wire.Booking, card standin.Card)
 }
 
 func (p *payer) await(ctx context.Context, ready func(wire.Reservation) bool) (r wire.Reservation, ok bool) {
-	for began := time.Now(); ctx.Err() == nil && time.Since(began) < 2*payersHold*time.Second; sleep.For(ctx, 4*meanThinkTime) {
+	deadline := time.Now().Add(2 * payersHold * time.Second)
+	for ; ctx.Err() == nil && time.Now().Before(deadline); sleep.For(ctx, 4*meanThinkTime) {
 		if r, err := p.admin.Reservation(ctx, p.id(), client.Timeout(time.Second)); err == nil && ready(r) {
 			return r, true
 		}
@@ -157,7 +177,8 @@ func (p *payer) checkOut(ctx context.Context, card standin.Card) {
 	}
 	for range p.IntN(4) {
 		members := p.trial.all()
-		_ = p.Notify(ctx, members[p.IntN(len(members))].URL, r.Checkout.URL, []string{"completed", "expired"}[p.IntN(2)]) // A lost one is part of the test.
+		to, event := members[p.IntN(len(members))], []string{"completed", "expired"}[p.IntN(2)]
+		_ = p.Notify(ctx, to.URL, r.Checkout.URL, event) // A lost webhook is part of the test.
 	}
 }
 
@@ -166,7 +187,8 @@ func (p *payer) stay(ctx context.Context) {
 	night := func(n int) string {
 		return time.Now().AddDate(0, 0, 5+int(p.number/guestsPerArrival%120)*4+n).Format(time.DateOnly)
 	}
-	if !p.book(ctx, wire.Booking{HotelID: payersHotel, RoomID: "double", StartDate: night(0), EndDate: night(2)}, standin.Good) {
+	asked := wire.Booking{HotelID: payersHotel, RoomID: "double", StartDate: night(0), EndDate: night(2)}
+	if !p.book(ctx, asked, standin.Good) {
 		return
 	}
 	for range p.IntN(3) {
@@ -183,10 +205,12 @@ func (p *payer) stay(ctx context.Context) {
 func (p *payer) dine(ctx context.Context) {
 	slot := time.Now().Truncate(15 * time.Minute)
 	card := []standin.Card{standin.Good, standin.Good, standin.Good, standin.Declines}[p.IntN(4)]
-	if !p.book(ctx, wire.Booking{RestaurantID: payersDiner, Start: slot.Add(2 * time.Hour).Format(time.RFC3339), Party: 2}, card) {
+	asked := wire.Booking{RestaurantID: payersDiner, Start: slot.Add(2 * time.Hour).Format(time.RFC3339), Party: 2}
+	if !p.book(ctx, asked, card) {
 		return
 	}
-	if _, err := p.admin.Change(ctx, p.id(), wire.Change{Start: slot.Add(-15 * time.Minute).Format(time.RFC3339), Override: true}); err != nil {
+	intoThePast := wire.Change{Start: slot.Add(-15 * time.Minute).Format(time.RFC3339), Override: true}
+	if _, err := p.admin.Change(ctx, p.id(), intoThePast); err != nil {
 		return
 	}
 	_, _ = p.admin.MarkNoShow(ctx, p.id())

@@ -155,7 +155,8 @@ func (p failpoint) reach(t *trial, ctx context.Context) (*member, error) {
 	case victim.crashedAt(p.name):
 		return victim, nil
 	case byItself:
-		return nil, fmt.Errorf("%s exited before its failpoint: %v; its log ends:\n%s", victim.ID, victim.Wait(), victim.LogTail())
+		return nil, fmt.Errorf("%s exited before its failpoint: %v; its log ends:\n%s",
+			victim.ID, victim.Wait(), victim.LogTail())
 	}
 	return nil, cmp.Or(victim.Start(), errMissed)
 }

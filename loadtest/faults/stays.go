@@ -19,7 +19,7 @@ func (v *venue) night(unit int8) string {
 	return v.origin.AddDate(0, 0, int(unit)).Format(time.DateOnly)
 }
 
-// openHotel makes one that holds each stay for a second, so that payments race with expiry.
+// openHotel makes a hotel that holds each stay for a second, so that payments race with expiry.
 func openHotel(ctx context.Context, admin *client.Client, id string) (*venue, error) {
 	where := client.Position{Lat: 120*rand.Float64() - 60, Lng: 360*rand.Float64() - 180}
 	v := &venue{
@@ -33,7 +33,7 @@ func openHotel(ctx context.Context, admin *client.Client, id string) (*venue, er
 			{"pay late", 2, onOne(drawPayment, expired)},
 			{"fail to pay", 1, onOne(drawFailedPayment, reserved)},
 			{"change a stay", 3, onOne(drawStayChange, booked)},
-			cancellation().weighing(6),
+			cancellation().withWeight(6),
 			{"repeat a key", 2, drawRepeat},
 		},
 		reads: []operation{
@@ -43,11 +43,13 @@ func openHotel(ctx context.Context, admin *client.Client, id string) (*venue, er
 		},
 	}
 	_, err := admin.CreateHotel(ctx, wire.Hotel{
-		ID: id, Name: "The Last Room", Lat: &where.Lat, Lng: &where.Lng, TimeZone: "UTC", Currency: "EUR", Prepay: true, HoldSeconds: new(1),
+		ID: id, Name: "The Last Room", Lat: &where.Lat, Lng: &where.Lng, TimeZone: "UTC", Currency: "EUR",
+		Prepay: true, HoldSeconds: new(1),
 	})
 	for class := int8(0); class < classes && err == nil; class++ {
 		_, err = admin.CreateRoom(ctx, id, wire.Room{
-			ID: roomOf(class), Name: roomOf(class), Sleeps: 2, Quantity: new(int(v.limits[class])), PriceMin: new(int64(8000)), PriceMax: new(int64(16000)),
+			ID: roomOf(class), Name: roomOf(class), Sleeps: 2, Quantity: new(int(v.limits[class])),
+			PriceMin: new(int64(8000)), PriceMax: new(int64(16000)),
 		})
 	}
 	return v, err
@@ -65,18 +67,23 @@ func describeStay(c claim) string {
 
 func drawStay(v *venue, rng *rand.Rand) *request {
 	c := anyStay(rng)
-	body := wire.Booking{HotelID: v.id, RoomID: roomOf(c.class), StartDate: v.night(c.from), EndDate: v.night(c.to), Qty: new(int(c.quantity))}
+	body := wire.Booking{
+		HotelID: v.id, RoomID: roomOf(c.class), StartDate: v.night(c.from), EndDate: v.night(c.to),
+		Qty: new(int(c.quantity)),
+	}
 	return v.newBooking(rng, "hold "+describeStay(c), body, entry{status: reserved, claim: c})
 }
 
 func drawStayChange(v *venue, b *booking, rng *rand.Rand) *request {
 	c := anyStay(rng)
-	body := wire.Change{RoomID: roomOf(c.class), StartDate: v.night(c.from), EndDate: v.night(c.to), Qty: new(int(c.quantity))}
+	body := wire.Change{
+		RoomID: roomOf(c.class), StartDate: v.night(c.from), EndDate: v.night(c.to), Qty: new(int(c.quantity)),
+	}
 	return b.change("change to "+describeStay(c), body, func(e entry) []entry { return []entry{{status: e.status, claim: c}} })
 }
 
-// notice reports a payment. It is never refused: it moves a reservation as
-// outcome says if that fits, and is otherwise only noted.
+// notice reports a payment. It is never refused: the reservation takes the status that moves
+// gives for its present one if that fits, and otherwise the payment is only recorded.
 func (b *booking) notice(outcome string, moves map[string]string) *request {
 	send := withBody((*client.Client).ReportPayment, wire.Notice{Outcome: outcome, Reference: uuid.NewString()})
 	return b.act("payment "+outcome+" for", send, func(book book, a answer) (book, bool) {

@@ -27,12 +27,15 @@ func (v *venue) restaurant() wire.Restaurant {
 	}
 }
 
-// anyRestaurant is something to write that no client is using.
+// anyRestaurant is a new restaurant that no client uses, for a fault that needs some write.
 func anyRestaurant() wire.Restaurant { return (&venue{limits: [classes]int8{1, 1}}).restaurant() }
 
 // openEvening makes a restaurant with so few tables, on an evening next week,
 // that about half of all bookings are refused.
 func openEvening(ctx context.Context, admin *client.Client, id string) (*venue, error) {
+	bookHold := withBody((*client.Client).BookHold, wire.Details{})
+	arrive := withBody((*client.Client).Arrive, wire.Seating{})
+	undoNoShow := withBody((*client.Client).UndoNoShow, wire.Seating{})
 	v := &venue{
 		id:     id,
 		filter: client.ReservationFilter{RestaurantID: id},
@@ -42,14 +45,14 @@ func openEvening(ctx context.Context, admin *client.Client, id string) (*venue, 
 			{"book a table", 12, drawTable(booked)},
 			{"hold a table", 3, drawTable(reserved)},
 			{"join the waitlist", 2, drawTable(waiting)},
-			transition{"book a hold", withBody((*client.Client).BookHold, wire.Details{}), booked, []string{reserved}}.weighing(2),
+			transition{"book a hold", bookHold, booked, []string{reserved}}.withWeight(2),
 			{"move a table", 2, onOne(drawMove, booked)},
 			{"change a party", 2, onOne(drawNewParty, booked)},
-			transition{"arrive", withBody((*client.Client).Arrive, wire.Seating{}), arrived, []string{reserved, booked}}.weighing(2),
+			transition{"arrive", arrive, arrived, []string{reserved, booked}}.withWeight(2),
 			{"finish", 3, onOne(drawFinish, arrived)},
-			transition{"no-show", (*client.Client).MarkNoShow, noShow, []string{booked}}.weighing(2),
-			transition{"undo a no-show", withBody((*client.Client).UndoNoShow, wire.Seating{}), booked, []string{noShow}}.weighing(2),
-			cancellation().weighing(8),
+			transition{"no-show", (*client.Client).MarkNoShow, noShow, []string{booked}}.withWeight(2),
+			transition{"undo a no-show", undoNoShow, booked, []string{noShow}}.withWeight(2),
+			cancellation().withWeight(8),
 			{"repeat a key", 3, drawRepeat},
 		},
 		reads: []operation{
@@ -74,7 +77,7 @@ func (v *venue) slotAt(at time.Time) int8 { return int8(min(max(at.Sub(v.origin)
 
 func (v *venue) slotAfter(at time.Time) int8 { return v.slotAt(at.Add(slot - time.Second)) }
 
-// slotOf may be out of range.
+// slotOf is the slot of a start time, which may be outside the model's range.
 func (v *venue) slotOf(start string) int {
 	at, _ := time.Parse(time.RFC3339, start)
 	return int(at.Sub(v.origin) / slot)
@@ -95,13 +98,14 @@ func drawTable(status string) func(*venue, *rand.Rand) *request {
 		case waiting:
 			body.Latest, body.HoldSeconds = body.Start, new(1800)
 		}
-		return v.newBooking(rng, fmt.Sprintf("ask for %d at slot %d, as %s", body.Party, c.from, status), body, entry{status: status, claim: c})
+		what := fmt.Sprintf("ask for %d at slot %d, as %s", body.Party, c.from, status)
+		return v.newBooking(rng, what, body, entry{status: status, claim: c})
 	}
 }
 
 // partyClass is the smallest size that seats the party.
 func (e entry) partyClass() int8 {
-	if e.roomy {
+	if e.keptLarger {
 		return 0
 	}
 	return e.claim.class
@@ -111,7 +115,7 @@ func (e entry) at(class, from int8) entry { return entry{status: e.status, claim
 
 // orOwnSize lets a party that cannot have its larger table back take one of its own size.
 func (e entry) orOwnSize() []entry {
-	if e.roomy {
+	if e.keptLarger {
 		return []entry{e, e.at(0, e.claim.from)}
 	}
 	return []entry{e}
@@ -133,7 +137,8 @@ func drawMove(v *venue, b *booking, rng *rand.Rand) *request {
 // drawNewParty lets a party that shrinks keep its table if it is seated, or if no smaller one is free.
 func drawNewParty(_ *venue, b *booking, rng *rand.Rand) *request {
 	class := int8(rng.IntN(classes))
-	return b.change(fmt.Sprintf("make a party of %d", seatsOf(class)), wire.Change{Party: new(seatsOf(class))}, func(e entry) []entry {
+	what := fmt.Sprintf("make a party of %d", seatsOf(class))
+	return b.change(what, wire.Change{Party: new(seatsOf(class))}, func(e entry) []entry {
 		resized, kept := e.at(class, e.claim.from), entry{e.status, e.claim, true}
 		switch {
 		case class == e.partyClass():

@@ -32,10 +32,12 @@ func (t *trial) watchTokens(ctx context.Context) (stop func() error) {
 	}
 }
 
-// followToken judges a token only while it is sure whether it is live.
+// followToken issues, uses and revokes one token. After an unknown outcome it gives up,
+// since it can no longer tell whether the token should work.
 func (t *trial) followToken(ctx context.Context, rng *rand.Rand) error {
 	anyNode := func() *member { return t.all()[rng.IntN(len(t.all()))] }
-	token, err := anyNode().Client.IssueToken(ctx, wire.Grant{Role: wire.RoleAdmin}, client.Once(), client.Timeout(tokenPatience))
+	grant := wire.Grant{Role: wire.RoleAdmin}
+	token, err := anyNode().Client.IssueToken(ctx, grant, client.Once(), client.Timeout(tokenPatience))
 	if err != nil {
 		return nil
 	}

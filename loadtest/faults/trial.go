@@ -29,11 +29,11 @@ type trial struct {
 	began  time.Time
 	rng    *rand.Rand // The present fault's own, so that no fault shifts the next one's choices.
 
-	cluster *devcluster.Cluster
-	network *network
-	till    *till
-	feed    listener
-	members atomic.Pointer[[]*member]
+	cluster   *devcluster.Cluster
+	network   *network
+	providers *providerTrial
+	feed      listener
+	members   atomic.Pointer[[]*member]
 
 	// What the clients need to know of the present fault.
 	losingReplies atomic.Bool
@@ -45,7 +45,7 @@ type trial struct {
 	recent    []porcupine.Annotation // this round's faults
 }
 
-// member is a node and the fittings through which it is harmed.
+// member is a node, with the client and the disk that the tester keeps for it.
 type member struct {
 	*devcluster.Node
 	// reader never writes, so its reads carry no index that would hide a stale answer.
@@ -76,11 +76,14 @@ func (t *trial) run(ctx context.Context, kinds []kind, faults int) error {
 }
 
 func (t *trial) start(ctx context.Context) (err error) {
-	config := devcluster.Config{Binary: t.config.Binary, Dir: t.dir, Args: snapshotOften(), Env: []string{envPlant + "=" + t.config.Plant}}
+	config := devcluster.Config{
+		Binary: t.config.Binary, Dir: t.dir, Args: snapshotOften(), Env: []string{envPlant + "=" + t.config.Plant},
+	}
 	if err := t.startProviders(&config); err != nil {
 		return err
 	}
-	if t.cluster, err = devcluster.New(config); err != nil {
+	t.cluster, err = devcluster.New(config)
+	if err != nil {
 		return err
 	}
 	t.members.Store(new([]*member))
@@ -92,10 +95,10 @@ func (t *trial) start(ctx context.Context) (err error) {
 	if err := t.cluster.Start(ctx); err != nil {
 		return err
 	}
-	return t.till.open(ctx)
+	return t.providers.open(ctx)
 }
 
-// enlist fits a node with its proxy, clock and disk, and makes it a member.
+// enlist gives a node its proxy, clock file and disk, and adds it to the trial's members.
 func (t *trial) enlist(node *devcluster.Node) (*member, error) {
 	m := &member{Node: node}
 	proxy, err := t.network.attach(node.ID, node.Raft)
@@ -103,11 +106,13 @@ func (t *trial) enlist(node *devcluster.Node) (*member, error) {
 		return nil, err
 	}
 	node.Env = append(node.Env, envDialVia+"="+proxy, envClockFile+"="+m.clockFile())
-	if m.reader, err = client.New([]string{node.URL}, t.cluster.Token); err != nil {
+	m.reader, err = client.New([]string{node.URL}, t.cluster.Token)
+	if err != nil {
 		return nil, err
 	}
 	if t.config.Disks {
-		if m.disk, err = newDisk(node.Dir); err != nil {
+		m.disk, err = newDisk(node.Dir)
+		if err != nil {
 			return nil, err
 		}
 		node.Dir = filepath.Join(m.disk.mountPoint, "data")
@@ -123,7 +128,7 @@ func (t *trial) close() {
 		}
 	}
 	t.network.close()
-	t.till.close()
+	t.providers.close()
 }
 
 func (m *member) close() {
@@ -143,7 +148,8 @@ func (t *trial) rounds(ctx context.Context, kinds []kind, faults int) error {
 			return err
 		}
 		done += count
-		fmt.Fprintf(t.config.Progress, "%6v  seed %d: %d of %d faults, no violation\n", t.now().Round(time.Second), t.seed, done, faults)
+		fmt.Fprintf(t.config.Progress, "%6v  seed %d: %d of %d faults, no violation\n",
+			t.now().Round(time.Second), t.seed, done, faults)
 	}
 	return t.checkNothingForgotten(ctx)
 }
@@ -169,24 +175,26 @@ func (t *trial) round(ctx context.Context, deck *deck, faults int) error {
 	if err := t.openVenues(ctx); err != nil {
 		return fmt.Errorf("creating venues: %w", err)
 	}
-	stopClients, stopTokens, stopPayers := t.startClients(ctx), t.watchTokens(ctx), t.till.startPayers(ctx)
+	stopClients, stopTokens, stopPayers := t.startClients(ctx), t.watchTokens(ctx), t.providers.startPayers(ctx)
 	err := errors.Join(t.injectAll(ctx, deck, faults), stopTokens())
 	stopClients()
 	stopPayers()
 	if err != nil {
 		return err
 	}
-	return errors.Join(t.judge(ctx), t.till.judge(ctx), t.judgeFeed(ctx))
+	return errors.Join(t.judge(ctx), t.providers.judge(ctx), t.judgeFeed(ctx))
 }
 
 func (t *trial) injectAll(ctx context.Context, deck *deck, faults int) error {
 	for missed := 0; faults > 0; {
 		var k kind
 		k, t.rng = deck.deal()
-		t.wait(ctx, 100, 400) // for writes that the fault could lose
+		t.wait(ctx, 100, 400) // Let the clients make writes that the fault could lose.
 		began := t.now()
 		err := k.inject(t, ctx)
-		t.recent = append(t.recent, porcupine.Annotation{Tag: "faults", Start: int64(began), End: int64(t.now()), Description: k.name})
+		t.recent = append(t.recent, porcupine.Annotation{
+			Tag: "faults", Start: int64(began), End: int64(t.now()), Description: k.name,
+		})
 		switch {
 		case err == nil:
 			t.report.count(t.report.Faults, k.name)
@@ -252,6 +260,6 @@ func (t *trial) clientOf(members []*member) *client.Client {
 	for _, m := range members {
 		urls = append(urls, m.URL)
 	}
-	c, _ := client.New(urls, t.cluster.Token) // Each address has already made a client.
+	c, _ := client.New(urls, t.cluster.Token) // It cannot fail: enlist has used each address.
 	return c
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 )
 
-// venue is a place that the clients fight over for one round, and all that they learnt of it.
+// venue is a restaurant or hotel that the clients compete for in one round, with their history there.
 type venue struct {
 	id     string
 	filter client.ReservationFilter
@@ -124,5 +124,6 @@ func (v *venue) recordStale(r *request, a answer, node string, since, returned t
 		e := old.Input.(event)
 		return old.Return >= int64(since) && e.description == description && e.answer.numbers == a.numbers
 	})
-	v.stale = append(v.stale, porcupine.Operation{Input: event{description, r.rule, a}, Call: int64(since), Return: int64(returned)})
+	input := event{description, r.rule, a}
+	v.stale = append(v.stale, porcupine.Operation{Input: input, Call: int64(since), Return: int64(returned)})
 }

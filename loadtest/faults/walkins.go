@@ -10,9 +10,9 @@ import (
 	"github.com/maitred/maitred/api/wire"
 )
 
-// openDoor makes a restaurant that is open now, for walk-ins. A party that
-// leaves keeps the present quarter hour, so it has tables for much of a round.
-func openDoor(ctx context.Context, admin *client.Client, id string) (*venue, error) {
+// openForWalkIns makes a restaurant that is open now, for walk-ins. A party that leaves keeps its
+// table for the present quarter hour, so the restaurant needs many tables to last through a round.
+func openForWalkIns(ctx context.Context, admin *client.Client, id string) (*venue, error) {
 	// It is noon there, so that the round lies within one service day.
 	east := 12 - time.Now().UTC().Hour()
 	v := &venue{
@@ -46,8 +46,8 @@ func drawWalkIn(v *venue, rng *rand.Rand) *request {
 			return b.sell(r.about.number, a, seatedAt(start))
 		}
 		// A refusal does not say in which quarter hour it was decided.
-		_, early := b.sell(r.about.number, a, seatedAt(asked.Add(-2*mostSkew)))
-		_, late := b.sell(r.about.number, a, seatedAt(a.received.Add(2*mostSkew)))
+		_, early := b.sell(r.about.number, a, seatedAt(asked.Add(-2*maxSkew)))
+		_, late := b.sell(r.about.number, a, seatedAt(a.received.Add(2*maxSkew)))
 		return b, a.refusal != "" && (early || late)
 	}
 	return r
