@@ -54,7 +54,7 @@ type Config struct {
 
 	// Release names this build in the cluster's status.
 	Release string
-	// MinFreeBytes is the free space below which DiskFull is true. The default
+	// MinFreeBytes is the free space below which the disk is nearly full. The default
 	// is a tenth of the file system, and at most 1 GiB.
 	MinFreeBytes uint64
 	// VerifyEvery is how often the leader compares the replicas. Zero is never.
@@ -69,6 +69,8 @@ type Config struct {
 
 	// duringLogWrite lets a test stall the disk.
 	duringLogWrite func()
+	// freeBytes lets a test replace the measured free space.
+	freeBytes func() uint64
 }
 
 var validName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)

@@ -18,6 +18,8 @@ const (
 	// timerInterval is the time between ticks while timers are due.
 	timerInterval   = 10 * time.Millisecond
 	handOverTimeout = time.Second
+	// spaceRetryPause spaces out attempts to hand over for lack of disk, since each holds up cancellations.
+	spaceRetryPause = 10 * time.Second
 	// candidateSpacing staggers the followers' elections, so that they do not split the vote.
 	candidateSpacing = 80 * time.Millisecond
 )
@@ -95,12 +97,17 @@ func (n *Node) checkLeaderNow(r *raft.Raft) {
 
 // lead sends ticks, and hands over if this node should not lead, until inOffice ends.
 func (n *Node) lead(inOffice context.Context, term uint64) {
+	var triedForSpace time.Time
 	for live := true; live; live = sleep.For(inOffice, timerInterval) {
 		if errors.Is(n.unfit(), errClock) {
 			n.survey(inOffice) // The readings may be old, or every clock may have been set.
 		}
 		unfit := n.unfit()
 		leaving := n.yielding.Swap(false) || n.draining.Load()
+		if time.Since(triedForSpace) > spaceRetryPause && n.needsSuccessorWithRoom() {
+			n.log.Warn("this node's disk is nearly full, so another should lead")
+			leaving, triedForSpace = true, time.Now()
+		}
 		if unfit != nil || leaving && len(n.successors()) > 0 {
 			n.leadingTerm.Store(0)
 			if unfit != nil {
@@ -130,11 +137,23 @@ func (n *Node) unfit() error {
 	return n.Serving()
 }
 
-// successors are the other voters that are up and willing to lead.
+// successors are the voters to hand over to: the healthy ones, or else any that may lead.
 func (n *Node) successors() []raft.Server {
+	if healthy := n.healthySuccessors(); len(healthy) > 0 {
+		return healthy
+	}
+	return n.otherVoters(func(r report) bool { return r.MayLead })
+}
+
+func (n *Node) healthySuccessors() []raft.Server {
+	return n.otherVoters(func(r report) bool { return r.MayLead && r.Unready == "" && !r.Disk.Full })
+}
+
+// otherVoters returns those that are up and whose last report is wanted.
+func (n *Node) otherVoters(wanted func(report) bool) []raft.Server {
 	return slices.DeleteFunc(voters(n.members()), func(m raft.Server) bool {
-		report, fresh := n.roster.recent(m.ID)
-		return m.ID == n.id || !fresh || !report.MayLead
+		report, up := n.roster.recent(m.ID)
+		return m.ID == n.id || !up || !wanted(report)
 	})
 }
 

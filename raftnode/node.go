@@ -50,7 +50,8 @@ type Node struct {
 	draining    atomic.Bool
 	yielding    atomic.Bool // A request to hand over the lead. lead clears it.
 	space       atomic.Pointer[DiskUse]
-	changing    sync.Mutex // One change of membership at a time.
+	quorumShort atomic.Bool // So many voters' disks are nearly full that the others are no majority.
+	changing    sync.Mutex  // One change of membership at a time.
 	verified    atomic.Pointer[Verified]
 	verifying   sync.Mutex
 
@@ -121,7 +122,7 @@ func (n *Node) open() (err error) {
 	}
 	snapshots := &snapshotStore{disk: n.disk, state: n.state, sound: n.Serving, installed: n.noteInstall}
 	n.applier = newApplier(snapshots, n.fail)
-	n.proposer = newProposer(n.commitAsLeader)
+	n.proposer = newProposer(n.commitAsLeader, n.ownerOf)
 	n.reads = newSharedReads(n.readIndex)
 	n.control = n.newControlClient()
 	n.transport = newTransport(n)
@@ -172,7 +173,7 @@ func (n *Node) Propose(command *fsm.Command) (result fsm.Result, err error) {
 	if !n.IsLeader() {
 		return result, ErrNotLeader
 	}
-	result, err = n.proposer.propose(command.Encode())
+	result, err = n.proposer.propose(command, command.Encode())
 	if err != nil {
 		n.metrics.countFailure(err)
 	}

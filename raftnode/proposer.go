@@ -11,7 +11,10 @@ import (
 const (
 	maxEntryCommands = 1024
 	maxEntryBytes    = 256 << 10
-	maxQueuedEntries = 8
+	// Large commands take long to apply, and every write waits for the entries in flight. So an
+	// entry has at most maxEntryLargeBytes of commands over largeCommandBytes, or else one of them.
+	largeCommandBytes  = 1 << 10
+	maxEntryLargeBytes = 64 << 10
 	// entriesInFlight lets one entry reach the disks while another is applied.
 	entriesInFlight = 2
 
@@ -21,49 +24,111 @@ const (
 
 // batch is the commands of one entry. Its callers all wait on done.
 type batch struct {
-	commands [][]byte
-	bytes    int
-	opened   time.Time
-	done     chan struct{}
+	commands          [][]byte
+	bytes, largeBytes int
+	// opened is when the first of its callers arrived.
+	opened time.Time
+	done   chan struct{}
 	outcome
 }
 
-// proposer gathers the commands that arrive while earlier entries are in
-// flight. An idle proposer sends a command at once.
+func (b *batch) fits(command []byte) bool {
+	if len(command) > largeCommandBytes && b.largeBytes > 0 && b.largeBytes+len(command) > maxEntryLargeBytes {
+		return false
+	}
+	return len(b.commands) == 0 || len(b.commands) < maxEntryCommands && b.bytes+len(command) <= maxEntryBytes
+}
+
+// add returns the command's place among the batch's results.
+func (b *batch) add(command []byte) int {
+	b.commands = append(b.commands, command)
+	b.bytes += len(command)
+	if len(command) > largeCommandBytes {
+		b.largeBytes += len(command)
+	}
+	return len(b.commands) - 1
+}
+
+// proposer gathers the commands that arrive while earlier entries are in flight. An idle
+// proposer sends a command at once. When more arrive than fit into the next entry, they wait
+// in a fairQueue, from which each entry is then filled until it is empty again.
 type proposer struct {
-	commit func(ctx context.Context, commands [][]byte) outcome
-	queued chan struct{} // One token for each batch in queue.
+	commit  func(ctx context.Context, commands [][]byte) outcome
+	ownerOf func(*fsm.Command) owner
+	// wanted has a token while next is not nil and no sender has yet woken for it.
+	wanted chan struct{}
 
 	mu         sync.Mutex
-	queue      []*batch
+	next       *batch
+	waiting    fairQueue
+	waiters    int
 	lastOpened time.Time
 	stopped    bool
 }
 
-func newProposer(commit func(context.Context, [][]byte) outcome) *proposer {
-	return &proposer{commit: commit, queued: make(chan struct{}, maxQueuedEntries)}
+func newProposer(commit func(context.Context, [][]byte) outcome, ownerOf func(*fsm.Command) owner) *proposer {
+	return &proposer{commit: commit, ownerOf: ownerOf, wanted: make(chan struct{}, 1)}
 }
 
-func (p *proposer) propose(command []byte) (result fsm.Result, err error) {
-	b, place, err := p.enqueue(command)
+// propose commits encoded, which is the encoding of command.
+func (p *proposer) propose(command *fsm.Command, encoded []byte) (fsm.Result, error) {
+	b, place, err := p.enqueue(command, encoded)
 	if err != nil {
-		return result, err
+		return fsm.Result{}, err
 	}
 	<-b.done
 	if b.err != nil {
-		return result, b.err
+		return fsm.Result{}, b.err
 	}
 	return b.results[place], nil
+}
+
+// enqueue returns once the command has a place in a batch.
+func (p *proposer) enqueue(command *fsm.Command, encoded []byte) (b *batch, place int, err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.stopped {
+		return nil, 0, ErrNotLeader
+	}
+	b = p.nextBatch()
+	if p.waiting.empty() && b.fits(encoded) {
+		return b, b.add(encoded), nil
+	}
+	w := &waiter{command: encoded, arrived: time.Now(), placed: make(chan struct{})}
+	if !p.waiting.add(p.ownerOf(command), w) {
+		return nil, 0, ErrBusy
+	}
+	return p.awaitTurn(w)
+}
+
+// awaitTurn gives a queued command queueTimeout to get into a batch. It releases p.mu meanwhile.
+func (p *proposer) awaitTurn(w *waiter) (b *batch, place int, err error) {
+	p.waiters++
+	p.mu.Unlock()
+	select {
+	case <-w.placed:
+	case <-time.After(queueTimeout):
+	}
+	p.mu.Lock()
+	p.waiters--
+	if w.batch == nil {
+		p.waiting.remove(w)
+		return nil, 0, ErrBusy
+	}
+	return w.batch, w.place, nil
 }
 
 // barrier waits for an entry that is sent after the call. It returns the index applied
 // just before that entry, which covers everything committed before the call. With the entry's
 // own index, a follower would have to wait to hear that this entry is committed too.
 func (p *proposer) barrier() (uint64, error) {
-	b, _, err := p.enqueue(nil)
-	if err != nil {
-		return 0, err
+	p.mu.Lock()
+	if p.stopped {
+		p.mu.Unlock()
+		return 0, ErrNotLeader
 	}
+	b := p.nextBatch()
+	p.mu.Unlock()
 	<-b.done
 	return b.before, b.err
 }
@@ -71,47 +136,30 @@ func (p *proposer) barrier() (uint64, error) {
 // tick sends an empty entry, unless one was begun within the last interval.
 func (p *proposer) tick(interval time.Duration) {
 	p.mu.Lock()
-	due := time.Since(p.lastOpened) >= interval
-	p.mu.Unlock()
-	if due {
-		p.enqueue(nil)
-	}
-}
-
-// enqueue adds command, which may be nil, to the newest batch not yet sent.
-func (p *proposer) enqueue(command []byte) (b *batch, place int, err error) {
-	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.stopped {
-		return nil, 0, ErrNotLeader
+	if !p.stopped && time.Since(p.lastOpened) >= interval {
+		p.nextBatch()
 	}
-	if len(p.queue) > 0 {
-		b = p.queue[len(p.queue)-1]
-	}
-	if b == nil || command != nil && (len(b.commands) == maxEntryCommands || b.bytes+len(command) > maxEntryBytes) {
-		if len(p.queue) == maxQueuedEntries {
-			return nil, 0, ErrBusy
-		}
-		p.lastOpened = time.Now()
-		b = &batch{opened: p.lastOpened, done: make(chan struct{})}
-		p.queue = append(p.queue, b)
-		p.queued <- struct{}{}
-	}
-	if command != nil {
-		b.commands = append(b.commands, command)
-		b.bytes += len(command)
-	}
-	return b, len(b.commands) - 1, nil
 }
 
-// run sends batches until ctx ends, and then fails those that are still queued.
+// nextBatch returns the batch that will be sent next, and opens one if need be. The caller holds p.mu.
+func (p *proposer) nextBatch() *batch {
+	if p.next == nil {
+		p.lastOpened = time.Now()
+		p.next = &batch{opened: p.lastOpened, done: make(chan struct{})}
+		p.wanted <- struct{}{}
+	}
+	return p.next
+}
+
+// run sends batches until ctx ends, and then fails the commands that are still queued.
 func (p *proposer) run(ctx context.Context) {
 	var senders sync.WaitGroup
 	for range entriesInFlight {
 		senders.Go(func() {
 			for {
 				select {
-				case <-p.queued:
+				case <-p.wanted:
 					p.send(ctx, p.dequeue())
 				case <-ctx.Done():
 					return
@@ -123,24 +171,50 @@ func (p *proposer) run(ctx context.Context) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.stopped = true
-	for _, b := range p.queue {
-		b.err = ErrNotLeader
-		close(b.done)
+	if p.next == nil {
+		return
 	}
+	for !p.waiting.empty() {
+		p.place(p.waiting.next(), p.next)
+	}
+	p.next.err = ErrNotLeader
+	close(p.next.done)
 }
 
+// dequeue takes the next batch and fills it from the queue. One that has waited too long comes with ErrBusy.
 func (p *proposer) dequeue() *batch {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	b := p.queue[0]
-	p.queue = append(p.queue[:0], p.queue[1:]...)
+	b := p.next
+	p.next = nil
+	if time.Since(b.opened) > queueTimeout {
+		b.err = ErrBusy
+	}
+	for b.err == nil && !p.waiting.empty() {
+		w := p.waiting.next()
+		if !b.fits(w.command) {
+			break
+		}
+		p.place(w, b)
+	}
+	if !p.waiting.empty() {
+		p.nextBatch()
+	}
 	return b
+}
+
+func (p *proposer) place(w *waiter, b *batch) {
+	p.waiting.take(w)
+	w.batch, w.place = b, b.add(w.command)
+	if w.arrived.Before(b.opened) {
+		b.opened = w.arrived
+	}
+	close(w.placed)
 }
 
 func (p *proposer) send(ctx context.Context, b *batch) {
 	defer close(b.done)
-	if time.Since(b.opened) > queueTimeout {
-		b.err = ErrBusy
+	if b.err != nil {
 		return
 	}
 	ctx, cancel := context.WithDeadline(ctx, b.opened.Add(proposalTimeout))
@@ -148,11 +222,12 @@ func (p *proposer) send(ctx context.Context, b *batch) {
 	b.outcome = p.commit(ctx, b.commands)
 }
 
-func (p *proposer) backlog() (commands int) {
+// backlog counts the commands that wait for an entry.
+func (p *proposer) backlog() int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for _, b := range p.queue {
-		commands += len(b.commands)
+	if p.next == nil {
+		return p.waiters
 	}
-	return commands
+	return p.waiters + len(p.next.commands)
 }

@@ -25,25 +25,34 @@ func TestAnOverloadedProposerRefusesAtOnceAndNobodyWaitsForEver(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := newProposer(func(ctx context.Context, _ [][]byte) outcome {
 			return outcome{err: errors.Join(ErrUnknownOutcome, await(ctx, hungFuture{t.Context().Done()}))}
-		})
+		}, ownerInPrincipal)
 		go p.run(t.Context())
 		start := time.Now()
 		var callers sync.WaitGroup
-		for i := range entriesInFlight + maxQueuedEntries + 1 {
-			want, after := ErrBusy, proposalTimeout // It was queued too long to be worth sending.
-			if i < entriesInFlight {
-				want = ErrUnknownOutcome
-			} else if i == entriesInFlight+maxQueuedEntries {
-				after = 0
+		for _, stage := range []struct {
+			callers int
+			want    error
+			after   time.Duration
+		}{
+			{entriesInFlight, ErrUnknownOutcome, proposalTimeout},
+			{1, ErrBusy, proposalTimeout}, // The next entry has waited too long to be worth sending.
+			{8, ErrBusy, queueTimeout},
+			{1, ErrBusy, 0},
+		} {
+			for range stage.callers {
+				callers.Go(func() {
+					_, err := p.propose(from("a"), make([]byte, maxEntryBytes))
+					if !errors.Is(err, stage.want) || time.Since(start) != stage.after {
+						t.Errorf("a caller got %v after %v, want %+v", err, time.Since(start), stage)
+					}
+				})
+				synctest.Wait()
 			}
-			callers.Go(func() {
-				if _, err := p.propose(make([]byte, maxEntryBytes)); !errors.Is(err, want) || time.Since(start) != after {
-					t.Errorf("caller %d got %v after %v, want %v after %v", i, err, time.Since(start), want, after)
-				}
-			})
-			synctest.Wait()
 		}
 		callers.Wait()
+		if p.backlog() != 0 || !p.waiting.empty() {
+			t.Errorf("%d commands still wait", p.backlog())
+		}
 	})
 }
 
@@ -54,10 +63,13 @@ func TestCommandsThatWaitTogetherShareAnEntry(t *testing.T) {
 			sizes <- len(commands)
 			<-proceed
 			return outcome{results: make([]fsm.Result, len(commands))}
+		}, func(*fsm.Command) owner {
+			t.Error("a command that fits was asked for its owner")
+			return owner{}
 		})
 		go p.run(t.Context())
 		for range entriesInFlight + maxEntryCommands {
-			go p.propose([]byte{1})
+			go p.propose(nil, []byte{1})
 			synctest.Wait()
 		}
 		close(proceed)

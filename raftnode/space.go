@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/hashicorp/raft"
 	"golang.org/x/sys/unix"
 )
 
@@ -18,9 +19,31 @@ type DiskUse struct {
 	Full       bool   `json:"full"`
 }
 
-// DiskFull reports whether the space that is left should be kept for
-// cancellations and for the cluster's own upkeep.
-func (n *Node) DiskFull() bool { return n.space.Load().Full }
+// DiskFull reports whether the space that is left should be kept for cancellations and for the
+// cluster's own upkeep: this node's disk is nearly full, or too few voters have room without theirs.
+func (n *Node) DiskFull() bool { return n.space.Load().Full || n.quorumShort.Load() }
+
+// voterSpace says whether a majority of the voters is up and has room, and whether any that is up has none.
+func (n *Node) voterSpace() (majorityHasRoom, anyFull bool) {
+	majorityHasRoom = majority(n.members(), func(id raft.ServerID) bool {
+		report, up := n.roster.recent(id)
+		if id == n.id {
+			report.Disk, up = *n.space.Load(), true
+		}
+		anyFull = anyFull || up && report.Disk.Full
+		return up && !report.Disk.Full
+	})
+	return majorityHasRoom, anyFull
+}
+
+// needsSuccessorWithRoom reports whether bookings would resume if this leader handed over.
+func (n *Node) needsSuccessorWithRoom() bool {
+	if !n.space.Load().Full {
+		return false
+	}
+	majorityHasRoom, _ := n.voterSpace()
+	return majorityHasRoom && len(n.healthySuccessors()) > 0
+}
 
 // watchDisk measures the free space regularly, and stops the node if the state's flusher fails.
 func (n *Node) watchDisk() {
@@ -30,6 +53,8 @@ func (n *Node) watchDisk() {
 			if err := n.measureDisk(); err != nil {
 				n.fail(err)
 			}
+			majorityHasRoom, anyFull := n.voterSpace()
+			n.quorumShort.Store(anyFull && !majorityHasRoom)
 		case err := <-n.state.Failed():
 			n.fail(err)
 			return
@@ -45,6 +70,9 @@ func (n *Node) measureDisk() error {
 		return fmt.Errorf("measure the free space in %s: %w", n.config.Dir, err)
 	}
 	free, total := fs.Bavail*uint64(fs.Bsize), fs.Blocks*uint64(fs.Bsize)
+	if n.config.freeBytes != nil {
+		free = n.config.freeBytes()
+	}
 	use := &DiskUse{
 		StateBytes: fileSize(n.disk.path(stateFile)),
 		LogBytes:   fileSize(n.disk.path(logFile)),
@@ -53,7 +81,7 @@ func (n *Node) measureDisk() error {
 	}
 	old := n.space.Swap(use)
 	if use.Full && (old == nil || !old.Full) {
-		n.log.Error("the disk is nearly full, so new bookings are refused", "free_bytes", free)
+		n.log.Error("the disk is nearly full", "free_bytes", free)
 	}
 	return nil
 }
