@@ -38,7 +38,7 @@ func (a *applier) Apply(entry *raft.Log) any {
 	if a.failure != nil {
 		return outcome{err: a.failure}
 	}
-	if err := a.snapshots.disk.log.await(entry.Index); err != nil {
+	if err := a.snapshots.disk.log.awaitToApply(entry.Index); err != nil {
 		return outcome{err: a.fail(err)}
 	}
 	before := a.state.Applied()

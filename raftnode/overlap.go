@@ -5,6 +5,8 @@ import (
 	"sync/atomic"
 
 	"github.com/hashicorp/raft"
+
+	"github.com/maitred/maitred/fsm/failpoint"
 )
 
 // overlappedLog lets a leader send entries while it is still writing them, so that a
@@ -45,6 +47,7 @@ func (l *overlappedLog) StoreLogs(entries []*raft.Log) error {
 	l.writing.Store(w)
 	go func() {
 		defer close(w.done)
+		failpoint.Stall("before-overlapped-write")
 		w.err = l.LogStore.StoreLogs(entries)
 		if w.err == nil {
 			l.writing.Store(nil)
@@ -64,6 +67,14 @@ func (l *overlappedLog) await(index uint64) error {
 	}
 	<-w.done
 	return w.err
+}
+
+// awaitToApply is the first guard.
+func (l *overlappedLog) awaitToApply(index uint64) error {
+	if failpoint.Planted("apply-unwritten") {
+		return nil
+	}
+	return l.await(index)
 }
 
 // written returns index, or the last index on the disk if that is lower.

@@ -170,50 +170,6 @@ func TestALeaderWhoseDiskStallsIsReplaced(t *testing.T) {
 	c.write(1, c.others(stalled.Load())...)
 }
 
-// Raft counts the entry as committed once one follower has it, though no majority does yet.
-func TestAnEntryThatTheLeaderIsStillWritingIsSentButNotApplied(t *testing.T) {
-	t.Parallel()
-	c := layOut(t, 3)
-	var stalled atomic.Pointer[member]
-	recovered := make(chan struct{})
-	for _, m := range c.nodes {
-		m.config.duringLogWrite = func() {
-			if stalled.Load() == m {
-				<-recovered
-			}
-		}
-	}
-	c.start(c.nodes...)
-	leader := c.leader()
-	follower := c.others(leader)[0]
-	resume := sync.OnceFunc(func() { close(recovered) })
-	defer resume()
-	stalled.Store(leader)
-	var index uint64
-	eventually(t, "Raft to commit an entry that is being written", func() bool {
-		if w := leader.disk.log.writing.Load(); w != nil {
-			index = w.entries[0].Index
-		}
-		// Raft never gets to count it if a second entry reaches its main loop first.
-		counted := index != 0 && leader.raft.Load().CommitIndex() >= index && follower.raft.Load().LastIndex() >= index
-		return counted || leader.disk.store.Stalled() > silenceLimit
-	})
-	defer time.AfterFunc(stalledDiskLimit, resume).Stop() // Past that limit, the append would wait for the disk.
-	term := leader.raft.Load().CurrentTerm()
-	request := &raft.AppendEntriesRequest{RPCHeader: currentProtocol(), Term: term, PrevLogEntry: index, PrevLogTerm: term, LeaderCommitIndex: index}
-	request.ID, request.Addr = []byte(leader.id), []byte(leader.config.Address)
-	_ = leader.transport.AppendEntries(follower.id, raft.ServerAddress(follower.config.Address), request, new(raft.AppendEntriesResponse))
-	told, applied := follower.raft.Load().CommitIndex(), leader.state.Applied()
-	// A later leader, or a write that had ended just before the stall, commits it rightly.
-	pending := leader.disk.log.written(index) < index && follower.raft.Load().CurrentTerm() == term
-	resume()
-	if pending && (told >= index || applied >= index) {
-		t.Errorf("with entry %d unwritten, the leader applied %d and a follower heard that %d is committed", index, applied, told)
-	}
-	c.write(1)
-	c.holdAll(c.nodes...)
-}
-
 // Were each failure to reach Raft, it would back off for up to ten seconds.
 func TestAppendsWaitForAFollowerToReturn(t *testing.T) {
 	t.Parallel()

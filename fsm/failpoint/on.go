@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"syscall"
+	"time"
 )
 
 // Crash kills the process if MAITRED_CRASH_AT names this place.
@@ -14,6 +15,17 @@ func Crash(place string) {
 		fmt.Fprintln(os.Stderr, "failpoint: crashing at", place)
 		_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
 		select {}
+	}
+}
+
+// Stall waits for as long as the file that MAITRED_STALL_FILE names holds this place.
+func Stall(place string) {
+	for {
+		named, _ := os.ReadFile(os.Getenv("MAITRED_STALL_FILE"))
+		if string(named) != place {
+			return
+		}
+		time.Sleep(10 * time.Millisecond)
 	}
 }
 

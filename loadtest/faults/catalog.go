@@ -36,6 +36,7 @@ func catalog() []kind {
 		{"bridge", needsTestBuild, (*trial).bridge},
 		{"flap", needsTestBuild, (*trial).flap},
 		{"kill-in-partition", needsTestBuild, (*trial).killInPartition},
+		{"lose-leader-write", needsTestBuild, (*trial).loseLeaderWrite},
 		{"fall-behind", needsTestBuild, (*trial).fallBehind},
 		{"lose-replies", needsTestBuild, (*trial).loseReplies},
 		{"replace-member", "", (*trial).replaceMember},

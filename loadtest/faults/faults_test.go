@@ -42,6 +42,7 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 		{"no-dedup", "lose-replies", `one key made|was refused made|is missing`},
 		{"double-free", "lose-replies", `not linearizable`},
 		{"early-index", "kill-follower", `is missing|not linearizable|stale read|agree|exited|token|feed`},
+		{"apply-unwritten", "lose-leader-write", `is missing|not linearizable|stale read|agree|token|feed`},
 		{"resume-late", "kill-leader", `the live feed has`},
 		{"stale-strong-read", "isolate-leader", `not linearizable|token|feed was refused`},
 	} {

@@ -19,6 +19,7 @@ const (
 	envDialVia   = "MAITRED_DIAL_VIA"
 	envClockFile = "MAITRED_CLOCK_FILE"
 	envCrashAt   = "MAITRED_CRASH_AT"
+	envStallFile = "MAITRED_STALL_FILE"
 	envPlant     = "MAITRED_PLANT"
 
 	logFile       = "raft.db"
@@ -53,7 +54,8 @@ func failpoints() []failpoint {
 
 func plants() []string {
 	return []string{
-		"charge-again", "double-free", "early-index", "no-dedup", "resume-late", "stale-strong-read", "unsynced-log",
+		"apply-unwritten", "charge-again", "double-free", "early-index", "no-dedup",
+		"resume-late", "stale-strong-read", "unsynced-log",
 	}
 }
 
@@ -68,6 +70,15 @@ func (m *member) clockFile() string { return strings.TrimSuffix(m.Log, ".log") +
 func (m *member) setClock(offset time.Duration) error {
 	return os.WriteFile(m.clockFile(), []byte(offset.String()), 0o600)
 }
+
+func (m *member) stallFile() string { return strings.TrimSuffix(m.Log, ".log") + ".stall" }
+
+// stallLeaderWrites holds up the entries that a node writes as leader, before they reach its disk.
+func (m *member) stallLeaderWrites() error {
+	return os.WriteFile(m.stallFile(), []byte("before-overlapped-write"), 0o600)
+}
+
+func (m *member) endStall() error { return os.Remove(m.stallFile()) }
 
 func (m *member) snapshotsInstalled() int {
 	log, _ := os.ReadFile(m.Log)

@@ -2,6 +2,7 @@ package faults
 
 import (
 	"context"
+	"errors"
 )
 
 // Long enough for an election more often than not, and short enough for many faults.
@@ -84,6 +85,28 @@ func (t *trial) killInPartition(ctx context.Context) error {
 	t.network.heal(true)
 	t.wait(ctx, shortestFault, longestFault)
 	return leader.Start()
+}
+
+// loseLeaderWrite kills the leader after it has sent an entry to one follower, but before it has written
+// that entry itself. The cluster then carries on without that follower, so the entry must not have counted.
+func (t *trial) loseLeaderWrite(ctx context.Context) error {
+	leader, followers, err := t.roles(ctx)
+	if err != nil {
+		return err
+	}
+	holder, behind := followers[0], followers[1]
+	t.network.cut(behind, leader, holder)
+	if err := leader.stallLeaderWrites(); err != nil {
+		return err
+	}
+	t.wait(ctx, 200, 400)
+	leader.Kill()
+	holder.Kill()
+	t.network.heal(true)
+	if err := errors.Join(leader.endStall(), leader.Start()); err != nil {
+		return err
+	}
+	return errors.Join(t.awaitWrite(ctx, t.others(holder)), holder.Start())
 }
 
 // loseReplies lets writes commit without their callers knowing: clients drop half of their answers,

@@ -105,7 +105,7 @@ func (t *trial) enlist(node *devcluster.Node) (*member, error) {
 	if err != nil {
 		return nil, err
 	}
-	node.Env = append(node.Env, envDialVia+"="+proxy, envClockFile+"="+m.clockFile())
+	node.Env = append(node.Env, envDialVia+"="+proxy, envClockFile+"="+m.clockFile(), envStallFile+"="+m.stallFile())
 	m.reader, err = client.New([]string{node.URL}, t.cluster.Token)
 	if err != nil {
 		return nil, err
