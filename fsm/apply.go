@@ -62,6 +62,9 @@ func (s *State) decide(cmd *Command) Result {
 	if !current {
 		return Result{Stale: true}
 	}
+	if ledger != nil && ledger.Venue.Retiming != nil && cmd.Retime == nil {
+		return Result{Stale: true, PutOff: true}
+	}
 	sells := cmd.Book != nil || cmd.Amend != nil && len(cmd.Amend.Options) > 0
 	if sells && ledger != nil && ledger.waitsOutdated() {
 		return Result{Stale: true, WaitsOutdated: true}
@@ -121,6 +124,8 @@ func (s *State) carryOut(cmd *Command, ledger *Ledger, r *booking.Reservation) R
 		return s.importStays(cmd.Request.Principal, cmd.Import.Stays, ledger)
 	case cmd.Rewaits != nil && ledger != nil:
 		return s.rewait(ledger, cmd.Rewaits)
+	case cmd.Retime != nil && ledger != nil:
+		return s.retime(ledger, cmd.Retime)
 	case cmd.Outbox != nil:
 		return s.runOutbox(cmd.Outbox)
 	case cmd.Sink != nil:

@@ -16,7 +16,7 @@ const Version uint64 = 1
 // Command is one planned write. It sets one of the fields after Needs.
 type Command struct {
 	Request booking.Request
-	// Credential is nil for the admin token, a link, the public and the nodes themselves.
+	// Credential is nil for the admin token, a guest's own link, the public and the nodes themselves.
 	Credential *access.Credential
 	Basis      Basis
 	// Needs is the replicated version that the command depends on, if above 1.
@@ -52,6 +52,7 @@ type Command struct {
 	Upkeep  *Upkeep
 
 	Import *Import
+	Retime *Retime
 }
 
 func (cmd *Command) Fields(c *codec.Codec) {
@@ -78,6 +79,7 @@ func (cmd *Command) Fields(c *codec.Codec) {
 	codec.Optional(c, 30, &cmd.Sink)
 	codec.Optional(c, 40, &cmd.Upkeep)
 	codec.Optional(c, 50, &cmd.Import)
+	codec.Optional(c, 55, &cmd.Retime)
 }
 
 // Encode returns the command as EncodeEntry takes it.
@@ -140,6 +142,8 @@ type Book struct {
 	Card *booking.Card
 	// ByLink has the guest sent a link by which to pay for the hold.
 	ByLink bool
+	// UnpaidNights is the hotel's limit on one guest's unpaid room-nights. It is zero for a table, and in format 1.
+	UnpaidNights int
 }
 
 func (b *Book) Fields(c *codec.Codec) {
@@ -154,6 +158,7 @@ func (b *Book) Fields(c *codec.Codec) {
 	codec.Optional(c, 9, &b.Wait)
 	codec.Optional(c, 10, &b.Card)
 	codec.Bool(c, 11, &b.ByLink)
+	codec.Int(c, 15, &b.UnpaidNights)
 }
 
 // Amend carries out an action on the basis's reservation.
@@ -180,6 +185,8 @@ type Amend struct {
 	// HoldSeconds and ByLink are as in Book, if the action is AskDeposit. Options then have the price.
 	HoldSeconds int64
 	ByLink      bool
+	// UnpaidNights is as in Book.
+	UnpaidNights int
 }
 
 func (a *Amend) Fields(c *codec.Codec) {
@@ -195,6 +202,7 @@ func (a *Amend) Fields(c *codec.Codec) {
 	codec.String(c, 10, &a.Reason)
 	codec.Int(c, 11, &a.HoldSeconds)
 	codec.Bool(c, 12, &a.ByLink)
+	codec.Int(c, 15, &a.UnpaidNights)
 }
 
 // Rewait is a waiting party's offers, planned again.

@@ -1,6 +1,8 @@
 package fsm
 
 import (
+	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/maitred/maitred/fsm/access"
@@ -27,41 +29,89 @@ const (
 
 // hoards refuses a new or changed reservation that would take its guest past a limit.
 // Apply decides this, so that requests which race cannot all pass.
-func (s *State) hoards(r *booking.Reservation) *refusal.Refusal {
-	guest := r.Request.Principal
-	if !access.IsGuest(guest) {
+// maxUnpaid is the command's UnpaidNights.
+func (s *State) hoards(r *booking.Reservation, maxUnpaid int) *refusal.Refusal {
+	if !access.IsGuest(r.Request.Principal) {
 		return nil
 	}
 	if r.Version == 0 && rooms(r) > guestRooms {
 		return tooManyRooms()
 	}
-	var active, holds, overlapping int
-	for number := range s.active.After(guest, 0) {
-		other := s.Reservation(number)
-		if number == r.Number || other.Request.Principal != guest {
-			continue
-		}
-		active++
+	others := s.guestsOthers(r)
+	active, holds, overlapping := len(others), 0, overlaps(r, others, maxUnpaid != 0)
+	for _, other := range others {
 		if provisional(other) {
 			holds++
-		}
-		if overlap(r, other) {
-			overlapping++
 		}
 	}
 	switch {
 	case overlapping >= guestOverlapping:
 		return reason.TooManyAtOnce(overlapping)
-	case r.Version > 0: // A change adds no reservation, so the other limits do not apply.
+	case r.Version > 0: // A change adds no reservation, and comesToHoard has checked its unpaid nights.
 		return nil
 	case provisional(r) && holds >= guestHolds:
 		return reason.TooManyHolds(holds)
 	case active >= guestActive:
 		return reason.TooManyComing(active)
-	case s.madeToday(guest) >= guestPerDay:
+	case s.madeToday(r.Request.Principal) >= guestPerDay:
 		return reason.TooManyInADay(guestPerDay)
 	}
+	return tooManyUnpaid(r, others, maxUnpaid)
+}
+
+// guestsOthers returns the other active reservations of the account that made one, if an account did.
+func (s *State) guestsOthers(r *booking.Reservation) (others []*booking.Reservation) {
+	for number := range s.active.After(r.Request.Principal, 0) {
+		other := s.counted(number)
+		if number != r.Number && other.Request.Principal == r.Request.Principal {
+			others = append(others, other)
+		}
+	}
+	return others
+}
+
+// overlaps counts the reservations at the same time as one. Where a limit on unpaid room-nights applies, it counts
+// the other hotels instead, so that a family can book its rooms one by one.
+func overlaps(r *booking.Reservation, others []*booking.Reservation, byHotel bool) (count int) {
+	counted := []uint32{r.Venue}
+	for _, other := range others {
+		if overlap(r, other) && !(byHotel && slices.Contains(counted, other.Venue)) {
+			count, counted = count+1, append(counted, other.Venue)
+		}
+	}
+	return count
+}
+
+// tooManyUnpaid refuses a stay that, with the guest's others at its hotel, has more unpaid room-nights than most.
+func tooManyUnpaid(r *booking.Reservation, others []*booking.Reservation, most int) *refusal.Refusal {
+	if most == 0 {
+		return nil
+	}
+	unpaid := unpaidNights(r)
+	for _, other := range others {
+		if other.Venue == r.Venue {
+			unpaid += unpaidNights(other)
+		}
+	}
+	if unpaid > most {
+		return reason.TooManyUnpaidNights(unpaid, most)
+	}
 	return nil
+}
+
+// unpaidNights returns a stay's room-nights in proportion to the part of its total that is still owed, rounded up.
+// A stay that costs nothing counts whole, and one whose guest has arrived not at all.
+func unpaidNights(r *booking.Reservation) int {
+	if r.Status == booking.Arrived {
+		return 0
+	}
+	nights, bill := rooms(r)*r.Nights, r.Standing()
+	if bill.Owed >= bill.Total {
+		return nights
+	}
+	high, low := bits.Mul64(uint64(nights), uint64(bill.Total-bill.Owed))
+	paid, _ := bits.Div64(high, low, uint64(bill.Total))
+	return nights - int(paid)
 }
 
 // comesToHoard is hoards for a guest's own change. No limit applies to a change by staff.
@@ -77,10 +127,12 @@ func (s *State) comesToHoard(actor string, amend *Amend, old, r *booking.Reserva
 		return reason.EditedTooOften(steps)
 	case rooms(r) > max(rooms(old), guestRooms):
 		return tooManyRooms()
-	case amend.Action == booking.Keep || amend.Action == booking.AskCard || len(amend.Options) > 0:
-		return s.hoards(r)
+	case amend.Action != booking.Keep && amend.Action != booking.AskCard && len(amend.Options) == 0:
+		return nil
+	case unpaidNights(r) > unpaidNights(old): // A guest who is past the limit may still move a stay, or shorten it.
+		return cmp.Or(tooManyUnpaid(r, s.guestsOthers(r), amend.UnpaidNights), s.hoards(r, amend.UnpaidNights))
 	}
-	return nil
+	return s.hoards(r, amend.UnpaidNights)
 }
 
 // guestsSteps counts the edits that guests and links have made to a reservation, and how many changed its terms.

@@ -38,7 +38,7 @@ func (s *State) book(request booking.Request, book *Book, ledger *Ledger) Result
 		r.PayByLink()
 	}
 	s.askForCard(r, book.Card)
-	if refused := s.hoards(r); refused != nil {
+	if refused := s.hoards(r, book.UnpaidNights); refused != nil {
 		return Result{Refusal: refused}
 	}
 	s.head.LastReservation++

@@ -13,8 +13,6 @@ import (
 // Replay depends on these: change them only behind a new Version.
 const (
 	daySeconds          = 24 * 60 * 60
-	codesPerAddress     = 5
-	codesPerClient      = 30
 	signInDropsPerEntry = 256
 )
 
@@ -23,11 +21,15 @@ type SendCode struct {
 	SignIn access.SignIn
 	// PerDay is how many codes the cluster may send in a day by text, and how many by mail.
 	PerDay int
+	// PauseSeconds is the wait between codes for an address or a client that has had many.
+	// If it is zero, as in format 1, the wait lasts until the oldest of them is a day old.
+	PauseSeconds int64
 }
 
 func (send *SendCode) Fields(c *codec.Codec) {
 	codec.Nested(c, 1, &send.SignIn)
 	codec.Int(c, 2, &send.PerDay)
+	codec.Int(c, 3, &send.PauseSeconds)
 }
 
 // Guess spends one of a sign-in's guesses. The leader has compared the code, which is not in the log.
@@ -45,30 +47,11 @@ func (g *Guess) Fields(c *codec.Codec) {
 	codec.Hash(c, 3, &g.Session)
 }
 
-// sentCodes lists the last day's sign-ins, oldest first, under each of their tallies.
-type sentCodes map[booking.Key][]sentCode
-
-type sentCode struct {
-	number uint64
-	at     int64
-}
-
-// talliesOf returns what a sign-in is counted under: its address, its client and its channel.
-func talliesOf(in *access.SignIn) [3]booking.Key {
-	return [...]booking.Key{in.To, in.Client, {byte(channelOf(in))}}
-}
-
 func channelOf(in *access.SignIn) outbox.Channel {
 	if in.ByText {
 		return outbox.Text
 	}
 	return outbox.Mail
-}
-
-func (sent sentCodes) add(in *access.SignIn) {
-	for _, tally := range talliesOf(in) {
-		sent[tally] = append(sent[tally], sentCode{in.Number, in.At})
-	}
 }
 
 // SignIn returns a sign-in of the last day, or nil.
@@ -83,22 +66,14 @@ func (s *State) TrySendCode(send *SendCode) (repeated *access.SignIn, refused *r
 		return nil, reason.NoCodesByChannel(channel.String())
 	}
 	for _, sent := range s.codes[send.SignIn.To] {
-		if in := s.SignIn(sent.number); in.Nonce == send.SignIn.Nonce && in.Open(s.now()) {
+		if sent.nonce != send.SignIn.Nonce {
+			continue
+		}
+		if in := s.SignIn(sent.number); in.Open(s.now()) {
 			return in, nil
 		}
 	}
-	limits := [...]int{codesPerAddress, codesPerClient, max(send.PerDay, 1)}
-	reasons := [...]func() *refusal.Refusal{
-		reason.TooManyCodesToAddress, reason.TooManyCodesForClient, reason.TooManyCodesInAll,
-	}
-	for i, tally := range talliesOf(&send.SignIn) {
-		if sent := s.codes[tally]; len(sent) >= limits[i] {
-			refused = reasons[i]()
-			refused.RetrySeconds = max(sent[len(sent)-limits[i]].at+daySeconds-s.now(), 1)
-			break
-		}
-	}
-	return nil, refused
+	return nil, s.codes.limitOn(send, s.head.NowMs)
 }
 
 func (s *State) sendCode(send *SendCode) Result {
@@ -109,9 +84,12 @@ func (s *State) sendCode(send *SendCode) Result {
 	s.head.CodesPerDay = send.PerDay
 	s.head.LastSignIn++
 	in.Number, in.At = s.head.LastSignIn, s.now()
+	in.Long = len(s.codes[in.To]) >= codesPerAddress
+	s.codes.charge(send, s.head.NowMs)
 	s.store.Put(store.SignIns, in.Number, in)
 	s.codes.add(in)
-	s.enqueue(outbox.Entry{Channel: channelOf(in), Kind: outbox.SignInCode, SignIn: in.Number, Until: in.At + access.CodeSeconds})
+	until := in.At + access.CodeSeconds
+	s.enqueue(outbox.Entry{Channel: channelOf(in), Kind: outbox.SignInCode, SignIn: in.Number, Until: until})
 	return Result{SignIn: in}
 }
 
@@ -125,12 +103,7 @@ func (s *State) dropOldSignIns() {
 		if s.now() < s.signInsDueAt {
 			return
 		}
-		for _, tally := range talliesOf(oldest) {
-			s.codes[tally] = s.codes[tally][1:]
-			if len(s.codes[tally]) == 0 {
-				delete(s.codes, tally)
-			}
-		}
+		s.codes.dropOldest(oldest)
 		s.store.Delete(store.SignIns, oldest.Number)
 		s.head.DroppedSignIns++
 	}

@@ -3,7 +3,6 @@ package fsm
 import (
 	"fmt"
 	"slices"
-	"unique"
 
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/codec"
@@ -97,8 +96,7 @@ func (h *head) Fields(c *codec.Codec) {
 }
 
 func (s *State) addLedger(v *venue.Venue) *Ledger {
-	v.TimeZone = unique.Make(v.TimeZone).Value() // Every answer reads it, and few copies stay in the cache.
-	ledger := &Ledger{Venue: v}
+	ledger := &Ledger{Venue: shareZone(v)}
 	s.ledgers, s.byID[v.ID] = append(s.ledgers, ledger), ledger
 	return ledger
 }

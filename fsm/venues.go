@@ -23,8 +23,12 @@ func (s *State) putVenue(cmd *Command, ledger *Ledger) Result {
 		return result
 	}
 	v.ID, v.Number, v.LastEvent = ledger.Venue.ID, ledger.Venue.Number, ledger.Venue.LastEvent
+	if v.TimeZone == ledger.Venue.TimeZone {
+		v.ZoneRules = ledger.Venue.ZoneRules // Only a Retime changes them, since the reservations must move too.
+	}
+	v.Retiming = nil
 	s.noteSize(ledger, v)
-	ledger.Venue = v
+	ledger.Venue = shareZone(v)
 	v.LastEvent = s.record(&booking.Event{
 		Actor: cmd.Request.Principal, Venue: v.Number, Version: v.Version, VenueDeleted: v.Deleted, Previous: v.LastEvent,
 	})

@@ -94,6 +94,12 @@ type SignIn struct {
 	Guesses    int
 	// UsedBy is a hash of the idempotency key of the request that gave the right code.
 	UsedBy booking.Key
+	// Long means that the code has twelve digits, and not eight.
+	Long bool
+	// FromReserve says which part of the cluster's budget paid for the code. RefilledAtMs is when that part
+	// will be full again, if it pays for no more.
+	FromReserve  bool
+	RefilledAtMs int64
 }
 
 func (in *SignIn) Fields(c *codec.Codec) {
@@ -106,6 +112,9 @@ func (in *SignIn) Fields(c *codec.Codec) {
 	codec.Int(c, 7, &in.At)
 	codec.Int(c, 8, &in.Guesses)
 	codec.Hash(c, 9, &in.UsedBy)
+	codec.Bool(c, 10, &in.Long)
+	codec.Bool(c, 11, &in.FromReserve)
+	codec.Int(c, 12, &in.RefilledAtMs)
 }
 
 // Open reports whether the code of a sign-in, which may be nil, is still good.

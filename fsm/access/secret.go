@@ -3,7 +3,6 @@ package access
 import (
 	"crypto/hmac"
 	"crypto/sha256"
-	"encoding/base32"
 	"encoding/binary"
 	"fmt"
 	"strconv"
@@ -61,18 +60,11 @@ func (s Signer) Sign(purpose string, parts ...string) booking.Key {
 	return booking.Key(mac.Sum(nil))
 }
 
-// Code returns the eight digits that complete a sign-in.
+// Code returns the digits that complete a sign-in.
 func (s Signer) Code(in *SignIn) string {
 	sum := s.Sign("code", strconv.FormatUint(in.Number, 10), strconv.FormatUint(in.Nonce, 10), in.Address)
-	return fmt.Sprintf("%08d", binary.BigEndian.Uint64(sum[:])%1e8)
-}
-
-// Link returns the secret that manages one reservation. It depends on the
-// addresses, so correcting a mistyped one shuts out whoever was sent the link.
-func (s Signer) Link(r *booking.Reservation, contact *booking.Contact) string {
-	if r.Erased {
-		return ""
+	if in.Long {
+		return fmt.Sprintf("%012d", binary.BigEndian.Uint64(sum[:])%1e12)
 	}
-	sum := s.Sign("link", r.ID(), strconv.FormatInt(r.CreatedAt, 10), contact.Phone, contact.Mailbox())
-	return Secret{LinkSecret, r.Number, base32.StdEncoding.WithPadding(base32.NoPadding).EncodeToString(sum[:])}.Text()
+	return fmt.Sprintf("%08d", binary.BigEndian.Uint64(sum[:])%1e8)
 }

@@ -65,7 +65,7 @@ func (e *Event) Type() string {
 		return "reservation.erased"
 	case e.Action == Import:
 		return "reservation.imported"
-	case e.Action == Change:
+	case e.Action == Change, e.Action == Retime:
 		return "reservation.changed"
 	}
 	return "reservation." + e.Status.String()

@@ -101,6 +101,8 @@ const (
 	RecordRefund
 	RecordDispute
 	Void
+	// Retime keeps the wall times when the rules of the time zone change.
+	Retime
 )
 
 func (a Action) String() string { return transitions[a].name }
@@ -146,6 +148,7 @@ var transitions = [...]transition{
 	ChargeFee:           {name: "charge_fee", from: []Status{NoShow}},
 	Remind:              {name: "remind", from: []Status{Booked, Confirmed}},
 	Erase:               {name: "erase"},
+	Retime:              {name: "retime"},
 	Import:              {name: "import"},
 	UndoArrive:          {name: "undo_arrive", from: []Status{Arrived}, to: Booked},
 	UndoComplete:        {name: "undo_complete", from: []Status{Completed}, to: Arrived},

@@ -26,6 +26,8 @@ type Hotel struct {
 	Cancellation []CancelStep
 	// PayWithinHours is how long a phone booking is held for its payment. Zero stands for the default.
 	PayWithinHours int
+	// UnpaidNights is how many unpaid room-nights one guest may have. Zero stands for the default.
+	UnpaidNights int
 }
 
 func (h *Hotel) Fields(c *codec.Codec) {
@@ -44,6 +46,7 @@ func (h *Hotel) Fields(c *codec.Codec) {
 	codec.Int(c, 13, &h.Deposit.Nights)
 	codec.List(c, 14, &h.Cancellation)
 	codec.Int(c, 15, &h.PayWithinHours)
+	codec.Int(c, 25, &h.UnpaidNights)
 }
 
 // Room is a room type.

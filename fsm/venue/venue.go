@@ -32,6 +32,12 @@ type Venue struct {
 
 	// LastEvent is the newest of the venue's own events, each of which names the one before.
 	LastEvent uint64
+
+	// ZoneRules is the time zone's offsets by which the venue's instants were worked out, in a form that only
+	// package rules reads. A venue of format 1 has none until the leader records them.
+	ZoneRules string
+	// Retiming is set while the reservations are moved to those rules.
+	Retiming *Retiming
 }
 
 func (v *Venue) Fields(c *codec.Codec) {
@@ -49,4 +55,21 @@ func (v *Venue) Fields(c *codec.Codec) {
 	codec.Optional(c, 12, &v.Hotel)
 	codec.String(c, 13, &v.City)
 	codec.Uint(c, 14, &v.LastEvent)
+	codec.String(c, 20, &v.ZoneRules)
+	codec.Optional(c, 21, &v.Retiming)
+}
+
+// Retiming is the progress of a change of time zone rules.
+type Retiming struct {
+	// From is the former ZoneRules, which the reservations with numbers above After still have.
+	From  string
+	After uint64
+	// Witness is the newest reservation of format 1 that was seen to have yet other rules, or zero.
+	Witness uint64
+}
+
+func (r *Retiming) Fields(c *codec.Codec) {
+	codec.String(c, 1, &r.From)
+	codec.Uint(c, 2, &r.After)
+	codec.Uint(c, 3, &r.Witness)
 }

@@ -6,9 +6,9 @@ import "github.com/maitred/maitred/internal/refusal"
 var (
 	CredentialEnded       = declare("credential_ended", refusal.Unauthorized)
 	NoCodesByChannel      = declare1("no_codes_by_channel", refusal.Invalid, term("Channel"))
-	TooManyCodesToAddress = declare("too_many_codes_to_address", refusal.RateLimited)
-	TooManyCodesForClient = declare("too_many_codes_for_client", refusal.RateLimited)
-	TooManyCodesInAll     = declare("too_many_codes_in_all", refusal.RateLimited)
+	TooManyCodesToAddress = declare1("too_many_codes_to_address", refusal.RateLimited, durationIn("Wait", refusal.Minutes))
+	TooManyCodesForClient = declare1("too_many_codes_for_client", refusal.RateLimited, durationIn("Wait", refusal.Minutes))
+	TooManyCodesInAll     = declare1("too_many_codes_in_all", refusal.RateLimited, durationIn("Wait", refusal.Minutes))
 	CodeSpent             = declare("code_spent", refusal.CodeSpent)
 	WrongCode             = declare1("wrong_code", refusal.WrongCode, number("GuessesLeft"))
 	PrincipalHasRole      = declare1("principal_has_role", refusal.Exists, term("Role"))

@@ -11,5 +11,6 @@ var (
 	TooManyInADay        = declare1("too_many_in_a_day", refusal.GuestLimit, number("Bookings"))
 	ChangedTooOften      = declare1("changed_too_often", refusal.GuestLimit, number("Times"))
 	EditedTooOften       = declare1("edited_too_often", refusal.GuestLimit, number("Times"))
+	TooManyUnpaidNights  = declare2("too_many_unpaid_nights", refusal.GuestLimit, number("Nights"), number("Most"))
 	TooManyRoomsForGuest = declare1("too_many_rooms_for_guest", refusal.GuestLimit, number("Most"))
 )

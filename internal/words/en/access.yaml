@@ -5,11 +5,14 @@ reasons:
   no_codes_by_channel:
     program: "this service is not set up to send codes by {{.Channel}}; try your other address"
   too_many_codes_to_address:
-    program: "too many codes have been sent to this address today; use the link in your booking's message, or try later"
+    program: "too many codes have been sent to this address; try again in {{.Wait}} min, or use the link in your booking's message"
+    people: "too many codes have been sent to this address; try again in {{.Wait}}, or use the link in your booking's message"
   too_many_codes_for_client:
-    program: "too many codes have been sent for your network address today; use the link in your booking's message, or try later"
+    program: "too many codes have been sent for your network address; try again in {{.Wait}} min, or use the link in your booking's message"
+    people: "too many codes have been sent for your network address; try again in {{.Wait}}, or use the link in your booking's message"
   too_many_codes_in_all:
-    program: "too many codes have been sent by this service today; use the link in your booking's message, or try later"
+    program: "too many codes have been sent by this service; try again in {{.Wait}} min, or use the link in your booking's message"
+    people: "too many codes have been sent by this service; try again in {{.Wait}}, or use the link in your booking's message"
   code_spent:
     program: "this code has expired, been used, or been guessed at too often; ask for a new one"
   wrong_code:

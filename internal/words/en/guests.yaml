@@ -14,5 +14,7 @@ reasons:
     program: "this booking has been changed {{.Times}} times; ask the venue to change it again"
   edited_too_often:
     program: "this booking has been edited {{.Times}} times; ask the venue to edit it again"
+  too_many_unpaid_nights:
+    program: "this would give you {{.Nights}} unpaid room-nights at this hotel, and it allows {{.Most}}; book fewer nights or rooms, or ask the hotel"
   too_many_rooms_for_guest:
     program: "a guest may book up to {{.Most}} rooms at once; for more, ask the hotel"
