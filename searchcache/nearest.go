@@ -12,13 +12,14 @@ type walker struct {
 	from  point
 	reach float64
 	nodes queue
-	// seen has the places of opened leaves, in no order. Those that are nearer than
-	// every node move on to sorted, of which the first few have been given out.
-	seen, sure, sorted []sighting
-	given              int
+	// seen has the places of the leaves that have been opened, in no order. Those that are nearer than
+	// every unopened node move to sorted, by way of nearer. The first given of sorted have been returned.
+	seen, nearer, sorted []candidate
+	given                int
 }
 
-type sighting struct {
+// candidate is a place and its distance, as the square of a chord.
+type candidate struct {
 	chord float64
 	place *Place
 }
@@ -42,7 +43,7 @@ func (w *walker) next(found []match, count int) []match {
 	return found
 }
 
-// advance opens nodes until it is sure of the next few places, and sorts those.
+// advance opens nodes until the next count places are known, and sorts those.
 func (w *walker) advance(count int) {
 	for len(w.nodes) > 0 && (len(w.seen) < count || w.within(w.nodes[0].chord) < count) {
 		w.open(w.nodes.pop(), &w.from, w.reach)
@@ -51,15 +52,15 @@ func (w *walker) advance(count int) {
 	if len(w.nodes) > 0 {
 		frontier = w.nodes[0].chord
 	}
-	// Which way a place goes cannot be predicted, so it is written both ways.
-	sure, near, far := slices.Grow(w.sure[:0], len(w.seen))[:len(w.seen)], 0, 0
+	// A branch here would often be mispredicted, so each place is written to both lists, and only one of them grows.
+	nearer, near, far := slices.Grow(w.nearer[:0], len(w.seen))[:len(w.seen)], 0, 0
 	for _, s := range w.seen {
-		sure[near], w.seen[far] = s, s
+		nearer[near], w.seen[far] = s, s
 		is := oneIf(s.chord <= frontier)
 		near, far = near+is, far+1-is
 	}
-	w.sure, w.seen, w.given = sure[:near], w.seen[:far], 0
-	w.sorted = sortNearest(slices.Grow(w.sorted[:0], near)[:near], w.sure)
+	w.nearer, w.seen, w.given = nearer[:near], w.seen[:far], 0
+	w.sorted = sortNearest(slices.Grow(w.sorted[:0], near)[:near], w.nearer)
 }
 
 func (w *walker) within(chord float64) (count int) {
@@ -76,13 +77,13 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-// sortNearest sorts into another slice. A chord grows with the area that it encloses,
-// so rings of equal width hold about as many places, and dealing into them does most of the work.
-func sortNearest(sorted, from []sighting) []sighting {
+// sortNearest sorts from into sorted, by a bucket sort and then an insertion sort. The square of a chord
+// grows with the area that it encloses, so each bucket, a ring, holds about the same number of places.
+func sortNearest(sorted, from []candidate) []candidate {
 	const rings = 128
 	if len(from) > 2*rings {
 		copy(sorted, from)
-		slices.SortFunc(sorted, func(a, b sighting) int { return cmp.Compare(a.chord, b.chord) })
+		slices.SortFunc(sorted, func(a, b candidate) int { return cmp.Compare(a.chord, b.chord) })
 		return sorted
 	}
 	farthest := 1e-30
@@ -113,7 +114,7 @@ func sortNearest(sorted, from []sighting) []sighting {
 	return sorted
 }
 
-// open goes down to the nearer leaf of a node, and queues what it passes.
+// open goes down from a node to its nearest leaf, and queues the other child at each level.
 func (w *walker) open(n *node, from *point, reach float64) {
 	for n.spots == nil {
 		near, far := n.children[0], n.children[1]
@@ -124,13 +125,14 @@ func (w *walker) open(n *node, from *point, reach float64) {
 		if nearChord > reach {
 			return
 		}
-		if n = near; farChord <= reach {
+		n = near
+		if farChord <= reach {
 			w.nodes.push(farChord, far)
 		}
 	}
 	for i := range n.spots {
 		if chord := from.chord(&n.spots[i].point); chord <= reach {
-			w.seen = append(w.seen, sighting{chord, n.spots[i].place})
+			w.seen = append(w.seen, candidate{chord, n.spots[i].place})
 		}
 	}
 }

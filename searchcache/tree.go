@@ -31,14 +31,14 @@ func chordOf(metres float64) float64 {
 
 func metresOf(chord float64) float64 {
 	sine := math.Sqrt(chord) / 2
-	// Up to 600 km the series is right to a micrometre, and math.Asin would be a tenth of a search.
+	// Up to 600 km the series is right to a micrometre, and math.Asin would take a tenth of a search's time.
 	if square := chord / 4; sine < 0.05 {
 		return 2 * earthRadiusM * sine * (1 + square*(1./6+square*(3./40+square*(15./336))))
 	}
 	return 2 * earthRadiusM * math.Asin(min(sine, 1))
 }
 
-// cell interleaves the coordinates' bits, so that near points share leading bits.
+// cell is the point's Morton code. It interleaves the coordinates' bits, so that near points share leading bits.
 func (p *point) cell() (cell uint64) {
 	const precision = 21
 	for axis, coordinate := range p {
@@ -55,7 +55,7 @@ func (p *point) cell() (cell uint64) {
 // and readers need no lock. The empty tree is nil.
 type node struct {
 	low, high point
-	// A leaf has spots. Any other node has children, whose cells differ first in the bit split.
+	// A leaf has spots. Any other node has two children, and split is the highest bit in which their cells differ.
 	spots    []spot
 	children [2]*node
 	cell     uint64

@@ -1,6 +1,6 @@
-// Package names is the text index for restaurants and hotels. It matches the
-// words of a name and a place in any script, ignores case and accents,
-// completes prefixes and forgives typos.
+// Package names is the text index for restaurants and hotels. It matches the words
+// of a venue's name and of its place (address and city) in any script, ignores case
+// and accents, completes prefixes and forgives typos.
 //
 // One writer may change an Index while any number of readers search it, and
 // neither waits for the other. A venue that is being renamed is always found by
@@ -19,9 +19,10 @@ const maxFieldWords = 64
 
 // Index finds venues by their words.
 type Index struct {
+	// These three are the roots of tries.
 	spaced   node // Words that are written between spaces.
-	unspaced node // Pairs of letters, for the other scripts.
-	sounds   node // How the words of names are spoken.
+	unspaced node // Pairs of letters, for scripts without spaces.
+	sounds   node // Phonetic keys of the words of names.
 
 	ids     atomic.Uint32 // One more than the highest ID so far.
 	tallies sync.Pool

@@ -18,7 +18,7 @@ const (
 	trustedUses    = 50 // A word that occurs this often is no typo.
 )
 
-// How like the query's word a venue's word is, in hundredths.
+// Likeness: how similar a venue's word is to the query's, in hundredths.
 const (
 	exact         = 100
 	completed     = 90 // Less a little for each letter added.
@@ -26,7 +26,7 @@ const (
 	oneEdit       = 80
 	furtherEdit   = -15
 	soundsAlike   = 55
-	// A word that some venue has is probably meant, so its misspellings rank below even a match in a place.
+	// A query word that some venue has is probably no typo, so words one edit from it rank below even a match in a place.
 	editOfKnownWord = 30
 )
 
@@ -56,9 +56,9 @@ func CheckQuery(q string) error {
 	return nil
 }
 
-// Search returns the best limit venues that match any word of q and that keep,
-// unless nil, accepts. The best comes first, and of equals the lowest ID.
-// Keep is called at most once for a venue, and not for one that could not make the list.
+// Search returns up to limit venues that match any word of q, the best first, and of equals the lowest ID.
+// If keep is not nil, only the venues that it accepts are returned. It is called at most once for a venue,
+// and not for one that could not make the list.
 func (x *Index) Search(q string, limit int, keep func(id uint32) bool) []Match {
 	words := x.respace(split(q[:min(len(q), MaxQueryBytes)], MaxQueryWords, false))
 	if len(words) == 0 || limit <= 0 {
@@ -73,7 +73,8 @@ func (x *Index) Search(q string, limit int, keep func(id uint32) bool) []Match {
 			continue
 		}
 		var uses int
-		if t.hits, uses = x.completions(t.hits[:0], word, i == len(words)-1); i < correctedWords {
+		t.hits, uses = x.completions(t.hits[:0], word, i == len(words)-1)
+		if i < correctedWords {
 			t.hits = x.corrections(t.hits, word, uses, len(words) > 1)
 		}
 		weight := commonWeight + max(0, bits.Len32(venues)-bits.Len(uint(frequency(t.hits))))
@@ -90,8 +91,8 @@ type hit struct {
 	likeness int
 }
 
-// completions appends the word itself and the words that begin with it. The
-// last word of a query may be only just begun. It returns how often the word itself occurs.
+// completions appends the word itself and the words that begin with it, and returns how often the word itself
+// occurs. A word of one or two letters is completed only if it is the query's last, which may still be being typed.
 func (x *Index) completions(hits []hit, word []rune, last bool) (_ []hit, uses int) {
 	n := x.rootFor(word).find(word)
 	if n == nil {
@@ -111,8 +112,10 @@ func (x *Index) completions(hits []hit, word []rune, last bool) (_ []hit, uses i
 
 // corrections appends the words of which this one may be a misspelling. The
 // search is costly, so the more reason there is to trust the word, the narrower it is.
-func (x *Index) corrections(hits []hit, word []rune, uses int, accompanied bool) []hit {
-	if len(word) < 2 || len(word) == 2 && (!accompanied || isUnspaced(word[0])) || uses > 0 && len(word) < 4 || uses >= trustedUses || slices.ContainsFunc(word, unicode.IsDigit) {
+func (x *Index) corrections(hits []hit, word []rune, uses int, hasOtherWords bool) []hit {
+	tooShort := len(word) < 2 || len(word) == 2 && (!hasOtherWords || isUnspaced(word[0]))
+	trusted := uses > 0 && len(word) < 4 || uses >= trustedUses
+	if tooShort || trusted || slices.ContainsFunc(word, unicode.IsDigit) {
 		return hits
 	}
 	before := len(hits)
@@ -129,7 +132,8 @@ func (x *Index) corrections(hits []hit, word []rune, uses int, accompanied bool)
 		within(1)
 		return hits
 	}
-	if within(2); len(hits) == before && len(word) >= 7 {
+	within(2)
+	if len(hits) == before && len(word) >= 7 {
 		within(maxEdits)
 	}
 	if n := x.sounds.find(sound(word)); n != nil { // With no sound this is the root, which has no postings.
@@ -138,7 +142,7 @@ func (x *Index) corrections(hits []hit, word []rune, uses int, accompanied bool)
 	return hits
 }
 
-// frequency is how often the likeliest readings of a word occur.
+// frequency returns how often the hits with the highest likeness occur.
 func frequency(hits []hit) (count int) {
 	likeliest := 0
 	for _, h := range hits {

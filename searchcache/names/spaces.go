@@ -6,7 +6,7 @@ import (
 )
 
 // respace mends a query's first words where a space was left out, mistyped, misplaced or added.
-// It needs a word that no venue has, and cuts one only if no smaller slip explains it.
+// It acts only on a word that no venue has, and cuts a word in two only if no single typo explains it.
 func (x *Index) respace(words [][]rune) [][]rune {
 	for i := 0; i < min(len(words), correctedWords); i++ {
 		word, last := words[i], i == len(words)-1
@@ -53,7 +53,8 @@ func (x *Index) uses(word []rune) []posting {
 
 func (x *Index) has(word []rune) bool { return len(x.uses(word)) > 0 }
 
-// together reports whether one venue has both words. Almost any misspelling can be cut into two that different venues have.
+// together reports whether one venue has both words. It must be the same venue, since almost any
+// misspelling can be cut into two words that different venues have.
 func (x *Index) together(first, second []rune) bool {
 	few, many := x.uses(first), x.uses(second)
 	if len(few) > len(many) {
@@ -69,12 +70,13 @@ func (x *Index) together(first, second []rune) bool {
 	return slices.ContainsFunc(many, func(p posting) bool { return ids[p.id] })
 }
 
+// hasNeighbour reports whether some venue has a word that is one edit away.
 func (x *Index) hasNeighbour(word []rune) (found bool) {
 	x.spaced.misspellings(word, 1, func([]posting, int) { found = true })
 	return found
 }
 
-// halves cuts a word into two that a venue has, with nothing or else one letter between them.
+// halves cuts a word into two words that one venue has. It may drop one letter between them, as a mistyped space.
 func (x *Index) halves(word []rune) (first, second []rune) {
 	const shortest = 2
 	for gap := range 2 {

@@ -16,8 +16,8 @@ type tally struct {
 // score is in whole points, so that the order of adding cannot change it.
 type score struct {
 	total uint32
-	best  uint16 // The part of total that comes from word.
-	word  uint16
+	best  uint16 // The part of total that comes from the query's current word.
+	word  uint16 // The position of that word.
 }
 
 func (t *tally) reset(venues int) {
@@ -66,7 +66,8 @@ func (t *tally) best(limit int, keep func(id uint32) bool) []Match {
 		if rank > worst || keep != nil && !keep(id) {
 			continue
 		}
-		if ranks = append(ranks, rank); len(ranks)/2 >= limit {
+		ranks = append(ranks, rank)
+		if len(ranks)/2 >= limit {
 			slices.Sort(ranks)
 			ranks, worst = ranks[:limit], ranks[limit-1]
 		}

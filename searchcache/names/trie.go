@@ -36,7 +36,7 @@ func (l *list[T]) remove(i int) {
 // posting says that a venue has a word.
 type posting struct {
 	id uint32
-	// share is how much of the name the word is, out of wholeName. It is 0 for a word of the place.
+	// share is the word's part of the whole name, out of wholeName. It is 0 for a word of the place.
 	share    uint16
 	position uint16
 }
@@ -117,12 +117,12 @@ type speller struct {
 	visit func(postings []posting, edits int)
 }
 
-// states has bit i of alive[e] set if the letters read so far are within e
-// edits of the word's first i. In swapping, the last letter read came one early.
+// states has bit i of alive[e] set if the letters read so far are within e edits of the word's first i letters.
+// swapping has the states that are half way through a swap: the last letter read came one place early.
 type states struct{ alive, swapping [maxEdits + 1]uint32 }
 
 // misspellings visits the words from 1 to edits away from word. People rarely
-// miss a word's beginning, so a word that begins with another letter gets one
+// mistype a word's first letter, so a word that begins with another letter gets one
 // edit only, which spares most of the trie.
 func (n *node) misspellings(word []rune, edits int, visit func(postings []posting, edits int)) {
 	s := speller{word: word, visit: visit}

@@ -105,7 +105,7 @@ func split(text string, limit int, tails bool) [][]rune {
 }
 
 // sound reduces an English word to its consonants as they are spoken, so that
-// "booteek" meets "boutique". It returns nil for a word that is too short to tell, or not in a to z.
+// "booteek" matches "boutique". It returns nil for a word that is too short, or has letters outside a to z.
 func sound(word []rune) []rune {
 	if len(word) < 5 {
 		return nil

@@ -54,10 +54,12 @@ func (p *parser) parseCalendarDay(previous calendarDay) (c calendarDay, err erro
 		if p.atYear() {
 			c.year = p.next().value()
 		}
-		if c.easter = p.accept("easter"); c.easter || !p.atMonth() {
+		c.easter = p.accept("easter")
+		if c.easter || !p.atMonth() {
 			return c, nil
 		}
-		if c.month = monthNamed(p.next().text); !p.atDayOfMonth() {
+		c.month = monthNamed(p.next().text)
+		if !p.atDayOfMonth() {
 			return c, nil
 		}
 	case previous.day != 0:
@@ -86,7 +88,8 @@ func (p *parser) rangeOf(first, last calendarDay) (dateRange, error) {
 		last.day = 31
 	}
 	if first.year != 0 && last.year == 0 {
-		if last.year = first.year; last.ordinal(0) < first.ordinal(0) {
+		last.year = first.year
+		if last.ordinal(0) < first.ordinal(0) {
 			last.year++
 		}
 	}

@@ -88,7 +88,8 @@ func (p *parser) parseWeekdays(s *selector) error {
 	}
 	last := first
 	if p.accept("-") {
-		if last = weekdayNamed(p.peek(0).text); last < 0 {
+		last = weekdayNamed(p.peek(0).text)
+		if last < 0 {
 			return p.unexpected("hours_weekday")
 		}
 		p.next()

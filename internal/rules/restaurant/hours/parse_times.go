@@ -88,11 +88,13 @@ func (p *parser) parseReading() (reading, error) {
 	hour, _ := strconv.Atoi(hourText)
 	r := reading{minutes: hour*60 + minute, hourOnly: t.kind == number, unpadded: len(hourText) == 1}
 	afternoon := p.accept("pm")
-	if r.twelveHour = afternoon || p.accept("am"); r.twelveHour {
+	r.twelveHour = afternoon || p.accept("am")
+	if r.twelveHour {
 		if hour < 1 || hour > 12 {
 			return r, reason.HoursNotTwelveHour(p.field, p.ruleText(), t.text)
 		}
-		if r.minutes %= noon; afternoon {
+		r.minutes %= noon
+		if afternoon {
 			r.minutes += noon
 		}
 	}
