@@ -98,7 +98,7 @@ func (m *Machine) AuditResult(ctx context.Context, id uint64) (AuditReport, erro
 	return report, err
 }
 
-// accountForAll checks that every reservation there has been is live or else in a block.
+// accountForAll checks that every reservation ever made is either live or in a block.
 func accountForAll(file *store.Snapshot, report *AuditReport) (err error) {
 	defer store.Recover(&err)
 	var h head
@@ -109,7 +109,8 @@ func accountForAll(file *store.Snapshot, report *AuditReport) (err error) {
 		retired += uint64(len(page.Numbers(number, 0)))
 	}
 	if retired != h.Past.Retired || retired+uint64(report.Reservations) != h.LastReservation {
-		report.Faults = append(report.Faults, fmt.Sprintf("of %d reservations, %d are live and %d in blocks", h.LastReservation, report.Reservations, retired))
+		const fault = "of %d reservations, %d are live and %d in blocks"
+		report.Faults = append(report.Faults, fmt.Sprintf(fault, h.LastReservation, report.Reservations, retired))
 	}
 	return nil
 }
@@ -125,8 +126,8 @@ func (t *tally) add(r *booking.Reservation) {
 	t.reservations++
 }
 
-// tallies reads a snapshot's reservations in order, which needs no lock and is
-// far faster than reading them venue by venue.
+// tallies recounts every venue. It reads a snapshot's reservations in order,
+// which needs no lock and is far faster than reading them venue by venue.
 func tallies(ctx context.Context, file *store.Snapshot) (byVenue []tally, err error) {
 	defer store.Recover(&err)
 	var h head
@@ -150,7 +151,8 @@ func (m *Machine) recount(ctx context.Context, snapshot *Snapshot, report *Audit
 		counted, replaced := byVenue[i], false
 		report.Reservations += counted.reservations
 		err = m.View(func(s *State) {
-			if replaced = s.head.Applied < snapshot.index; replaced {
+			replaced = s.head.Applied < snapshot.index
+			if replaced {
 				return
 			}
 			ledger := s.ledgers[i]
@@ -162,7 +164,8 @@ func (m *Machine) recount(ctx context.Context, snapshot *Snapshot, report *Audit
 			}
 			agrees := counted.counters.Equal(&ledger.Counters) && counted.reservations == len(ledger.listing)
 			if !agrees && len(report.Faults) < maxAuditFaults {
-				report.Faults = append(report.Faults, fmt.Sprintf("the counters of %s differ from its reservations", ledger.Venue.ID))
+				fault := fmt.Sprintf("the counters of %s differ from its reservations", ledger.Venue.ID)
+				report.Faults = append(report.Faults, fault)
 			}
 		})
 		if replaced {

@@ -43,7 +43,8 @@ func (c courier) settle(job fsm.Job, verdict outbox.Verdict) {
 
 func (c courier) status(number uint64) (status string) {
 	c.Read(func(s *fsm.State) {
-		if status = "gone"; s.OutboxEntry(number) != nil {
+		status = "gone"
+		if s.OutboxEntry(number) != nil {
 			status = s.OutboxEntry(number).Status.String()
 		}
 	})
@@ -101,7 +102,8 @@ func TestAnOptOutIsOfThePhoneThatWasTexted(t *testing.T) {
 	e := c.claim(1)[0].Entry
 	former := outbox.Outcome{Number: e.Number, Claims: e.Claims, Verdict: outbox.OptedOut, Phone: fsm.PhoneKey("+12025550199")}
 	c.Do(&fsm.Command{Outbox: &fsm.OutboxCommand{Outcomes: []outbox.Outcome{former}}})
-	if c.bookTable(); len(c.claim(1)) != 1 {
+	c.bookTable()
+	if len(c.claim(1)) != 1 {
 		t.Error("the booking's present phone gets no more texts")
 	}
 }

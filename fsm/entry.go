@@ -72,7 +72,8 @@ func (e *entry) decode(data []byte) error {
 }
 
 func (cmd *Command) known() bool {
-	return cmd.Upgrade <= Version && (cmd.Issue == nil || cmd.Issue.Role.OfTokens()) && (cmd.Outbox == nil || cmd.Outbox.known()) &&
+	return cmd.Upgrade <= Version && (cmd.Issue == nil || cmd.Issue.Role.OfTokens()) &&
+		(cmd.Outbox == nil || cmd.Outbox.known()) &&
 		(cmd.Import == nil || cmd.Import.known()) &&
 		(cmd.Book == nil || cmd.Book.Status.Known() && cmd.Book.Source <= booking.WalkIn) &&
 		(cmd.Amend == nil || cmd.Amend.known())
@@ -94,6 +95,7 @@ func malformed(terms booking.Terms) bool {
 	const maxUnits, lastUnit, maxQuantity = 1 << 12, maxListedDay * 96, 1 << 16
 	return terms.Day < 0 || terms.Day > maxListedDay || terms.Nights < 0 || terms.Nights > booking.MaxNights ||
 		slices.ContainsFunc(terms.Claims, func(c inventory.Claim) bool {
-			return c.Class < 0 || c.From < 0 || c.To <= c.From || c.To-c.From > maxUnits || c.To > lastUnit || c.Quantity < 1 || c.Quantity > maxQuantity
+			return c.Class < 0 || c.From < 0 || c.To <= c.From || c.To-c.From > maxUnits || c.To > lastUnit ||
+				c.Quantity < 1 || c.Quantity > maxQuantity
 		})
 }

@@ -52,7 +52,8 @@ func TestAnEntryThatCannotBeReadStopsTheMachineAndAppliesNothing(t *testing.T) {
 			if _, err := r.Apply(3, sound); err == nil || len(r.Failed()) != 1 {
 				t.Fatal("the machine went on")
 			}
-			if r.Crash(); r.Applied() != 1 || r.Stats().Reservations != 0 {
+			r.Crash()
+			if r.Applied() != 1 || r.Stats().Reservations != 0 {
 				t.Fatalf("the file is at %d, with %+v", r.Applied(), r.Stats())
 			}
 		})
@@ -73,17 +74,27 @@ func oddCommands(now time.Time) []*fsm.Command {
 	at := fsm.Basis{VenueID: luigis, VenueVersion: 1}
 	book := func(status booking.Status, from, to inventory.Unit) *fsm.Command {
 		terms := termsAt(now.Unix()+5*3600, inventory.Claim{Class: 2, From: from, To: to, Quantity: 1, Limit: 2})
-		return &fsm.Command{Basis: at, Book: &fsm.Book{Status: status, HoldSeconds: 60, Contact: booking.Contact{Email: "ana@example.com"}, Options: []booking.Terms{terms}}}
+		return &fsm.Command{
+			Basis: at,
+			Book: &fsm.Book{
+				Status: status, HoldSeconds: 60, Contact: booking.Contact{Email: "ana@example.com"},
+				Options: []booking.Terms{terms},
+			},
+		}
 	}
 	commands := []*fsm.Command{
 		book(booking.Booked, slot, slot+6), book(booking.Reserved, slot, slot+6), book(booking.Cancelled, slot, slot+6),
 		book(booking.Booked, slot, slot), book(booking.Booked, -5, 5), book(booking.Booked, inventory.Forever-5, inventory.Forever),
-		book(booking.Waiting, slot, slot+6), {}, {Upgrade: 1}, {Audit: 5}, {Request: keyed("k"), Basis: at, Refusal: &refusal.Refusal{Code: refusal.Closed, Detail: "closed"}},
+		book(booking.Waiting, slot, slot+6), {}, {Upgrade: 1}, {Audit: 5},
+		{Request: keyed("k"), Basis: at, Refusal: &refusal.Refusal{Code: refusal.Closed, Detail: "closed"}},
 	}
 	for verdict := outbox.Done; verdict <= outbox.Declined; verdict++ {
 		commands = append(commands, &fsm.Command{Outbox: &fsm.OutboxCommand{Outcomes: []outbox.Outcome{{Number: 1, Claims: 1, Verdict: verdict}}}})
 	}
-	commands = append(commands, &fsm.Command{Outbox: &fsm.OutboxCommand{Wake: 1}}, &fsm.Command{Send: &outbox.Message{Channel: outbox.Mail, To: "ana@example.com"}})
+	commands = append(
+		commands, &fsm.Command{Outbox: &fsm.OutboxCommand{Wake: 1}},
+		&fsm.Command{Send: &outbox.Message{Channel: outbox.Mail, To: "ana@example.com"}},
+	)
 	for _, offer := range []booking.Offer{{}, {Until: now.Unix() + 60, Terms: commands[0].Book.Options[0]}, {Terms: commands[4].Book.Options[0]}} {
 		wait := book(booking.Waiting, slot, slot+6)
 		wait.Book.Wait = &booking.Wait{Offers: []booking.Offer{offer}}
@@ -92,7 +103,12 @@ func oddCommands(now time.Time) []*fsm.Command {
 	for action := booking.CancelByGuest; action.Known(); action++ {
 		basis := fsm.Basis{VenueID: luigis, VenueVersion: 1, Reservation: 1, ReservationVersion: 1}
 		commands = append(commands, &fsm.Command{Basis: basis, Amend: &fsm.Amend{Action: action}},
-			&fsm.Command{Request: keyed("k"), Basis: basis, Amend: &fsm.Amend{Action: action, Options: commands[0].Book.Options, Notice: &booking.Payment{Status: booking.Paid}}})
+			&fsm.Command{
+				Request: keyed("k"), Basis: basis,
+				Amend: &fsm.Amend{
+					Action: action, Options: commands[0].Book.Options, Notice: &booking.Payment{Status: booking.Paid},
+				},
+			})
 	}
 	for _, change := range []func(*venue.Venue){
 		func(v *venue.Venue) { v.Deleted = true },

@@ -19,7 +19,7 @@ const (
 	eventDropsPerEntry = 256
 	// numbersPerMs is more events than any cluster makes, and keeps numbers below 2^53 until the year 2255.
 	numbersPerMs = 1000
-	// leastLeap serves when the clock has gone back since an earlier restore.
+	// leastLeap is how many numbers a restore skips at least, in case the clock has gone back since an earlier restore.
 	leastLeap = 1 << 32
 )
 
@@ -41,8 +41,8 @@ func (f *feedHead) Fields(c *codec.Codec) {
 	codec.List(c, 4, &f.Sinks)
 }
 
-// leap is where a restore left numbers out: the event after From is To+1. The
-// cluster that was lost may have given out any of those between.
+// leap is a range of event numbers that a restore skipped: the event after From is To+1.
+// The cluster that was lost may have given out any number in it.
 type leap struct{ From, To uint64 }
 
 func (l *leap) Fields(c *codec.Codec) {
@@ -60,7 +60,7 @@ func (f *feedHead) following(cursor uint64) uint64 {
 	return cursor + 1
 }
 
-// sweep is what memory holds of the dropping of events.
+// sweep is how far dropOldEvents has got. It is not stored.
 type sweep struct {
 	// oldestAt is the time of the feed's oldest event, or earlier.
 	oldestAt int64
@@ -68,7 +68,7 @@ type sweep struct {
 	unfinished bool
 }
 
-// Span is the cursors that the feed takes. Events above Floor are in it, up to Last.
+// Span is the range of cursors that the feed accepts. The feed has the events above Floor, up to Last.
 type Span struct {
 	Floor, Last uint64
 	leaps       []leap
@@ -76,7 +76,7 @@ type Span struct {
 
 func (h *head) span() Span { return Span{h.Feed.Dropped, h.LastEvent, h.Feed.Leaps} }
 
-// Refuses says why the feed cannot go on from a cursor without missing or mistaking events.
+// Refuses returns a refusal if reading on from a cursor would skip events, or if the cursor is from a lost cluster.
 func (s Span) Refuses(cursor uint64) *refusal.Refusal {
 	switch {
 	case cursor < s.Floor:
@@ -117,7 +117,7 @@ func (m *Machine) AwaitEvent(ctx context.Context, cursor uint64) bool {
 
 // MarkRestored is for a state that has lost its newest writes. The old cluster
 // may have delivered what this one still holds, and has given out event numbers
-// that this one has not. Every copy ends alike.
+// that this one has not. Every node that restores one backup gets the same state.
 func (m *Machine) MarkRestored() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -136,8 +136,8 @@ func (s *State) leapAfterRestore() {
 	}
 }
 
-// dropOldEvents raises the feed's floor. A reservation's events are also its
-// history, so they stay until it leaves the live state, which it does only once they are all below the floor.
+// dropOldEvents raises the feed's floor. A reservation's events are also its history, so their records
+// are deleted only when it retires. It cannot retire until they are all below the floor.
 func (s *State) dropOldEvents() {
 	s.sweep.unfinished = false
 	feed := &s.head.Feed
@@ -147,7 +147,8 @@ func (s *State) dropOldEvents() {
 			return
 		}
 		event := s.Event(seq)
-		if s.sweep.oldestAt = event.At; s.keepsEvent(seq) {
+		s.sweep.oldestAt = event.At
+		if s.keepsEvent(seq) {
 			return
 		}
 		if event.Reservation == 0 {
@@ -165,7 +166,7 @@ func (s *State) dropOldEvents() {
 	s.sweep.unfinished = true
 }
 
-// keepsEvent judges the oldest event by what the sweep knows of its time.
+// keepsEvent reports whether the oldest event must stay in the feed, taking sweep.oldestAt as its time.
 func (s *State) keepsEvent(seq uint64) bool {
 	age := s.now() - s.sweep.oldestAt
 	return age < FeedDays*daySeconds || age < SinkDays*daySeconds && s.awaitedBySink(seq)

@@ -5,7 +5,7 @@ import (
 	"github.com/maitred/maitred/fsm/inventory"
 )
 
-// wanted is where a new reservation is about to be looked for and tracked.
+// wanted names the memory that adding one reservation will touch: its key's place in the index, and its counters.
 type wanted struct {
 	ledger      *Ledger
 	unit        inventory.Unit
@@ -27,8 +27,8 @@ func (s *State) fetchFor(commands []Command) {
 	s.fetch()
 }
 
-// fetch reads what is wanted, and changes nothing. On a large book tracking mostly
-// waits for memory, and in short loops over many reservations those waits overlap.
+// fetch brings what is wanted into the processor's cache, and changes nothing. On a large book, adding a
+// reservation is mostly cache misses. In short loops over many reservations those misses overlap.
 func (s *State) fetch() {
 	sum := 0
 	for _, w := range s.fetching {

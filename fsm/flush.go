@@ -38,7 +38,7 @@ func (m *Machine) startFlusher() {
 				return
 			case <-ticker.C:
 			}
-			// Ticks alone are not worth a write: replaying them is free.
+			// Entries that changed no record are not worth a write, since replaying them costs nothing.
 			if m.backlog() > 0 && m.Flush() != nil {
 				return
 			}
@@ -84,13 +84,14 @@ func (m *Machine) flush() error {
 	return nil
 }
 
-// cut takes the writes between two entries. The batch is nil if there are none.
+// cut takes the writes that wait for a flush, as of a whole entry. The batch is nil if there are none.
 func (m *Machine) cut() (batch *store.Batch, index uint64, err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	err = m.guarded(func() {
 		saved := m.state.head
-		if index = saved.Applied; index == m.flusher.flushed {
+		index = saved.Applied
+		if index == m.flusher.flushed {
 			return
 		}
 		if failpoint.Planted("early-index") {

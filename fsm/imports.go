@@ -27,7 +27,7 @@ type Imported struct {
 	OwnID string
 	// Digest tells a repeat from another stay with the same ID.
 	Digest uint64
-	// Refusal is the leader's no, which stands unless the stay is there already.
+	// Refusal is set if the leader refused the stay. That is the verdict, unless the stay was imported earlier.
 	Refusal *refusal.Refusal
 
 	Status                 booking.Status
@@ -76,7 +76,8 @@ func (s *State) Judge(ledger *Ledger, stay *Imported) Verdict {
 	if stay.Refusal != nil {
 		return Verdict{Refusal: stay.Refusal}
 	}
-	if stay.OwnID == "" || stay.Terms.Stay == nil || malformed(stay.Terms) || stay.Status == booking.Reserved || stay.Status == booking.Waiting {
+	if stay.OwnID == "" || stay.Terms.Stay == nil || malformed(stay.Terms) || stay.Status == booking.Reserved ||
+		stay.Status == booking.Waiting {
 		return Verdict{Refusal: reason.TermsOutOfRange()}
 	}
 	r := booking.Reservation{Status: stay.Status, Terms: stay.Terms}
@@ -87,7 +88,7 @@ func (s *State) Judge(ledger *Ledger, stay *Imported) Verdict {
 }
 
 // hasImported reports whether the reservation with a stay's ID is that stay. Once its
-// guest has been erased or forgotten, only its venue is left to tell by.
+// guest has been erased or forgotten, only the venue can be compared.
 func (s *State) hasImported(ledger *Ledger, stay *Imported) bool {
 	if had := s.FindOutline(stay.OwnID); had != nil {
 		return had.Venue == ledger.Venue.Number && (had.Erased || had.Request.Digest == stay.Digest)
@@ -101,14 +102,16 @@ func (s *State) importStays(principal string, stays []Imported, ledger *Ledger) 
 	verdicts, earlier := make([]Verdict, len(stays)), len(s.changes)
 	for i := range stays {
 		stay := &stays[i]
-		if verdicts[i] = s.Judge(ledger, stay); verdicts[i] != (Verdict{}) {
+		verdicts[i] = s.Judge(ledger, stay)
+		if verdicts[i] != (Verdict{}) {
 			continue
 		}
 		s.head.LastReservation++
 		r := &booking.Reservation{
 			Number: s.head.LastReservation, OwnID: stay.OwnID, Venue: ledger.Venue.Number,
 			Request: booking.Request{Principal: principal, Key: booking.NewKey("", "import", stay.OwnID), Digest: stay.Digest},
-			Status:  stay.Status, Source: stay.Source, CreatedAt: stay.CreatedAt, CancelledAt: stay.CancelledAt, Terms: stay.Terms,
+			Status:  stay.Status, Source: stay.Source, CreatedAt: stay.CreatedAt, CancelledAt: stay.CancelledAt,
+			Terms: stay.Terms,
 		}
 		if r.Status == booking.Cancelled {
 			r.CancelReason = booking.ByGuest
@@ -117,7 +120,7 @@ func (s *State) importStays(principal string, stays []Imported, ledger *Ledger) 
 		s.trackContact(r.Number, &stay.Contact)
 		s.save(nil, r, booking.Event{Action: booking.Import, Actor: principal})
 	}
-	// The observer copies a hotel's counters at each change, so it hears of one.
+	// One change stands for them all, so that the observer need not go through each stay's.
 	s.changes = append(s.changes[:earlier], Change{Ledger: ledger, Replaced: true})
 	return Result{Venue: ledger.Venue, Verdicts: &Verdicts{verdicts}}
 }

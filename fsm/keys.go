@@ -85,7 +85,10 @@ func (s *State) receiptFor(key booking.Key) (found *receipt) {
 }
 
 func (s *State) keepReceipt(cmd *Command, result Result) {
-	kept := receipt{Request: cmd.Request, At: s.now(), Refusal: result.Refusal, TurnedAway: turnedAway(cmd, &result), Verdicts: result.Verdicts}
+	kept := receipt{
+		Request: cmd.Request, At: s.now(), Refusal: result.Refusal, TurnedAway: turnedAway(cmd, &result),
+		Verdicts: result.Verdicts,
+	}
 	if result.Venue != nil {
 		kept.Venue = result.Venue.Number
 	}
@@ -110,7 +113,8 @@ func (s *State) dropOldReceipts() {
 		}
 		var oldest receipt
 		s.mustGet(store.Receipts, number, &oldest)
-		if s.receiptsDueAt = oldest.At + receiptSeconds; s.now() < s.receiptsDueAt {
+		s.receiptsDueAt = oldest.At + receiptSeconds
+		if s.now() < s.receiptsDueAt {
 			break
 		}
 		s.store.Delete(store.Receipts, number)

@@ -17,7 +17,7 @@ type Ledger struct {
 	Venue    *venue.Venue
 	Counters inventory.Counters
 	listing  []listed // in order of number
-	waiting  []waiter // likewise
+	waiting  []waiter // in order of number
 	// changedAt is the index of the newest entry that changed a reservation here, or a later one.
 	changedAt uint64
 	// lastEvent is the newest event of any live reservation here, or a later one of a reservation that has retired.

@@ -31,7 +31,8 @@ func (s *State) load() (err error) {
 	}
 	defer file.Close()
 	defer store.Recover(&err)
-	if file.Get(store.Head, headNumber, &s.head); s.head.Version > Version {
+	file.Get(store.Head, headNumber, &s.head)
+	if s.head.Version > Version {
 		return fmt.Errorf("it is at version %d and this build knows version %d: run a newer maitred", s.head.Version, Version)
 	}
 	contactsLoaded := make(chan error, 1)
@@ -97,9 +98,11 @@ func (s *State) decodeReservations(empty <-chan []booking.Reservation, full chan
 	run, filled := <-empty, 0
 	next := &struct{ *booking.Reservation }{&run[0]}
 	for range file.Scan(store.Reservations, next) {
-		if filled++; filled == len(run) {
+		filled++
+		if filled == len(run) {
 			full <- run
-			if run, filled = <-empty, 0; run == nil {
+			run, filled = <-empty, 0
+			if run == nil {
 				return nil
 			}
 		}

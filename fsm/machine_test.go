@@ -145,7 +145,8 @@ func TestAHoldLastsAsLongAsPromisedAndLessThanASecondMore(t *testing.T) {
 	began := r.Clock.Add(400 * time.Millisecond)
 	r.Clock = began
 	r.Do(holdOne(r, "k", 300))
-	if r.Advance(began.Add(300*time.Second - time.Millisecond)); statuses(r)[booking.Reserved] != 1 {
+	r.Advance(began.Add(300*time.Second - time.Millisecond))
+	if statuses(r)[booking.Reserved] != 1 {
 		t.Fatal("the hold lapsed early")
 	}
 	r.Restart()
@@ -181,7 +182,8 @@ func TestAnEntryDoesBoundedUpkeepAndARestartKeepsItsOrder(t *testing.T) {
 func TestTheClockNeverGoesBack(t *testing.T) {
 	r := openLuigis(t)
 	latest := r.Clock
-	if r.Advance(latest.Add(-time.Hour)); !r.Now().Equal(latest) {
+	r.Advance(latest.Add(-time.Hour))
+	if !r.Now().Equal(latest) {
 		t.Fatalf("the time is %v, want %v", r.Now(), latest)
 	}
 }
@@ -228,7 +230,8 @@ func TestAnAuditHashesTheStateAsOfItsEntry(t *testing.T) {
 	if report, err := busy.AuditResult(context.Background(), 9); err != nil || report.Hash != want || report.Faults != nil {
 		t.Fatalf("the audit gave %+v, %v; want the hash %s", report, err, want)
 	}
-	if idle.Batch(); idle.Audit() == busy.Audit() {
+	idle.Batch()
+	if idle.Audit() == busy.Audit() {
 		t.Fatal("states that differ by a booking hash alike")
 	}
 }
@@ -244,7 +247,8 @@ func TestReadersSeeWholeEntriesThroughFlushesAndInstalls(t *testing.T) {
 		r.Stats()
 		return r.View(func(s *fsm.State) {
 			last := s.LastReservation()
-			if got := taken(s, luigis, 0, 1); last%2 != 0 || !slices.Equal(got, []int32{int32(last)}) || last > 0 && s.Describe(s.Reservation(last)).Contact.Name != "Ana" {
+			if got := taken(s, luigis, 0, 1); last%2 != 0 || !slices.Equal(got, []int32{int32(last)}) ||
+				last > 0 && s.Describe(s.Reservation(last)).Contact.Name != "Ana" {
 				t.Errorf("a reader saw %v taken by %d reservations", got, last)
 			}
 		})
@@ -265,7 +269,8 @@ func TestReadersSeeWholeEntriesThroughFlushesAndInstalls(t *testing.T) {
 		})
 	}
 	for i := range 400 {
-		if r.Batch(bookOne(r, fmt.Sprint("a", i), 1000), bookOne(r, fmt.Sprint("b", i), 1000)); i%150 == 149 {
+		r.Batch(bookOne(r, fmt.Sprint("a", i), 1000), bookOne(r, fmt.Sprint("b", i), 1000))
+		if i%150 == 149 {
 			install(r, early)
 		}
 	}
@@ -281,7 +286,8 @@ func TestAwaitReturnsWhenTheIndexArrives(t *testing.T) {
 	reached := make(chan bool)
 	go func() { reached <- r.Await(index, time.Now().Add(time.Minute)) }()
 	r.Batch()
-	if r.Batch(); !<-reached {
+	r.Batch()
+	if !<-reached {
 		t.Fatal("Await missed its index")
 	}
 }
@@ -313,7 +319,8 @@ func BenchmarkApply(b *testing.B) {
 		_, err := r.Apply(r.Applied()+1, entry)
 		r.Must(err)
 	}
-	if r.Must(r.Flush()); r.Stats().Reservations != uint64(b.N) {
+	r.Must(r.Flush())
+	if r.Stats().Reservations != uint64(b.N) {
 		b.Fatalf("%d of %d booked", r.Stats().Reservations, b.N)
 	}
 }

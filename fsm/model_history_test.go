@@ -41,12 +41,14 @@ func (m *model) keepUp(u *fsm.Upkeep) (fits bool) {
 	case u.Retire != nil:
 		return m.retire(u.Retire)
 	case u.Archive != nil:
-		if fits = u.Archive.First == m.archived+1 && u.Archive.Last <= m.blocks; fits {
+		fits = u.Archive.First == m.archived+1 && u.Archive.Last <= m.blocks
+		if fits {
 			m.archived = u.Archive.Last
 		}
 	case u.Recall != nil:
 		e := m.entries[u.Recall.Record.Reservation.Number-1]
-		if fits = e.block == u.Recall.Block; fits {
+		fits = e.block == u.Recall.Block
+		if fits {
 			e.block = 0
 		}
 	case u.Forget != nil:

@@ -164,7 +164,8 @@ func (m *model) apply(cmd *fsm.Command) outcome {
 		o = m.amend(m.entries[basis.Reservation-1], cmd.Amend)
 	}
 	m.serveWaitlist()
-	if m.noteChanges(); cmd.Request.Key != (booking.Key{}) {
+	m.noteChanges()
+	if cmd.Request.Key != (booking.Key{}) {
 		m.keys[cmd.Request.Key] = keyUse{cmd.Request.Digest, o, m.now, cmd.Book != nil && o.entry != nil}
 	}
 	return o
@@ -186,11 +187,15 @@ func (m *model) book(venue string, book *fsm.Book) outcome {
 	if book.OwnID != "" && slices.ContainsFunc(m.entries, func(e *entry) bool { return e.ownID == book.OwnID }) {
 		return outcome{code: refusal.Exists}
 	}
-	e := &entry{number: uint64(len(m.entries) + 1), version: 1, venue: venue, ownID: book.OwnID, status: book.Status, payments: map[string]booking.PaymentStatus{}}
+	e := &entry{
+		number: uint64(len(m.entries) + 1), version: 1, venue: venue, ownID: book.OwnID, status: book.Status,
+		payments: map[string]booking.PaymentStatus{},
+	}
 	if !m.sell(e, book.Options) {
 		return outcome{code: refusal.SoldOut}
 	}
-	if e.lapses = m.after(book.HoldSeconds); book.Wait != nil {
+	e.lapses = m.after(book.HoldSeconds)
+	if book.Wait != nil {
 		e.wait = *book.Wait
 		e.wait.VenueVersion = m.versions[venue]
 	}
@@ -236,7 +241,8 @@ func (m *model) amend(e *entry, amend *fsm.Amend) outcome {
 	default:
 		e.guestConfirmed = e.guestConfirmed || amend.Action == booking.Confirm
 		free := m.now.Unix() < e.terms.FreeCancelUntil
-		if e.become(cmp.Or(to, e.status), reason); e.is(booking.Confirmed) && free {
+		e.become(cmp.Or(to, e.status), reason)
+		if e.is(booking.Confirmed) && free {
 			e.status = booking.Booked
 		}
 		for reference, status := range e.payments {

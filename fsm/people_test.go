@@ -235,13 +235,16 @@ func lookedUpAndScanned(s *fsm.State) (string, string) {
 
 func TestErasureWaitsForAFeeAndThenForgetsTheCard(t *testing.T) {
 	r := booking.Reservation{Status: booking.NoShow, OwnID: "mine", Request: keyed("mine")}
-	for status, waits := range map[booking.FeeStatus]bool{booking.FeeDue: true, booking.FeeCharging: true, booking.FeeCharged: false, booking.CardSaved: false} {
+	for status, waits := range map[booking.FeeStatus]bool{
+		booking.FeeDue: true, booking.FeeCharging: true, booking.FeeCharged: false, booking.CardSaved: false,
+	} {
 		erased := r
 		erased.Card = &booking.Card{Status: status, Customer: "cus_1", Method: "pm_1"}
 		if (fsm.StillExpected(&erased) != nil) != waits {
 			t.Errorf("a fee that is %s is wrongly judged", status)
 		}
-		if erased.Forget(); erased.Card.Customer+erased.Card.Method != "" || erased.Request.Digest != 0 || erased.FeeStatus() == booking.CardSaved {
+		erased.Forget()
+		if erased.Card.Customer+erased.Card.Method != "" || erased.Request.Digest != 0 || erased.FeeStatus() == booking.CardSaved {
 			t.Errorf("after erasure there is %+v, with %+v", erased, erased.Card)
 		}
 	}

@@ -60,7 +60,10 @@ func TestReplicasMatchTheModelWhateverBefallsThem(t *testing.T) {
 }
 
 func (tr *trial) step(t *rapid.T) {
-	pauses := []time.Duration{0, 300 * time.Millisecond, time.Second, time.Minute, -time.Hour, time.Hour, 0, 24 * time.Hour, 4 * 24 * time.Hour, week * time.Second}
+	pauses := []time.Duration{
+		0, 300 * time.Millisecond, time.Second, time.Minute, -time.Hour, time.Hour, 0, 24 * time.Hour,
+		4 * 24 * time.Hour, week * time.Second,
+	}
 	clock := tr.now.Add(rapid.SampledFrom(pauses).Draw(t, "pause"))
 	if len(tr.log) == 0 {
 		tr.now = clock // The first entry sets the time.
@@ -136,7 +139,10 @@ func (tr *trial) plan(t *rapid.T) *fsm.Command {
 			cmd.Request.Key = rapid.SampledFrom(tr.sent).Draw(t, "reused").Request.Key
 		}
 	}
-	switch kind := rapid.SampledFrom([]string{"book", "amend", "amend", "book", "wait", "retry", "amend", "pay", "upkeep", "upkeep", "deliver", "refuse", "put"}).Draw(t, "kind"); {
+	switch kind := rapid.SampledFrom([]string{
+		"book", "amend", "amend", "book", "wait", "retry", "amend", "pay", "upkeep", "upkeep", "deliver", "refuse",
+		"put",
+	}).Draw(t, "kind"); {
 	case kind == "put" || tr.versions[id] == 0:
 		cmd.PutVenue = &fsm.PutVenue{Venue: venue.Venue{Name: fmt.Sprint(len(tr.sent))}, NeedsIdle: rapid.Bool().Draw(t, "needs idle")}
 		cmd.PutVenue.Drops = rapid.SliceOfN(rapid.SampledFrom([]inventory.Class{0, 1}), 0, 1).Draw(t, "drops")
@@ -161,7 +167,8 @@ func (tr *trial) plan(t *rapid.T) *fsm.Command {
 		cmd.Book = &fsm.Book{
 			OwnID:   rapid.SampledFrom([]string{"", "", "", "mine", "r1-0x"}).Draw(t, "own ID"),
 			Status:  rapid.SampledFrom([]booking.Status{booking.Booked, booking.Reserved, booking.Arrived}).Draw(t, "status"),
-			Contact: booking.Contact{Name: "Ana", Phone: "+12025550143", Email: "ana@example.com"}, Options: tr.options(t), HoldSeconds: rapid.Int64Range(1, 120).Draw(t, "hold"),
+			Contact: booking.Contact{Name: "Ana", Phone: "+12025550143", Email: "ana@example.com"},
+			Options: tr.options(t), HoldSeconds: rapid.Int64Range(1, 120).Draw(t, "hold"),
 		}
 	}
 	return cmd
@@ -238,7 +245,8 @@ func (tr *trial) compare(t *rapid.T, s *fsm.State) {
 		t.Fatalf("there are %d reservations, want %d", s.LastReservation(), len(tr.entries))
 	}
 	for _, e := range tr.entries {
-		if tr.compareGuest(t, s, e); e.block != 0 {
+		tr.compareGuest(t, s, e)
+		if e.block != 0 {
 			tr.compareRetired(t, s, e)
 			continue
 		}

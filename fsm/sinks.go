@@ -51,7 +51,7 @@ func (w *Webhook) Fields(c *codec.Codec) {
 	codec.Int(c, 4, &w.Batch)
 }
 
-// SinkCommand removes a sink, notes its progress, or else sets it up.
+// SinkCommand does one of three things: it removes a sink, notes its progress, or sets it up.
 type SinkCommand struct {
 	ID     string
 	Remove bool

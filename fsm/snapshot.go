@@ -72,7 +72,8 @@ func (s *Snapshot) WriteTo(w io.Writer) (int64, error) {
 		return int64(n), err
 	}
 	written, err := s.file.WriteTo(hashed)
-	if written += int64(snapshotHeaderSize); err != nil {
+	written += int64(snapshotHeaderSize)
+	if err != nil {
 		return written, err
 	}
 	n, err := w.Write(digest.Sum(nil))

@@ -21,7 +21,8 @@ func streamOf(r *fsmtest.Replica, snapshot *fsm.Snapshot) []byte {
 	defer snapshot.Close()
 	var stream bytes.Buffer
 	written, err := snapshot.WriteTo(&stream)
-	if r.Must(err); written != snapshot.Size() || written != int64(stream.Len()) {
+	r.Must(err)
+	if written != snapshot.Size() || written != int64(stream.Len()) {
 		r.Must(errors.New("the snapshot's size is not what it wrote"))
 	}
 	return stream.Bytes()
@@ -36,7 +37,8 @@ func snapshotOf(r *fsmtest.Replica) []byte {
 func install(r *fsmtest.Replica, stream []byte) {
 	index, err := fsm.Receive(bytes.NewReader(stream), r.Path+".received")
 	r.Must(err)
-	if r.Must(r.Install(r.Path + ".received")); r.Applied() != index {
+	r.Must(r.Install(r.Path + ".received"))
+	if r.Applied() != index {
 		r.Must(errors.New("the installed index is not the received one"))
 	}
 }
@@ -73,7 +75,8 @@ func TestASnapshotOutlivesLaterWritesAndAnInstall(t *testing.T) {
 	if other.Applied() != snapshot.Index()+1 || other.Stats().Reservations != 1 {
 		t.Fatalf("the copy is at %d with %+v", other.Applied(), other.Stats())
 	}
-	if r.Do(bookOne(r, "first", 5)); r.Audit() != want {
+	r.Do(bookOne(r, "first", 5))
+	if r.Audit() != want {
 		t.Fatal("replaying from the earlier snapshot gave another state")
 	}
 }

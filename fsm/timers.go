@@ -48,7 +48,8 @@ func (q *timerQueue) remove(due int64, number uint64) {
 	i, _ := q.find(due)
 	g := &q.groups[i]
 	at, _ := slices.BinarySearch(g.numbers, number)
-	if g.numbers = slices.Delete(g.numbers, at, at+1); len(g.numbers) == 0 {
+	g.numbers = slices.Delete(g.numbers, at, at+1)
+	if len(g.numbers) == 0 {
 		q.groups = slices.Delete(q.groups, i, i+1)
 	}
 }

@@ -14,10 +14,10 @@ import (
 // A venue's totals are in three parts, so that no booking writes any:
 //
 //   - What has left the live state is folded into stored pages.
-//   - Up to unsummed live reservations are read when a report asks. For most venues that is all of them.
+//   - The first live reservations, up to the number unsummed, are read when a report asks. Most venues have no more.
 //   - Any others, and the refusals whose receipts are kept, are summed in memory.
 //
-// Replicas may draw the line between the last two differently. Their sum is the same.
+// Replicas may divide the reservations differently between the last two parts. The sum is the same.
 const unsummed = 1024
 
 // liveTotals is what memory holds of a venue's totals. A quiet restaurant has none.
@@ -41,7 +41,8 @@ func (t *liveTotals) summed(number uint64) bool { return t != nil && t.from != 0
 // today is the date in UTC, since apply knows no zone.
 func (s *State) today() venue.Day { return venue.Day(s.now() / daySeconds) }
 
-// trackTotals follows a reservation that is listed already. It is new if old is nil, and leaving if r is.
+// trackTotals updates the totals for a reservation that the ledger lists already.
+// If old is nil the reservation is new, and if r is nil it is retiring.
 func (s *State) trackTotals(ledger *Ledger, old, r *booking.Reservation) {
 	if old != nil {
 		s.countLive(ledger, old, -1)
@@ -94,7 +95,7 @@ func pageNumber(venue uint32, page int) uint64 {
 	return (uint64(page)<<32 | uint64(venue)) * recordSpacing
 }
 
-// folding is sums on their way into the stored pages, by venue.
+// folding holds, by venue, sums that are about to be added to the stored pages.
 type folding map[uint32]totals.Sums
 
 func (f *folding) of(venue uint32) totals.Sums {
@@ -112,7 +113,8 @@ func (s *State) fold(f folding) {
 		for i, cells := range f[venue].ByPage() {
 			var page totals.Page
 			s.store.Get(store.Totals, pageNumber(venue, i), &page)
-			if page.Add(cells); page.Empty() {
+			page.Add(cells)
+			if page.Empty() {
 				s.store.Delete(store.Totals, pageNumber(venue, i))
 			} else {
 				s.store.Put(store.Totals, pageNumber(venue, i), &page)
@@ -125,7 +127,8 @@ func (s *State) fold(f folding) {
 func (s *State) foldTotals(reservations []*booking.Reservation, sign int64) {
 	sums, paces := folding{}, map[uint32]*totals.Pace{}
 	for _, r := range reservations {
-		if sums.of(r.Venue).Count(r, sign); r.Stay == nil {
+		sums.of(r.Venue).Count(r, sign)
+		if r.Stay == nil {
 			continue
 		}
 		if paces[r.Venue] == nil {
@@ -143,7 +146,8 @@ func (s *State) foldTotals(reservations []*booking.Reservation, sign int64) {
 
 // turnedAway describes a new booking that found nothing left, and is nil for any other outcome.
 func turnedAway(cmd *Command, result *Result) *totals.Refused {
-	if cmd.Book == nil || cmd.Book.Test || result.Refusal == nil || result.Refusal.Code != refusal.SoldOut || result.Venue == nil {
+	if cmd.Book == nil || cmd.Book.Test || result.Refusal == nil || result.Refusal.Code != refusal.SoldOut ||
+		result.Venue == nil {
 		return nil
 	}
 	asked := &cmd.Book.Options[0]
@@ -154,21 +158,22 @@ func turnedAway(cmd *Command, result *Result) *totals.Refused {
 	return refused
 }
 
-// trackRefused counts a request for as long as its receipt is kept, which is why a key counts once.
+// trackRefused counts a request that was turned away, while its receipt is kept. A key has one receipt, so it counts once.
 func (s *State) trackRefused(kept *receipt, sign int64) {
 	if kept.TurnedAway != nil {
 		s.LedgerAt(kept.Venue).liveTotals().sums.CountRefused(kept.TurnedAway, sign)
 	}
 }
 
-// foldRefused moves the request of a receipt that has expired, if it was turned away, from memory to f.
+// foldRefused moves an expired receipt's count from memory to f, if its request was turned away.
 func (s *State) foldRefused(f *folding, expired *receipt) {
-	if s.trackRefused(expired, -1); expired.TurnedAway != nil {
+	s.trackRefused(expired, -1)
+	if expired.TurnedAway != nil {
 		f.of(expired.Venue).CountRefused(expired.TurnedAway, 1)
 	}
 }
 
-// noteSize keeps the number of rooms or tables that a change of a venue replaces.
+// noteSize records how many rooms or tables a venue had, when a change gives it another number.
 // A venue that has had no reservation is still being set up, and has no past to keep.
 func (s *State) noteSize(ledger *Ledger, v *venue.Venue) {
 	was := totals.SizeOf(ledger.Venue)
@@ -186,7 +191,7 @@ func (s *State) noteSize(ledger *Ledger, v *venue.Venue) {
 }
 
 // Totals returns a venue's totals for the days from one up to, not including, another.
-// It reads at most unsummed reservations, and leaves the pages packed.
+// It reads only the reservations that are not summed, and leaves it to the caller to decode the pages.
 func (s *State) Totals(ledger *Ledger, from, to venue.Day) *totals.Range {
 	found := &totals.Range{From: from, To: to, Live: totals.Sums{}}
 	if ledger.totals != nil {

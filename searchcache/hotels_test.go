@@ -28,7 +28,10 @@ func (w *world) hotel() *venue.Venue {
 	v, refusal := hotel.Parse(doc, &w.cache.Zones)
 	w.refuseNothing(refusal)
 	for i := range pick(w, 0, 1, 2, 3) {
-		room := venue.Room{Active: w.random.IntN(8) > 0, Sleeps: pick(w, 1, 2), Quantity: pick(w, 0, 1, 3, 12), PriceMin: 50, PriceMax: 50 + w.random.Int64N(200)}
+		room := venue.Room{
+			Active: w.random.IntN(8) > 0, Sleeps: pick(w, 1, 2), Quantity: pick(w, 0, 1, 3, 12), PriceMin: 50,
+			PriceMax: 50 + w.random.Int64N(200),
+		}
 		for day := w.nights().From; len(room.Calendar) < 3; day += pick[venue.Day](w, 2, 3) {
 			room.Calendar = append(room.Calendar, venue.Season{From: day, To: day + pick[venue.Day](w, 1, 2), Night: pick(w,
 				venue.Night{Priced: true, Price: 300}, venue.Night{StopSell: true}, venue.Night{MinStay: 2}, venue.Night{MaxStay: 2},
@@ -50,7 +53,10 @@ func (w *world) churnHotels() {
 	}
 	for range 400 {
 		place := w.cache.Place(pick(w, w.ids...))
-		if terms, refusal := place.Hotel.Plan(pick(w, "room0", "room1"), place.Counters(), hotel.Request{Nights: w.nights(), Qty: 1}, w.Clock.Unix(), nil); refusal == nil {
+		if terms, refusal := place.Hotel.Plan(
+			pick(w, "room0", "room1"), place.Counters(), hotel.Request{Nights: w.nights(), Qty: 1}, w.Clock.Unix(),
+			nil,
+		); refusal == nil {
 			w.book(place.Venue.ID, []booking.Terms{terms})
 		}
 	}
@@ -141,7 +147,8 @@ func TestHotelSearchMatchesBruteForce(t *testing.T) {
 					q := w.hotelQuery()
 					q.Order, q.Text = pick(w, searchcache.Best, searchcache.Nearest, searchcache.Cheapest, searchcache.Dearest), pick(w, "", "", "astorai")
 					got, err := searchHotels(w.cache, q)
-					if w.Must(err); q.Order == searchcache.Best || q.Order == searchcache.Nearest {
+					w.Must(err)
+					if q.Order == searchcache.Best || q.Order == searchcache.Nearest {
 						w.checkHotelsByDistance(q, got.Results, w.tryEveryHotel(q))
 					} else {
 						w.checkHotelsByPrice(q, got.Results, w.tryEveryHotel(q))
@@ -164,7 +171,8 @@ func TestASearchWithoutDatesFindsEveryHotelAndNoRestaurant(t *testing.T) {
 	}
 	for _, where := range []searchcache.Where{{Text: "astoria", Limit: 100}, {HasPosition: true, Lat: 45, RadiusM: 20_000_000, Limit: 100}} {
 		got, err := searchHotels(w.cache, &searchcache.HotelQuery{Where: where, Request: hotel.Request{Qty: 1}, MaxPrice: hotel.MaxPrice})
-		if w.Must(err); len(got.Results) != 20 || slices.ContainsFunc(got.Results, func(r wire.HotelResult) bool { return r.Currency == "" || len(r.Rooms) > 0 }) {
+		w.Must(err)
+		if len(got.Results) != 20 || slices.ContainsFunc(got.Results, func(r wire.HotelResult) bool { return r.Currency == "" || len(r.Rooms) > 0 }) {
 			t.Errorf("%+v found %v", where, got.Results)
 		}
 	}

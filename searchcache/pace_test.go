@@ -29,7 +29,11 @@ func BenchmarkNewPeriod(b *testing.B) {
 		for _, put := range w.Batch(puts...) {
 			place := w.cache.Place(put.Venue.ID)
 			for _, room := range place.Venue.Hotel.Rooms {
-				terms, refusal := place.Hotel.Plan(room.ID, place.Counters(), hotel.Request{Nights: hotel.Nights{From: today + 2, To: today + 182}, Qty: 1}, w.Clock.Unix(), nil)
+				terms, refusal := place.Hotel.Plan(
+					room.ID, place.Counters(),
+					hotel.Request{Nights: hotel.Nights{From: today + 2, To: today + 182}, Qty: 1}, w.Clock.Unix(),
+					nil,
+				)
 				w.refuseNothing(refusal)
 				terms.Stay.Rates = nil
 				stays = append(stays, &fsm.Command{Basis: w.Basis(put.Venue.ID), Book: &fsm.Book{Status: booking.Confirmed, Options: []booking.Terms{terms}}})

@@ -149,7 +149,12 @@ func TestTextSearchFollowsTheVenuesAndPutsNearerEqualsFirst(t *testing.T) {
 	for text, want := range map[string][]string{"munoz": {"near", "far"}, "soren": {"renamed"}} {
 		where := searchcache.Where{HasPosition: true, RadiusM: 10_000, Text: text, Limit: 10}
 		var answer wire.RestaurantResults
-		w.Must(json.Unmarshal(w.cache.AppendRestaurants(nil, &searchcache.RestaurantQuery{Where: where, At: at, Ask: restaurant.Ask{Party: 2, Now: w.Clock.Unix()}}), &answer))
+		w.Must(json.Unmarshal(
+			w.cache.AppendRestaurants(nil, &searchcache.RestaurantQuery{
+				Where: where, At: at, Ask: restaurant.Ask{Party: 2, Now: w.Clock.Unix()},
+			}),
+			&answer,
+		))
 		if !slices.EqualFunc(answer.Results, want, func(r wire.RestaurantResult, id string) bool { return r.ID == id }) {
 			t.Errorf("%q found %v, want %v", text, answer.Results, want)
 		}
@@ -162,8 +167,14 @@ func TestAVenueWhoseZoneThisNodeLacksIsLeftOut(t *testing.T) {
 	w.Put("a", v)
 	v.TimeZone = "Mars/Olympus"
 	w.Put("a", v)
-	got, err := searchRestaurants(w.cache, &searchcache.RestaurantQuery{Where: searchcache.Where{HasPosition: true, Lat: v.Lat, Lng: v.Lng, RadiusM: 10, Limit: 1}})
-	if w.Must(err); got != nil || w.cache.Place("a").Broken == nil {
+	got, err := searchRestaurants(
+		w.cache,
+		&searchcache.RestaurantQuery{Where: searchcache.Where{
+			HasPosition: true, Lat: v.Lat, Lng: v.Lng, RadiusM: 10, Limit: 1,
+		}},
+	)
+	w.Must(err)
+	if got != nil || w.cache.Place("a").Broken == nil {
 		t.Fatalf("found %v", got)
 	}
 }
@@ -194,7 +205,8 @@ func TestReadersNeverMissAVenueWhileTheCacheChanges(t *testing.T) {
 		for range 20 {
 			w.Put("steady", steady)
 		}
-		if w.Advance(w.Clock.Add(7 * time.Hour)); round == 1 {
+		w.Advance(w.Clock.Add(7 * time.Hour))
+		if round == 1 {
 			w.Restart()
 		}
 	}

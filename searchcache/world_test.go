@@ -55,7 +55,8 @@ func (w *world) zone() string {
 func (w *world) position() (lat, lng float64) {
 	centre := pick(w, [2]float64{40.73, -73.99}, [2]float64{40.73, -73.99}, [2]float64{-16.8, 180}, [2]float64{90, 0}, [2]float64{-90, 50}, [2]float64{})
 	spread := pick(w, 0, 0, 1e-6, 0.05, 0.05, 3)
-	if lat, lng = centre[0]+spread*w.random.NormFloat64(), centre[1]+spread*w.random.NormFloat64(); math.Abs(centre[0]) == 90 {
+	lat, lng = centre[0]+spread*w.random.NormFloat64(), centre[1]+spread*w.random.NormFloat64()
+	if math.Abs(centre[0]) == 90 {
 		lng = 360 * w.random.Float64()
 	}
 	return min(max(lat, -90), 90), math.Remainder(lng, 360)
@@ -103,7 +104,8 @@ func (w *world) cancelOne() {
 
 // passTime sometimes leaves the cache without a tick, and so on an earlier day.
 func (w *world) passTime() {
-	switch w.Clock = w.Clock.Add(pick(w, 0, 10*time.Minute, 5*time.Hour, 24*time.Hour, 70*24*time.Hour)); w.random.IntN(4) {
+	w.Clock = w.Clock.Add(pick(w, 0, 10*time.Minute, 5*time.Hour, 24*time.Hour, 70*24*time.Hour))
+	switch w.random.IntN(4) {
 	case 0:
 		w.Restart()
 	case 1, 2:

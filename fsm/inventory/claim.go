@@ -45,7 +45,8 @@ func (cl *Claim) Fields(c *codec.Codec) {
 func Before(claims []Claim, unit Unit) []Claim {
 	var kept []Claim
 	for _, claim := range claims {
-		if claim.To = min(claim.To, unit); claim.From < claim.To {
+		claim.To = min(claim.To, unit)
+		if claim.From < claim.To {
 			kept = append(kept, claim)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 // Each stretch is a step function, so memory follows the number of bookings, and a
 // day that nobody has booked costs next to nothing.
 type Counters struct {
-	// lines has a line for each stretch from first on. Neither end is empty.
+	// lines has a line for each stretch from first on. Its first and last lines are not empty.
 	first Unit
 	lines []line
 }
@@ -19,8 +19,8 @@ type Counters struct {
 // A stretch is 256 units: under three days of tables, or eight months of nights.
 const stretchBits, stretchUnits = 8, 1 << 8
 
-// line is one stretch of each class, laid end to end. Its steps ascend. Nothing is
-// taken before the first or from the last on, and no step repeats the value before it.
+// line is the step function of one stretch, with the classes laid end to end. Its steps ascend. Nothing is
+// taken before the first step or from the last on, and no step repeats the value of the one before.
 type line []step
 
 // step packs a position on a line (40 bits) and what is taken from there on (24).
@@ -120,7 +120,7 @@ func (c *Counters) add(claim Claim, quantity int32) {
 	}
 }
 
-// reach returns a stretch's line, and makes room for it if need be.
+// reach returns a stretch's line, and adds it if there is none.
 func (c *Counters) reach(stretch Unit) *line {
 	if len(c.lines) == 0 {
 		c.first = stretch
@@ -200,11 +200,10 @@ func (c *Counters) End() (end Unit) {
 	return (c.first+Unit(len(c.lines)-1))<<stretchBits + end
 }
 
-// Near brings the way to a unit's counters into the processor's cache, and Touch then the counters.
-// Their results mean nothing.
+// Near brings the slice header of a unit's line into the processor's cache. Its result means nothing.
 func (c *Counters) Near(unit Unit) int { return len(c.lineAt(unit)) }
 
-// Touch: see Near.
+// Touch brings the line itself into the cache, and is best called some time after Near. Its result means nothing.
 func (c *Counters) Touch(unit Unit) (sum int) {
 	const perCacheLine, mostSteps = 8, 128
 	if l := c.lineAt(unit); len(l) > 0 {
@@ -249,7 +248,7 @@ func (l line) seek(position uint64) (next int, taken int32) {
 	if len(l) == 0 || l[0] >= past {
 		return 0, 0
 	}
-	// The comparisons cannot be predicted, so their results are used as numbers.
+	// This is a binary search without branches, since they would often be mispredicted.
 	for size := len(l); size > 1; size -= size / 2 {
 		_, before := bits.Sub64(uint64(l[next+size/2]), uint64(past), 0)
 		next += size / 2 & -int(before)
@@ -264,7 +263,8 @@ func (l *line) add(from, to uint64, quantity int32) {
 		(*l)[first+i] = stepAt(s.position(), s.taken()+quantity)
 	}
 	l.join(end)
-	if l.join(first); len(*l) == 0 {
+	l.join(first)
+	if len(*l) == 0 {
 		*l = nil
 	}
 }

@@ -94,10 +94,12 @@ func TestCountersMatchAPlainArray(t *testing.T) {
 			checkReads(t, &counters, want)
 		}
 		var recounted Counters
-		if recounted.Swap(nil, slices.Concat(held...)); !recounted.Equal(&counters) {
+		recounted.Swap(nil, slices.Concat(held...))
+		if !recounted.Equal(&counters) {
 			t.Fatalf("a recount gives %v, not %v", recounted, counters)
 		}
-		if counters.Swap(slices.Concat(held...), nil); !counters.Equal(&Counters{}) {
+		counters.Swap(slices.Concat(held...), nil)
+		if !counters.Equal(&Counters{}) {
 			t.Fatalf("giving everything back leaves %v", counters)
 		}
 	})
@@ -109,7 +111,8 @@ func checkReads(t *rapid.T, counters *Counters, want grid) {
 	touched, end := false, 0
 	for class, line := range want {
 		got := make([]int32, to-from)
-		if counters.CloneWithin(Unit(from), Unit(to)).Read(Class(class), Unit(from), got); !slices.Equal(got, line[from:to]) {
+		counters.CloneWithin(Unit(from), Unit(to)).Read(Class(class), Unit(from), got)
+		if !slices.Equal(got, line[from:to]) {
 			t.Fatalf("class %d reads %v, want %v", class, got, line[from:to])
 		}
 		touched = touched || slices.Max(got) > 0

@@ -110,7 +110,8 @@ func editDistance(a, b []rune) int {
 	var d [10][10]int
 	for i := range len(a) + 1 {
 		for j := range len(b) + 1 {
-			if d[i][j] = i + j; i == 0 || j == 0 {
+			d[i][j] = i + j
+			if i == 0 || j == 0 {
 				continue
 			}
 			d[i][j] = min(d[i-1][j], d[i][j-1], d[i-1][j-1]) + 1

@@ -45,7 +45,10 @@ func (h *house) serve(t *rapid.T) fsm.Result {
 		Start: restaurant.StartOf(restaurant.SlotFrom(now) + oneOf[inventory.Unit](t, "slots ahead", 0, 1, 2, 6)),
 		Party: oneOf(t, "party", 2, 4, 3, 7), Source: oneOf(t, "source", booking.Phone, booking.WalkIn, booking.Online),
 	}
-	action, coming := oneOf(t, "action", "book", "book", "arrive", "wait", "move", "resize", "extend", "reseat", "finish", "no-show", "cancel"), h.Coming(houseID)
+	action, coming := oneOf(
+		t, "action", "book", "book", "arrive", "wait", "move", "resize", "extend", "reseat", "finish", "no-show",
+		"cancel",
+	), h.Coming(houseID)
 	switch {
 	case action == "book" || len(coming) == 0:
 		return h.book(request, oneOf[int64](t, "hold", 0, 0, 300))

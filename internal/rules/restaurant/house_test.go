@@ -92,7 +92,8 @@ func (h *house) book(request restaurant.Request, holdSeconds int64) fsm.Result {
 		book.Status = booking.Reserved
 	}
 	var refused *refusal.Refusal
-	if book.Options, refused = h.rules().Plan(request, h.Clock.Unix()); refused != nil {
+	book.Options, refused = h.rules().Plan(request, h.Clock.Unix())
+	if refused != nil {
 		return fsm.Result{Refusal: refused}
 	}
 	return h.Do(&fsm.Command{Basis: h.Basis(houseID), Book: book})

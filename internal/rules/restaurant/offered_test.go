@@ -48,7 +48,10 @@ func drawRestaurant(t *rapid.T, zone string, around time.Time) *wire.Restaurant 
 		LastSeatingMinutes: oneOf(t, "last seating", 0, 0, 1, 40, 720), MinNoticeMinutes: oneOf(t, "notice", 0, 0, 100, 1440),
 		OnlinePaused: rapid.IntRange(0, 9).Draw(t, "paused") == 7,
 		Turns:        oneOf(t, "turns", nil, []wire.Turn{{FromParty: 3, Minutes: 120}}, []wire.Turn{{FromParty: 2, Minutes: 200}, {FromParty: 6, Minutes: 45}}),
-		Joins:        oneOf(t, "joins", nil, []wire.Join{{Tables: []int{4, 4}, Seats: 8}, {Tables: []int{2, 2}, Seats: 4}}, []wire.Join{{Tables: []int{4, 2, 2}, Seats: 7}}),
+		Joins: oneOf(
+			t, "joins", nil, []wire.Join{{Tables: []int{4, 4}, Seats: 8}, {Tables: []int{2, 2}, Seats: 4}},
+			[]wire.Join{{Tables: []int{4, 2, 2}, Seats: 7}},
+		),
 	}
 	for _, seats := range oneOf(t, "sizes", []int{2, 4}, []int{6, 4, 2}) {
 		doc.Tables = append(doc.Tables, wire.TableSize{Seats: seats, Count: oneOf(t, "count", 2, 3, 5), WalkIn: oneOf(t, "kept", 0, 0, 1, 2)})
@@ -91,7 +94,10 @@ func TestATimeIsOfferedExactlyAsOftenAsItBooks(t *testing.T) {
 				h.Restart()
 			}
 			for range 3 {
-				ask := restaurant.Ask{Party: rapid.IntRange(1, 9).Draw(t, "party"), Source: oneOf(t, "source", booking.Online, booking.Phone), Now: h.Clock.Unix()}
+				ask := restaurant.Ask{
+					Party:  rapid.IntRange(1, 9).Draw(t, "party"),
+					Source: oneOf(t, "source", booking.Online, booking.Phone), Now: h.Clock.Unix(),
+				}
 				h.checkOffers(t, days, ask)
 			}
 		}
@@ -110,7 +116,8 @@ func (h *house) trade(t *rapid.T, within restaurant.Slots) {
 		for range 6 {
 			request := restaurant.Request{
 				Start: restaurant.StartOf(busy + oneOf[inventory.Unit](t, "offset", 0, 1, -3, 5)), Party: rapid.IntRange(1, 8).Draw(t, "party"),
-				Source: oneOf(t, "source", booking.Phone, booking.Online, booking.Phone, booking.WalkIn), Override: rapid.IntRange(0, 9).Draw(t, "override") == 7,
+				Source:   oneOf(t, "source", booking.Phone, booking.Online, booking.Phone, booking.WalkIn),
+				Override: rapid.IntRange(0, 9).Draw(t, "override") == 7,
 			}
 			if r := h.book(request, 0).Reservation; r != nil && rapid.IntRange(0, 5).Draw(t, "cancel") == 3 {
 				h.Amend(r.Number, &fsm.Amend{Action: booking.CancelByGuest})

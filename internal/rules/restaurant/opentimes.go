@@ -26,7 +26,7 @@ type OpenTimes struct {
 	// A cell has 1<<cellShift bits.
 	cellShift uint8
 	cellMask  uint16
-	// Once it is shared, words are written atomically, which is far slower.
+	// shared is set once readers may have it. From then on words are written atomically, which is far slower.
 	shared bool
 }
 
@@ -34,7 +34,7 @@ const notOffered = 0
 
 type slotSet [2]uint64
 
-// add takes in the slots from one up to another, so far as they are within a day.
+// add puts the slots from one up to another into the set, leaving out those that are not within the day.
 func (s *slotSet) add(from, to int) {
 	for i := range s {
 		first, end := max(from-64*i, 0), min(min(to, SlotsPerDay)-64*i, 64)
@@ -54,7 +54,7 @@ func (s *slotSet) below(slot int) int {
 	return bits.OnesCount64(s[0]) + bits.OnesCount64(s[1]&(1<<(slot-64)-1))
 }
 
-// allot makes room for some days' starts and for figures up to most. Nothing is offered yet.
+// allot allocates cells for some days' starts, each wide enough for figures up to most. Nothing is offered yet.
 func (o *OpenTimes) allot(first inventory.Unit, days []slotSet, rows, most int) {
 	*o = OpenTimes{slots: Slots{first, first + inventory.Unit(len(days))*SlotsPerDay}, rows: rows, cellShift: 2, cellMask: 15}
 	for most >= int(o.cellMask) && o.cellShift < 4 {
@@ -101,7 +101,8 @@ func firstRun(low, high uint64) (from, to int) {
 		return from + 64, to + 64
 	}
 	from = bits.TrailingZeros64(low)
-	if to = from + bits.TrailingZeros64(^(low >> from)); to == 64 {
+	to = from + bits.TrailingZeros64(^(low >> from))
+	if to == 64 {
 		to += bits.TrailingZeros64(^high)
 	}
 	return from, to
@@ -128,7 +129,8 @@ func (o *OpenTimes) runs(within Slots) iter.Seq2[openDay, Slots] {
 	}
 }
 
-// cells yields the day's starts within some slots, which begin in the day, each with the place of its cell in a row.
+// cells yields the day's starts within some slots, each with the index of its cell in one row.
+// The slots must begin in the day.
 func (d openDay) cells(row int, within Slots) iter.Seq2[inventory.Unit, int] {
 	return func(yield func(inventory.Unit, int) bool) {
 		starts := d.starts()

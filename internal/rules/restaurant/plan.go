@@ -93,8 +93,8 @@ func (r *Rules) checkHours(request Request, b *band) (venue.Day, *refusal.Refusa
 	return s.day, nil
 }
 
-// options completes terms once for each seating. They have their day, start and
-// end, and any claims on the slots before from.
+// options returns a completed copy of terms for each seating. The terms that it is given have
+// their day, start and end, and any claims on the slots before from.
 func (r *Rules) options(request Request, seatings []seating, terms booking.Terms, from inventory.Unit) []booking.Terms {
 	terms.Party, terms.Tables, terms.Override = request.Party, request.Tables, request.Override
 	terms.FreeCancelUntil, terms.CloseAt = terms.Start, terms.End+rules.CloseAfterSeconds
@@ -117,7 +117,9 @@ func (r *Rules) options(request Request, seatings []seating, terms booking.Terms
 	return options
 }
 
-func (r *Rules) claim(claims []inventory.Claim, source booking.Source, class inventory.Class, run Slots, quantity int32) []inventory.Claim {
+func (r *Rules) claim(
+	claims []inventory.Claim, source booking.Source, class inventory.Class, run Slots, quantity int32,
+) []inventory.Claim {
 	limits := make([]int32, run.To-run.From)
 	r.limits(class, source, run.From, limits)
 	return inventory.AppendClaims(claims, class, run.From, quantity, limits)

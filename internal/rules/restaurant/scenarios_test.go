@@ -95,7 +95,8 @@ func (s *scenario) instant(argument string) (int64, *refusal.Refusal) {
 func (s *scenario) request() (request restaurant.Request, refused *refusal.Refusal) {
 	var c rules.Check
 	request = restaurant.Request{Party: s.Number("party", 4), Source: c.Source(s.Text("source", "online")), Override: s.Has("override")}
-	if request.Start = s.Clock.Unix(); s.Has("start") {
+	request.Start = s.Clock.Unix()
+	if s.Has("start") {
 		request.Start, refused = s.instant("start")
 	}
 	if s.Has("tables") {

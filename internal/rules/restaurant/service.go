@@ -23,7 +23,8 @@ type shift struct {
 func (r *Rules) spans(day venue.Day) []hours.Span {
 	stored := r.optional
 	todays := r.hours
-	i, _ := slices.BinarySearchFunc(stored.SpecialDays, day, func(s venue.SpecialDays, day venue.Day) int { return cmp.Compare(s.Last, day) })
+	byLastDay := func(s venue.SpecialDays, day venue.Day) int { return cmp.Compare(s.Last, day) }
+	i, _ := slices.BinarySearchFunc(stored.SpecialDays, day, byLastDay)
 	if i < len(stored.SpecialDays) && stored.SpecialDays[i].First <= day {
 		todays = r.special[i]
 	}
@@ -43,7 +44,8 @@ func (r *Rules) shifts(shifts []shift, from, to int64) []shift {
 		}
 	}
 	for i := len(shifts) - 1; i >= 0; i-- {
-		if shifts[i].closes = shifts[i].to; i+1 < len(shifts) && shifts[i+1].from == shifts[i].to {
+		shifts[i].closes = shifts[i].to
+		if i+1 < len(shifts) && shifts[i+1].from == shifts[i].to {
 			shifts[i].closes = shifts[i+1].closes
 		}
 	}
@@ -96,7 +98,7 @@ func (r *Rules) earliest(source booking.Source, now int64) int64 {
 	return now
 }
 
-// beforeHorizon cuts an instant back to the end of the last service day on sale.
+// beforeHorizon returns an instant, or the end of the last service day on sale if that is earlier.
 func (r *Rules) beforeHorizon(instant, now int64) int64 {
 	if instant < now+int64(r.horizonDays-1)*rules.DaySeconds {
 		return instant

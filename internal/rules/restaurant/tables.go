@@ -67,7 +67,7 @@ func (r *Rules) named(wanted []string) (s seating, _ *refusal.Refusal) {
 	return s, nil
 }
 
-// seats returns how many some tables seat: what the manager's join of them does, or else their sum.
+// seats returns how many guests some tables seat: as many as the manager's join of them, or else the sum of their seats.
 func (r *Rules) seats(parts []part) (sum int) {
 	for _, join := range r.Venue.Restaurant.Joins {
 		if slices.Equal(joined(join.Tables), parts) {
@@ -81,9 +81,11 @@ func (r *Rules) seats(parts []part) (sum int) {
 }
 
 // Suggest returns named tables of the sizes that a booking has, which are free
-// for the rest of its turn and not occupied, or nil. It takes them from the
+// for the rest of its turn and not occupied, or nil. It marks them as taken in the
 // counters, so that the next suggestion differs.
-func (r *Rules) Suggest(terms *booking.Terms, counters *inventory.Counters, occupied func(name string) bool, now int64) (names []string) {
+func (r *Rules) Suggest(
+	terms *booking.Terms, counters *inventory.Counters, occupied func(name string) bool, now int64,
+) (names []string) {
 	run := Slots{SlotOf(max(terms.Start, now)), SlotFrom(terms.End)}
 	if run.From >= run.To {
 		return nil
@@ -98,7 +100,8 @@ func (r *Rules) Suggest(terms *booking.Terms, counters *inventory.Counters, occu
 			claim := inventory.Claim{Class: namedClass(name), From: run.From, To: run.To, Quantity: 1, Limit: 1}
 			if _, free := counters.Fits(nil, []inventory.Claim{claim}); free && !occupied(name) {
 				names, claims = append(names, name), append(claims, claim)
-				if p.tables--; p.tables == 0 {
+				p.tables--
+				if p.tables == 0 {
 					break
 				}
 			}

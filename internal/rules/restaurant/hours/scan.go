@@ -43,7 +43,8 @@ func scan(text string) []token {
 }
 
 func canonical(text string) string {
-	switch text = strings.ToLower(text); text {
+	text = strings.ToLower(text)
+	switch text {
 	case "to", "~", "〜", "～", "−":
 		return "-"
 	case "and", "&", "，", "、":
