@@ -20,7 +20,7 @@ type venue interface {
 	filter() client.ReservationFilter
 	// claims are what a live reservation takes, worked out without the server's counters.
 	claims(reservation wire.Reservation) ([]claim, error)
-	// margin is how far past its limit the venue has chosen to sell some stock.
+	// margin is how many more than its limit the venue has chosen to sell of some stock.
 	margin(ctx context.Context, c *client.Client, s stock) (int, error)
 }
 
@@ -35,7 +35,7 @@ type claim struct {
 	quantity, limit int
 }
 
-// Audit is what the book held after a run.
+// Audit is the result of checking the cluster's reservations after a run.
 type Audit struct {
 	// Acknowledged bookings were answered with 201. Checked ones were looked for.
 	Acknowledged int `json:"acknowledged"`
@@ -49,7 +49,7 @@ type Audit struct {
 	Findings []string `json:"findings"`
 }
 
-// OK is false for an audit that could not finish, too.
+// OK reports whether the audit finished and found nothing wrong.
 func (a *Audit) OK() bool { return len(a.Findings) == 0 }
 
 func (a *Audit) String() string {
@@ -65,8 +65,8 @@ func (a *Audit) add(part Audit) {
 	a.Findings = append(a.Findings, part.Findings[:min(len(part.Findings), max(0, mostFindings-len(a.Findings)))]...)
 }
 
-// Audit checks the book against what the cluster acknowledged, and cancels
-// that unless the target keeps it. Call it once, last.
+// Audit checks the stored reservations against what the cluster acknowledged. It then cancels the run's bookings,
+// unless the target keeps them. Call it once, last.
 func (s *Site) Audit(ctx context.Context) *Audit {
 	audit, target := &Audit{}, s.target
 	if err := s.settle(ctx); err != nil {
@@ -144,8 +144,8 @@ func auditVenue(ctx context.Context, c *client.Client, v venue, acknowledged []u
 	return audit, nil
 }
 
-// recount adds up claims. It judges only stock that the run took from, since
-// a venue may have lowered a count under its other bookings.
+// recount adds up claims. It checks only the stock that the run booked, because a venue may have cut its capacity
+// elsewhere below what it had already sold.
 type recount struct{ sold, limits map[stock]int }
 
 func (r recount) add(claims []claim, ours bool) {

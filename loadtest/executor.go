@@ -17,7 +17,7 @@ import (
 // Executor decides when a scenario's iterations are due. Executors take k6's names.
 type Executor interface {
 	fmt.Stringer
-	// schedule also says how many iterations may be under way at once.
+	// schedule returns when iterations are due, and how many may be under way at once.
 	schedule() (s pump.Schedule, vus int)
 	length() time.Duration
 	reshaped(Shape) Executor
@@ -95,7 +95,7 @@ func (e RampingArrivalRate) schedule() (pump.Schedule, int) {
 
 func (e RampingArrivalRate) length() (total time.Duration) {
 	for _, stage := range e.Stages {
-		total = min(total+stage.Duration, 2*MaxDuration) // It is too long by then, and must not overflow.
+		total = min(total+stage.Duration, 2*MaxDuration) // The cap prevents overflow. Such a plan is refused anyway.
 	}
 	return total
 }

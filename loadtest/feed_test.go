@@ -56,7 +56,8 @@ func newAudience(b *testing.B, bookingsPerSecond int, everything bool) *audience
 }
 
 func (a *audience) must(err error) {
-	if a.Helper(); err != nil {
+	a.Helper()
+	if err != nil {
 		a.Fatal(err)
 	}
 }

@@ -76,7 +76,8 @@ func Parse(name string, text []byte, shape Shape) (Plan, error) {
 			plan.Thresholds = append(plan.Thresholds, readThreshold(metric, condition))
 		}
 	}
-	if file.close(); problem == nil {
+	file.close()
+	if problem == nil {
 		problem = plan.Check()
 	}
 	if problem != nil {
@@ -125,7 +126,7 @@ func timeUnit(o *options) time.Duration {
 	return max(unit, 1)
 }
 
-// maxVUs are all made before the run, so preAllocatedVUs only stands in for them.
+// maxVUs reads the number of VUs. All are made before the run, so preAllocatedVUs is only a default for maxVUs.
 func maxVUs(o *options) int {
 	first, v := o.optional("preAllocatedVUs").vus(), o.optional("maxVUs")
 	most := v.vus()
@@ -142,7 +143,8 @@ func readThreshold(metric string, v value) (t Threshold) {
 		o.close()
 	}
 	var condition string
-	if v.decode(&condition, "a condition such as p(99)<10"); t.UnmarshalText([]byte(metric+"="+condition)) != nil {
+	v.decode(&condition, "a condition such as p(99)<10")
+	if t.UnmarshalText([]byte(metric+"="+condition)) != nil {
 		v.fail("%q is not a condition such as p(99)<10, avg<=2.5 or count==0, in milliseconds and without a unit", condition)
 	}
 	return t

@@ -61,7 +61,7 @@ func (c calendar) stay(g demand.Guests, h *hotel) (start, end string) {
 	return c[day], c[day+stayNights]
 }
 
-// searchingHotels is a workload of searches for three nights, with what ask takes from a hotel.
+// searchingHotels is a workload of searches for three nights. ask builds each search from a random hotel.
 func searchingHotels(ask func(demand.Guests, *hotel) client.HotelSearch) Workload {
 	return Workload{hotels: true, prepare: func(ctx context.Context, s *Site) (func() task, error) {
 		dates := calendar(demand.Dates(nightsAhead))

@@ -15,7 +15,7 @@ import (
 // ledger remembers what the cluster acknowledged, in eight bytes a reservation.
 type ledger struct {
 	mu         sync.Mutex
-	venues     []venue // those that have any
+	venues     []venue // the venues at which the run has booked
 	unanswered []entry
 }
 

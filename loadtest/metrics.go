@@ -26,7 +26,7 @@ const (
 
 // metric is a trend or a counter.
 type metric interface {
-	// statistic is false for one that this kind of metric lacks, or that needs a sample.
+	// statistic returns false if this kind of metric has no such statistic, or has no sample to compute it from.
 	statistic(s statistic, elapsed time.Duration) (float64, bool)
 	// reported lists the statistics that a summary shows.
 	reported() []statistic
@@ -68,7 +68,7 @@ func (c *counter) statistic(s statistic, elapsed time.Duration) (float64, bool) 
 // trend holds durations to three significant digits, and reports them in milliseconds.
 type trend struct {
 	mu sync.Mutex
-	// recent is the part of micros that no window has had.
+	// micros holds every sample, and recent those since the last call of window.
 	micros, recent *hdrhistogram.Histogram
 }
 

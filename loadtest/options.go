@@ -93,7 +93,7 @@ func (v value) oneOf(choices ...string) (text string) {
 	return text
 }
 
-// list takes anything else as a list of one.
+// list returns a list's items. Any other value is treated as a list of one.
 func (v value) list() (items []value) {
 	if v.node == nil {
 		return nil
@@ -143,7 +143,8 @@ func (o *options) optional(name string) value {
 	return cmp.Or(o.given[name], value{problem: o.problem})
 }
 
-// required leaves the complaint to close, since a misspelt name says more than a missing one.
+// required does not report a missing name itself. close does, after any unknown names, since a misspelt name is the
+// more useful error.
 func (o *options) required(name string) value {
 	v := o.optional(name)
 	if v.node == nil {

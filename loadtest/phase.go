@@ -90,7 +90,7 @@ func (p *phase) close() {
 }
 
 func (p *phase) run(ctx context.Context, progress io.Writer) {
-	// Each pump keeps a processor, even while it waits.
+	// Each pump occupies one of Go's processors even while it waits, so add one for each.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + len(p.scenarios)))
 	ctx, enough := context.WithCancel(ctx)
 	defer enough()
@@ -112,7 +112,8 @@ func (p *phase) run(ctx context.Context, progress io.Writer) {
 		})
 	}
 	stop := every(interval, func() {
-		if p.observe(time.Since(began), progress); p.timeline.pastThePeak() {
+		p.observe(time.Since(began), progress)
+		if p.timeline.pastThePeak() {
 			enough()
 		}
 	})
@@ -146,8 +147,8 @@ func (r *running) finish(due time.Time, err error) {
 	}
 }
 
-// refusal reports whether err is the book's or a venue's own no, which a
-// healthy cluster also gives. Anything else is an error of the run.
+// refusal reports whether err is a refusal that a healthy cluster also gives, such as sold_out or closed. Anything else
+// is an error of the run.
 func refusal(err error) (wire.Code, bool) {
 	problem, ok := errors.AsType[*wire.Problem](err)
 	if !ok || problem.Code == wire.CodeInvalid || problem.Code == wire.CodeKeyReused {

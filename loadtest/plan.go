@@ -45,7 +45,7 @@ type Workload struct {
 	books, hotels bool
 	// tenant says that it makes a venue of its own, which stays, and tries to hold up the others from there.
 	tenant bool
-	// prepare learns what it needs of the cluster, and returns a maker of each user's task.
+	// prepare reads what the workload needs from the cluster, and returns a function that makes each user's task.
 	prepare func(context.Context, *Site) (func() task, error)
 }
 
@@ -95,7 +95,7 @@ func (p *Plan) Override(thresholds []Threshold) {
 	p.Thresholds = append(p.Thresholds, thresholds...)
 }
 
-// Shape resizes a plan. What is zero stays as the plan has it.
+// Shape resizes a plan. A zero field leaves the plan's own value.
 type Shape struct {
 	// Duration is the whole run's. Every time in the plan stretches with it.
 	Duration time.Duration

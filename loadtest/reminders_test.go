@@ -32,7 +32,8 @@ const (
 // BenchmarkRemindersDuringTheBusyHour has every reminder fall due in the same instant. Run it with -benchtime 1x.
 func BenchmarkRemindersDuringTheBusyHour(b *testing.B) {
 	must := func(err error) {
-		if b.Helper(); err != nil {
+		b.Helper()
+		if err != nil {
 			b.Fatal(err)
 		}
 	}

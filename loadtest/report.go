@@ -47,7 +47,7 @@ func (s *Summary) WriteReport(w io.Writer) error {
 	})
 }
 
-// charts is empty for a run too short to have a course.
+// charts draws the run's figures over time. It returns none for a run that is too short to plot.
 func (s *Summary) charts() (drawn []chart, err error) {
 	if len(s.Timeline) < 2 {
 		return nil, nil
@@ -78,7 +78,8 @@ func (s *Summary) draw(curves []curve) ([]byte, error) {
 		names = append(names, c.label)
 		for _, moment := range s.Timeline {
 			value, known := moment.Metrics[c.metric][c.statistic]
-			if highest = max(highest, value); !known {
+			highest = max(highest, value)
+			if !known {
 				value = charts.GetNullValue()
 			}
 			values[i] = append(values[i], value)

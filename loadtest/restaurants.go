@@ -83,7 +83,8 @@ func (s *Site) bookableRestaurants(ctx context.Context) ([]choice, error) {
 		if len(seen) == maxTimetables {
 			break
 		}
-		if seen[r.timetable] = true; !r.timetable.asked {
+		seen[r.timetable] = true
+		if !r.timetable.asked {
 			r.timetable.asked = true
 			reads.Go(func() error { return r.readTimetable(ctx, s.bookers, s.dates) })
 		}

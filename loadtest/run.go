@@ -26,7 +26,7 @@ type Target struct {
 	AuditLimit int
 	// Waiting is how many parties are on a tenant's waitlist. The default is the most that there can be.
 	Waiting int
-	// KillLeader is nil for a cluster that is not the run's to harm.
+	// KillLeader is nil unless the run started the cluster itself.
 	KillLeader func(context.Context) error
 	// Progress takes a line every second.
 	Progress io.Writer
@@ -37,8 +37,7 @@ type Site struct {
 	target Target
 	nodes  []*address // nil with TLS
 	dates  []string
-	// Those who search are not those who book, so they have a client of their
-	// own, which does not wait for the bookers' writes.
+	// Searches have their own client, so that they do not wait for the writes of the client that books.
 	searchers, bookers *client.Client
 	tenants            []*client.Client
 	restaurants        []restaurant
@@ -56,7 +55,7 @@ func Open(target Target) (*Site, error) {
 	if s.searchers, err = client.New(target.URLs, target.Token); err != nil {
 		return nil, err
 	}
-	s.bookers, _ = client.New(target.URLs, target.Token) // The same addresses have just passed.
+	s.bookers, _ = client.New(target.URLs, target.Token) // The same addresses were accepted above.
 	s.nodes = plainAddresses(target.URLs, target.Token)
 	return s, nil
 }
@@ -131,7 +130,8 @@ func (s *Site) Measure(ctx context.Context, plan Plan) (*Summary, error) {
 	return summary, nil
 }
 
-// killLeaderAfter returns a function that calls the killing off, or says how it went.
+// killLeaderAfter kills the leader after a delay. The function that it returns cancels the kill if it has not happened,
+// and reports the outcome.
 func (s *Site) killLeaderAfter(ctx context.Context, delay time.Duration) (spare func() (notes []string)) {
 	if delay == 0 {
 		return func() []string { return nil }
@@ -149,7 +149,7 @@ func (s *Site) killLeaderAfter(ctx context.Context, delay time.Duration) (spare 
 	}
 }
 
-// fill books before the measured part. Its errors count as the run's.
+// fill makes the target's initial bookings before measuring begins. Its errors count as the run's.
 func (s *Site) fill(ctx context.Context, plan Plan, measured *phase) (notes []string, err error) {
 	workload := stayBooking()
 	if restaurants, _ := plan.Uses(); restaurants {

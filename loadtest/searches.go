@@ -89,10 +89,10 @@ func (t *nameSearch) granted(answer pump.Answer, _ *address) error {
 	return t.samples.checkSome(answer.Body, anyResults)
 }
 
-// anyResults accepts none too, since a slip can leave a name past finding.
+// anyResults accepts an empty result too, since a misspelling can make a name impossible to find.
 func anyResults([]wire.RestaurantResult) error { return nil }
 
-// decodeOneIn searches is decoded and checked. Decoding costs far more than serving.
+// One search in decodeOneIn is decoded and checked. Decoding an answer costs far more than serving it.
 const decodeOneIn = 1024
 
 // samples counts the searches that were decoded. A fast search that finds nothing proves little.

@@ -23,7 +23,8 @@ type Summary struct {
 	Notes    []string       `json:"notes"`
 	// Audit is nil for a run that booked nothing.
 	Audit *Audit `json:"audit,omitzero"`
-	// HighestRate is what a plan that seeks it found, in requests a second. The thresholds are then those of that second.
+	// HighestRate is the result of FindHighestRate, in requests a second. The thresholds are then reported for that
+	// second.
 	HighestRate *float64 `json:"highest_rate,omitzero"`
 	// GeneratorMicros is the CPU that this program took for each request.
 	GeneratorMicros float64 `json:"generator_cpu_us"`

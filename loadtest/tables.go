@@ -100,7 +100,7 @@ func (t *tableTask) probeFollowers(booked client.Receipt) {
 	})
 }
 
-// bookingTables is a workload whose tasks are made of the restaurants that can be booked.
+// bookingTables is a workload that first finds the restaurants that can be booked, and passes them to tasks.
 func bookingTables(tasks func(s *Site, bookable []choice) (func() task, error)) Workload {
 	return Workload{books: true, prepare: func(ctx context.Context, s *Site) (func() task, error) {
 		bookable, err := s.bookableRestaurants(ctx)
@@ -118,8 +118,8 @@ func tableBooking() Workload {
 	})
 }
 
-// stampede sends everybody to one restaurant on one evening. That is another
-// one on each run, among the less popular, so that it begins with tables to sell.
+// stampede sends everybody to one restaurant on one evening. Each run picks a different restaurant among the less
+// popular, so that it still has tables to sell.
 func stampede() Workload {
 	return bookingTables(func(s *Site, bookable []choice) (func() task, error) {
 		for range 1000 {

@@ -14,7 +14,7 @@ type Moment struct {
 	Metrics map[string]map[string]float64 `json:"metrics"`
 }
 
-// mostMoments makes those of a run of over half an hour longer than a second.
+// mostMoments bounds a timeline. In a run of over half an hour, each moment is longer than a second.
 const mostMoments = 1800
 
 // steadyFor is how many seconds in a row a rate must hold, or fail, to count.
@@ -27,7 +27,8 @@ type timeline struct {
 	last    time.Duration
 
 	seeking []Threshold
-	// holding is the latest seconds in a row that held, and failing counts those that did not.
+	// holding is the latest consecutive seconds in which the thresholds held. failing counts the consecutive seconds in
+	// which they did not.
 	holding []held
 	failing int
 	highest held

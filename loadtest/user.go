@@ -38,7 +38,7 @@ type plainTask interface {
 
 var errUnread = errors.New("the answer is not in the expected form")
 
-// clientTask is a task that picks as it goes.
+// clientTask is a task that makes its random choices while it sends, and so cannot go through a pump.
 type clientTask struct {
 	guests demand.Guests
 	do     func(context.Context, demand.Guests) error
@@ -63,7 +63,8 @@ type user struct {
 }
 
 func (u *user) begin(due time.Time) {
-	if u.due = due; u.startDelay != nil {
+	u.due = due
+	if u.startDelay != nil {
 		u.startDelay.record(time.Since(due))
 	}
 	u.task.pick(u.guests)
@@ -99,10 +100,11 @@ func (u *user) Hear(arrived []byte) (bool, error) {
 	case answer.Status/100 == 2:
 		outcome = u.task.(plainTask).granted(answer, u.node)
 	case answer.Status == fasthttp.StatusConflict && string(textOf(answer.Body, `"code":"`)) == string(wire.CodeSoldOut):
-		outcome = errSoldOut // A stampede is little else, so it is not decoded.
+		outcome = errSoldOut // Almost every answer in a stampede is this, so it is not decoded.
 	default:
 		problem := &wire.Problem{}
-		if outcome = problem; answer.Status > fasthttp.StatusInternalServerError || json.Unmarshal(answer.Body, problem) != nil {
+		outcome = problem
+		if answer.Status > fasthttp.StatusInternalServerError || json.Unmarshal(answer.Body, problem) != nil {
 			outcome = errUnread
 		}
 	}
@@ -134,7 +136,8 @@ func plainAddresses(urls []string, token string) (nodes []*address) {
 		}
 		a := &address{host: fasthttp.AddMissingPort(u.Host, false), prefix: strings.TrimSuffix(u.EscapedPath(), "/")}
 		a.url, a.afterPath = "http://"+u.Host+a.prefix, " HTTP/1.1\r\nHost: "+u.Host+"\r\n"
-		if token = strings.TrimSpace(token); token != "" {
+		token = strings.TrimSpace(token)
+		if token != "" {
 			a.afterPath += "Authorization: Bearer " + token + "\r\n"
 		}
 		nodes = append(nodes, a)
@@ -181,7 +184,8 @@ func (s *Site) connect(ctx context.Context, r *running) (*pump.Pump, error) {
 		return nil, nil
 	}
 	if route == "" {
-		if route = ToAll; r.Workload.books {
+		route = ToAll
+		if r.Workload.books {
 			route = ToLeader
 		}
 	}

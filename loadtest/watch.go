@@ -20,8 +20,8 @@ type followerWatch struct {
 	lost       *counter
 }
 
-// watchFollowers returns nil unless the plan has a threshold on visibility:
-// the probes are load too. With one address, it takes that threshold out.
+// watchFollowers returns nil unless the plan has a threshold on visibility, because the probes add load. If the target
+// has only one address, it removes that threshold.
 func watchFollowers(plan *Plan, target Target, metrics registry) (watch *followerWatch, notes []string) {
 	onVisibility := func(t Threshold) bool { return t.Metric == metricVisibility || t.Metric == metricUnprobed }
 	if !slices.ContainsFunc(plan.Thresholds, onVisibility) {
@@ -56,8 +56,8 @@ func (w *followerWatch) probe(booked client.Receipt, read func(*client.Client, .
 		}
 		begun := w.probes.TryGo(func() error {
 			err := read(node, client.MinIndex(booked.Index), client.Once(), client.Undecoded())
-			// A node that is down shows nothing to anybody. One that is up and
-			// gave up waiting has been this slow at least.
+			// A node that is down serves no readers, so it gives no sample. If a node is up but gave up waiting, the
+			// time waited is a lower bound and is recorded.
 			if waited := time.Since(acknowledged); err == nil || waited > time.Second {
 				w.visibility.record(waited)
 			} else {

@@ -17,7 +17,8 @@ func TestServeTakesTheSettingsForTheOpenInternet(t *testing.T) {
 	request.Header.Set("Origin", origin)
 	response, err := http.DefaultClient.Do(request)
 	s.check(err)
-	if response.Body.Close(); response.StatusCode != http.StatusNoContent || response.Header.Get("Access-Control-Allow-Origin") != origin {
+	response.Body.Close()
+	if response.StatusCode != http.StatusNoContent || response.Header.Get("Access-Control-Allow-Origin") != origin {
 		t.Errorf("the preflight got %s, %v", response.Status, response.Header)
 	}
 	for flag, bad := range map[string]string{"--cors-origins": "*", "--trusted-proxies": "proxy", "--codes-per-day": "0"} {

@@ -205,7 +205,7 @@ func TestACrashAtAnyStepOfASnapshot(t *testing.T) {
 	s.intact()
 }
 
-// outrun books until the others have dropped the entries that a stopped node needs.
+// outrun books until the other nodes have dropped the log entries that a stopped node needs to catch up.
 func (s *site) outrun(stopped *devcluster.Node) {
 	s.t.Helper()
 	s.bookSome(1)

@@ -76,7 +76,8 @@ func TestProbesAnswerHEAD(t *testing.T) {
 	for _, path := range []string{"/healthz", "/readyz"} {
 		response, err := http.Head(s.Nodes[0].URL + path)
 		s.check(err)
-		if response.Body.Close(); response.StatusCode != http.StatusOK {
+		response.Body.Close()
+		if response.StatusCode != http.StatusOK {
 			t.Errorf("%s answered %s", path, response.Status)
 		}
 	}

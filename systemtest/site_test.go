@@ -25,7 +25,7 @@ import (
 	"github.com/maitred/maitred/internal/devcluster/clustertest"
 )
 
-// site is a cluster with one large restaurant, and the bookings that it owes.
+// site is a cluster with one large restaurant, and the list of bookings that it has acknowledged.
 type site struct {
 	*devcluster.Cluster
 	t      *testing.T
@@ -171,7 +171,7 @@ func (s *site) listed(n *devcluster.Node, as func(wire.Node) bool) {
 
 func votes(n wire.Node) bool { return n.Voter && n.Ready }
 
-// exits checks that a node ends by itself, with that status and those last words.
+// exits checks that a node exits by itself with that status, and that the end of its log has those words.
 func (s *site) exits(n *devcluster.Node, status int, words ...string) {
 	s.t.Helper()
 	s.until(n.ID+" to exit", func() error {

@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	// defaultTimeout outlasts the 5 s for which a node waits for a leader.
+	// defaultTimeout is longer than the 5 s for which a node may wait for a leader.
 	defaultTimeout = 7 * time.Second
 	retryFor       = 15 * time.Second
 	firstPause     = 10 * time.Millisecond
@@ -32,8 +32,8 @@ const (
 	headerForwarded = "Maitred-Forwarded"
 )
 
-// UnansweredError reports that no node gave a verdict. A write may or may not
-// have happened: repeat it with the option Key(e.Key) to find out.
+// UnansweredError reports that no node gave a final answer. A write may or may not have happened: repeat it with the
+// option Key(e.Key) to find out.
 type UnansweredError struct {
 	// Key is the idempotency key of a write, and empty for a read.
 	Key string
@@ -61,11 +61,11 @@ type call struct {
 	method string
 	path   string
 	query  query
-	in     any // sent as it is if it is bytes, and else as JSON unless nil
+	in     any // the body: bytes are sent unchanged, and anything else but nil as JSON
 	out    any // a pointer to decode the answer into, an io.Writer to stream it to, or nil
 	// atLeader marks a read that the leader answers soonest. Writes always go there.
 	atLeader bool
-	// aboutNode marks a read that concerns the node, not the book, and so waits for no index.
+	// aboutNode marks a read about the node itself. It does not wait for this client's writes.
 	aboutNode bool
 
 	key      string
@@ -78,8 +78,8 @@ type call struct {
 
 func (r *call) writes() bool { return r.method != fasthttp.MethodGet }
 
-// pathTo joins a collection and an ID. An empty ID must not name the
-// collection itself, so it becomes one that nothing has.
+// pathTo joins a collection's path and an ID. An empty ID would name the collection itself, so it is replaced by an ID
+// that cannot exist.
 func pathTo(collection, id string) string {
 	return collection + "/" + url.PathEscape(cmp.Or(id, " "))
 }
@@ -110,7 +110,8 @@ func list[T any](ctx context.Context, c *Client, r call, options []Option) iter.
 					return
 				}
 			}
-			if cursor = page.Next; cursor == "" {
+			cursor = page.Next
+			if cursor == "" {
 				return
 			}
 		}
@@ -142,7 +143,7 @@ func (c *Client) do(ctx context.Context, r call, options []Option) error {
 		r.receipt.RetryAfter = time.Duration(headerNumber(resp, fasthttp.HeaderRetryAfter)) * time.Second
 	}
 	err = n.decode(resp, r.out)
-	// A fault in the node, or an answer that cannot be read, says nothing of what became of a write.
+	// After an internal error or an unreadable answer, a write's outcome is unknown.
 	if status := resp.StatusCode(); err != nil && r.writes() && status/100 != 4 {
 		return &UnansweredError{Key: r.key, Err: err}
 	}
@@ -182,7 +183,7 @@ func (c *Client) prepare(r *call, req *fasthttp.Request) error {
 	return nil
 }
 
-// exchange tries the nodes in turn until one gives a verdict, and pauses after each round.
+// exchange tries the nodes in turn until one gives a final answer, and pauses after trying them all.
 func (c *Client) exchange(ctx context.Context, r *call, req *fasthttp.Request, resp *fasthttp.Response) (n *node, attempts int, err error) {
 	from := c.leader.Load()
 	if !r.writes() && !r.atLeader {
@@ -204,11 +205,11 @@ func (c *Client) exchange(ctx context.Context, r *call, req *fasthttp.Request, r
 			return n, attempts, nil
 		}
 		roundOver := attempts%len(c.nodes) == 0
-		if r.once || roundOver && (time.Since(began) > retryFor || lasting(err)) {
+		if r.once || roundOver && (time.Since(began) > retryFor || permanent(err)) {
 			return nil, attempts, err
 		}
 		if roundOver {
-			pause.rest(ctx)
+			pause.wait(ctx)
 		}
 	}
 }
@@ -216,21 +217,22 @@ func (c *Client) exchange(ctx context.Context, r *call, req *fasthttp.Request, r
 // backOff is a pause that doubles.
 type backOff time.Duration
 
-// rest waits for between half of the pause and all of it, so that clients do not return together.
-func (b *backOff) rest(ctx context.Context) {
+// wait sleeps for a random time between half of the pause and all of it, so that clients do not all retry at once.
+func (b *backOff) wait(ctx context.Context) {
 	pause := time.Duration(*b)
 	*b = backOff(min(2*pause, longestPause))
 	sleep.For(ctx, pause/2+rand.N(pause/2))
 }
 
-// lasting reports a failure that waiting will not mend.
-func lasting(err error) bool {
+// permanent reports whether retrying cannot fix the failure.
+func permanent(err error) bool {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	_, plain := errors.AsType[tls.RecordHeaderError](err)
 	return untrusted || plain || errors.Is(err, fasthttp.ErrBodyTooLarge)
 }
 
-// followLeader keeps writes at a node that takes them itself, and otherwise moves them on.
+// followLeader keeps sending writes to a node that leads. If the node forwarded the write, the next write tries the
+// next node.
 func (c *Client) followLeader(at uint32, leads bool) {
 	if !leads {
 		c.leader.CompareAndSwap(at, (at+1)%uint32(len(c.nodes)))
@@ -239,17 +241,18 @@ func (c *Client) followLeader(at uint32, leads bool) {
 	}
 }
 
-// attempt returns nil if the node gave a verdict, which may be a refusal.
+// attempt returns nil if the node gave a final answer, which may be a refusal.
 func (n *node) attempt(ctx context.Context, now time.Time, r *call, req *fasthttp.Request, resp *fasthttp.Response) error {
 	deadline := now.Add(cmp.Or(r.timeout, defaultTimeout))
 	callers, limited := ctx.Deadline()
-	if limited = limited && callers.Before(deadline); limited {
+	limited = limited && callers.Before(deadline)
+	if limited {
 		deadline = callers
 	}
 	req.SetRequestURI(n.url + r.path + string(r.query))
 	_, resp.StreamBody = r.out.(io.Writer)
 	if err := n.http.DoDeadline(req, resp, deadline); err != nil {
-		n.restUntil.Store(time.Now().Add(restFor).UnixNano())
+		n.avoidUntil.Store(time.Now().Add(avoidFor).UnixNano())
 		n.http.CloseIdleConnections() // They lead to the same dead process.
 		if limited && !time.Now().Before(deadline) {
 			err = context.DeadlineExceeded

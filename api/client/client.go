@@ -32,8 +32,8 @@ const (
 	maxConnsPerNode = 1024
 	maxAnswerBytes  = 64 << 20
 	dialTimeout     = 2 * time.Second
-	// restFor is how long a node that failed is passed over while others work.
-	restFor = time.Second
+	// avoidFor is how long a node that failed is skipped, as long as another node works.
+	avoidFor = time.Second
 )
 
 // Client calls a cluster through any of its nodes.
@@ -47,9 +47,9 @@ type Client struct {
 }
 
 type node struct {
-	url       string
-	http      *fasthttp.HostClient
-	restUntil atomic.Int64 // Unix nanoseconds
+	url        string
+	http       *fasthttp.HostClient
+	avoidUntil atomic.Int64 // Unix nanoseconds
 }
 
 // New returns a client of the nodes at urls, such as http://127.0.0.1:8400.
@@ -58,13 +58,14 @@ func New(urls []string, token string) (*Client, error) {
 	return NewTLS(urls, token, nil)
 }
 
-// NewTLS is New with the settings for https addresses, such as a private authority.
+// NewTLS is like New, but takes TLS settings for https addresses, such as a private certificate authority.
 func NewTLS(urls []string, token string, config *tls.Config) (*Client, error) {
 	if len(urls) == 0 {
 		return nil, errors.New("no address of a node: give one such as http://127.0.0.1:8400 (the command line reads --url or MAITRED_URL)")
 	}
 	c := &Client{}
-	if token = strings.TrimSpace(token); token != "" {
+	token = strings.TrimSpace(token)
+	if token != "" {
 		c.authorization = "Bearer " + token
 	}
 	for _, address := range urls {
@@ -99,8 +100,8 @@ func newNode(address string, config *tls.Config) (*node, error) {
 			MaxConns:                  maxConnsPerNode,
 			MaxConnWaitTimeout:        defaultTimeout,
 			ConnPoolStrategy:          fasthttp.LIFO,
-			MaxIdemponentCallAttempts: 1,        // Retries are ours, on another node.
-			ReadBufferSize:            32 << 10, // A search's answer in one system call.
+			MaxIdemponentCallAttempts: 1,        // The client retries by itself, on another node.
+			ReadBufferSize:            32 << 10, // Enough to read a search's answer in one system call.
 			MaxResponseBodySize:       maxAnswerBytes,
 			DisablePathNormalizing:    true,
 		},
@@ -114,12 +115,11 @@ func (c *Client) Close() {
 	}
 }
 
-// pick returns the first node from position from on that is not resting, or
-// the one at from when all are.
+// pick returns the first node, starting at position from, that has not failed recently. If all have, it returns from.
 func (c *Client) pick(from uint32, now time.Time) uint32 {
 	count := uint32(len(c.nodes))
 	for step := range count {
-		if at := (from + step) % count; c.nodes[at].restUntil.Load() <= now.UnixNano() {
+		if at := (from + step) % count; c.nodes[at].avoidUntil.Load() <= now.UnixNano() {
 			return at
 		}
 	}

@@ -17,15 +17,15 @@ import (
 	"github.com/maitred/maitred/api/wire"
 )
 
-// stand is a scripted node that remembers its requests.
-type stand struct {
+// fakeNode is a scripted node that remembers its requests.
+type fakeNode struct {
 	*httptest.Server
 	mu   sync.Mutex
 	seen []*http.Request
 }
 
-func newStand(t *testing.T, answer http.HandlerFunc) *stand {
-	s := &stand{}
+func newFakeNode(t *testing.T, answer http.HandlerFunc) *fakeNode {
+	s := &fakeNode{}
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.mu.Lock()
 		s.seen = append(s.seen, r)
@@ -36,7 +36,7 @@ func newStand(t *testing.T, answer http.HandlerFunc) *stand {
 	return s
 }
 
-func (s *stand) requests() []*http.Request {
+func (s *fakeNode) requests() []*http.Request {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Clone(s.seen)
@@ -56,9 +56,9 @@ func hangUp(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
 
 const unavailable = `{"status": 503, "code": "unavailable", "detail": "no leader"}`
 
-func clientOf(t *testing.T, stands ...*stand) *client.Client {
+func clientOf(t *testing.T, nodes ...*fakeNode) *client.Client {
 	var urls []string
-	for _, s := range stands {
+	for _, s := range nodes {
 		urls = append(urls, s.URL)
 	}
 	c, err := client.New(urls, "token")
@@ -70,14 +70,14 @@ func clientOf(t *testing.T, stands ...*stand) *client.Client {
 }
 
 func TestAWriteFailsOverWithOneKey(t *testing.T) {
-	stands := []*stand{newStand(t, hangUp), newStand(t, reply(503, unavailable)), newStand(t, reply(201, `{"id": "a", "later_field": 1}`))}
+	nodes := []*fakeNode{newFakeNode(t, hangUp), newFakeNode(t, reply(503, unavailable)), newFakeNode(t, reply(201, `{"id": "a", "later_field": 1}`))}
 	var receipt client.Receipt
-	booked, err := clientOf(t, stands...).Book(t.Context(), wire.Booking{}, client.Into(&receipt))
-	if err != nil || booked.ID != "a" || receipt.Attempts != 3 || receipt.URL != stands[2].URL {
+	booked, err := clientOf(t, nodes...).Book(t.Context(), wire.Booking{}, client.Into(&receipt))
+	if err != nil || booked.ID != "a" || receipt.Attempts != 3 || receipt.URL != nodes[2].URL {
 		t.Fatalf("got %+v, %+v, %v", booked, receipt, err)
 	}
-	key := stands[0].requests()[0].Header.Get(wire.HeaderIdempotencyKey)
-	for i, s := range stands {
+	key := nodes[0].requests()[0].Header.Get(wire.HeaderIdempotencyKey)
+	for i, s := range nodes {
 		if got := s.requests()[0].Header.Get(wire.HeaderIdempotencyKey); got == "" || got != key {
 			t.Errorf("attempt %d had key %q, and the first %q", i+1, got, key)
 		}
@@ -85,7 +85,7 @@ func TestAWriteFailsOverWithOneKey(t *testing.T) {
 }
 
 func TestARefusalIsTypedAndFinal(t *testing.T) {
-	s := newStand(t, reply(409, `{"status": 409, "code": "sold_out", "alternatives": [{"start": "x", "left": 1}]}`))
+	s := newFakeNode(t, reply(409, `{"status": 409, "code": "sold_out", "alternatives": [{"start": "x", "left": 1}]}`))
 	_, err := clientOf(t, s, s).Book(t.Context(), wire.Booking{})
 	problem, ok := errors.AsType[*wire.Problem](err)
 	if !ok || problem.Code != wire.CodeSoldOut || len(problem.Alternatives) != 1 || len(s.requests()) != 1 {
@@ -95,7 +95,7 @@ func TestARefusalIsTypedAndFinal(t *testing.T) {
 
 func TestAnUnansweredWriteNamesItsKey(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	s := newStand(t, func(w http.ResponseWriter, r *http.Request) {
+	s := newFakeNode(t, func(w http.ResponseWriter, r *http.Request) {
 		cancel()
 		reply(503, unavailable)(w, r)
 	})
@@ -111,7 +111,7 @@ func TestAnUnansweredWriteNamesItsKey(t *testing.T) {
 
 func TestAWriteWhoseOutcomeIsUnknownIsNoRefusal(t *testing.T) {
 	for _, answer := range []http.HandlerFunc{reply(500, `{"status": 500, "code": "internal"}`), reply(201, `{"id": "cut sh`)} {
-		_, err := clientOf(t, newStand(t, answer)).Book(t.Context(), wire.Booking{}, client.Key("k"))
+		_, err := clientOf(t, newFakeNode(t, answer)).Book(t.Context(), wire.Booking{}, client.Key("k"))
 		if lost, ok := errors.AsType[*client.UnansweredError](err); !ok || lost.Key != "k" {
 			t.Errorf("got %v", err)
 		}
@@ -120,7 +120,7 @@ func TestAWriteWhoseOutcomeIsUnknownIsNoRefusal(t *testing.T) {
 
 func TestARateLimitSaysHowLongToWait(t *testing.T) {
 	var receipt client.Receipt
-	s := newStand(t, reply(429, `{"status": 429, "code": "rate_limited"}`, "Retry-After", "60"))
+	s := newFakeNode(t, reply(429, `{"status": 429, "code": "rate_limited"}`, "Retry-After", "60"))
 	_, err := clientOf(t, s).SendCode(t.Context(), wire.Address{}, client.Into(&receipt))
 	if !client.Refused(err, wire.CodeRateLimited) || receipt.RetryAfter != time.Minute {
 		t.Errorf("got %v, %+v", err, receipt)
@@ -128,7 +128,7 @@ func TestARateLimitSaysHowLongToWait(t *testing.T) {
 }
 
 func TestADeadlineInterruptsASilentNode(t *testing.T) {
-	s := newStand(t, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	s := newFakeNode(t, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
 	if _, err := clientOf(t, s).Restaurant(ctx, "a", client.Timeout(time.Hour)); !errors.Is(err, context.DeadlineExceeded) {
@@ -137,7 +137,7 @@ func TestADeadlineInterruptsASilentNode(t *testing.T) {
 }
 
 func TestWritesSettleOnTheLeader(t *testing.T) {
-	follower, leader := newStand(t, reply(201, `{}`, "Maitred-Forwarded", "true")), newStand(t, reply(201, `{}`))
+	follower, leader := newFakeNode(t, reply(201, `{}`, "Maitred-Forwarded", "true")), newFakeNode(t, reply(201, `{}`))
 	c := clientOf(t, follower, leader, follower)
 	for range 10 {
 		if _, err := c.Book(t.Context(), wire.Booking{}); err != nil {
@@ -151,17 +151,17 @@ func TestWritesSettleOnTheLeader(t *testing.T) {
 
 func TestReadsAreSpreadAndSeeOwnWrites(t *testing.T) {
 	answer := reply(200, `{}`, wire.HeaderIndex, "42")
-	stands := []*stand{newStand(t, answer), newStand(t, answer)}
-	c := clientOf(t, stands...)
+	nodes := []*fakeNode{newFakeNode(t, answer), newFakeNode(t, answer)}
+	c := clientOf(t, nodes...)
 	_, err := c.Cancel(t.Context(), "a")
-	for range stands {
+	for range nodes {
 		_, failed := c.SearchRestaurants(t.Context(), client.RestaurantSearch{At: "2027-01-08T20:00+01:00", Q: "a&b", WindowMinutes: new(0)})
 		err = errors.Join(err, failed)
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, s := range stands {
+	for _, s := range nodes {
 		last := s.requests()[len(s.requests())-1]
 		if got, want := last.URL.RawQuery, "lat=0&lng=0&at=2027-01-08T20%3A00%2B01%3A00&window=0&q=a%26b&min_index=42"; got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -170,7 +170,7 @@ func TestReadsAreSpreadAndSeeOwnWrites(t *testing.T) {
 }
 
 func TestListsFollowCursors(t *testing.T) {
-	s := newStand(t, func(w http.ResponseWriter, r *http.Request) {
+	s := newFakeNode(t, func(w http.ResponseWriter, r *http.Request) {
 		io.WriteString(w, map[string]string{
 			"":    `{"items": [{"id": "a"}, {"id": "b"}], "next": "+/="}`,
 			"+/=": `{"items": [], "next": "2"}`,
@@ -190,7 +190,7 @@ func TestListsFollowCursors(t *testing.T) {
 }
 
 func TestAnIDStaysOnePathSegment(t *testing.T) {
-	s := newStand(t, reply(204, ""))
+	s := newFakeNode(t, reply(204, ""))
 	for i, id := range []string{"", "a/b?c"} {
 		if err := clientOf(t, s).DeleteRestaurant(t.Context(), id); err != nil {
 			t.Fatal(err)
@@ -207,7 +207,7 @@ func TestBadAddresses(t *testing.T) {
 			t.Errorf("%q: got %v", urls, err)
 		}
 	}
-	_, err := clientOf(t, newStand(t, reply(404, "<html>"))).Restaurant(t.Context(), "a")
+	_, err := clientOf(t, newFakeNode(t, reply(404, "<html>"))).Restaurant(t.Context(), "a")
 	if !strings.Contains(fmt.Sprint(err), "check the address") {
 		t.Errorf("another program's answer gave %v", err)
 	}

@@ -22,7 +22,7 @@ import (
 const (
 	eventsPath = "/v1/events"
 	sinksPath  = "/v1/sinks"
-	// silenceLimit is over two of a stream's keep-alives.
+	// silenceLimit is how long a stream may be silent. It is longer than two intervals between keep-alives.
 	silenceLimit = 15 * time.Second
 )
 
@@ -65,13 +65,13 @@ func (c *Client) Follow(ctx context.Context, q EventQuery) iter.Seq2[wire.Event,
 			case ctx.Err() != nil:
 				err = ctx.Err()
 			case refused && problem.Status < http.StatusInternalServerError:
-			case time.Since(f.heardAt) > retryFor || lasting(err):
+			case time.Since(f.heardAt) > retryFor || permanent(err):
 				err = &UnansweredError{Err: err}
 			default:
 				if f.heardAt.After(began) {
 					pause = backOff(firstPause)
 				}
-				pause.rest(ctx)
+				pause.wait(ctx)
 				from = at + 1
 				continue
 			}
@@ -81,7 +81,7 @@ func (c *Client) Follow(ctx context.Context, q EventQuery) iter.Seq2[wire.Event,
 	}
 }
 
-// follower is a place in the feed, which outlasts any one stream.
+// follower holds the position in the feed across reconnections.
 type follower struct {
 	query         EventQuery
 	authorization string
@@ -90,8 +90,8 @@ type follower struct {
 	heardAt time.Time
 }
 
-// listen returns nil only when the caller has had enough. It uses net/http,
-// since fasthttp cannot interrupt a body that is being read.
+// listen reads one stream, and returns nil only when the caller stops iterating. It uses net/http, because fasthttp
+// cannot interrupt a body that is being read.
 func (f *follower) listen(ctx context.Context, n *node) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -109,7 +109,7 @@ func (f *follower) listen(ctx context.Context, n *node) error {
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // One that is cut short is no problem in our form.
+		body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // A truncated body just fails to parse as a Problem.
 		return n.problem(response.StatusCode, body)
 	}
 	if response.Header.Get("Content-Type") != "text/event-stream" {
@@ -139,7 +139,7 @@ func (f *follower) read(body io.Reader, silence *time.Timer) error {
 		case "event":
 			named = true
 		case "":
-			silence.Stop() // The caller's own slowness is not the node's.
+			silence.Stop() // Time spent in the caller's loop does not count as the node's silence.
 			if enough, err := f.take(id, data, named); enough || err != nil {
 				return err
 			}
@@ -149,7 +149,7 @@ func (f *follower) read(body io.Reader, silence *time.Timer) error {
 	}
 }
 
-// take uses only the cursor of a named message, such as a keep-alive.
+// take handles one message. From a named message, such as a keep-alive, it takes only the cursor.
 func (f *follower) take(id, data []byte, named bool) (enough bool, err error) {
 	cursor, err := strconv.ParseUint(string(id), 10, 64)
 	var event wire.Event
@@ -163,7 +163,7 @@ func (f *follower) take(id, data []byte, named bool) (enough bool, err error) {
 	return !named && !f.yield(event, nil), nil
 }
 
-// Sinks says where the feed is sent, and how far each has got.
+// Sinks lists the webhooks and the Kafka topic that the feed is sent to, with each one's progress.
 func (c *Client) Sinks(ctx context.Context, options ...Option) (wire.Sinks, error) {
 	return fetch[wire.Sinks](ctx, c, call{method: fasthttp.MethodGet, path: sinksPath, atLeader: true}, options)
 }

@@ -14,7 +14,7 @@ func (c *Client) SendCode(ctx context.Context, to wire.Address, options ...Optio
 	return fetch[wire.SignIn](ctx, c, call{method: fasthttp.MethodPost, path: "/v1/sign-ins", in: &to}, options)
 }
 
-// SignIn trades a code for a session, whose token a new Client takes.
+// SignIn exchanges a code for a session. Pass the session's token to New to act as the guest.
 func (c *Client) SignIn(ctx context.Context, signInID, code string, options ...Option) (wire.Session, error) {
 	r := call{method: fasthttp.MethodPost, path: "/v1/session", in: &wire.Proof{SignIn: signInID, Code: code}}
 	return fetch[wire.Session](ctx, c, r, options)
@@ -60,7 +60,8 @@ func (c *Client) Export(ctx context.Context, person wire.Person, options ...Opti
 			return wire.Export{}, err
 		}
 		page.Items = append(whole.Items, page.Items...)
-		if whole = page; whole.Next == "" {
+		whole = page
+		if whole.Next == "" {
 			return whole, nil
 		}
 	}

@@ -24,7 +24,7 @@ func (c *Client) BookHold(ctx context.Context, id string, details wire.Details, 
 	return c.act(ctx, id, "book", &details, options)
 }
 
-// Confirm records the guest's yes.
+// Confirm records that the guest has confirmed that they are coming.
 func (c *Client) Confirm(ctx context.Context, id string, options ...Option) (wire.Reservation, error) {
 	return c.act(ctx, id, "confirm", nil, options)
 }

@@ -40,7 +40,7 @@ func TestEveryOperationHasAMethod(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := newStand(t, reply(404, `{"status": 404, "code": "not_found"}`))
+	s := newFakeNode(t, reply(404, `{"status": 404, "code": "not_found"}`))
 	callEveryMethod(t.Context(), clientOf(t, s))
 	var asked string
 	for _, r := range s.requests() {

@@ -22,7 +22,7 @@ func DryRun() Option { return func(r *call) { r.query.text("dry_run", "true") } 
 // ByVenue makes a cancellation the venue's, not the guest's.
 func ByVenue() Option { return func(r *call) { r.query.text("by", "venue") } }
 
-// Strong makes a read see every write that anyone had been told of when it began.
+// Strong makes a read see every write that was acknowledged, to any client, before the read began.
 func Strong() Option {
 	return func(r *call) {
 		r.query.text("consistency", "strong")
@@ -57,13 +57,13 @@ func Once() Option { return func(r *call) { r.once = true } }
 // more than the server's work.
 func Undecoded() Option { return func(r *call) { r.out = nil } }
 
-// Receipt describes the answer that ended a call, be it a success or a refusal.
+// Receipt describes the answer that ended a call, whether it was a success or a refusal.
 type Receipt struct {
 	// URL is the node that answered.
 	URL string
 	// Index is the log index that the answer reflects.
 	Index uint64
-	// Staleness bounds the age of a node's own copy. It is zero for other answers.
+	// Staleness is the most by which an answer from a node's own copy may be out of date. It is zero for other answers.
 	Staleness time.Duration
 	Attempts  int
 	// RetryAfter is how long to wait after rate_limited.

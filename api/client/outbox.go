@@ -11,7 +11,7 @@ import (
 
 const entriesPath = "/v1/outbox/entries"
 
-// Outbox counts what waits to leave the cluster.
+// Outbox counts the messages and payment calls that have not been delivered yet.
 func (c *Client) Outbox(ctx context.Context, options ...Option) (wire.Outbox, error) {
 	return fetch[wire.Outbox](ctx, c, call{method: fasthttp.MethodGet, path: "/v1/outbox", atLeader: true}, options)
 }
@@ -53,7 +53,7 @@ func (c *Client) OpenCheckout(ctx context.Context, id string, options ...Option)
 	return c.act(ctx, id, "checkout", nil, options)
 }
 
-// WaiveFee lets a diner off the no-show fee.
+// WaiveFee cancels a diner's no-show fee, and refunds it if it has been charged.
 func (c *Client) WaiveFee(ctx context.Context, id string, options ...Option) (wire.Reservation, error) {
 	return c.act(ctx, id, "waive-fee", nil, options)
 }

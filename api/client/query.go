@@ -33,7 +33,7 @@ func (q *query) number(name string, value int) {
 	}
 }
 
-// position is never left out: 0, 0 is a place.
+// position adds both coordinates even if they are zero, since 0, 0 is a real place.
 func (q *query) position(lat, lng float64) {
 	q.name("lat")
 	*q = strconv.AppendFloat(*q, lat, 'f', -1, 64)

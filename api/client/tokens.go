@@ -12,8 +12,8 @@ import (
 
 const tokensPath = "/v1/tokens"
 
-// ErrSecretLost comes with the description of a token that an earlier attempt
-// issued. A secret is shown once, so revoke that token and issue another.
+// ErrSecretLost means that an earlier attempt issued the token, and its answer was lost. It is returned with the
+// token's description. A secret is shown only once, so revoke that token and issue another.
 var ErrSecretLost = errors.New("the token was issued, but the answer with its secret was lost; revoke it and issue another")
 
 // IssueToken makes a token and returns it with its secret.

@@ -39,7 +39,7 @@ type Caller struct {
 	Role      string   `json:"role"`
 	Principal string   `json:"principal"`
 	Venues    []string `json:"venues,omitempty"`
-	// Address is a signed-in guest's.
+	// Address is set for a signed-in guest.
 	Address
 }
 
@@ -49,7 +49,7 @@ type Address struct {
 	Email string `json:"email,omitzero"`
 }
 
-// SignIn is a code on its way to a guest.
+// SignIn is a sign-in for which a code is being sent to the guest.
 type SignIn struct {
 	ID        string `json:"id"`
 	ExpiresAt string `json:"expires_at"`
@@ -78,7 +78,7 @@ type Link struct {
 type KnownGuest struct {
 	// ID is that of the guest's first reservation at the venue.
 	ID string `json:"id"`
-	// Guest is as on the newest one.
+	// Guest has the details from the guest's newest reservation there.
 	Guest
 	Visits        int    `json:"visits"`
 	NoShows       int    `json:"no_shows"`
@@ -86,7 +86,7 @@ type KnownGuest struct {
 	Coming        int    `json:"coming"`
 	LastVisit     string `json:"last_visit,omitzero"`
 	Notes         string `json:"notes"`
-	// Version is that of the notes.
+	// Version is the version of the notes.
 	Version uint64 `json:"version"`
 }
 
@@ -98,9 +98,9 @@ type GuestNotes struct {
 // Person says whose data to export or erase. A signed-in guest leaves it empty.
 type Person struct {
 	Address
-	// ReservationID stands in place of an address, and covers that reservation alone.
+	// ReservationID may be given instead of an address, and covers only that reservation.
 	ReservationID string `json:"reservation_id,omitzero"`
-	// VenueID keeps to one venue's data. A manager must give it.
+	// VenueID limits the request to one venue's data. A manager must give it.
 	VenueID string `json:"venue_id,omitzero"`
 }
 

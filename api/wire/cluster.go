@@ -1,6 +1,6 @@
 package wire
 
-// CodeWouldLoseQuorum is a change of members after which too few voters would be up.
+// CodeWouldLoseQuorum refuses a change of members that would leave too few voters up.
 const CodeWouldLoseQuorum Code = "would_lose_quorum"
 
 // Cluster is the cluster as one node sees it.
@@ -31,7 +31,7 @@ type Role string
 const (
 	RoleLeader   Role = "leader"
 	RoleFollower Role = "follower"
-	// RoleLearner will vote once it has caught up, and RoleReplica never.
+	// A RoleLearner will vote once it has caught up. A RoleReplica never votes.
 	RoleLearner Role = "learner"
 	RoleReplica Role = "replica"
 )
@@ -52,7 +52,7 @@ type Node struct {
 	SafeToStop bool `json:"safe_to_stop"`
 
 	AppliedIndex uint64 `json:"applied_index"`
-	// Lag is the number of log entries by which it trails the foremost node.
+	// Lag is how many log entries it is behind the node that is furthest ahead.
 	Lag         uint64 `json:"lag"`
 	StalenessMs int64  `json:"staleness_ms"`
 	// ClockSkewMs is how far its clock is ahead of the answering node's.
@@ -74,8 +74,8 @@ type Disk struct {
 
 // Verification is the outcome of comparing the replicas at one index.
 type Verification struct {
-	// OK means that every member was compared, all hash alike, and every
-	// counter equals a recount of the reservations.
+	// OK means that every member was compared, all have the same hash, and every counter equals a recount of the
+	// reservations.
 	OK    bool           `json:"ok"`
 	Index uint64         `json:"index"`
 	Nodes []VerifiedNode `json:"nodes"`
@@ -87,7 +87,7 @@ type VerifiedNode struct {
 	Hash string `json:"hash"`
 	// Reservations is how many were recounted, which includes any made since Index.
 	Reservations int `json:"reservations"`
-	// Faults are damage, and counters that differ from their recount.
+	// Faults lists damaged data, and counters that differ from their recount.
 	Faults []string `json:"faults,omitempty"`
 	// Differs means that a majority agrees on another hash, and that this member has stopped serving.
 	Differs bool `json:"differs"`

@@ -4,11 +4,11 @@ package wire
 type Event struct {
 	// Seq is the event's place in the feed, and a cursor for those that follow.
 	Seq uint64 `json:"seq"`
-	// Type is such as reservation.booked or venue.changed.
+	// Type is, for example, reservation.booked or venue.changed.
 	Type    string `json:"type"`
 	At      string `json:"at"`
 	VenueID string `json:"venue_id"`
-	// ReservationID and Status, the one after the change, are empty for a venue's own events.
+	// ReservationID and Status are empty for a venue's own events. Status is the status after the change.
 	ReservationID string `json:"reservation_id,omitzero"`
 	Status        string `json:"status,omitzero"`
 	// Version is the one that the change gave to the venue or reservation.
@@ -19,7 +19,7 @@ type Event struct {
 // Events is a page of the feed.
 type Events struct {
 	Page[Event]
-	// Through is the cursor to go on from, now or later. It passes events that the caller does not see.
+	// Through is the cursor to continue from, now or later. It also moves past events that the caller may not see.
 	Through uint64 `json:"through"`
 }
 
@@ -39,9 +39,9 @@ type Webhook struct {
 	After *uint64 `json:"after,omitzero"`
 }
 
-// Sinks is where the feed is sent, and how far each has got.
+// Sinks lists the destinations of the feed, with each one's progress.
 type Sinks struct {
-	// Paused is the outbox's switch, which holds for sinks too.
+	// Paused means that the outbox is paused, which pauses the sinks too.
 	Paused bool `json:"paused"`
 	// Last is the feed's newest cursor.
 	Last  uint64 `json:"last"`
@@ -57,9 +57,9 @@ type Sink struct {
 	Venues []string `json:"venues,omitzero"`
 	Batch  int      `json:"batch,omitzero"`
 	After  uint64   `json:"after"`
-	// LagSeconds is the age of the oldest event that it has yet to take.
+	// LagSeconds is the age of the oldest event that the sink has not received.
 	LagSeconds int64 `json:"lag_seconds"`
-	// Missed counts the events that were dropped before it got to them.
+	// Missed counts the events that left the feed before they could be sent to the sink.
 	Missed uint64 `json:"missed"`
 	// Cause is set while its attempts fail.
 	Cause string `json:"cause,omitzero"`

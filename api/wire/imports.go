@@ -19,7 +19,7 @@ type ImportedStay struct {
 	Party     int    `json:"party,omitzero"`
 	// Total is for all its rooms and nights, in minor units of the hotel's currency.
 	Total *int64 `json:"total"`
-	// Status is booked unless given. A stay that stands and has ended becomes completed.
+	// Status defaults to booked. A stay that has ended becomes completed, unless it is cancelled or a no-show.
 	Status      string `json:"status,omitzero"`
 	Source      string `json:"source,omitzero"`
 	BookedOn    string `json:"booked_on,omitzero"`
@@ -35,7 +35,7 @@ type StayVerdicts struct {
 
 // StayVerdict is what became of one stay. It was imported unless it has a Code.
 type StayVerdict struct {
-	// Existing means that an earlier import brought it, and that it was left as it is.
+	// Existing means that the stay had been imported before, and was left unchanged.
 	Existing bool   `json:"existing,omitzero"`
 	Code     Code   `json:"code,omitzero"`
 	Detail   string `json:"detail,omitzero"`

@@ -12,7 +12,7 @@ type CardRule struct {
 	GraceSeconds *int `json:"grace_seconds,omitzero"`
 }
 
-// Card is where a table's card and its no-show fee stand.
+// Card is the state of a table's saved card and of its no-show fee.
 type Card struct {
 	Status   string `json:"status"`
 	Fee      int64  `json:"fee"`
@@ -31,7 +31,7 @@ type Checkout struct {
 	URL    string `json:"url,omitzero"`
 }
 
-// Outbox sums up what waits to leave the cluster.
+// Outbox counts the messages and payment calls that have not been delivered yet.
 type Outbox struct {
 	Paused   bool            `json:"paused"`
 	Channels []OutboxChannel `json:"channels"`
@@ -40,7 +40,8 @@ type Outbox struct {
 // OutboxChannel is text, mail or stripe.
 type OutboxChannel struct {
 	Name string `json:"name"`
-	// On is the cluster's setting. SetUp says whether the node that answers could deliver.
+	// On says whether the cluster queues entries for the channel. SetUp says whether the node that answers has the
+	// provider's settings.
 	On      bool `json:"on"`
 	SetUp   bool `json:"set_up"`
 	Waiting int  `json:"waiting"`

@@ -9,9 +9,9 @@ type Problem struct {
 	Detail string `json:"detail"`
 	// Alternatives are the nearest open times, when a table is sold out.
 	Alternatives []OpenTime `json:"alternatives,omitzero"`
-	// Night is the one that refused a stay.
+	// Night is the date on which a stay could not be sold.
 	Night string `json:"night,omitzero"`
-	// Stranded is the bookings in the way of a dry run.
+	// Stranded lists, for a dry run, the bookings that prevent the change.
 	Stranded []Reservation `json:"stranded,omitzero"`
 }
 

@@ -31,7 +31,7 @@ type Outcomes struct {
 	Reservations int64 `json:"reservations"`
 	Held         int64 `json:"held"`
 	Cancelled    int64 `json:"cancelled"`
-	// Lapsed counts those of Cancelled that were holds, and expired or went unpaid.
+	// Lapsed counts the cancelled reservations that were holds which expired or went unpaid.
 	Lapsed           int64   `json:"lapsed"`
 	NoShows          int64   `json:"no_shows"`
 	CancellationRate float64 `json:"cancellation_rate"`
@@ -59,13 +59,13 @@ type HotelFigures struct {
 	MeanLeadDays   float64 `json:"mean_lead_days"`
 	RoomsAvailable int64   `json:"rooms_available"`
 	RoomNights     int64   `json:"room_nights"`
-	// OtherCurrencyNights counts those of RoomNights that Revenue and ADR leave out.
+	// OtherCurrencyNights counts the RoomNights that were sold in another currency, which Revenue and ADR leave out.
 	OtherCurrencyNights int64   `json:"other_currency_nights"`
 	Occupancy           float64 `json:"occupancy"`
 	Revenue             int64   `json:"revenue"`
 	ADR                 int64   `json:"adr"`
 	RevPAR              int64   `json:"revpar"`
-	// EarlyDepartureRevenue is the price of nights that guests left before. It is not in Revenue.
+	// EarlyDepartureRevenue is the price of the remaining nights of guests who left early. It is not part of Revenue.
 	EarlyDepartureRevenue int64 `json:"early_departure_revenue"`
 	// Pickup is what was booked on these days, for any night, less what was cancelled on them.
 	PickupRoomNights int64 `json:"pickup_room_nights"`
@@ -99,7 +99,7 @@ type HourFigures struct {
 	TableUse
 }
 
-// TableUse is the time for which tables were taken, the time for which they were open, and the one over the other.
+// TableUse is the time for which tables were taken, the time for which they were open, and the ratio of the two.
 type TableUse struct {
 	TableHours     float64 `json:"table_hours"`
 	OpenTableHours float64 `json:"open_table_hours"`

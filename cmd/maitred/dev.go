@@ -106,8 +106,8 @@ func welcome(ctx context.Context, cluster *devcluster.Cluster, inbox string) str
 	return b.String()
 }
 
-// tableExamples are commands to paste. They book a table that a search has
-// just found, and start by making a restaurant if there is none.
+// tableExamples returns commands for the user to paste. They book a table that a search has just found. If there is no
+// restaurant, they first create one.
 func tableExamples(ctx context.Context, cluster *devcluster.Cluster) string {
 	city, admin := generate.CityOf(0), cluster.Client()
 	defer admin.Close()

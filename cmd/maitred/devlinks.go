@@ -14,7 +14,8 @@ import (
 	"github.com/maitred/maitred/internal/devcluster/generate"
 )
 
-// showDemo gives the staff's pages something to show. The cluster is of use without it.
+// showDemo creates venues with bookings for the staff's pages to show. A failure is not fatal, since the cluster is
+// useful without them.
 func showDemo(ctx context.Context, cluster *devcluster.Cluster) {
 	admin := cluster.Client()
 	defer admin.Close()

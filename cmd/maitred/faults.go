@@ -41,7 +41,7 @@ func (f *faultsCommand) Run(ctx context.Context) error {
 	if f.Disks && !faults.Isolated() {
 		err := faults.Isolate(ctx)
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
-			os.Exit(exit.ExitCode()) // It has said why.
+			os.Exit(exit.ExitCode()) // The child process has already printed the reason.
 		}
 		return err
 	}

@@ -7,10 +7,9 @@ import (
 	"time"
 )
 
-// tuneGC lets a node's heap grow by a fixed amount or a fifth between
-// collections, whichever is more. Go's default doubles it, which collects a
-// small book too often and gives a large one far more memory than it needs.
-// GOGC, if set, has the last word.
+// tuneGC lets a node's heap grow between collections by a fixed amount or by a fifth, whichever is more. Go's default
+// lets it double, which collects a small heap too often and gives a large one far more memory than it needs. Setting
+// GOGC turns this off.
 func tuneGC() {
 	const headroomBytes, leastPercent, mostPercent = 320 << 20, 20, 1000
 	if os.Getenv("GOGC") != "" {

@@ -40,7 +40,7 @@ func TestEveryHelpHasAnExampleThatParses(t *testing.T) {
 	var visit func(node *kong.Node, path []string)
 	visit = func(node *kong.Node, path []string) {
 		var help strings.Builder
-		_, _ = dryParser(t, &help).Parse(append(path, "--help")) // It goes on to miss the required flags.
+		_, _ = dryParser(t, &help).Parse(append(path, "--help")) // After printing the help, it complains of missing flags.
 		_, shown, _ := strings.Cut(strings.ReplaceAll(help.String(), "\\\n", ""), "Example")
 		ownExamples := 0
 		for _, example := range regexp.MustCompile(`(?m)^ {4}.*maitred .*`).FindAllString(shown, -1) {

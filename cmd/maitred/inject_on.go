@@ -16,7 +16,7 @@ import (
 	"github.com/maitred/maitred/raftnode/peer"
 )
 
-// injectFaults gives the fault tester a hold on the node's links and its clock.
+// injectFaults lets the fault tester control the node's connections to its peers, and its clock.
 func injectFaults(config *raftnode.Config) {
 	if proxy := os.Getenv("MAITRED_DIAL_VIA"); proxy != "" {
 		config.Dial = dialVia(proxy)
@@ -40,7 +40,7 @@ func dialVia(proxy string) peer.DialFunc {
 	}
 }
 
-// offsetClock is off by the duration that the file at path last held.
+// offsetClock returns a clock that is shifted by the duration last read from the file at path.
 func offsetClock(path string) func() time.Time {
 	var offset atomic.Int64
 	read := func() {

@@ -63,13 +63,13 @@ func (l *loadtestCommand) Validate() error {
 	)
 }
 
-// thresholdsFailed has the exit status that k6 gives the same event.
+// thresholdsFailed exits with the status that k6 uses for a failed threshold.
 type thresholdsFailed struct{}
 
 func (thresholdsFailed) Error() string { return "a threshold or the audit failed" }
 func (thresholdsFailed) ExitCode() int { return 99 }
 
-// plan also returns the file that it was read from.
+// plan returns the scenario's plan, and the text of the file that it was read from.
 func (l *loadtestCommand) plan() (plan loadtest.Plan, text []byte, err error) {
 	read := loadtest.BuiltInFile
 	if strings.ContainsAny(l.Scenario, "./") {

@@ -29,13 +29,13 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 	cli := newParser(ctx)
-	command, err := cli.Parse(spelledOut(os.Args[1:]))
+	command, err := cli.Parse(normalizeArgs(os.Args[1:]))
 	cli.FatalIfErrorf(err)
 	cli.FatalIfErrorf(command.Run())
 }
 
-// spelledOut takes the other usual ways to ask for help or the version.
-func spelledOut(args []string) []string {
+// normalizeArgs rewrites the other common ways to ask for help or the version into those that the parser knows.
+func normalizeArgs(args []string) []string {
 	switch {
 	case len(args) == 0:
 		return []string{"--help"}
@@ -56,7 +56,7 @@ func newParser(ctx context.Context, more ...kong.Option) *kong.Kong {
 	)...)
 }
 
-// examples is how every command's help ends.
+// examples formats the examples with which every command's help ends.
 func examples(commands ...string) string {
 	heading := "Example:"
 	if len(commands) > 1 {

@@ -23,7 +23,7 @@ type reporting struct {
 	JSON bool `help:"Print JSON."`
 }
 
-// report prints result as JSON, or else as describe words it.
+// report prints result as JSON if --json was given, and otherwise calls describe.
 func (r reporting) report(result any, describe func(w io.Writer)) error {
 	if r.JSON {
 		return json.MarshalEncode(jsontext.NewEncoder(os.Stdout, jsontext.WithIndent("  ")), result, json.Deterministic(true))

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// reloadInterval is how often at most the certificate's files are read again.
+// reloadInterval is the least time between two readings of the certificate's files.
 const reloadInterval = time.Second
 
 // publicPort is the flags of the port that clients use.
@@ -41,8 +41,8 @@ func (p publicPort) prepare(log *slog.Logger) (listen func() (net.Listener, erro
 	return func() (net.Listener, error) { return tls.Listen("tcp", address.String(), config) }, nil
 }
 
-// certificate follows its files. While they are broken, as between the writing
-// of one and the other, the last good pair stays in use.
+// certificate reloads its files when they change. While they cannot be loaded, as when only one of the two has been
+// replaced, the last good pair stays in use.
 type certificate struct {
 	port publicPort
 	log  *slog.Logger

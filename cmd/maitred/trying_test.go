@@ -31,7 +31,8 @@ func startDev(t *testing.T, args ...string) (*exec.Cmd, string) {
 	t.Cleanup(func() { _ = dev.Wait() })
 	var printed string
 	for lines := bufio.NewScanner(out); lines.Scan(); {
-		if printed += lines.Text() + "\n"; strings.Contains(lines.Text(), "Ctrl-C") {
+		printed += lines.Text() + "\n"
+		if strings.Contains(lines.Text(), "Ctrl-C") {
 			return dev, printed
 		}
 	}

@@ -20,12 +20,12 @@ type Message interface {
 	Fields(c *Codec)
 }
 
-// Codec makes passes over messages' fields, one at a time. The zero value is ready.
+// Codec encodes or decodes one message at a time. The zero value is ready to use.
 type Codec struct {
 	data    []byte // written so far, or still to read
 	reading bool
-	// ahead is the field whose tag has just been read, and kind its type. It is
-	// zero at the end of a message, and while writing.
+	// ahead is the number of the next field, whose tag has already been read, and kind is its wire type. ahead is zero
+	// at the end of a message, and while writing.
 	ahead protowire.Number
 	kind  protowire.Type
 	err   error
@@ -39,14 +39,14 @@ func Append(data []byte, m Message) []byte { return new(Codec).Append(data, m) }
 // Decode overwrites m, which keeps no reference to data. Lists in m are reused.
 func Decode(data []byte, m Message) error { return new(Codec).Decode(data, m) }
 
-// Append is the function of that name, without its allocation.
+// Append is like the function Append, but reuses c and so does not allocate a Codec.
 func (c *Codec) Append(data []byte, m Message) []byte {
 	*c = Codec{data: data}
 	m.Fields(c)
 	return c.data
 }
 
-// Decode is the function of that name, without its allocation.
+// Decode is like the function Decode, but reuses c and so does not allocate a Codec.
 func (c *Codec) Decode(data []byte, m Message) error {
 	*c = Codec{reading: true}
 	c.read(data, m)
@@ -75,10 +75,10 @@ func (c *Codec) advance(size int) {
 		c.ahead = 0
 	} else if tag := rest[0]; tag >= 8 && tag < 0x80 {
 		c.data, c.ahead, c.kind = rest[1:], protowire.Number(tag>>3), protowire.Type(tag&7)
-	} else if c.ahead, c.kind, size = protowire.ConsumeTag(rest); size < 0 {
+	} else if number, kind, tagSize := protowire.ConsumeTag(rest); tagSize < 0 {
 		c.fail()
 	} else {
-		c.data = rest[size:]
+		c.data, c.ahead, c.kind = rest[tagSize:], number, kind
 	}
 }
 
@@ -106,7 +106,7 @@ func (c *Codec) readBytes(number protowire.Number) ([]byte, bool) {
 	return value, size >= 0
 }
 
-// count returns how many times in a row a bytes field comes next.
+// count returns how many consecutive values of a bytes field come next.
 func (c *Codec) count(number protowire.Number) (count int) {
 	for rest := *c; rest.at(number, protowire.BytesType); count++ {
 		rest.readBytes(number)
@@ -114,7 +114,7 @@ func (c *Codec) count(number protowire.Number) (count int) {
 	return count
 }
 
-// tagged returns what has been written, and a field's tag after it.
+// tagged returns the data written so far, with a field's tag appended.
 func (c *Codec) tagged(number protowire.Number, kind protowire.Type) []byte {
 	return binary.AppendUvarint(c.data, protowire.EncodeTag(number, kind))
 }
@@ -134,7 +134,8 @@ func (c *Codec) writeMessage(number protowire.Number, m Message) {
 	m.Fields(c)
 	var room [binary.MaxVarintLen64]byte
 	length := binary.AppendUvarint(room[:0], uint64(len(c.data)-start))
-	if c.data[start-1] = length[0]; len(length) > 1 {
+	c.data[start-1] = length[0]
+	if len(length) > 1 {
 		c.data = slices.Insert(c.data, start, length[1:]...)
 	}
 }

@@ -123,7 +123,8 @@ func TestEncodingIsTheWireFormatAndReadsBack(t *testing.T) {
 		}
 		var fresh sample
 		err := codec.Decode(data, &fresh)
-		if clear(data); err != nil || !reflect.DeepEqual(fresh, s) {
+		clear(data)
+		if err != nil || !reflect.DeepEqual(fresh, s) {
 			t.Fatalf("decoded as %+v, %v; want %+v", fresh, err, s)
 		}
 	})

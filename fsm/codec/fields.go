@@ -75,7 +75,8 @@ func boolField(c *Codec, number protowire.Number, value *bool) {
 // Float is a uint64 field that holds IEEE 754 bits.
 func Float(c *Codec, number protowire.Number, value *float64) {
 	bits := math.Float64bits(*value)
-	if Uint(c, number, &bits); c.reading {
+	Uint(c, number, &bits)
+	if c.reading {
 		*value = math.Float64frombits(bits)
 	}
 }

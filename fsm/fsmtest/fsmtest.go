@@ -67,8 +67,8 @@ func (r *Replica) Restart() {
 
 // Crash starts again from a copy of the file, without the writes that waited for a flush.
 func (r *Replica) Crash() {
-	// The flusher may run during the copy, which is sound because bbolt's meta
-	// pages are read first, and one commit leaves the pages that they name alone.
+	// The flusher may run during the copy. The copy is still consistent, because bbolt's meta pages are read first, and
+	// a single commit does not overwrite the pages that they point to.
 	file, err := os.ReadFile(r.Path)
 	r.Must(err)
 	_ = r.Close() // Whatever this writes is overwritten.
@@ -103,7 +103,7 @@ func (r *Replica) Advance(to time.Time) {
 	}
 }
 
-// Read is View for a state that must be sound.
+// Read calls View, and fails the test on an error.
 func (r *Replica) Read(read func(*fsm.State)) { r.Must(r.View(read)) }
 
 // Basis returns a venue as it stands, for a command to be planned from.
@@ -125,13 +125,13 @@ func (r *Replica) Put(id string, v *venue.Venue) {
 	}
 }
 
-// Reservation returns one that exists.
+// Reservation returns the reservation with a number, which must exist.
 func (r *Replica) Reservation(number uint64) (found *booking.Reservation) {
 	r.Read(func(s *fsm.State) { found = s.Reservation(number) })
 	return found
 }
 
-// Amend changes a reservation as it stands.
+// Amend applies a change to the current version of a reservation.
 func (r *Replica) Amend(number uint64, amend *fsm.Amend) fsm.Result {
 	var now fsm.Result
 	r.Read(func(s *fsm.State) { now = s.Describe(s.Reservation(number)) })
@@ -150,7 +150,8 @@ func (r *Replica) Audit() string {
 	r.t.Helper()
 	r.Do(&fsm.Command{Audit: 1})
 	report, err := r.AuditResult(context.Background(), 1)
-	if r.Must(err); len(report.Faults) > 0 {
+	r.Must(err)
+	if len(report.Faults) > 0 {
 		r.t.Fatalf("the audit found %q", report.Faults)
 	}
 	return report.Hash

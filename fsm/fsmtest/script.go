@@ -21,7 +21,7 @@ import (
 //	book ana start=19:00 party=2 override
 type Step struct {
 	Verb, Name, JSON string
-	// unread holds the arguments that nothing has asked for, which are mistakes.
+	// unread holds the arguments that the step's handler has not read. Any that remain are mistakes in the script.
 	arguments, unread map[string]string
 }
 
@@ -40,7 +40,7 @@ func (s Step) Text(name, otherwise string) string {
 	return otherwise
 }
 
-// Number is Text for a number.
+// Number returns an argument as a number, or a default.
 func (s Step) Number(name string, otherwise int) int {
 	number, err := strconv.Atoi(s.Text(name, strconv.Itoa(otherwise)))
 	if err != nil {
@@ -92,13 +92,15 @@ func RunScenarios(t *testing.T, begin func(*Scenario) Story) {
 		datadriven.RunTest(t, path, func(t *testing.T, directive *datadriven.TestData) string {
 			var answers strings.Builder
 			for line := range strings.Lines(directive.Input) {
-				if s.Step = parseStep(line); s.Verb == "open" {
+				s.Step = parseStep(line)
+				if s.Verb == "open" {
 					s.guests = nil
 				}
 				if answer := story.Run(); answer != "ok" {
 					fmt.Fprintf(&answers, "%s: %s\n", strings.TrimSpace(line), answer)
 				}
-				if story.Audit(); len(s.unread) > 0 {
+				story.Audit()
+				if len(s.unread) > 0 {
 					directive.Fatalf(t, "%q cannot use %v", line, s.unread)
 				}
 			}
@@ -107,7 +109,7 @@ func RunScenarios(t *testing.T, begin func(*Scenario) Story) {
 	})
 }
 
-// Entered gives the step's name to the reservation that it made, if any.
+// Entered records the step's name as the name of the reservation that it made, if it made one.
 func (s *Scenario) Entered(result fsm.Result) fsm.Result {
 	if result.Reservation != nil {
 		s.guests = append(s.guests, s.Name)
@@ -121,7 +123,7 @@ func (s *Scenario) Subject() uint64 { return uint64(slices.Index(s.guests, s.Nam
 // Guest is the name of a reservation.
 func (s *Scenario) Guest(number uint64) string { return s.guests[number-1] }
 
-// Decode lays JSON objects, which may be empty, over a document.
+// Decode applies JSON objects to a document, one after another. An object may be empty.
 func (s *Scenario) Decode(into any, layers ...string) {
 	for _, layer := range layers {
 		if err := json.Unmarshal([]byte(cmp.Or(layer, "{}")), into, json.RejectUnknownMembers(true)); err != nil {
@@ -130,7 +132,7 @@ func (s *Scenario) Decode(into any, layers ...string) {
 	}
 }
 
-// Status is a reservation's, with the reason if it is cancelled.
+// Status returns a reservation's status, with the reason if it is cancelled.
 func Status(r *booking.Reservation) string {
 	return strings.TrimSpace(r.Status.String() + " " + r.CancelReason.String())
 }

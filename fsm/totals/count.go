@@ -48,7 +48,7 @@ func sold(r *booking.Reservation) bool {
 	return r.Status >= booking.Booked && r.Status <= booking.Completed
 }
 
-// onTheBooks reports whether a stay was sold from a day that is known, whatever became of it.
+// onTheBooks reports whether a stay was sold and its booking date is known, even if it was cancelled later.
 func onTheBooks(r *booking.Reservation) bool {
 	return !r.Stay.Undated && r.Status != booking.Reserved && !lapsed(r)
 }
@@ -62,7 +62,8 @@ func (s Sums) countStay(r *booking.Reservation, sign int64) {
 	}
 	var roomNights int64
 	for i, rate := range r.Stay.Rates {
-		switch roomNights += int64(rate.Quantity); {
+		roomNights += int64(rate.Quantity)
+		switch {
 		case !sold(r):
 		case i < r.Nights:
 			s.add(at(r.Day+venue.Day(i)), RoomNights, sign*int64(rate.Quantity))
@@ -78,7 +79,8 @@ func (s Sums) countStay(r *booking.Reservation, sign int64) {
 		s.add(at(day), PickupRoomNights, sign*roomNights)
 		s.add(at(day), PickupRevenue, sign*r.Total())
 	}
-	if pickUp(r.BookedOn(), sign); r.Status == booking.Cancelled {
+	pickUp(r.BookedOn(), sign)
+	if r.Status == booking.Cancelled {
 		pickUp(r.CancelledOn(), -sign)
 	}
 }
@@ -99,12 +101,12 @@ func (s Sums) countTables(r *booking.Reservation, sign int64) {
 	}
 }
 
-// Midnight returns the instant from which a service day's hours are counted, given
-// its tables' RemindAt. That is how apply finds whole local hours without a time
-// zone. It is an hour off if the clocks changed meanwhile, which the reader undoes.
+// Midnight returns the instant from which a service day's hours are counted, given the RemindAt of its tables. This
+// lets apply find local hours without a time zone. The result is an hour off if the clocks changed between the reminder
+// and midnight, and the report corrects for that.
 func Midnight(remindAt int64) int64 { return remindAt + 24*hourSeconds - booking.RemindMinutes*60 }
 
-// Refused is a request that found nothing left.
+// Refused is a booking request that was refused as sold out.
 type Refused struct {
 	Day    venue.Day
 	Source booking.Source
@@ -118,7 +120,7 @@ func (r *Refused) Fields(c *codec.Codec) {
 	codec.Int(c, 3, &r.Covers)
 }
 
-// CountRefused is Count for a request that was turned away.
+// CountRefused adds a refused request to the sums, or takes it out if sign is -1.
 func (s Sums) CountRefused(r *Refused, sign int64) {
 	s.add(keyOf(r.Day, r.Source), TurnedAway, sign)
 	s.add(keyOf(r.Day, r.Source), TurnedAwayCovers, sign*int64(r.Covers))

@@ -10,8 +10,8 @@ import (
 	"github.com/maitred/maitred/fsm/venue"
 )
 
-// Pace is summed over periods of whole weeks. The usual pace is that of a year of
-// them, and one more is kept because the oldest never counts: sales may have begun within it.
+// Pace is summed over periods of whole weeks, and the usual pace is the mean of a year of periods. One more period is
+// kept, because the oldest never counts: sales may have begun partway through it.
 const (
 	periodDays  = 28
 	keptPeriods = 14
@@ -21,7 +21,7 @@ const (
 // leads are the numbers of days before a night at which its rooms are counted.
 func leads() [leadCount]venue.Day { return [...]venue.Day{0, 3, 7, 14, 30, 60, 90, 180, 270, 365} }
 
-// PeriodStart returns the day since which the usual pace has been what it is today.
+// PeriodStart returns the first day of today's period, which is when the usual pace last changed.
 func PeriodStart(today venue.Day) venue.Day { return today - today%periodDays }
 
 // Pace is how a hotel's nights filled. The zero value is empty.
@@ -29,8 +29,8 @@ type Pace struct {
 	periods []period // in order of start, then room
 }
 
-// period has, for each lead, the rooms that were on the books at the end of the
-// day that long before each of its nights.
+// period sums one room type's nights in one period. For each lead, it counts the rooms that had been booked by the end
+// of the day that many days before the night.
 type period struct {
 	start venue.Day
 	room  inventory.Class
@@ -83,7 +83,7 @@ func (p *Pace) rooms(start venue.Day, room inventory.Class) *[leadCount]int64 {
 	return &p.periods[i].rooms
 }
 
-// Whole is a share of all the rooms.
+// Whole is the share that stands for all the rooms.
 const Whole = 10_000
 
 // Curve is the share of a hotel's rooms that is usually on the books at each lead.
@@ -111,7 +111,8 @@ func (p *Pace) Usual(types []venue.Room, today venue.Day) *Curve {
 	return &curve
 }
 
-// lastYear sums a room type's periods. It leaves out those without a booking, as when the hotel was shut, and the first with one.
+// lastYear sums a room type's periods. It leaves out periods without a booking, such as when the hotel was shut, and
+// also the first period that has one.
 func (p *Pace) lastYear(room inventory.Class, today venue.Day) (sums [leadCount]int64, nights int64) {
 	end, begun := PeriodStart(today), false
 	for i := range p.periods {
@@ -133,7 +134,7 @@ func (p *Pace) lastYear(room inventory.Class, today venue.Day) (sums [leadCount]
 	return sums, nights
 }
 
-// At returns the usual share some days before a night. Between two leads it takes a straight line.
+// At returns the usual share some days before a night, interpolating linearly between two leads.
 func (c *Curve) At(days venue.Day) int64 {
 	at := leads()
 	for i := 1; i < leadCount; i++ {

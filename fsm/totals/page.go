@@ -19,8 +19,8 @@ type Cell struct {
 	Amount int64
 }
 
-// Page is sums as they are stored, in order of key. Each is two varints, the
-// step from the key before it and the amount, which mostly take a byte each.
+// Chunk is the stored sums of one venue for ChunkDays days, in order of key. Each sum is two varints: the difference
+// from the previous key, and the amount. Most of them take one byte.
 type Page struct{ Packed string }
 
 func (p *Page) Fields(c *codec.Codec) { codec.String(c, 1, &p.Packed) }
@@ -38,7 +38,8 @@ func (p *Page) Cells() iter.Seq[Cell] {
 			if first <= 0 || second <= 0 {
 				panic("a page of totals is malformed")
 			}
-			if key, rest = key+Key(step), rest[first+second:]; !yield(Cell{key, amount}) {
+			key, rest = key+Key(step), rest[first+second:]
+			if !yield(Cell{key, amount}) {
 				return
 			}
 		}

@@ -12,7 +12,7 @@ import (
 // does not change last year's occupancy.
 type Sizes struct{ past []size }
 
-// size held on the days before until.
+// size is the number of rooms or tables on the days before until.
 type size struct {
 	until venue.Day
 	count int
@@ -39,15 +39,15 @@ func SizeOf(v *venue.Venue) (count int) {
 	return count
 }
 
-// End notes the size that a venue had until today. A day's first change is the one that counts.
+// End records the size that a venue had until today. Only the first change of a day is recorded.
 func (s *Sizes) End(today venue.Day, count int) {
 	if len(s.past) == 0 || s.past[len(s.past)-1].until < today {
 		s.past = append(s.past, size{today, count})
 	}
 }
 
-// On returns a venue's size on a day, given its present one. A first size of zero
-// ends on the day that the venue was set up, so the past that it imports has that day's rooms.
+// On returns a venue's size on a day, given its present size. A first size of zero only means that the venue had not
+// been set up yet. Those days take the next size, so that imported past stays have rooms.
 func (s *Sizes) On(day venue.Day, present int) int {
 	i, _ := slices.BinarySearchFunc(s.past, day+1, func(s size, day venue.Day) int { return cmp.Compare(s.until, day) })
 	if i == 0 && len(s.past) > 0 && s.past[0].count == 0 {

@@ -27,7 +27,8 @@ const (
 	// Undated counts the stays whose lead time is not known.
 	Undated
 
-	// These have a currency, and count on the night, the day of departure, and the day of booking or cancelling.
+	// These have a currency. Nights and revenue count on the night, early departures on the day of departure, and
+	// pickup on the day of booking or cancelling.
 	RoomNights
 	Revenue
 	EarlyDepartureRevenue
@@ -37,15 +38,15 @@ const (
 	// TableQuarters is the first of ServiceHours measures, one for each hour from
 	// the service day's Midnight. Each counts the quarter hours for which tables were taken.
 	TableQuarters Measure = 16
-	// Measures is past the last.
+	// Measures is one more than the last measure.
 	Measures = TableQuarters + ServiceHours
 )
 
-// ServiceHours covers a service day that runs on through the next.
+// ServiceHours is enough for a service day that runs through the whole of the next day.
 const ServiceHours = 48
 
-// Key names one sum. From the top it holds a currency (24 bits), a day (16), a
-// source (2) and a measure (6), so that a day's keys lie close together.
+// Key identifies one sum. From the highest bits down, it holds a currency (24 bits), a day (16), a source (2) and a
+// measure (6), so that a day's keys lie close together.
 type Key uint64
 
 const (
@@ -69,7 +70,8 @@ func (k Key) Day() venue.Day         { return venue.Day(k & dayMask >> dayShift)
 
 // Currency is empty for a measure that has none.
 func (k Key) Currency() string {
-	if k >>= currencyShift; k != 0 {
+	k >>= currencyShift
+	if k != 0 {
 		return string([]byte{byte(k >> 16), byte(k >> 8), byte(k)})
 	}
 	return ""
@@ -83,7 +85,8 @@ func (s Sums) Add(key Key, amount int64) {
 	if amount == 0 {
 		return
 	}
-	if s[key] += amount; s[key] == 0 {
+	s[key] += amount
+	if s[key] == 0 {
 		delete(s, key)
 	}
 }

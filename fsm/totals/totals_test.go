@@ -40,7 +40,8 @@ func TestTheUsualPaceIsThatOfAYearOfWholePeriods(t *testing.T) {
 			t.Errorf("after %d days it is %v, want %v", days, got, want)
 		}
 	}
-	if pace.Count(stay(firstNight+20*periodDays, 1, 0), 1, firstNight+20*periodDays); len(pace.periods) != 1 {
+	pace.Count(stay(firstNight+20*periodDays, 1, 0), 1, firstNight+20*periodDays)
+	if len(pace.periods) != 1 {
 		t.Errorf("old periods are kept: %v", pace.periods)
 	}
 }

@@ -32,7 +32,7 @@ type Config struct {
 	Binary string
 	// Dir holds each node's data directory and log.
 	Dir string
-	// Nodes is how many found the cluster. The default is 3.
+	// Nodes is the number of founding nodes. The default is 3.
 	Nodes int
 	// Port is the first node's HTTP port, and the others follow it. Zero takes free ports.
 	Port int
@@ -179,7 +179,7 @@ func (c *Cluster) Start(ctx context.Context) error {
 			}
 		}
 	}
-	// Side by side, so that the error is that of a node which exits, not of one that waits for it.
+	// Wait for all at once, so that the error comes from a node that exits and not from another that is waiting for it.
 	waits, ctx := errgroup.WithContext(ctx)
 	for _, n := range c.Nodes {
 		waits.Go(func() error { return n.WaitReady(ctx) })

@@ -20,7 +20,7 @@ const (
 	waitLimit = 60 * time.Second
 	stopLimit = 30 * time.Second
 	pollEvery = 20 * time.Millisecond
-	// probeLimit outlasts the second for which a node's status waits for the others.
+	// probeLimit is longer than the one second for which a node's status waits for the other nodes.
 	probeLimit = 3 * time.Second
 )
 
@@ -61,7 +61,7 @@ func (n *Node) Start(env ...string) error {
 	cmd := exec.Command(n.Binary, slices.Concat(args, n.Membership, n.Args)...)
 	cmd.Env = slices.Concat(inherited(), n.Env, env)
 	cmd.Stdout, cmd.Stderr = log, log
-	// A group of its own keeps the terminal's Ctrl-C from it: the launcher stops it.
+	// In its own process group, the node does not get the terminal's Ctrl-C. The launcher stops it.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if _, err := cmd.StdinPipe(); err != nil { // cmd holds it open until the node exits.
 		return err
@@ -78,13 +78,13 @@ func (n *Node) Start(env ...string) error {
 	return nil
 }
 
-// inherited leaves out maitred's own settings, so that a throwaway node never
-// uses the secrets or outside services of a real one.
+// inherited returns this process's environment without maitred's own settings, so that a throwaway node never uses the
+// secrets or outside services of a real one.
 func inherited() []string {
 	return slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "MAITRED_") })
 }
 
-// Running reports whether the node has a process, be it paused.
+// Running reports whether the node has a process, even a paused one.
 func (n *Node) Running() bool {
 	select {
 	case <-n.Exited():
@@ -183,7 +183,7 @@ func (n *Node) WaitReady(ctx context.Context) error {
 	return err
 }
 
-// Leads reports whether the node answers, and takes itself for the leader.
+// Leads reports whether the node answers and believes that it is the leader.
 func (n *Node) Leads(ctx context.Context) bool {
 	status, err := n.Client.ClusterStatus(ctx, client.Once(), client.Timeout(probeLimit))
 	return err == nil && status.Leader == n.ID
@@ -200,7 +200,7 @@ func (n *Node) LogTail() string {
 	return strings.Join(all[max(0, len(all)-lines):], "\n")
 }
 
-// explain does not wrap err, or the node's exit status would become the launcher's.
+// explain adds the node's log to an error. It does not wrap err, or the node's exit status would become the launcher's.
 func (n *Node) explain(err error) error {
 	return fmt.Errorf("%s: %v; its log ends:\n%s", n.ID, err, n.LogTail())
 }

@@ -16,9 +16,8 @@ const (
 // FreeAddresses returns loopback addresses that nothing listens on, for use at once.
 func FreeAddresses(count int) ([]string, error) { return new(Cluster).freeAddresses(count) }
 
-// freeAddresses also claims the addresses that it returns. For as
-// long as the cluster is in use it holds the UDP ports of the same numbers,
-// which keeps every other cluster off them while a node is down.
+// freeAddresses finds free addresses and reserves them. For as long as the cluster is in use, it holds the UDP ports
+// with the same numbers. Other clusters check those, and so do not take a port while its node is down.
 func (c *Cluster) freeAddresses(count int) (free []string, err error) {
 	for tries := 0; len(free) < count; tries++ {
 		if tries > count+100 {

@@ -31,7 +31,7 @@ func Between(all Reservations, from, to string) Reservations {
 
 // Parquet writes a row for each reservation, and returns how many.
 func Parquet(to io.Writer, all Reservations) (count int, err error) {
-	const rowGroup = 100_000 // One is built in memory.
+	const rowGroup = 100_000 // A row group is built in memory.
 	w := parquet.NewGenericWriter[Row](to, parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(rowGroup))
 	for r, err := range all {
 		if err == nil {
@@ -96,9 +96,9 @@ func decimal(minor *int64, code string) string {
 	return amount.Number()
 }
 
-// Text returns a CSV cell that a spreadsheet shows and does not run: an apostrophe goes before whatever could
-// begin a formula. That is the cell's start, and what follows a semicolon, tab or line break, since
-// spreadsheets in many countries split there whatever the quotes say.
+// Text returns a CSV cell that a spreadsheet shows as text and never runs. It puts an apostrophe before any character
+// that could begin a formula. A formula can begin at the start of the cell, and also after a semicolon, tab or line
+// break, because spreadsheets in many countries split cells there despite the quotes.
 func Text(cell string) string {
 	var out strings.Builder
 	starts := true

@@ -11,7 +11,8 @@ import (
 	"github.com/maitred/maitred/api/wire"
 )
 
-// Facts is the columns that hold no personal details. What is zero does not apply, and is null in a file.
+// Facts holds the columns without personal details. A zero value means that the column does not apply, and is written
+// as null.
 type Facts struct {
 	ID           string `parquet:"id"`
 	Version      int64  `parquet:"version"`

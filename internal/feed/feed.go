@@ -21,13 +21,14 @@ const (
 	maxLookedAt = 10_000
 	// eventsPerView bounds how long apply waits for a reader.
 	eventsPerView = 125
-	// scansAtOnce leaves processors to bookings when many readers are behind.
+	// scansAtOnce limits concurrent reads of the state, so that bookings still get a processor when many readers are
+	// behind.
 	scansAtOnce = 2
 )
 
 // Filter is the events that a reader gets. The zero value is all of them.
 type Filter struct {
-	// Venues, if any, are the only ones.
+	// Venues, if not empty, keeps only the events of those venues.
 	Venues []string
 	// Maker, if set, keeps only the events of that partner's reservations.
 	Maker string
@@ -43,12 +44,12 @@ func (f *Filter) keepsMaker(item *Item) bool { return f.Maker == "" || f.Maker =
 type Item struct {
 	wire.Event
 	maker string
-	// frame is set before the item is shared, and otherwise when it is needed.
+	// frame caches the encoded event. It is set before an item is shared between readers, and otherwise on first use.
 	frame []byte
 }
 
-// Page is a run of the feed.
-type Page struct {
+// Batch is the events that a reader gets from one part of the feed.
+type Batch struct {
 	Items []*Item
 	// Through is the cursor to go on from.
 	Through uint64
@@ -62,10 +63,10 @@ type Feed struct {
 	scans chan struct{}
 
 	mu sync.Mutex
-	// audience is nil while nobody follows the feed.
-	audience *audience
-	streams  int
-	byCaller map[string]int
+	// subscribers is nil while nobody follows the feed.
+	subscribers *subscribers
+	streams     int
+	byCaller    map[string]int
 }
 
 // New returns the feed of a state. It does no work until somebody reads.
@@ -73,21 +74,22 @@ func New(state *fsm.Machine) *Feed {
 	return &Feed{state: state, scans: make(chan struct{}, scansAtOnce), byCaller: map[string]int{}}
 }
 
-// Read returns up to limit events after a cursor. One that the feed does not take gets a refusal.
-func (f *Feed) Read(filter Filter, after uint64, limit int) (Page, error) {
+// Read returns up to limit events after a cursor. It refuses a cursor that is outside the feed.
+func (f *Feed) Read(filter Filter, after uint64, limit int) (Batch, error) {
 	f.scans <- struct{}{}
 	defer func() { <-f.scans }()
-	if page, done, err := f.trace(&filter, after, limit); done || err != nil {
-		return page, err
+	if batch, done, err := f.trace(&filter, after, limit); done || err != nil {
+		return batch, err
 	}
 	return f.read(filter, after, limit)
 }
 
-// view holds the state still, unless the feed does not take a cursor.
+// view calls read with the state locked, or refuses a cursor that is outside the feed.
 func (f *Feed) view(cursor uint64, read func(*fsm.State)) error {
 	var refused *refusal.Refusal
 	err := f.state.View(func(state *fsm.State) {
-		if refused = state.FeedSpan().Refuses(cursor); refused == nil {
+		refused = state.FeedSpan().Refuses(cursor)
+		if refused == nil {
 			read(state)
 		}
 	})
@@ -97,32 +99,33 @@ func (f *Feed) view(cursor uint64, read func(*fsm.State)) error {
 	return err
 }
 
-func (f *Feed) read(filter Filter, after uint64, limit int) (Page, error) {
-	page := Page{Through: after, More: true}
-	for looked := 0; page.More && looked < maxLookedAt && len(page.Items) < limit; looked += eventsPerView {
-		if err := f.view(page.Through, func(state *fsm.State) { page.extend(state, &filter, limit) }); err != nil {
-			return Page{}, err
+func (f *Feed) read(filter Filter, after uint64, limit int) (Batch, error) {
+	batch := Batch{Through: after, More: true}
+	for looked := 0; batch.More && looked < maxLookedAt && len(batch.Items) < limit; looked += eventsPerView {
+		if err := f.view(batch.Through, func(state *fsm.State) { batch.extend(state, &filter, limit) }); err != nil {
+			return Batch{}, err
 		}
 	}
-	return page, nil
+	return batch, nil
 }
 
-func (p *Page) extend(state *fsm.State, filter *Filter, limit int) {
+func (b *Batch) extend(state *fsm.State, filter *Filter, limit int) {
 	looked := 0
-	for seq, event := range state.EventsAfter(p.Through) {
-		if looked++; looked > eventsPerView || len(p.Items) == limit {
+	for seq, event := range state.EventsAfter(b.Through) {
+		looked++
+		if looked > eventsPerView || len(b.Items) == limit {
 			return
 		}
-		p.offer(state, filter, seq, event)
-		p.Through = seq
+		b.offer(state, filter, seq, event)
+		b.Through = seq
 	}
-	p.Through, p.More = state.FeedSpan().Last, false
+	b.Through, b.More = state.FeedSpan().Last, false
 }
 
-func (p *Page) offer(state *fsm.State, filter *Filter, seq uint64, event *booking.Event) {
+func (b *Batch) offer(state *fsm.State, filter *Filter, seq uint64, event *booking.Event) {
 	if venueID := state.LedgerAt(event.Venue).Venue.ID; filter.keepsVenue(venueID) {
 		if item := newItem(state, seq, event, venueID); filter.keepsMaker(item) {
-			p.Items = append(p.Items, item)
+			b.Items = append(b.Items, item)
 		}
 	}
 }

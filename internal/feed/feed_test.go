@@ -58,12 +58,12 @@ func (w *world) hear(r *Follower, last uint64) (items []*Item) {
 			w.Errorf("event %d never came, after %d others", last, len(items))
 			return items
 		}
-		page, err := r.Take()
+		batch, err := r.Take()
 		if err != nil {
 			w.Error(err)
 			return items
 		}
-		items = append(items, page.Items...)
+		items = append(items, batch.Items...)
 	}
 	return items
 }
@@ -91,11 +91,11 @@ func TestAPageLooksAtABoundedRunAndMovesOn(t *testing.T) {
 	quiet := Filter{Venues: []string{"quiet"}}
 	first, err := w.Read(quiet, 0, 100)
 	if err != nil || len(first.Items) > 0 || first.Through != maxLookedAt || !first.More {
-		t.Fatalf("the first page is %+v, %v", first, err)
+		t.Fatalf("the first batch is %+v, %v", first, err)
 	}
 	second, err := w.Read(quiet, first.Through, 2)
 	if err != nil || len(second.Items) != 2 || second.Items[0].Seq != maxLookedAt+6 || !second.More || second.Through != maxLookedAt+7 {
-		t.Errorf("the second page is %+v, %v", second, err)
+		t.Errorf("the second batch is %+v, %v", second, err)
 	}
 }
 
@@ -144,7 +144,7 @@ func TestASlowReaderHoldsNobodyUpAndMissesNothing(t *testing.T) {
 	}
 }
 
-func errorOf(_ Page, err error) error { return err }
+func errorOf(_ Batch, err error) error { return err }
 
 func TestAReaderWhomTheFloorOvertakesIsRefused(t *testing.T) {
 	w := newWorld(t)
@@ -177,7 +177,7 @@ func TestStreamsAreBounded(t *testing.T) {
 	for _, r := range open {
 		r.Close()
 	}
-	if w.Streams() != 0 || w.audience != nil || len(w.byCaller) > 0 {
+	if w.Streams() != 0 || w.subscribers != nil || len(w.byCaller) > 0 {
 		t.Errorf("closed streams left %+v", w.Feed)
 	}
 }

@@ -11,21 +11,20 @@ import (
 )
 
 const (
-	// MaxStreams leaves a node connections for everything else.
+	// MaxStreams is below a node's limit on connections, so that other requests still get one.
 	MaxStreams = 10_000
 	// MaxStreamsPerCaller keeps one venue or partner from taking them all.
 	MaxStreamsPerCaller = 250
 	// maxPending is how far a live reader may fall behind before it has to read from the state.
 	maxPending = 1024
 
-	// Waking a reader costs a system call. Resting after each round, for longer the
-	// more it woke, lets events gather and bounds the share of a processor that streams take.
+	// Waking a reader costs a system call. So the broadcast pauses after each round, and for longer the more readers it
+	// woke. That batches events, and bounds the share of a processor that streams take.
 	restPerRound, restPerReader, longestRest = 2 * time.Millisecond, 25 * time.Microsecond, 250 * time.Millisecond
 )
 
-// audience is the readers who have caught up, and are handed each event as it
-// comes. Feed.mu guards it.
-type audience struct {
+// subscribers holds the readers that have caught up, and are handed each event as it comes. Feed.mu guards it.
+type subscribers struct {
 	// through is the last event that has been handed out.
 	through uint64
 	// byVenue lists a reader under each of its venues, or under anyVenue.
@@ -42,13 +41,14 @@ type Follower struct {
 	caller string
 	news   chan struct{}
 
-	// Feed.mu guards the rest. The reader has taken the events up to after, or has them pending.
+	// Feed.mu guards the fields below. Every event up to after has been taken by the reader, or is in pending.
 	after   uint64
 	pending []*Item
 	live    bool
 }
 
-// Follow starts a reader after a cursor. It counts against its caller's share, if it names one. Close it.
+// Follow starts a reader after a cursor. If caller is not empty, the reader counts toward that caller's limit. Close
+// the reader when it is done.
 func (f *Feed) Follow(filter Filter, after uint64, caller string) (*Follower, *refusal.Refusal) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -62,13 +62,13 @@ func (f *Feed) Follow(filter Filter, after uint64, caller string) (*Follower, *r
 	}
 	f.streams++
 	f.byCaller[caller]++
-	if f.audience == nil {
+	if f.subscribers == nil {
 		ctx, stop := context.WithCancel(context.Background())
-		f.audience = &audience{through: f.state.FeedSpan().Last, byVenue: map[string]map[*Follower]bool{}, stop: stop}
-		go f.broadcast(ctx, f.audience)
+		f.subscribers = &subscribers{through: f.state.FeedSpan().Last, byVenue: map[string]map[*Follower]bool{}, stop: stop}
+		go f.broadcast(ctx, f.subscribers)
 	}
 	if failpoint.Planted("resume-late") {
-		after = max(after, f.audience.through)
+		after = max(after, f.subscribers.through)
 	}
 	r := &Follower{feed: f, filter: filter, caller: caller, after: after, news: make(chan struct{}, 1)}
 	r.wake()
@@ -83,70 +83,73 @@ func (f *Feed) Streams() int {
 }
 
 // broadcast reads each new event once. The state keeps them, so apply never waits for it.
-func (f *Feed) broadcast(ctx context.Context, a *audience) {
-	for f.state.AwaitEvent(ctx, a.through) {
-		page, err := f.read(Filter{}, a.through, maxPending/2)
-		for _, item := range page.Items {
+func (f *Feed) broadcast(ctx context.Context, subs *subscribers) {
+	for f.state.AwaitEvent(ctx, subs.through) {
+		batch, err := f.read(Filter{}, subs.through, maxPending/2)
+		for _, item := range batch.Items {
 			item.encoded()
 		}
 		f.mu.Lock()
-		if err != nil { // Each reader meets the cause for itself.
-			a.dismiss()
-			page.Through = f.state.FeedSpan().Last
+		if err != nil { // Each reader now reads the state for itself, and gets the error there.
+			subs.dismiss()
+			batch.Through = f.state.FeedSpan().Last
 		}
-		woken := a.handOut(page)
+		woken := subs.handOut(batch)
 		f.mu.Unlock()
-		if !page.More {
+		if !batch.More {
 			time.Sleep(min(restPerRound+time.Duration(woken)*restPerReader, longestRest))
 		}
 	}
 }
 
-func (a *audience) handOut(page Page) (woken int) {
-	for _, item := range page.Items {
+func (subs *subscribers) handOut(batch Batch) (woken int) {
+	for _, item := range batch.Items {
 		for _, venue := range [...]string{item.VenueID, anyVenue} {
-			for r := range a.byVenue[venue] {
+			for r := range subs.byVenue[venue] {
 				if item.Seq <= r.after || !r.filter.keepsMaker(item) {
 					continue
 				}
-				if r.after, r.pending = item.Seq, append(r.pending, item); len(r.pending) == 1 {
+				r.after = item.Seq
+				r.pending = append(r.pending, item)
+				if len(r.pending) == 1 {
 					r.wake()
 					woken++
 				} else if len(r.pending) == maxPending {
-					a.remove(r)
+					subs.remove(r)
 				}
 			}
 		}
 	}
-	a.through = page.Through
+	subs.through = batch.Through
 	return woken
 }
 
-func (a *audience) dismiss() {
-	for _, readers := range a.byVenue {
+func (subs *subscribers) dismiss() {
+	for _, readers := range subs.byVenue {
 		for r := range readers {
-			r.after = max(r.after, a.through)
-			a.remove(r)
+			r.after = max(r.after, subs.through)
+			subs.remove(r)
 			r.wake()
 		}
 	}
 }
 
-func (a *audience) add(r *Follower) {
+func (subs *subscribers) add(r *Follower) {
 	r.live = true
 	for _, venue := range r.venues() {
-		if a.byVenue[venue] == nil {
-			a.byVenue[venue] = map[*Follower]bool{}
+		if subs.byVenue[venue] == nil {
+			subs.byVenue[venue] = map[*Follower]bool{}
 		}
-		a.byVenue[venue][r] = true
+		subs.byVenue[venue][r] = true
 	}
 }
 
-func (a *audience) remove(r *Follower) {
+func (subs *subscribers) remove(r *Follower) {
 	r.live = false
 	for _, venue := range r.venues() {
-		if delete(a.byVenue[venue], r); len(a.byVenue[venue]) == 0 {
-			delete(a.byVenue, venue)
+		delete(subs.byVenue[venue], r)
+		if len(subs.byVenue[venue]) == 0 {
+			delete(subs.byVenue, venue)
 		}
 	}
 }
@@ -165,39 +168,40 @@ func (r *Follower) wake() {
 	}
 }
 
-// News delivers when Take may have something.
+// News signals that Take may have events.
 func (r *Follower) News() <-chan struct{} { return r.news }
 
-// Take returns the events since the last Take, or the first of them. The caller must not change them.
-func (r *Follower) Take() (Page, error) {
-	page, behind := r.takePending()
+// Take returns the events since the last Take, or the earliest of them if there are many. The caller must not change
+// them.
+func (r *Follower) Take() (Batch, error) {
+	batch, behind := r.takePending()
 	if !behind {
-		return page, nil
+		return batch, nil
 	}
 	r.wake()
-	if len(page.Items) > 0 {
-		return page, nil
+	if len(batch.Items) > 0 {
+		return batch, nil
 	}
-	page, err := r.feed.Read(r.filter, page.Through, wire.MaxPageSize)
+	batch, err := r.feed.Read(r.filter, batch.Through, wire.MaxPageSize)
 	if err == nil {
-		r.after = page.Through // Nobody else looks at a reader who is not live.
+		r.after = batch.Through // No lock is needed: only subscribers are shared.
 	}
-	return page, err
+	return batch, err
 }
 
-// takePending lets a reader who has caught up into the audience.
-func (r *Follower) takePending() (page Page, behind bool) {
+// takePending returns the reader's pending events. If the reader has caught up, it becomes a subscriber.
+func (r *Follower) takePending() (batch Batch, behind bool) {
 	r.feed.mu.Lock()
 	defer r.feed.mu.Unlock()
-	a := r.feed.audience
-	if !r.live && r.after >= a.through {
-		a.add(r)
+	subs := r.feed.subscribers
+	if !r.live && r.after >= subs.through {
+		subs.add(r)
 	}
 	if r.live {
-		r.after = max(r.after, a.through)
+		r.after = max(r.after, subs.through)
 	}
-	page, r.pending = Page{Items: r.pending, Through: r.after, More: !r.live}, nil
-	return page, !r.live
+	batch, r.pending = Batch{Items: r.pending, Through: r.after, More: !r.live}, nil
+	return batch, !r.live
 }
 
 // Close is called once.
@@ -205,12 +209,14 @@ func (r *Follower) Close() {
 	f := r.feed
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.audience.remove(r)
-	if f.byCaller[r.caller]--; f.byCaller[r.caller] == 0 {
+	f.subscribers.remove(r)
+	f.byCaller[r.caller]--
+	if f.byCaller[r.caller] == 0 {
 		delete(f.byCaller, r.caller)
 	}
-	if f.streams--; f.streams == 0 {
-		f.audience.stop()
-		f.audience = nil
+	f.streams--
+	if f.streams == 0 {
+		f.subscribers.stop()
+		f.subscribers = nil
 	}
 }

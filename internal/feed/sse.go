@@ -11,13 +11,13 @@ import (
 )
 
 const (
-	// keepAliveEvery is within what proxies allow a quiet connection. Only a
-	// write can tell that a reader has gone.
+	// keepAliveEvery is shorter than proxies' idle timeouts. Writing is also the only way to notice that a reader has
+	// gone.
 	keepAliveEvery = 5 * time.Second
 	checkEvery     = time.Second
 )
 
-// JSON returns the event as the API words it.
+// JSON returns the event in the API's form.
 func (i *Item) JSON() []byte {
 	data, _ := json.Marshal(&i.Event) // Its texts are all ASCII.
 	return data
@@ -42,8 +42,8 @@ type Stream struct {
 	wroteAt time.Time
 }
 
-// NewStream returns a body that ends with ctx, or as soon as allowed says no.
-// It opens with its cursor, so even a reader who has had no event resumes without a gap.
+// NewStream returns a body that ends with ctx, or as soon as allowed returns false. It first sends its cursor, so that
+// even a reader that has had no event can resume without a gap.
 func NewStream(ctx context.Context, follower *Follower, allowed func() bool) *Stream {
 	s := &Stream{ctx: ctx, follower: follower, allowed: allowed, checks: time.NewTicker(checkEvery), wroteAt: time.Now()}
 	s.unread.WriteString("retry: 1000\n")
@@ -51,8 +51,8 @@ func NewStream(ctx context.Context, follower *Follower, allowed func() bool) *St
 	return s
 }
 
-// Read waits for something to send. Whatever ends the stream, it ends between
-// events, and the reader hears the cause when it asks again.
+// Read waits for something to send. A stream always ends between two events, and the reader learns why when it
+// reconnects.
 func (s *Stream) Read(p []byte) (int, error) {
 	for s.unread.Len() == 0 {
 		select {
@@ -60,30 +60,30 @@ func (s *Stream) Read(p []byte) (int, error) {
 		case <-s.checks.C:
 		case <-s.ctx.Done():
 		}
-		page, err := s.follower.Take()
+		batch, err := s.follower.Take()
 		if err != nil || s.ctx.Err() != nil || !s.allowed() {
 			return 0, io.EOF
 		}
-		s.write(page)
+		s.write(batch)
 	}
 	return s.unread.Read(p)
 }
 
-// keepAlive carries the cursor, which moves past the events that the reader does not
-// see, and so never grows too old. It is a named event, since a script cannot hear a comment.
+// keepAlive sends the cursor, which moves past the events that the reader does not see and so never grows too old. It
+// is a named event, because a browser does not pass comments to scripts.
 func (s *Stream) keepAlive(cursor uint64) {
 	fmt.Fprintf(&s.unread, "event: keep-alive\nid: %d\ndata: {}\n\n", cursor)
 }
 
-func (s *Stream) write(page Page) {
+func (s *Stream) write(batch Batch) {
 	if s.unread.Cap() > 16<<10 {
 		s.unread = bytes.Buffer{} // Ten thousand streams must not each keep room for a backlog.
 	}
-	for _, item := range page.Items {
+	for _, item := range batch.Items {
 		s.unread.Write(item.encoded())
 	}
-	if len(page.Items) == 0 && time.Since(s.wroteAt) >= keepAliveEvery {
-		s.keepAlive(page.Through)
+	if len(batch.Items) == 0 && time.Since(s.wroteAt) >= keepAliveEvery {
+		s.keepAlive(batch.Through)
 	}
 	if s.unread.Len() > 0 {
 		s.wroteAt = time.Now()

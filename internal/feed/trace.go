@@ -7,26 +7,28 @@ import (
 	"github.com/maitred/maitred/fsm"
 )
 
-// tracer finds a few venues' events, or a partner's, without reading the others'. Each
-// venue and reservation names its newest event, and each event the one before it.
+// tracer finds the events of a few venues, or of a partner, without reading anyone else's. It follows chains: each
+// venue and reservation points to its newest event, and each event to the one before it.
 type tracer struct {
-	// It wants the first limit events above after, up to last.
+	// The tracer looks for the first limit events above after, up to last.
 	after, last uint64
 	limit       int
-	// budget is the records that it may yet read. Reading the feed itself would take no more.
+	// budget is how many more records it may read. Beyond that, reading the feed itself would be cheaper.
 	budget int
 
-	// What is still to read: the next event of each chain that it has begun, and reservations in order.
+	// chains holds the next event of each chain that has been started. reservations holds, in order, those whose chains
+	// have not.
 	chains, reservations []uint64
 	found                []uint64
 	// created counts the reservations whose first events it has found.
 	created int
 }
 
-// trace is read for a reader who has few reservations among many events. For any other it is not done.
-func (f *Feed) trace(filter *Filter, after uint64, limit int) (page Page, done bool, err error) {
+// trace does the job of read, for a reader that has few reservations among many events. For any other reader, it
+// returns with done false.
+func (f *Feed) trace(filter *Filter, after uint64, limit int) (batch Batch, done bool, err error) {
 	if len(filter.Venues) == 0 && filter.Maker == "" {
-		return page, false, nil
+		return batch, false, nil
 	}
 	t := tracer{after: after, limit: limit}
 	err = f.view(after, func(state *fsm.State) { t.begin(state, filter) })
@@ -34,24 +36,25 @@ func (f *Feed) trace(filter *Filter, after uint64, limit int) (page Page, done b
 		err = f.view(after, t.advance)
 	}
 	if err != nil || !t.finished() {
-		return page, false, err
+		return batch, false, err
 	}
 	slices.Sort(t.found)
-	if page.Through = t.last; len(t.found) > limit {
+	batch.Through = t.last
+	if len(t.found) > limit {
 		t.found = t.found[:limit]
-		page.Through, page.More = t.found[limit-1], true
+		batch.Through, batch.More = t.found[limit-1], true
 	}
 	for some := range slices.Chunk(t.found, eventsPerView) {
 		err := f.view(after, func(state *fsm.State) {
 			for _, seq := range some {
-				page.offer(state, filter, seq, state.Event(seq))
+				batch.offer(state, filter, seq, state.Event(seq))
 			}
 		})
 		if err != nil {
-			return Page{}, false, err
+			return Batch{}, false, err
 		}
 	}
-	return page, true, nil
+	return batch, true, nil
 }
 
 func (t *tracer) begin(state *fsm.State, filter *Filter) {
@@ -70,10 +73,11 @@ func (t *tracer) begin(state *fsm.State, filter *Filter) {
 	slices.Sort(t.reservations)
 }
 
-// take gives up unless there is budget for each reservation and an event of it.
+// take queues reservations. It gives up unless the budget covers reading each one and one of its events.
 func (t *tracer) take(reservations iter.Seq[uint64]) {
 	for number := range reservations {
-		if t.reservations = append(t.reservations, number); 2*len(t.reservations) > t.budget {
+		t.reservations = append(t.reservations, number)
+		if 2*len(t.reservations) > t.budget {
 			t.budget = 0
 			return
 		}
@@ -86,16 +90,17 @@ func (t *tracer) follow(seq uint64) {
 	}
 }
 
-// finished need not wait for every reservation: a later one has no event before an earlier one's first.
+// finished reports whether the first limit events have been found. Not every reservation has to be read for that,
+// because a later reservation has no event before an earlier one's first event.
 func (t *tracer) finished() bool {
 	return len(t.chains) == 0 && (len(t.reservations) == 0 || t.created > t.limit)
 }
 
-// advance does one view's share of the work.
+// advance does as much work as is allowed while the state is locked once.
 func (t *tracer) advance(state *fsm.State) {
 	for enough := max(t.budget-eventsPerView, 0); t.budget > enough && !t.finished(); t.budget-- {
 		if len(t.chains) == 0 {
-			// One that has retired has no events in the feed.
+			// A retired reservation has no events in the feed.
 			if r := state.Live(t.reservations[0]); r != nil {
 				t.follow(r.LastEvent)
 			}
@@ -104,10 +109,12 @@ func (t *tracer) advance(state *fsm.State) {
 		}
 		seq := t.chains[0]
 		event := state.Event(seq)
-		if t.chains = t.chains[1:]; seq <= t.last {
+		t.chains = t.chains[1:]
+		if seq <= t.last {
 			t.found = append(t.found, seq)
 		}
-		if t.follow(event.Previous); event.Previous == 0 && event.Reservation != 0 {
+		t.follow(event.Previous)
+		if event.Previous == 0 && event.Reservation != 0 {
 			t.created++
 		}
 	}

@@ -19,9 +19,10 @@ func TestAQuietVenuesEventsComeInOnePageAmongAnyNumber(t *testing.T) {
 	w.change("busy", maxLookedAt+5)
 	w.change("quiet", 2)
 	w.replica.Restart()
-	page, err := New(w.replica.Machine).Read(Filter{Venues: []string{"quiet"}}, 0, 3)
-	if w.expect(page.Items, 0, "quiet"); err != nil || page.More || page.Through != maxLookedAt+8 {
-		t.Errorf("the page is %+v, %v", page, err)
+	batch, err := New(w.replica.Machine).Read(Filter{Venues: []string{"quiet"}}, 0, 3)
+	w.expect(batch.Items, 0, "quiet")
+	if err != nil || batch.More || batch.Through != maxLookedAt+8 {
+		t.Errorf("the batch is %+v, %v", batch, err)
 	}
 }
 
@@ -61,14 +62,16 @@ func TestTracingFindsWhatReadingTheFeedDoes(t *testing.T) {
 	for range 200 {
 		filter, after, limit := filters[rng.IntN(len(filters))], span.Floor+rng.Uint64N(span.Last-span.Floor), 1+rng.IntN(60)
 		got, done, err := w.trace(&filter, after, limit)
-		if w.replica.Must(err); !done {
+		w.replica.Must(err)
+		if !done {
 			continue
 		}
 		all, err := w.read(filter, after, maxLookedAt)
 		w.replica.Must(err)
 		due := slices.DeleteFunc(all.Items, func(item *Item) bool { return item.Seq > got.Through })
 		same := slices.EqualFunc(got.Items, due, func(a, b *Item) bool { return a.Event == b.Event })
-		if traced++; !same || len(due) > limit || got.Through <= after || got.More == (got.Through == span.Last) {
+		traced++
+		if !same || len(due) > limit || got.Through <= after || got.More == (got.Through == span.Last) {
 			t.Fatalf("%+v after %d, limit %d: %d events through %d, more %v; %d are due", filter, after, limit, len(got.Items), got.Through, got.More, len(due))
 		}
 	}

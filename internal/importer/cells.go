@@ -22,9 +22,10 @@ var (
 	money = regexp.MustCompile(`^([^\d.,]*)([\d.,]+(?:[\pZ'’]\d{3}[\d.,]*)*)([^\d.,]*)$`)
 	// noCents is the dash of 75,- and 75.–
 	noCents = regexp.MustCompile(`(\d[.,])[-–—]+(\D*)$`)
-	// oneMark is the only shape in which a mark could stand before either decimals or thousands.
+	// oneMark matches the only ambiguous form, such as 1,250, in which the mark could separate either decimals or
+	// thousands.
 	oneMark = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
-	// These two part the whole units, which may be in groups, from the decimals.
+	// These two split an amount into its whole units, which may be in groups, and its decimals.
 	withPoint = regexp.MustCompile(`^(\d{0,15}|[1-9]\d{0,2}(?:[,\pZ'’]\d{2,3}){0,5}[,\pZ'’]\d{3})(?:\.(\d+))?$`)
 	withComma = regexp.MustCompile(`^(\d{0,15}|[1-9]\d{0,2}(?:[.\pZ'’]\d{3}){1,4})(?:,(\d+))?$`)
 )
@@ -106,9 +107,9 @@ func (r row) amount(f field, code string) (*int64, error) {
 	return nil, malformed
 }
 
-// standsFor reports whether what is written beside an amount, which may be nothing, agrees with a currency.
+// standsFor reports whether the symbol or code written beside an amount, if any, can mean the given currency.
 func standsFor(written, code string) bool {
-	unit, _ := symbols.ParseISO(code) // One that it does not know has no symbol.
+	unit, _ := symbols.ParseISO(code) // An unknown currency has no symbol.
 	return slices.ContainsFunc([]string{"", code, fmt.Sprint(symbols.Symbol(unit)), fmt.Sprint(symbols.NarrowSymbol(unit))},
 		func(name string) bool { return strings.EqualFold(written, name) })
 }

@@ -17,13 +17,13 @@ type schema struct {
 	required []field
 	// names lists what else each field may be called, in order of preference, as columnKey spells it.
 	names map[field][]string
-	// instead is, for a required field, another that will do in its place.
+	// instead maps a required field to another field that can replace it.
 	instead map[field]field
 	// chosen is the headers that the user has given a meaning, in lower case.
 	chosen map[string]field
 }
 
-// renamed returns a schema in which the fields given have only the header given.
+// renamed returns a schema in which each field in headers is read only from the header given for it.
 func (s schema) renamed(headers map[string]string) (schema, error) {
 	s.names, s.chosen = maps.Clone(s.names), map[string]field{}
 	for _, name := range slices.Sorted(maps.Keys(headers)) {
@@ -38,7 +38,7 @@ func (s schema) renamed(headers map[string]string) (schema, error) {
 	return s, nil
 }
 
-// columnKey makes "Time Zone", "time_zone" and "Time zone (IANA)" one name.
+// columnKey normalises a header, so that "Time Zone", "time_zone" and "Time zone (IANA)" are equal.
 func columnKey(header string) string {
 	header, _, _ = strings.Cut(header, "(")
 	return strings.Map(func(r rune) rune {
@@ -55,11 +55,12 @@ func (s schema) meaning(header string) (_ field, rank int) {
 		return f, 0
 	}
 	if _, ok := s.names[fieldID]; ok && header == "@id" {
-		return fieldID, -2 // Beside OpenStreetMap's, a plain id is a copy or some other register's number.
+		return fieldID, -2 // Preferred to a plain id column, which is then a copy or another register's number.
 	}
 	key := columnKey(header)
 	for f, names := range s.names {
-		if rank = slices.Index(names, key); rank >= 0 || key == strings.ReplaceAll(string(f), "_", "") {
+		rank = slices.Index(names, key)
+		if rank >= 0 || key == strings.ReplaceAll(string(f), "_", "") {
 			return f, rank
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 var errQuote = errors.New(`the quotes do not pair up: put " at both ends of the cell, and double any " inside it`)
 
-// readCSV takes as the separator the one that reveals the best header.
+// readCSV tries each separator, and uses the one that gives the best header.
 func readCSV(text string, s schema) (*table, error) {
 	const headBytes = 256 << 10
 	separator, fewest := ',', len(s.required)
@@ -18,11 +18,12 @@ func readCSV(text string, s schema) (*table, error) {
 			separator, fewest = candidate, len(missing)
 		}
 	}
-	// Counted first, since a cell costs many times the byte that parts it from the next.
+	// Count the cells before parsing, because a cell takes far more memory than its one byte of separator.
 	cells := 0
 	for line := range strings.Lines(text) {
 		columns := 1 + strings.Count(line, string(separator))
-		if cells += columns; columns > maxColumns || cells > maxCells {
+		cells += columns
+		if columns > maxColumns || cells > maxCells {
 			return nil, errTooManyCells
 		}
 	}
@@ -36,7 +37,7 @@ func readCSV(text string, s schema) (*table, error) {
 func newCSVReader(text string, separator rune) *csv.Reader {
 	reader := csv.NewReader(strings.NewReader(text))
 	reader.Comma, reader.FieldsPerRecord = separator, -1
-	reader.TrimLeadingSpace = separator != '\t' // It would take tabs for space.
+	reader.TrimLeadingSpace = separator != '\t' // It would trim tabs as if they were spaces.
 	return reader
 }
 
@@ -61,7 +62,8 @@ func csvRecords(text string, separator rune, limit int) []record {
 			// Quotes inside an unquoted cell, as in Joe's "Best" Pizza, are text.
 			lenient := newCSVReader(text[begin:reader.InputOffset()], separator)
 			lenient.LazyQuotes = true
-			if cells, err = lenient.Read(); err == nil && strings.HasSuffix(cells[len(cells)-1], "\n") {
+			cells, err = lenient.Read()
+			if err == nil && strings.HasSuffix(cells[len(cells)-1], "\n") {
 				err = errQuote
 			}
 			records = append(records, record{linesBefore + fault.StartLine, cells, err})

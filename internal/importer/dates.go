@@ -13,7 +13,8 @@ import (
 )
 
 var (
-	// timeOfDay may follow a date. It is dropped: a stay's dates are the hotel's own.
+	// timeOfDay matches a time after a date. It is dropped, because a stay's dates are already in the hotel's time
+	// zone.
 	timeOfDay = regexp.MustCompile(`(?i)(?:t|,?\pZ+(?:at\pZ+)?)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\pZ*[ap]\.?m\.?)?\pZ*(?:z|utc|gmt|[+-]\d\d(?::?\d\d)?)?$`)
 	datePart  = regexp.MustCompile(`\d+|\pL+`)
 	// dayNumber is how a spreadsheet stores a date.
@@ -23,13 +24,13 @@ var (
 
 // dateReader reads the dates of one file.
 type dateReader struct {
-	// order is that of day, month and year where a date leaves it open: dmy, mdy or ymd.
+	// order is the order of day, month and year in an ambiguous date: dmy, mdy or ymd.
 	order    string
 	from1904 bool
 }
 
-// dateReaderFor settles the order of a file's dates by the flag, or else by
-// those that can be read in only one order. It never guesses.
+// dateReaderFor takes the order of a file's dates from the flag, or else from the dates that can be read in only one
+// order. It never guesses.
 func dateReaderFor(t *table, order string, fields ...field) (dateReader, error) {
 	if order != "" {
 		return dateReader{order, t.from1904}, nil
@@ -64,7 +65,7 @@ func dateReaderFor(t *table, order string, fields ...field) (dateReader, error) 
 	return dateReader{possible[0], t.from1904}, nil
 }
 
-// readingsOf returns what a cell means in each order in which it is a date.
+// readingsOf returns the date that a cell means in each order that gives a valid date.
 func readingsOf(cell string, from1904 bool) map[string]string {
 	readings := map[string]string{}
 	for _, order := range []string{"dmy", "mdy", "ymd"} {

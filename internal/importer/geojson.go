@@ -38,7 +38,7 @@ type collection struct {
 	} `json:"crs"`
 }
 
-// featureList is features just as they are written.
+// featureList holds features as raw JSON.
 type featureList []jsontext.Value
 
 // UnmarshalJSONFrom stops at the limit, however small the features are.
@@ -78,7 +78,8 @@ func readGeoJSON(text string, s schema) (*table, error) {
 		text = text[at+len(value):]
 
 		var f feature
-		if r.err = f.read(value); r.err == nil && f.onlyOutlines() {
+		r.err = f.read(value)
+		if r.err == nil && f.onlyOutlines() {
 			continue
 		} else if r.err == nil {
 			r.cells, r.err = f.cells(s, ignored)

@@ -23,7 +23,7 @@ type HotelDefaults struct {
 	Currency string
 }
 
-// Hotels is Restaurants for hotels. Their rooms come from Rooms.
+// Hotels creates the hotels of a file, as Restaurants does for restaurants. Use Rooms for their room types.
 func Hotels(ctx context.Context, c *client.Client, file io.Reader, defaults HotelDefaults, options Options) (*Report, error) {
 	return venueImport[wire.Hotel]{
 		Options: options,

@@ -52,7 +52,7 @@ type outcome struct {
 	reason             string
 }
 
-// outcomeOf tells a refusal of one row from a failure that every row would meet.
+// outcomeOf turns a refusal of one row into its outcome. A failure that would affect every row is returned as an error.
 func outcomeOf(err error) (outcome, error) {
 	if err == nil {
 		return outcome{imported: true}, nil
@@ -66,7 +66,7 @@ func outcomeOf(err error) (outcome, error) {
 	return outcome{}, err
 }
 
-// judgeRepeats gives each row that repeats an earlier one that one's outcome.
+// judgeRepeats sets the outcome of each repeated row from the outcome of its first occurrence.
 func judgeRepeats(outcomes []outcome, repeats map[int]int) {
 	for i, first := range repeats {
 		outcomes[i] = outcomes[first]

@@ -36,7 +36,7 @@ func workbookOf(t testing.TB, rows, shared string, method uint16) string {
 	return file.String()
 }
 
-// All that reading allocates bounds both its memory and its time.
+// The bytes that reading allocates are a bound on both its memory and its time.
 func TestASmallFileCannotCostMuch(t *testing.T) {
 	const header, collection = "name,lat,lng\n", `{"type":"FeatureCollection","features":[`
 	for name, c := range map[string]struct {
@@ -62,7 +62,8 @@ func TestASmallFileCannotCostMuch(t *testing.T) {
 			err = errors.New(rows[0])
 		}
 		spent := (after.TotalAlloc - before.TotalAlloc) >> 20
-		if t.Logf("%s: %d MiB", name, spent); !strings.Contains(err.Error(), c.cause) || spent > c.mebibytes {
+		t.Logf("%s: %d MiB", name, spent)
+		if !strings.Contains(err.Error(), c.cause) || spent > c.mebibytes {
 			t.Errorf("%s: got %.200v after %d MiB; want %q within %d", name, err, spent, c.cause, c.mebibytes)
 		}
 	}

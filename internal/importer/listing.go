@@ -66,7 +66,8 @@ func (r row) listing(kind, timeZone string) (l listing, err error) {
 	if r.err != nil {
 		return l, r.err
 	}
-	if l.name = oneLine(r.cells[fieldName]); l.name == "" {
+	l.name = oneLine(r.cells[fieldName])
+	if l.name == "" {
 		return l, errors.New("the name is empty")
 	}
 	if l.lat, l.lng, err = r.position(); err != nil {
@@ -75,7 +76,8 @@ func (r row) listing(kind, timeZone string) (l listing, err error) {
 	if l.timeZone, err = r.cellOr(fieldTimeZone, timeZone); err != nil {
 		return l, err
 	}
-	if l.id = shortOSMID(r.cells[fieldID]); l.id == "" {
+	l.id = shortOSMID(r.cells[fieldID])
+	if l.id == "" {
 		digest := sha256.Sum256(fmt.Appendf(nil, "%s %s %.6f %.6f", kind, nameKey(l.name), l.lat, l.lng))
 		l.id = fmt.Sprintf("%c-%x", kind[0], digest[:10])
 	}
@@ -87,7 +89,8 @@ func (r row) listing(kind, timeZone string) (l listing, err error) {
 	return l, err
 }
 
-// sameVenue allows for a manager having since changed either the name or the position.
+// sameVenue reports whether the name or the position matches. A manager may have changed the other since the last
+// import.
 func (l listing) sameVenue(other listing) bool {
 	return nameKey(l.name) == nameKey(other.name) || l.lat == other.lat && l.lng == other.lng
 }

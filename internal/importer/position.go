@@ -24,7 +24,8 @@ var (
 func (r row) position() (lat, lng float64, err error) {
 	latText, lngText := r.cells[fieldLat], r.cells[fieldLng]
 	if both := r.cells[fieldPosition]; latText == "" && lngText == "" && both != "" {
-		if latText, lngText = splitPosition(both); latText == "" {
+		latText, lngText = splitPosition(both)
+		if latText == "" {
 			return 0, 0, fmt.Errorf(`position %.40q is neither like "48.8566, 2.3522" nor like "POINT (2.3522 48.8566)"`, both)
 		}
 	}
@@ -57,7 +58,7 @@ func splitPosition(cell string) (lat, lng string) {
 	return points.middle()
 }
 
-// parseDegrees reads a coordinate. None has thousands, so a comma can only be a decimal one.
+// parseDegrees reads a coordinate. Coordinates are below a thousand, so a comma is always a decimal comma.
 func parseDegrees(f field, cell, positive, negative string) (float64, error) {
 	if cell == "" {
 		return 0, fmt.Errorf("%s is empty", f)

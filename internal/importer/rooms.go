@@ -43,8 +43,8 @@ func roomSchema() schema {
 	}}
 }
 
-// Rooms is Restaurants for the room types of hotels that exist. A row that
-// names no hotel belongs to the one with hotelID.
+// Rooms creates room types for existing hotels, as Restaurants does for restaurants. A row that names no hotel belongs
+// to the one with hotelID.
 func Rooms(ctx context.Context, c *client.Client, file io.Reader, hotelID string, options Options) (*Report, error) {
 	t, err := readTable(file, roomSchema(), options)
 	if err != nil {

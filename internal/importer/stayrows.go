@@ -70,7 +70,7 @@ type stayFile struct {
 	*table
 	stays    []wire.ImportedStay
 	outcomes []outcome
-	// toSend are the rows that could be read, and repeats, for a row that repeats one of those, which.
+	// toSend lists the rows that could be read. repeats maps a row that repeats one of them to that row.
 	toSend  []int
 	repeats map[int]int
 }
@@ -121,9 +121,9 @@ func readStays(file io.Reader, hotel *wire.Hotel, roomID func(string) (string, e
 	return f, nil
 }
 
-// stayID begins with the hotel's, since two hotels' files may number their rows alike. A row
-// without an ID is known by its room, its dates and how many such rows came before it, and never
-// by its guest, who may be erased. Changing any of this would import stays a second time.
+// stayID derives a reservation's ID. It begins with the hotel's ID, since two hotels' files may number their rows
+// alike. A row without an ID is identified by its room, its dates and how many such rows came before it. The guest is
+// never part of it, because guests can be erased. Changing any of this would import stays a second time.
 func stayID(hotelID string, stay *wire.ImportedStay, alike map[string]int) string {
 	own := stay.ID
 	if own == "" {
@@ -166,7 +166,8 @@ func (r row) stay(currency string, dates dateReader) (stay wire.ImportedStay, er
 	if err := cmp.Or(errs[:]...); err != nil {
 		return stay, err
 	}
-	if stay.Party = *cmp.Or(party, new(int)); stay.Status == "" && stay.CancelledOn != "" {
+	stay.Party = *cmp.Or(party, new(int))
+	if stay.Status == "" && stay.CancelledOn != "" {
 		stay.Status = "cancelled"
 	}
 	if stay.Status == "cancelled" || stay.Status == "no_show" {
@@ -190,7 +191,8 @@ func (r row) departure(arrival string, dates dateReader) (string, error) {
 	return start.AddDate(0, 0, *nights).Format(time.DateOnly), nil
 }
 
-// oneOf reads a word. Each choice is the API's name for it, and then its other names as columnKey spells them.
+// oneOf reads a cell that must be one of some choices. Each choice is the API's name, followed by its synonyms as
+// columnKey spells them.
 func (r row) oneOf(f field, choices ...string) (string, error) {
 	if r.cells[f] == "" {
 		return "", nil

@@ -33,7 +33,8 @@ func Stays(ctx context.Context, c *client.Client, file io.Reader, hotelID string
 	if err != nil {
 		return nil, err
 	}
-	// Finished stays take no coming night, so they go in any order. The others share the first lane.
+	// Finished stays compete for no room, so they can be sent in any order. The others all use the first lane, which
+	// keeps the file's order.
 	var lanes [stayLanes][]int
 	var used []int
 	for n, i := range f.toSend {
@@ -41,7 +42,8 @@ func Stays(ctx context.Context, c *client.Client, file io.Reader, hotelID string
 		if slices.Contains([]string{"completed", "cancelled", "no_show"}, f.stays[i].Status) {
 			lane = n / wire.MaxImportedStays % stayLanes
 		}
-		if lanes[lane] = append(lanes[lane], i); len(lanes[lane]) == 1 {
+		lanes[lane] = append(lanes[lane], i)
+		if len(lanes[lane]) == 1 {
 			used = append(used, lane)
 		}
 	}
@@ -54,12 +56,12 @@ func Stays(ctx context.Context, c *client.Client, file io.Reader, hotelID string
 
 // send imports rows in order, a batch at a time.
 func (f *stayFile) send(ctx context.Context, c *client.Client, hotelID string, rows []int, options Options) error {
-	taken := rehearsal{}
+	taken := dryRunRooms{}
 	for len(rows) > 0 {
 		batch := f.batch(rows)
 		verdicts, err := c.ImportStays(ctx, hotelID, batch, options.ofWrites()...)
 		if len(batch) == 1 && err != nil {
-			// It may be alone because it is too large.
+			// A batch of one stay may have been refused for its size, which rejects only that row.
 			if f.outcomes[rows[0]], err = outcomeOf(err); err == nil {
 				rows = rows[1:]
 				continue
@@ -100,11 +102,11 @@ func (f *stayFile) batch(rows []int) (stays []wire.ImportedStay) {
 	return stays
 }
 
-// rehearsal is the rooms, by type and night, that a dry run's earlier rows would have taken.
-type rehearsal map[[2]string]int
+// dryRunRooms counts the rooms, by type and night, that a dry run's earlier rows would have taken.
+type dryRunRooms map[[2]string]int
 
-// take returns why a stay would not fit after them, if it would not.
-func (taken rehearsal) take(stay *wire.ImportedStay, left map[string]int) (reason string) {
+// take counts a stay's rooms, or returns why the stay would not fit after the earlier rows.
+func (taken dryRunRooms) take(stay *wire.ImportedStay, left map[string]int) (reason string) {
 	qty := 1
 	if stay.Qty != nil {
 		qty = *stay.Qty

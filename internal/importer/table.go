@@ -92,7 +92,7 @@ func readTable(file io.Reader, s schema, options Options) (*table, error) {
 	return t, nil
 }
 
-// readFormat tells a file's format from its contents.
+// readFormat detects a file's format from its contents, and reads it.
 func readFormat(file io.Reader, s schema, options Options) (*table, error) {
 	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
 	switch {

@@ -69,8 +69,8 @@ func readWorkbook(data []byte, s schema, sheet string) (*table, error) {
 	return t, err
 }
 
-// checkParts covers two gaps in excelize. It takes broken XML for the end of a
-// sheet, and it copies a shared text for each cell before it returns their row.
+// checkParts guards against two weaknesses of excelize. It treats broken XML as the end of a sheet, and it copies a
+// shared text for every cell of a row before it returns that row.
 func checkParts(data []byte) error {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
@@ -134,11 +134,12 @@ func sheetRecords(book *excelize.File, sheet string, limit int) ([]record, error
 		if err != nil {
 			return nil, fmt.Errorf("row %d: %w", line, err)
 		}
-		// One cell far to the right, or one long text that many share, makes a small file large.
+		// A small file can take much memory, with one cell far to the right or one long text that many cells share.
 		for _, cell := range cells {
 			bytesLeft -= len(cell)
 		}
-		if cellsLeft -= len(cells); cellsLeft < 0 || len(cells) > maxColumns {
+		cellsLeft -= len(cells)
+		if cellsLeft < 0 || len(cells) > maxColumns {
 			return nil, errTooManyCells
 		} else if bytesLeft < 0 {
 			return nil, fmt.Errorf("the sheet has more than %d MiB of text: split it", maxFileBytes>>20)

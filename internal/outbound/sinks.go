@@ -130,7 +130,7 @@ type sender struct {
 	// after is the last event that was accepted. The replicated cursor catches up at the end of a round.
 	after uint64
 	// unsent is a batch that failed. It goes again as it was, and so under the same ID.
-	unsent feed.Page
+	unsent feed.Batch
 }
 
 func (c *sender) serves(sink fsm.Sink) bool { return sink.ID == c.id && sink.Revision == c.revision }
@@ -161,7 +161,7 @@ func (c *sender) round(ctx context.Context) (more bool, err error) {
 	}
 	sink, cause := all[i], all[i].Cause
 	if sink.After > c.after { // At the start, or if the feed has dropped what was due.
-		c.after, c.unsent = sink.After, feed.Page{}
+		c.after, c.unsent = sink.After, feed.Batch{}
 	}
 	more = true
 	for began := time.Now(); more && err == nil && time.Since(began) < cursorInterval; {
@@ -203,7 +203,7 @@ func (c *sender) sendNext(ctx context.Context) (more bool, err error) {
 		}
 		c.attempts.WithLabelValues("taken").Inc()
 	}
-	c.after, more, c.unsent = c.unsent.Through, c.unsent.More, feed.Page{}
+	c.after, more, c.unsent = c.unsent.Through, c.unsent.More, feed.Batch{}
 	return more, nil
 }
 

@@ -13,7 +13,7 @@ import (
 // Hotel returns a hotel's report.
 func Hotel(v *venue.Venue, q Query, found *totals.Range) wire.HotelReport {
 	report := wire.HotelReport{From: rules.FormatDay(q.From), To: rules.FormatDay(q.To), Currency: cmp.Or(q.currency, v.Hotel.Currency)}
-	s, rooms := newSheet(q), totals.SizeOf(v)
+	s, rooms := newRowSet(q), totals.SizeOf(v)
 	for day := q.From; day < q.To; day++ {
 		s.offer(day, int64(found.Sizes.On(day, rooms)))
 	}
@@ -30,7 +30,8 @@ func Hotel(v *venue.Venue, q Query, found *totals.Range) wire.HotelReport {
 		}
 		for _, row := range s.rowsOf(c.Key) {
 			row.of[min(measure, totals.TableQuarters)] += c.Amount
-			if row.countWalkIns(c); inOther && measure == totals.RoomNights {
+			row.countWalkIns(c)
+			if inOther && measure == totals.RoomNights {
 				row.otherCurrencyNights += c.Amount
 			}
 		}

@@ -33,7 +33,8 @@ func (tr *trial) book(command *fsm.Command) {
 		return
 	}
 	b := command.Book
-	if b.Test = tr.random.IntN(10) == 0; b.Status == booking.Booked && tr.random.IntN(4) == 0 {
+	b.Test = tr.random.IntN(10) == 0
+	if b.Status == booking.Booked && tr.random.IntN(4) == 0 {
 		b.Status, b.HoldSeconds = booking.Reserved, pick[int64](tr.world, 60, 86_400)
 	}
 	if result := tr.Batch(command, command)[0]; result.Refusal != nil && result.Refusal.Code == refusal.SoldOut && !b.Test {
@@ -127,8 +128,8 @@ func (tr *trial) step() {
 	}
 }
 
-// crowd takes both venues past the number of reservations that a report reads one by one.
-func (tr *trial) crowd() {
+// exceedUnsummed takes both venues past the number of reservations that a report reads one by one.
+func (tr *trial) exceedUnsummed() {
 	var commands []*fsm.Command
 	for len(commands) < 1500 {
 		if command := tr.table(25); command != nil && command.Book.Source != booking.WalkIn && command.Book.Options[0].Party > 2 {
@@ -226,7 +227,8 @@ func (c *recount) stay(r *booking.Reservation, stands, pickedUp bool) {
 		}
 		if stands && night < r.Departure() {
 			c.add(night, r.Source, "RoomNights", rooms)
-			if c.add(night, r.Source, "Revenue", money); r.Stay.Currency != c.Currency {
+			c.add(night, r.Source, "Revenue", money)
+			if r.Stay.Currency != c.Currency {
 				c.add(night, r.Source, "OtherCurrencyNights", rooms)
 			}
 		} else if stands {
@@ -279,7 +281,8 @@ func (tr *trial) compare(id string, asked wire.ReportQuery, all []*booking.Reser
 	}
 	for _, figures := range []map[figure]float64{got, want.figures} {
 		for f := range figures {
-			if tr.seen[f.name] = true; got[f] != want.figures[f] {
+			tr.seen[f.name] = true
+			if got[f] != want.figures[f] {
 				tr.t.Fatalf("%s %+v: %v is %v, and %v by recount", id, asked, f, got[f], want.figures[f])
 			}
 		}
@@ -314,7 +317,7 @@ func runTrial(t *testing.T, seed uint64, restarts bool, seen map[string]bool) st
 	}
 	tr := &trial{world: newWorld(t, seed, []string{"America/New_York", "Asia/Kolkata", "Pacific/Auckland"}[seed%3], tables, 6), seen: seen}
 	if crowded {
-		tr.crowd()
+		tr.exceedUnsummed()
 	}
 	for round := range 6 {
 		for range 120 {

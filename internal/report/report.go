@@ -53,23 +53,23 @@ type sums struct {
 	capacity int64
 }
 
-// sheet is all the rows of a report.
-type sheet struct {
+// rowSet is all the rows of a report.
+type rowSet struct {
 	Query
 	total   sums
 	sources [booking.WalkIn + 1]sums
 	days    []sums
 }
 
-func newSheet(q Query) *sheet { return &sheet{Query: q, days: make([]sums, q.To-q.From)} }
+func newRowSet(q Query) *rowSet { return &rowSet{Query: q, days: make([]sums, q.To-q.From)} }
 
 // rowsOf returns the rows in which a sum counts.
-func (s *sheet) rowsOf(key totals.Key) [3]*sums {
+func (s *rowSet) rowsOf(key totals.Key) [3]*sums {
 	return [...]*sums{&s.total, &s.sources[key.Source()], &s.days[key.Day()-s.From]}
 }
 
-// offer adds to a day's capacity, which every source sells from.
-func (s *sheet) offer(day venue.Day, capacity int64) {
+// offer adds to a day's capacity. All sources sell from the same capacity.
+func (s *rowSet) offer(day venue.Day, capacity int64) {
 	s.days[day-s.From].capacity += capacity
 	s.total.capacity += capacity
 	for i := range s.sources {
@@ -77,7 +77,7 @@ func (s *sheet) offer(day venue.Day, capacity int64) {
 	}
 }
 
-func rows[Figures any](s *sheet, figures func(wire.ReportRow, *sums) Figures) (total Figures, sources, days []Figures) {
+func rows[Figures any](s *rowSet, figures func(wire.ReportRow, *sums) Figures) (total Figures, sources, days []Figures) {
 	for source := s.first; source <= s.last; source++ {
 		sources = append(sources, figures(wire.ReportRow{Source: source.String()}, &s.sources[source]))
 	}
@@ -99,7 +99,7 @@ func (s *sums) outcomes() wire.Outcomes {
 	return o
 }
 
-// countWalkIns follows the walk-ins that are not held or cancelled.
+// countWalkIns counts the walk-ins that are not held or cancelled.
 func (s *sums) countWalkIns(c totals.Cell) {
 	if c.Key.Source() != booking.WalkIn {
 		return
@@ -112,7 +112,7 @@ func (s *sums) countWalkIns(c totals.Cell) {
 	}
 }
 
-// ratio is to four decimals.
+// ratio divides, and rounds to four decimals.
 func ratio(part, whole int64) float64 {
 	if whole == 0 {
 		return 0
@@ -120,7 +120,7 @@ func ratio(part, whole int64) float64 {
 	return math.Round(float64(part)/float64(whole)*1e4) / 1e4
 }
 
-// mean is to the nearest minor unit.
+// mean divides, and rounds to the nearest minor unit.
 func mean(money, count int64) int64 {
 	if count == 0 {
 		return 0

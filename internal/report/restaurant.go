@@ -9,13 +9,13 @@ import (
 	"github.com/maitred/maitred/internal/rules/restaurant"
 )
 
-// clock is tables' quarter hours, taken and open, in each hour of the day.
+// clock counts the quarter hours for which tables were taken and open, in each hour of the day.
 type clock [24]struct{ taken, open int64 }
 
 // Restaurant returns a restaurant's report.
 func Restaurant(r *restaurant.Rules, q Query, found *totals.Range) wire.RestaurantReport {
 	var hours clock
-	s, tables := newSheet(q), totals.SizeOf(r.Venue)
+	s, tables := newRowSet(q), totals.SizeOf(r.Venue)
 	clocks := make([]dayClock, q.To-q.From)
 	for day := q.From; day < q.To; day++ {
 		clocks[day-q.From] = clockOf(r.Zone, day)
@@ -48,7 +48,8 @@ func Restaurant(r *restaurant.Rules, q Query, found *totals.Range) wire.Restaura
 
 const hourSeconds = 60 * 60
 
-// dayClock tells the hour during one service day. It asks the zone only on a day when the clocks change.
+// dayClock gives the local hour of an instant in one service day. It consults the zone only on a day when the clocks
+// change.
 type dayClock struct {
 	zone     rules.Zone
 	midnight int64
@@ -68,7 +69,7 @@ func (c *dayClock) hour(instant int64) int64 {
 	return (wall + rules.DaySeconds) % rules.DaySeconds / hourSeconds
 }
 
-// figures begins in the early morning, so that a late night follows its evening.
+// figures lists the hours starting in the early morning, so that the hours after midnight follow their evening.
 func (c *clock) figures() (hours []wire.HourFigures) {
 	const firstHour = 5
 	for i := range c {

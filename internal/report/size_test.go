@@ -14,7 +14,8 @@ import (
 	"github.com/maitred/maitred/internal/rules/restaurant"
 )
 
-// serve books some tables a day, from 17:00 to 22:00 and a week ahead. A third are by phone, and a fifth are cancelled or do not come.
+// serve books some tables a day, from 17:00 to 22:00 and a week ahead. A third are by phone, and a fifth are cancelled
+// or do not come.
 func (w *world) serve(days, perDay int) {
 	for day := range days {
 		var commands []*fsm.Command
@@ -27,7 +28,8 @@ func (w *world) serve(days, perDay int) {
 		for _, result := range booked[:perDay/5] {
 			w.Amend(result.Reservation.Number, &fsm.Amend{Action: pick(w, booking.CancelByGuest, booking.CancelByGuest, booking.MarkNoShow)})
 		}
-		if w.Advance(w.Clock.Add(24 * time.Hour)); day%10 == 0 {
+		w.Advance(w.Clock.Add(24 * time.Hour))
+		if day%10 == 0 {
 			w.retire(uint64(max(day-40, 0)*perDay) + 1)
 			clear(w.retired)
 		}

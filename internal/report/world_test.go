@@ -77,7 +77,8 @@ func (w *world) table(days int) *fsm.Command {
 		ask.Tables = pick(w, nil, []string{"window"})
 	}
 	var refused *refusal.Refusal
-	if book.Options, refused = w.restaurant().Plan(ask, w.now()); refused != nil {
+	book.Options, refused = w.restaurant().Plan(ask, w.now())
+	if refused != nil {
 		return nil
 	}
 	return w.command("tables", book)

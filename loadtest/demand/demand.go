@@ -18,7 +18,7 @@ import (
 // Guests draws requests, for one goroutine.
 type Guests struct{ *rand.Rand }
 
-// New returns guests unlike any others.
+// New returns Guests with a random seed.
 func New() Guests { return Guests{rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64()))} }
 
 // Dates are the days that guests ask for. They begin the day after tomorrow,
@@ -53,7 +53,8 @@ func (g Guests) Party(tables []wire.TableSize) int {
 	}
 	table, smaller := g.IntN(max(total, 1)), 0
 	for _, size := range tables {
-		if table -= size.Count - size.WalkIn; table < 0 {
+		table -= size.Count - size.WalkIn
+		if table < 0 {
 			return size.Seats - g.IntN(min(2, size.Seats-smaller))
 		}
 		smaller = size.Seats
@@ -69,7 +70,7 @@ func (g Guests) Near(lat, lng float64) (float64, float64) {
 	return step(lat, 90), step(lng, 180)
 }
 
-// Dinner is from the first of these quarter hours of a day through the last.
+// FirstDinner and LastDinner are the first and last start of a dinner, in quarter hours from midnight.
 const FirstDinner, LastDinner = 18 * 4, 21 * 4
 
 // Search looks for dinner near a place.
@@ -79,7 +80,7 @@ type Search struct {
 	Day, Quarter, Party int
 }
 
-// Search picks one near a restaurant, on one of so many days.
+// Search draws a search near a restaurant, for one of the next days.
 func (g Guests) Search(lat, lng float64, days int) Search {
 	s := Search{Day: g.IntN(days), Quarter: FirstDinner + g.IntN(LastDinner-FirstDinner+1), Party: 1 + g.IntN(6)}
 	s.Lat, s.Lng = g.Near(lat, lng)
@@ -103,7 +104,7 @@ func (s Search) AppendPath(out []byte, dates []string) []byte {
 // Key is a random UUID.
 type Key [16]byte
 
-// Key picks one.
+// Key draws a random key.
 func (g Guests) Key() (k Key) {
 	binary.BigEndian.PutUint64(k[:], g.Uint64())
 	binary.BigEndian.PutUint64(k[8:], g.Uint64())
@@ -119,11 +120,12 @@ func (k Key) Append(out []byte) []byte {
 	return hex.AppendEncode(out, k[10:])
 }
 
-// Misspell makes one slip in the first 40 letters of a name: a letter left
-// out, doubled, replaced, or swapped with the next. A very short name stays as it is.
+// Misspell makes one typing mistake in the first 40 letters of a name: a letter left out, doubled, replaced, or swapped
+// with the next. A very short name is not changed.
 func (g Guests) Misspell(name string) string {
 	letters := []rune(name)
-	if letters = letters[:min(len(letters), 40)]; len(letters) <= 4 {
+	letters = letters[:min(len(letters), 40)]
+	if len(letters) <= 4 {
 		return name
 	}
 	switch at := g.IntN(len(letters) - 1); g.IntN(4) {

@@ -26,11 +26,12 @@ const (
 	slots        = 16 * 4
 	guestName    = "Load Test"
 
-	// A search wants this many results, this near, with a time this many slots from its own at most.
+	// A search asks for this many results, within this radius, with a start at most this many slots from the time asked
+	// for.
 	wanted, radiusM, window = 50, 10_000, 2
 )
 
-// book is what every system starts with. It is the same on every run of a day.
+// book is the restaurants and reservations that every system starts with. It is the same on every run of a day.
 type book struct {
 	venues []venue // the most popular first
 	dates  []string
@@ -59,7 +60,7 @@ type timetable struct {
 
 type start struct{ day, slot uint8 }
 
-// table is a request for one, or a reservation.
+// table is a request for a table, or a reservation of one.
 type table struct {
 	venue int32
 	start
@@ -103,7 +104,8 @@ func newBook(s settings) (*book, error) {
 		v.Name = v.Name[:strings.LastIndex(v.Name, " ")+1] + generate.ProperName(number)
 		v.HorizonDays, v.turn = new(s.Days+3), *v.TurnMinutes/15
 		var refused *refusal.Refusal
-		if v.rules, refused = restaurant.Parse(&v.Restaurant, zones); refused != nil {
+		v.rules, refused = restaurant.Parse(&v.Restaurant, zones)
+		if refused != nil {
 			return nil, refused
 		}
 		alike := fmt.Sprint(v.TimeZone, v.Hours, v.turn)

@@ -29,12 +29,12 @@ type comparison struct {
 	*lab
 	options *runCommand
 	maitred *maitred
-	// These two meet several peers, and are tuned once.
+	// These two are compared with several peers, and are tuned only once.
 	searches, bookings *entrant
 	result             result
 }
 
-// step is a part of a run, which is left out unless its peer, if any, and some of its work are wanted.
+// step is a part of a run. It is skipped unless the flags select some of its work, and its peer if it has one.
 type step struct {
 	peer, work string
 	program    string
@@ -94,7 +94,7 @@ func compare(ctx context.Context, options *runCommand, progress io.Writer) (resu
 	return c.result, err
 }
 
-// race adds a row for a rate that must be some multiple of a rival's.
+// race compares maitred's rate with a peer's, and adds a row whose target is a multiple of the peer's.
 func (c *comparison) race(ctx context.Context, work string, figure func(sample) float64, times float64, ours, theirs *entrant, notes ...string) error {
 	a, b, err := c.contest(ctx, work+", against "+theirs.name, ours, theirs)
 	if err != nil {

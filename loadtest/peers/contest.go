@@ -25,13 +25,13 @@ func decided(s sample) float64 { return s.granted + s.refused }
 func p50(s sample) float64     { return s.p50 }
 func p99(s sample) float64     { return s.p99 }
 
-// entrant is a system at some work. Any request that fails is an error of try.
+// entrant is one system doing one kind of work. try returns an error if any request fails.
 type entrant struct {
 	name string
-	// clients are the numbers to try, and then the best of them alone.
+	// clients holds the numbers of clients to try. After tuning it holds only the best.
 	clients []int
 	try     func(ctx context.Context, clients int, length time.Duration) (sample, error)
-	// rest follows each turn, so that the work which it leaves behind does not fall in its rival's.
+	// rest is a pause after each turn, so that leftover background work does not slow the other system's turn.
 	rest time.Duration
 }
 
@@ -51,7 +51,8 @@ func (c *comparison) tune(ctx context.Context, e *entrant) error {
 		if i == 0 {
 			continue
 		}
-		if c.log("  %s, trying %d clients: %.0f/s", e.name, clients, decided(s)); decided(s) > bestRate {
+		c.log("  %s, trying %d clients: %.0f/s", e.name, clients, decided(s))
+		if decided(s) > bestRate {
 			best, bestRate = clients, decided(s)
 		}
 	}
@@ -59,30 +60,30 @@ func (c *comparison) tune(ctx context.Context, e *entrant) error {
 	return nil
 }
 
-// showing is an entrant's repeats.
-type showing []sample
+// repeats holds an entrant's samples, one for each turn.
+type repeats []sample
 
-func (s showing) each(figure func(sample) float64) (values []float64) {
+func (s repeats) each(figure func(sample) float64) (values []float64) {
 	for _, one := range s {
 		values = append(values, figure(one))
 	}
 	return values
 }
 
-func (s showing) median(figure func(sample) float64) float64 {
+func (s repeats) median(figure func(sample) float64) float64 {
 	values := slices.Sorted(slices.Values(s.each(figure)))
 	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }
 
 // contest loads one entrant at a time, in turns, so that a machine whose speed drifts is fair to both.
-func (c *comparison) contest(ctx context.Context, work string, entrants ...*entrant) (ours, theirs showing, err error) {
+func (c *comparison) contest(ctx context.Context, work string, entrants ...*entrant) (ours, theirs repeats, err error) {
 	c.log("%s", work)
 	for _, e := range entrants {
 		if err := c.tune(ctx, e); err != nil {
 			return nil, nil, err
 		}
 	}
-	var showings [2]showing
+	var results [2]repeats
 	for range c.options.Repeats {
 		for i, e := range entrants {
 			s, err := e.try(ctx, e.clients[0], c.options.Duration)
@@ -93,11 +94,11 @@ func (c *comparison) contest(ctx context.Context, work string, entrants ...*entr
 				return nil, nil, fmt.Errorf("%v: %w", e, err)
 			}
 			c.log("  %v: %.0f granted and %.0f refused a second, p50 %.2f ms, p99 %.2f ms", e, s.granted, s.refused, s.p50, s.p99)
-			showings[i] = append(showings[i], s)
+			results[i] = append(results[i], s)
 			time.Sleep(e.rest)
 		}
 	}
-	return showings[0], showings[1], nil
+	return results[0], results[1], nil
 }
 
 // meter counts a peer's answers.
@@ -168,8 +169,8 @@ type offers map[offer]bool
 
 type searcher func(context.Context, demand.Search, *venue) (offers, error)
 
-// agree makes sure that a peer does the same work. Each system measures distance
-// in its own way, so they may differ on the last result or two, and Redis finds fewer.
+// agree checks that a peer returns the same search results as maitred. Each system measures distance in its own way, so
+// they may differ on the last result or two, and Redis finds fewer.
 func (c *comparison) agree(ctx context.Context, name string, theirs searcher) (note string, err error) {
 	const searches, enough = 100, 0.97
 	g, common, all, ours := demand.Guests{Rand: rand.New(rand.NewPCG(2, 2))}, 0, 0, 0

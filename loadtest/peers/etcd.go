@@ -53,7 +53,8 @@ func (b *book) etcdPairs() iter.Seq2[string, []byte] {
 		for i := range keys {
 			keys[i] = g.Key()
 		}
-		slices.SortFunc(keys, func(a, b demand.Key) int { return bytes.Compare(a[:], b[:]) }) // It starts sooner so.
+		// etcd starts faster with sorted keys.
+		slices.SortFunc(keys, func(a, b demand.Key) int { return bytes.Compare(a[:], b[:]) })
 		for i, t := range b.reservations {
 			if !yield(reservationKey(keys[i]), []byte(b.reservationValue(t, true))) {
 				return
@@ -144,7 +145,8 @@ func (e *etcd) findLeader(ctx context.Context, addresses []string) error {
 			e.leader = c
 			return nil
 		}
-		if c.Close(); err != nil {
+		c.Close()
+		if err != nil {
 			return err
 		}
 	}

@@ -66,7 +66,7 @@ func (l *lab) startFront(ctx context.Context, flags ...string) (s *server, addre
 	})
 }
 
-// searchingAt is a front end that is sent the searches that maitred is.
+// searchingAt returns an entrant that sends a front end the same searches as maitred gets.
 func (b *book) searchingAt(name, address string) *entrant {
 	return &entrant{name: name, clients: []int{64, 256}, try: func(ctx context.Context, clients int, length time.Duration) (sample, error) {
 		m, err := pumped(ctx, clients, length, func(m metered) pump.Client { return &frontClient{m, b, address} })

@@ -94,7 +94,7 @@ func (m *maitred) stop() {
 // flushLag is two of the intervals at which a node writes what it has applied to its state file.
 const flushLag = 400 * time.Millisecond
 
-// doing is maitred at one of the built-in workloads.
+// doing returns an entrant that runs one of the built-in workloads on maitred.
 func (m *maitred) doing(name string, to loadtest.Route, clients ...int) *entrant {
 	var rest time.Duration
 	if name == "booking" || name == "stampede" {
@@ -130,7 +130,7 @@ func offersOf(results []wire.RestaurantResult) offers {
 	found := offers{}
 	for _, result := range results {
 		for _, open := range result.Times {
-			start, _ := time.Parse(time.RFC3339, open.Start) // One that is no time matches nothing.
+			start, _ := time.Parse(time.RFC3339, open.Start) // A start that does not parse matches nothing.
 			found[offer{result.ID, start.Unix()}] = true
 		}
 	}
@@ -145,7 +145,7 @@ func (m *maitred) named(ctx context.Context, text string) (names []string, err e
 	return names, err
 }
 
-// footprint is the largest of any node, and the time that a follower took to restart.
+// footprint is the largest heap and state file of any node, and the time that a follower took to restart.
 type footprint struct {
 	heapBytes, heapGoalBytes, stateBytes float64
 	ready                                time.Duration

@@ -76,7 +76,7 @@ type postgres struct {
 func asOwner(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir = "/"
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGQUIT) } // It takes its children along.
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGQUIT) } // SIGQUIT stops its child processes too.
 	if os.Getuid() == 0 {
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	}
@@ -103,7 +103,8 @@ func (p *postgres) serve(ctx context.Context, dir string, settings ...string) (s
 
 func (p *postgres) servePrimary(ctx context.Context, dir string, settings ...string) error {
 	s, url, err := p.serve(ctx, dir, settings...)
-	if p.url = url; err != nil {
+	p.url = url
+	if err != nil {
 		return err
 	}
 	return s.await(ctx, func() (err error) { p.admin, err = pgx.Connect(ctx, url); return err })
@@ -130,7 +131,8 @@ func (p *postgres) start(ctx context.Context) error {
 	for _, name := range []string{"primary", "a", "b"} {
 		err = errors.Join(err, duplicate(ctx, loaded, dir(name)))
 	}
-	if syscall.Sync(); err != nil { // Writing the copies out must not slow its commits.
+	syscall.Sync() // Writing the copies out must not slow its commits.
+	if err != nil {
 		return err
 	}
 	if err := p.servePrimary(ctx, dir("primary"), "synchronous_standby_names=ANY 1 (a, b)"); err != nil {
@@ -194,7 +196,8 @@ func (p *postgres) load(ctx context.Context, dir string) error {
 	if err == nil {
 		_, err = p.admin.Exec(ctx, "VACUUM (FREEZE) restaurant, name, counters")
 	}
-	if p.stopWith(syscall.SIGINT); err != nil {
+	p.stopWith(syscall.SIGINT)
+	if err != nil {
 		return err
 	}
 	// A standby can follow only from a checkpoint that was made with the usual log.

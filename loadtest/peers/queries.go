@@ -53,7 +53,8 @@ func (a *arguments) int4(n int)     { a.add(binary.BigEndian.AppendUint32(a.byte
 func (a *arguments) int8(n uint64)  { a.add(binary.BigEndian.AppendUint64(a.bytes, n)) }
 func (a *arguments) raw(raw []byte) { a.add(append(a.bytes, raw...)) }
 
-// querying is PostgreSQL at a prepared statement, whose arguments each try draws in a new way.
+// querying returns an entrant that runs a prepared statement on PostgreSQL. Each try calls newDraw for a function that
+// draws the arguments.
 func (p *postgres) querying(sql string, newDraw func() func(demand.Guests, *arguments), clients ...int) *entrant {
 	return &entrant{name: "PostgreSQL", clients: clients, try: func(ctx context.Context, clients int, length time.Duration) (sample, error) {
 		draw := newDraw()
@@ -173,7 +174,7 @@ func (c *postgresClient) Ask(out []byte, now time.Time) []byte {
 	return out
 }
 
-// Hear takes a row of the one value false for a refusal.
+// Hear reads a row with the single value false as a refusal.
 func (c *postgresClient) Hear(arrived []byte) (bool, error) {
 	const header, justFalse = 5, "\x00\x01\x00\x00\x00\x01\x00"
 	for refused := false; len(arrived) >= header; {

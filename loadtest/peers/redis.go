@@ -55,7 +55,8 @@ func (r *redis) start(ctx context.Context) error {
 	if err := r.load(ctx, c); err != nil {
 		return err
 	}
-	if s, r.front, err = r.startFront(ctx, "--redis", free[0]); s != nil {
+	s, r.front, err = r.startFront(ctx, "--redis", free[0])
+	if s != nil {
 		r.servers = append(r.servers, s)
 	}
 	return err
@@ -79,7 +80,8 @@ func (r *redis) load(ctx context.Context, c rueidis.Client) error {
 			for _, reply := range c.DoMulti(ctx, batch...) {
 				err = errors.Join(err, reply.Error())
 			}
-			if batch = batch[:0]; err != nil {
+			batch = batch[:0]
+			if err != nil {
 				return err
 			}
 		}

@@ -22,7 +22,7 @@ type result struct {
 	Rows         []row    `json:"rows"`
 }
 
-// row holds the ratio to its target, or maitred's own figure if it has no peer.
+// row compares a ratio with its target. If there is no peer, it compares maitred's own figure.
 type row struct {
 	Work    string  `json:"work"`
 	Unit    string  `json:"unit"`

@@ -16,7 +16,8 @@ type Answer struct {
 // ReadAnswer reads a response that states its length, if all of it is there.
 func ReadAnswer(arrived []byte) (a Answer, whole bool, err error) {
 	const version = "HTTP/1.1 "
-	if a.head, a.Body, whole = bytes.Cut(arrived, []byte("\r\n\r\n")); !whole {
+	a.head, a.Body, whole = bytes.Cut(arrived, []byte("\r\n\r\n"))
+	if !whole {
 		return a, false, nil
 	}
 	length := a.Number("Content-Length")

@@ -16,13 +16,13 @@ type poller struct {
 	ready  []int
 }
 
-func newPoller(lines int) (*poller, error) {
+func newPoller(sockets int) (*poller, error) {
 	fd, err := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
-	return &poller{fd: fd, events: make([]unix.EpollEvent, lines+1)}, err
+	return &poller{fd: fd, events: make([]unix.EpollEvent, sockets+1)}, err
 }
 
-func (p *poller) add(fd, line int) error {
-	return unix.EpollCtl(p.fd, unix.EPOLL_CTL_ADD, fd, &unix.EpollEvent{Events: unix.EPOLLIN, Fd: int32(line)})
+func (p *poller) add(fd, socket int) error {
+	return unix.EpollCtl(p.fd, unix.EPOLL_CTL_ADD, fd, &unix.EpollEvent{Events: unix.EPOLLIN, Fd: int32(socket)})
 }
 
 func (p *poller) remove(fd, _ int) {
@@ -31,7 +31,7 @@ func (p *poller) remove(fd, _ int) {
 
 func (p *poller) close() { unix.Close(p.fd) }
 
-// wait returns the lines that can be read, or none if a signal came first.
+// wait returns the sockets that can be read, or none if a signal came first.
 func (p *poller) wait(limit time.Duration) []int {
 	n, _, errno := unix.RawSyscall6(unix.SYS_EPOLL_PWAIT, uintptr(p.fd), uintptr(unsafe.Pointer(&p.events[0])), uintptr(len(p.events)), uintptr(milliseconds(limit)), 0, 0)
 	if errno != 0 {

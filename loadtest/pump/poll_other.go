@@ -14,28 +14,28 @@ type poller struct {
 	ready []int
 }
 
-func newPoller(lines int) (*poller, error) {
-	return &poller{fds: slices.Repeat([]unix.PollFd{{Fd: -1}}, lines)}, nil
+func newPoller(sockets int) (*poller, error) {
+	return &poller{fds: slices.Repeat([]unix.PollFd{{Fd: -1}}, sockets)}, nil
 }
 
-func (p *poller) add(fd, line int) error {
-	p.fds[line] = unix.PollFd{Fd: int32(fd), Events: unix.POLLIN}
+func (p *poller) add(fd, socket int) error {
+	p.fds[socket] = unix.PollFd{Fd: int32(fd), Events: unix.POLLIN}
 	return nil
 }
 
-func (p *poller) remove(_, line int) { p.fds[line] = unix.PollFd{Fd: -1} }
+func (p *poller) remove(_, socket int) { p.fds[socket] = unix.PollFd{Fd: -1} }
 
 func (p *poller) close() {}
 
-// wait returns the lines that can be read, or none if a signal came first.
+// wait returns the sockets that can be read, or none if a signal came first.
 func (p *poller) wait(limit time.Duration) []int {
 	if _, err := unix.Poll(p.fds, milliseconds(limit)); err != nil {
 		return nil
 	}
 	p.ready = p.ready[:0]
-	for line, fd := range p.fds {
+	for socket, fd := range p.fds {
 		if fd.Revents != 0 {
-			p.ready = append(p.ready, line)
+			p.ready = append(p.ready, socket)
 		}
 	}
 	return p.ready

@@ -33,7 +33,7 @@ type Client interface {
 	Ask(out []byte, due time.Time) []byte
 	// Hear is given all that has arrived of the answer, and must not keep it.
 	Hear(answer []byte) (whole bool, err error)
-	// Rescue ends a request that failed. It may block, and Dial follows it.
+	// Rescue takes over a request that failed, and must see it to its end. It may block. Dial is called after it.
 	Rescue(cause error)
 }
 
@@ -51,17 +51,17 @@ type Schedule struct {
 
 // Pump is a set of connections. Run it once, and close it.
 type Pump struct {
-	poller *poller
-	lines  []*line
-	// idle holds the lines that have no request. Rescuers send to it too.
-	idle    chan *line
+	poller  *poller
+	sockets []*socket
+	// idle holds the sockets that have no request. The goroutines that run Rescue send to it too.
+	idle    chan *socket
 	in, out []byte
 }
 
-type line struct {
+type socket struct {
 	Client
 	number int
-	// fd is -1 without a connection. A rescuer leaves a new one in redialled.
+	// fd is -1 if there is no connection. After a Rescue, the new connection is put in redialled.
 	fd, redialled int
 	asked         time.Time // zero unless an answer is awaited
 	partial       []byte
@@ -75,15 +75,15 @@ func Open(clients []Client) (*Pump, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Pump{poller: poller, idle: make(chan *line, len(clients)), in: make([]byte, 256<<10)}
+	p := &Pump{poller: poller, idle: make(chan *socket, len(clients)), in: make([]byte, 256<<10)}
 	for number, client := range clients {
-		l := &line{Client: client, number: number, fd: -1}
-		if l.redialled, err = dial(client); err != nil {
+		sock := &socket{Client: client, number: number, fd: -1}
+		if sock.redialled, err = dial(client); err != nil {
 			p.Close()
 			return nil, err
 		}
-		p.lines = append(p.lines, l)
-		p.idle <- l
+		p.sockets = append(p.sockets, sock)
+		p.idle <- sock
 	}
 	return p, nil
 }
@@ -106,11 +106,11 @@ func dial(client Client) (fd int, err error) {
 
 // Close closes the connections.
 func (p *Pump) Close() {
-	for range p.lines {
-		l := <-p.idle // This orders it after the line's last rescue.
-		p.hangUp(l)
-		if l.redialled >= 0 {
-			unix.Close(l.redialled)
+	for range p.sockets {
+		sock := <-p.idle // Receiving from idle waits for any Rescue on the socket to end.
+		p.hangUp(sock)
+		if sock.redialled >= 0 {
+			unix.Close(sock.redialled)
 		}
 	}
 	p.poller.close()
@@ -130,11 +130,11 @@ func (p *Pump) Run(ctx context.Context, s Schedule) {
 			p.giveUpOnSilent(now)
 		}
 		wait := p.askWhatIsDue(t)
-		if t.next == t.Requests && len(p.idle) == len(p.lines) {
+		if t.next == t.Requests && len(p.idle) == len(p.sockets) {
 			return
 		}
 		for _, number := range p.poller.wait(wait) {
-			p.listen(p.lines[number])
+			p.listen(p.sockets[number])
 			p.askWhatIsDue(t) // At once, or the server would idle while the other answers are read.
 		}
 	}
@@ -166,100 +166,100 @@ func (p *Pump) askWhatIsDue(t *timetable) time.Duration {
 	return longestWait
 }
 
-func (p *Pump) ask(l *line, due, now time.Time) {
-	p.out, l.asked = l.Ask(p.out[:0], due), now
-	if l.lapsed || l.redialled >= 0 {
-		p.renew(l)
+func (p *Pump) ask(sock *socket, due, now time.Time) {
+	p.out, sock.asked = sock.Ask(p.out[:0], due), now
+	if sock.lapsed || sock.redialled >= 0 {
+		p.renew(sock)
 	}
-	if l.redialled >= 0 {
-		l.fd, l.redialled = l.redialled, -1
-		if err := p.poller.add(l.fd, l.number); err != nil {
-			p.fail(l, err)
+	if sock.redialled >= 0 {
+		sock.fd, sock.redialled = sock.redialled, -1
+		if err := p.poller.add(sock.fd, sock.number); err != nil {
+			p.fail(sock, err)
 			return
 		}
 	}
-	if l.fd < 0 {
-		p.fail(l, net.ErrClosed)
+	if sock.fd < 0 {
+		p.fail(sock, net.ErrClosed)
 		return
 	}
 	// The socket's buffer is empty, so a request fits it.
-	if n, err := write(l.fd, p.out); err != nil {
-		p.fail(l, err)
+	if n, err := write(sock.fd, p.out); err != nil {
+		p.fail(sock, err)
 	} else if n < len(p.out) {
-		p.fail(l, io.ErrShortWrite)
+		p.fail(sock, io.ErrShortWrite)
 	}
 }
 
-// renew replaces a connection that the server has given up for lack of requests,
-// which is no failure. Its parting words must not be taken for an answer.
-func (p *Pump) renew(l *line) {
-	if !l.lapsed {
-		if _, err := read(l.redialled, p.in); err == unix.EAGAIN {
+// renew replaces a connection that the server closed for being idle, which is not a failure. Whatever the server wrote
+// on closing must not be mistaken for an answer.
+func (p *Pump) renew(sock *socket) {
+	if !sock.lapsed {
+		if _, err := read(sock.redialled, p.in); err == unix.EAGAIN {
 			return
 		}
-		unix.Close(l.redialled)
+		unix.Close(sock.redialled)
 	}
-	l.lapsed = false
-	l.redialled, _ = dial(l) // Without a connection, the request is rescued.
+	sock.lapsed = false
+	sock.redialled, _ = dial(sock) // Without a connection, the request is rescued.
 }
 
-func (p *Pump) listen(l *line) {
-	if l.fd < 0 { // It failed since the poller named it, and a rescuer may have it.
+func (p *Pump) listen(sock *socket) {
+	if sock.fd < 0 { // It has failed since the poller reported it, and may be in a Rescue.
 		return
 	}
-	n, err := read(l.fd, p.in)
+	n, err := read(sock.fd, p.in)
 	switch {
 	case err == unix.EAGAIN || err == unix.EINTR:
 		return
-	case l.asked.IsZero():
-		p.hangUp(l)
-		l.lapsed = true
+	case sock.asked.IsZero():
+		p.hangUp(sock)
+		sock.lapsed = true
 		return
 	case err != nil:
-		p.fail(l, err)
+		p.fail(sock, err)
 		return
 	case n == 0:
-		p.fail(l, io.ErrUnexpectedEOF)
+		p.fail(sock, io.ErrUnexpectedEOF)
 		return
 	}
 	answer := p.in[:n]
-	if len(l.partial) > 0 {
-		l.partial = append(l.partial, answer...)
-		answer = l.partial
+	if len(sock.partial) > 0 {
+		sock.partial = append(sock.partial, answer...)
+		answer = sock.partial
 	}
-	if whole, err := l.Hear(answer); err != nil {
-		p.fail(l, err)
+	if whole, err := sock.Hear(answer); err != nil {
+		p.fail(sock, err)
 	} else if whole {
-		l.asked, l.partial = time.Time{}, l.partial[:0]
-		p.idle <- l
-	} else if len(l.partial) == 0 {
-		l.partial = append(l.partial, answer...)
+		sock.asked, sock.partial = time.Time{}, sock.partial[:0]
+		p.idle <- sock
+	} else if len(sock.partial) == 0 {
+		sock.partial = append(sock.partial, answer...)
 	}
 }
 
 func (p *Pump) giveUpOnSilent(now time.Time) {
-	for _, l := range p.lines {
-		if !l.asked.IsZero() && now.Sub(l.asked) > answerWithin {
-			p.fail(l, context.DeadlineExceeded)
+	for _, sock := range p.sockets {
+		if !sock.asked.IsZero() && now.Sub(sock.asked) > answerWithin {
+			p.fail(sock, context.DeadlineExceeded)
 		}
 	}
 }
 
-func (p *Pump) fail(l *line, cause error) {
-	p.hangUp(l)
-	l.asked, l.partial = time.Time{}, l.partial[:0]
+func (p *Pump) fail(sock *socket, cause error) {
+	p.hangUp(sock)
+	sock.asked, sock.partial = time.Time{}, sock.partial[:0]
 	go func() {
-		l.Rescue(cause)
-		l.redialled, _ = dial(l) // Without a connection, its next request is rescued too.
-		p.idle <- l
+		sock.Rescue(cause)
+		sock.redialled, _ = dial(sock) // Without a connection, its next request is rescued too.
+		p.idle <- sock
 	}()
 }
 
-func (p *Pump) hangUp(l *line) {
-	if l.fd >= 0 {
-		p.poller.remove(l.fd, l.number)
-		unix.Close(l.fd)
-		l.fd = -1
+func (p *Pump) hangUp(sock *socket) {
+	if sock.fd >= 0 {
+		p.poller.remove(sock.fd, sock.number)
+		unix.Close(sock.fd)
+		sock.fd = -1
 	}
 }
 

@@ -131,7 +131,7 @@ func TestAConnectionThatLapsedIsRenewedAndNothingFails(t *testing.T) {
 	client.address = serve(t, func(conn net.Conn, request string) bool { return echo(conn, request) && request != "001" })
 
 	p.Run(t.Context(), Schedule{Requests: 1})
-	for line := p.lines[0]; line.fd >= 0; p.listen(line) { // As Run does between requests.
+	for sock := p.sockets[0]; sock.fd >= 0; p.listen(sock) { // As Run does between requests.
 		p.poller.wait(longestWait)
 	}
 	p.Run(t.Context(), Schedule{Requests: 2})

@@ -19,7 +19,7 @@ var diners = []string{
 	"Lena Novak", "Marco Rossi", "Nora Haddad", "Owen Price", "Priya Nair", "Quinn Murphy", "Rosa Silva", "Søren Holm", "Tara Singh", "Umar Khan", "Vera Lind", "Wen Zhao",
 }
 
-// Demo makes a restaurant in the middle of its service and a hotel with guests in the house, unless they exist.
+// Demo makes a restaurant in the middle of its service and a hotel with guests checked in, unless they exist.
 func Demo(ctx context.Context, c *client.Client, now time.Time) error {
 	city, zone := dinnerTime(now)
 	if err := unlessExists(demoRestaurant(ctx, c, city, now.In(zone))); err != nil {
@@ -72,7 +72,7 @@ func demoRestaurant(ctx context.Context, c *client.Client, city City, now time.T
 	return nil
 }
 
-// demoParty comes some quarter hours from now, and has got as far as its fate.
+// demoParty is a party whose table starts some quarter hours from now. Its fate is the status that it has reached.
 type demoParty struct {
 	quarters, size     int
 	table, fate, notes string
@@ -147,7 +147,8 @@ func demoHotel(ctx context.Context, c *client.Client, city City, now time.Time) 
 	return nil
 }
 
-// demoStays fills each room from thirteen weeks ago, so that prices and reports have a past. Those not booked yet are left out.
+// demoStays fills each room starting thirteen weeks ago, so that prices and reports have a history. It leaves out stays
+// whose booking date would be in the future.
 func demoStays(room wire.Room, now time.Time) (stays []wire.ImportedStay) {
 	rng := rand.New(rand.NewPCG(1, uint64(*room.Quantity)))
 	date := func(days int) string { return now.AddDate(0, 0, days).Format(time.DateOnly) }
@@ -162,7 +163,8 @@ func demoStays(room wire.Room, now time.Time) (stays []wire.ImportedStay) {
 			if day < 0 && day+nights >= 0 {
 				stay.Status = wire.StatusArrived
 			}
-			if day += nights; bookedOn <= 0 {
+			day += nights
+			if bookedOn <= 0 {
 				stays = append(stays, stay)
 			}
 		}

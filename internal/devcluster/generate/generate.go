@@ -13,7 +13,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 )
 
-// City is where venues are put, one city after another.
+// City is a place for generated venues, which are assigned to the cities in turn.
 type City struct {
 	Name     string
 	Lat, Lng float64
@@ -95,7 +95,8 @@ func storeAll(ctx context.Context, count int, store func(ctx context.Context, nu
 	return ctx.Err()
 }
 
-// unlessExists lets a second run leave what the first one stored, changed or not.
+// unlessExists ignores the error for a venue that exists, so that a second run keeps what the first stored, even if it
+// has been edited since.
 func unlessExists(err error) error {
 	if client.Refused(err, wire.CodeExists) {
 		return nil
