@@ -6,15 +6,15 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/internal/web"
+	"github.com/maitred/maitred/internal/browser"
 )
 
 func TestACookieIsSecureAnywhereButOnLoopback(t *testing.T) {
 	for host, secure := range map[string]bool{"book.example.com": true, "10.0.0.1:8400": true, "localhost.example.com": true, "localhost:8400": false, "[::1]:8400": false} {
-		r := &request{http: new(fasthttp.RequestCtx)}
-		r.http.Request.Header.SetHost(host)
-		web.Guest.SetCookie(r.http, "secret")
-		if head := r.http.Response.Header.String(); strings.Contains(head, "; secure") != secure || strings.Contains(head, "__Host-") != secure {
+		ctx := new(fasthttp.RequestCtx)
+		ctx.Request.Header.SetHost(host)
+		browser.GuestCookie.Set(ctx, "secret")
+		if head := ctx.Response.Header.String(); strings.Contains(head, "; secure") != secure || strings.Contains(head, "__Host-") != secure {
 			t.Errorf("%s gets %s", host, head)
 		}
 	}
@@ -39,7 +39,7 @@ func TestCORSIsOffUntilOriginsAreNamed(t *testing.T) {
 	other.call("OPTIONS", "/v1/reservations", nil).refused("method_not_allowed")
 
 	ctx.Request.Header.SetMethod("OPTIONS")
-	withCORS([]Origin{namedOrigin}, nil)(ctx)
+	withCORS([]browser.Origin{namedOrigin}, nil)(ctx)
 	if head := ctx.Response.Header.String(); !strings.Contains(head, " 204 ") || !strings.Contains(head, "Idempotency-Key") {
 		t.Errorf("the preflight: %s", head)
 	}
@@ -50,7 +50,7 @@ func TestAnOriginMustBeOneThatABrowserSends(t *testing.T) {
 		namedOrigin: true, "http://localhost:3000": true, "*": false, "null": false, "book.example.com": false,
 		namedOrigin + "/": false, "https://*.example.com": false, "https://Book.example.com": false,
 	} {
-		if err := new(Origin).UnmarshalText([]byte(text)); (err == nil) != good {
+		if err := new(browser.Origin).UnmarshalText([]byte(text)); (err == nil) != good {
 			t.Errorf("%q: %v", text, err)
 		}
 	}

@@ -19,143 +19,146 @@ const (
 	maxHeavyBytes = 256 << 20
 )
 
-// door is a listener that always has room. When it is full, it closes a
-// connection that has gone long without an answer. Clients that stall therefore
+// limitedListener bounds the number of connections and their memory, yet always accepts. At a limit
+// it closes a connection that has gone long without an answer. Clients that stall therefore
 // push each other out, and can neither keep others out nor use up memory.
-type door struct {
+type limitedListener struct {
 	net.Listener
 	// arrivals is the clock by which connections age. Reading it costs less than the time.
 	arrivals atomic.Uint64
 
 	mu         sync.Mutex
-	all, heavy crowd
+	all, heavy connSet
 }
 
-// newDoor leaves half of the process's files for the disk and the other nodes.
-func newDoor(listener net.Listener) *door {
+// newLimitedListener leaves half of the process's files for the disk and the other nodes.
+func newLimitedListener(listener net.Listener) *limitedListener {
 	files := syscall.Rlimit{Cur: 2 * maxConnections}
 	_ = syscall.Getrlimit(syscall.RLIMIT_NOFILE, &files) // It fails only for an unknown resource.
-	return &door{
+	return &limitedListener{
 		Listener: listener,
-		all:      crowd{room: int(min(files.Cur/2, maxConnections)), weights: map[*visitor]int{}},
-		heavy:    crowd{room: maxHeavyBytes, weights: map[*visitor]int{}},
+		all:      connSet{room: int(min(files.Cur/2, maxConnections)), weights: map[*trackedConn]int{}},
+		heavy:    connSet{room: maxHeavyBytes, weights: map[*trackedConn]int{}},
 	}
 }
 
-func (d *door) Accept() (net.Conn, error) {
-	conn, err := d.Listener.Accept()
+func (l *limitedListener) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
 	// fasthttp would stop serving for good.
 	for errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) || errors.Is(err, syscall.ENOBUFS) || errors.Is(err, syscall.ENOMEM) {
 		time.Sleep(50 * time.Millisecond)
-		conn, err = d.Listener.Accept()
+		conn, err = l.Listener.Accept()
 	}
 	if err != nil {
 		return nil, err
 	}
-	v := &visitor{lazyDeadlines: lazyDeadlines{Conn: conn}, socket: conn, door: d}
-	v.answered.Store(d.arrivals.Add(1))
-	var accepted net.Conn = v
+	t := &trackedConn{lazyDeadlines: lazyDeadlines{Conn: conn}, socket: conn, listener: l}
+	t.answered.Store(l.arrivals.Add(1))
+	var accepted net.Conn = t
 	if secure, ok := conn.(*tls.Conn); ok {
-		v.socket, accepted = secure.NetConn(), secureVisitor{v, secure}
+		t.socket, accepted = secure.NetConn(), trackedTLSConn{t, secure}
 	}
-	d.admit(&d.all, v, 1)
+	l.admit(&l.all, t, 1)
 	return accepted, nil
 }
 
-func (d *door) admit(c *crowd, v *visitor, weight int) {
-	var leaving []*visitor
-	d.mu.Lock()
-	for c.remove(v); c.room < weight && len(c.weights) > 0; {
+func (l *limitedListener) admit(c *connSet, t *trackedConn, weight int) {
+	var leaving []*trackedConn
+	l.mu.Lock()
+	c.remove(t)
+	for c.room < weight && len(c.weights) > 0 {
 		stalest := c.stalest()
-		d.all.remove(stalest)
-		d.heavy.remove(stalest)
+		l.all.remove(stalest)
+		l.heavy.remove(stalest)
 		leaving = append(leaving, stalest)
 	}
-	c.weights[v] = weight
+	c.weights[t] = weight
 	c.room -= weight
-	d.mu.Unlock()
-	for _, v := range leaving {
-		v.socket.Close()
+	l.mu.Unlock()
+	for _, t := range leaving {
+		t.socket.Close()
 	}
 }
 
-// crowd is a set of connections whose weights have a limit.
-type crowd struct {
+// connSet is a set of connections whose weights have a limit.
+type connSet struct {
 	room    int
-	weights map[*visitor]int
+	weights map[*trackedConn]int
 }
 
-func (c *crowd) remove(v *visitor) {
-	c.room += c.weights[v]
-	delete(c.weights, v)
+func (c *connSet) remove(t *trackedConn) {
+	c.room += c.weights[t]
+	delete(c.weights, t)
 }
 
-// stalest looks at a sample, which a map's order draws at random.
-func (c *crowd) stalest() (found *visitor) {
+// stalest returns the longest unanswered of a sample, which the map's order makes random.
+func (c *connSet) stalest() (found *trackedConn) {
 	sample := 32
-	for v := range c.weights {
-		if found == nil || v.answered.Load() < found.answered.Load() {
-			found = v
+	for t := range c.weights {
+		if found == nil || t.answered.Load() < found.answered.Load() {
+			found = t
 		}
-		if sample--; sample == 0 {
+		sample--
+		if sample == 0 {
 			break
 		}
 	}
 	return found
 }
 
-type visitor struct {
+// trackedConn is a connection that tells its listener how stale and how heavy it is.
+type trackedConn struct {
 	lazyDeadlines
 	// socket is beneath any TLS, whose own Close would wait for the client.
-	socket net.Conn
-	door   *door
+	socket   net.Conn
+	listener *limitedListener
 
-	answered atomic.Uint64 // The door's arrivals at the last write.
+	answered atomic.Uint64 // The listener's arrivals at the last write.
 	received int           // Bytes that have come since then.
 	weight   int           // A power of two, so that it seldom changes.
 }
 
-// Read counts b too, since a large one is the room that was made for a body that may never come.
-func (v *visitor) Read(b []byte) (int, error) {
-	v.weigh(v.received + len(b))
-	n, err := v.lazyDeadlines.Read(b)
-	v.received += n
+// Read counts the buffer too: fasthttp allocates a large one for a body that may never come.
+func (t *trackedConn) Read(b []byte) (int, error) {
+	t.weigh(t.received + len(b))
+	n, err := t.lazyDeadlines.Read(b)
+	t.received += n
 	return n, err
 }
 
-func (v *visitor) Write(b []byte) (int, error) {
-	v.received = 0
-	v.answered.Store(v.door.arrivals.Load())
-	v.weigh(len(b))
-	return v.Conn.Write(b)
+func (t *trackedConn) Write(b []byte) (int, error) {
+	t.received = 0
+	t.answered.Store(t.listener.arrivals.Load())
+	t.weigh(len(b))
+	return t.Conn.Write(b)
 }
 
-func (v *visitor) weigh(bytes int) {
-	if bytes > heavyBytes && bytes > v.weight {
-		v.weight = 1 << bits.Len(uint(bytes-1))
-		v.door.admit(&v.door.heavy, v, v.weight)
+func (t *trackedConn) weigh(bytes int) {
+	if bytes > heavyBytes && bytes > t.weight {
+		t.weight = 1 << bits.Len(uint(bytes-1))
+		t.listener.admit(&t.listener.heavy, t, t.weight)
 	}
 }
 
-func (v *visitor) Close() error {
-	v.door.mu.Lock()
-	v.door.all.remove(v)
-	v.door.heavy.remove(v)
-	v.door.mu.Unlock()
-	return v.Conn.Close()
+func (t *trackedConn) Close() error {
+	t.listener.mu.Lock()
+	t.listener.all.remove(t)
+	t.listener.heavy.remove(t)
+	t.listener.mu.Unlock()
+	return t.Conn.Close()
 }
 
-// secureVisitor has the methods by which fasthttp knows TLS.
-type secureVisitor struct {
-	*visitor
+// trackedTLSConn has the methods by which fasthttp knows TLS.
+type trackedTLSConn struct {
+	*trackedConn
 	secure *tls.Conn
 }
 
-func (v secureVisitor) Handshake() error {
-	if err := v.armRead(); err != nil {
+func (t trackedTLSConn) Handshake() error {
+	if err := t.armRead(); err != nil {
 		return err
 	}
-	return v.secure.Handshake()
+	return t.secure.Handshake()
 }
 
-func (v secureVisitor) ConnectionState() tls.ConnectionState { return v.secure.ConnectionState() }
+func (t trackedTLSConn) ConnectionState() tls.ConnectionState { return t.secure.ConnectionState() }

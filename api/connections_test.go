@@ -63,12 +63,12 @@ func (s socket) expect(more string, words ...string) {
 	}
 }
 
-// smallDoor is another port of a node, with little room and no time limits.
-func (c caller) smallDoor(connections, heavyBytes int, wrap func(net.Listener) net.Listener) *door {
+// smallListener is another port of a node, with little room and no time limits.
+func (c caller) smallListener(connections, heavyBytes int, wrap func(net.Listener) net.Listener) *limitedListener {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	c.check(err)
 	c.Cleanup(func() { listener.Close() })
-	d := newDoor(wrap(listener))
+	d := newLimitedListener(wrap(listener))
 	d.all.room, d.heavy.room = connections, heavyBytes
 	usual := c.cluster.members[0].server.http
 	server := &fasthttp.Server{Logger: usual.Logger, Handler: func(ctx *fasthttp.RequestCtx) {
@@ -82,7 +82,7 @@ func (c caller) smallDoor(connections, heavyBytes int, wrap func(net.Listener) n
 func unwrapped(listener net.Listener) net.Listener { return listener }
 
 // stall opens connections that send so much and no more, and waits for the node to have dropped all but a few.
-func (c caller) stall(d *door, count, few int, sent string, between func()) {
+func (c caller) stall(d *limitedListener, count, few int, sent string, between func()) {
 	c.Helper()
 	dropped := make(chan error, count)
 	for range count {
@@ -103,7 +103,7 @@ func (c caller) stall(d *door, count, few int, sent string, between func()) {
 func TestStalledClientsPushOutOnlyEachOther(t *testing.T) {
 	c := shared(t)
 	for _, sent := range []string{"", "GET /hea", beginBody + "Content-Length: 9\r\n\r\n{", askHealth} {
-		d := c.smallDoor(32, maxHeavyBytes, unwrapped)
+		d := c.smallListener(32, maxHeavyBytes, unwrapped)
 		regular := c.connect(d.Addr().String(), "")
 		c.stall(d, 100, 31, sent, func() {
 			c.connect(d.Addr().String(), "").expect(askHealth, "200") // The stalled one has been let in by now.
@@ -118,7 +118,7 @@ func TestStalledBodiesHaveOnlySoMuchMemory(t *testing.T) {
 		beginBody + "Content-Length: 100000\r\n\r\n",
 		beginBody + "Transfer-Encoding: chunked\r\n\r\n" + strings.Repeat("3e8\r\n"+strings.Repeat("a", 1000)+"\r\n", 100),
 	} {
-		d := c.smallDoor(1000, 4*128<<10, unwrapped)
+		d := c.smallListener(1000, 4*128<<10, unwrapped)
 		light := c.connect(d.Addr().String(), "")
 		c.stall(d, 20, 4, sent, func() {})
 		light.expect(askHealth, "200")
@@ -129,7 +129,7 @@ func TestStalledHandshakesDoNotKeepOthersOut(t *testing.T) {
 	c := shared(t)
 	authority := httptest.NewTLSServer(nil)
 	authority.Close()
-	d := c.smallDoor(8, maxHeavyBytes, func(l net.Listener) net.Listener { return tls.NewListener(l, authority.TLS) })
+	d := c.smallListener(8, maxHeavyBytes, func(l net.Listener) net.Listener { return tls.NewListener(l, authority.TLS) })
 	c.stall(d, 30, 8, "\x16\x03\x01", func() {})
 	conn, err := tls.Dial("tcp", d.Addr().String(), authority.Client().Transport.(*http.Transport).TLSClientConfig)
 	c.check(err)
@@ -153,7 +153,7 @@ func (l *outOfFiles) Accept() (net.Conn, error) {
 
 func TestRunningOutOfFilesDoesNotEndANode(t *testing.T) {
 	c := shared(t)
-	d := c.smallDoor(8, maxHeavyBytes, func(l net.Listener) net.Listener { return &outOfFiles{Listener: l} })
+	d := c.smallListener(8, maxHeavyBytes, func(l net.Listener) net.Listener { return &outOfFiles{Listener: l} })
 	c.connect(d.Addr().String(), "").expect(askHealth, "200")
 }
 

@@ -173,7 +173,7 @@ func TestFollowOutlastsANodeAndStreamsEndWithoutALeader(t *testing.T) {
 	for event, err := range follower.Follow(t.Context(), client.EventQuery{After: new(uint64(0))}) {
 		if c.check(err); len(types) == 0 {
 			for node, m := range c.cluster.members {
-				if m.server.service.Streams() == 1 {
+				if m.server.service.Feed.Streams() == 1 {
 					survivor = c.on(node + 1)
 					c.on(node).stopNode()
 				}
@@ -217,5 +217,5 @@ func TestAReaderWhoHasStoppedDoesNotHoldUpAShutdown(t *testing.T) {
 	case <-time.After(writeTimeout / 2):
 		t.Error("the stream outlasted the server")
 	}
-	c.until("both streams are closed", func() bool { return server.service.Streams() == 0 })
+	c.until("both streams are closed", func() bool { return server.service.Feed.Streams() == 0 })
 }

@@ -12,6 +12,9 @@ import (
 	"time"
 
 	"github.com/valyala/fasthttp"
+
+	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/op"
 )
 
 func TestAFollowerPassesWritesOnAndReadsThemByIndex(t *testing.T) {
@@ -91,15 +94,17 @@ func TestClusterRoutes(t *testing.T) {
 func TestAPanicFailsOnlyItsRequest(t *testing.T) {
 	c := private(t, 1)
 	c.roles()
-	for _, k := range []kind{write, read, publicRead, probe} {
+	for _, k := range []op.Kind{op.Write, op.Read, op.PublicRead, op.Probe} {
 		for _, forwarded := range []bool{false, true} {
 			var ctx fasthttp.RequestCtx
 			ctx.Request.Header.Set("Authorization", "Bearer "+adminToken)
 			ctx.Request.SetBodyString("Muñoz")
-			c.cluster.members[0].server.handler(route{method: "POST", path: "/broken", kind: k, handle: func(r *request) error {
-				r.http.SetBodyString("half an answer")
+			server := c.cluster.members[0].server
+			broken := &op.Operation{Permission: new(service.Permission), Kind: k, Handle: func(r *op.Request) error {
+				r.HTTP.SetBodyString("half an answer")
 				panic("out of spoons")
-			}}, forwarded)(&ctx)
+			}}
+			server.handler("POST /broken", server.operation(broken), forwarded)(&ctx)
 			c.equal("status", ctx.Response.StatusCode(), 500)
 			if body := string(ctx.Response.Body()); !strings.Contains(body, `"code":"internal"`) || strings.Contains(body, "spoons") || strings.Contains(body, "half") {
 				t.Errorf("the caller is told %s", body)

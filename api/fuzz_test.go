@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/valyala/fasthttp"
+
+	"github.com/maitred/maitred/internal/service/op"
 )
 
 // handleRaw goes past the HTTP client, which would refuse to send most of
@@ -51,11 +53,11 @@ func FuzzHandlers(f *testing.F) {
 		f.Add(method, s.path, `If-Match: "1"`, body)
 		f.Add(method, withQuery(s.path, "%ff=%00"), "Cookie: a=b", []byte("null"))
 	}
-	for _, rt := range common.members[0].server.routes() {
-		path := regexp.MustCompile(`\{.*?\}`).ReplaceAllString(rt.path, "a")
-		f.Add(rt.method, path, "X-Forwarded-For: ::1", []byte("{}"))
-		for _, name := range rt.query {
-			f.Add(rt.method, withQuery(path, name+"=1"), "Origin: null", []byte(nil))
+	for _, rt := range op.All() {
+		path := regexp.MustCompile(`\{.*?\}`).ReplaceAllString(rt.Path, "a")
+		f.Add(rt.Method, path, "X-Forwarded-For: ::1", []byte("{}"))
+		for _, name := range rt.Query {
+			f.Add(rt.Method, withQuery(path, name+"=1"), "Origin: null", []byte(nil))
 		}
 	}
 	f.Fuzz(func(t *testing.T, method, uri, header string, body []byte) {

@@ -21,9 +21,11 @@ import (
 
 	"github.com/maitred/maitred/fsm/fsmtest"
 	"github.com/maitred/maitred/internal/archive"
+	"github.com/maitred/maitred/internal/browser"
 	"github.com/maitred/maitred/internal/bucket"
 	"github.com/maitred/maitred/internal/outbound"
 	"github.com/maitred/maitred/internal/service"
+	operate "github.com/maitred/maitred/internal/service/cluster"
 	"github.com/maitred/maitred/raftnode"
 	"github.com/maitred/maitred/searchcache"
 )
@@ -126,11 +128,11 @@ func (c *cluster) start(config raftnode.Config) error {
 		return errors.Join(err, listener.Close())
 	}
 	svc := service.New(service.Config{Bucket: c.bucket, History: *cmp.Or(c.history, new(archive.Policy)), Logger: log, Node: m.node, Cache: cache, AdminToken: adminToken, Providers: c.providers})
-	stopOutbox, stopHistory := svc.StartOutbox(log, registry), func() {}
+	stopOutbox, stopHistory := operate.StartOutbox(svc, registry), func() {}
 	if c.history != nil {
-		stopHistory = svc.StartHistory(log, registry)
+		stopHistory = operate.StartHistory(svc, registry)
 	}
-	m.server = New(Config{Service: svc, Node: m.node, Logger: log, Metrics: registry, Proxies: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}, Origins: []Origin{namedOrigin}})
+	m.server = New(Config{Service: svc, Metrics: registry, Proxies: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}, Origins: []browser.Origin{namedOrigin}})
 	go m.server.Serve(listener)
 	m.stop = sync.OnceValue(func() error {
 		stopOutbox()

@@ -2,7 +2,6 @@ package api
 
 import (
 	"fmt"
-	"log/slog"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -17,6 +16,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
+	operate "github.com/maitred/maitred/internal/service/cluster"
 )
 
 // BenchmarkBookingsWhileHistoryRetires times 200 bookings a second on three nodes: first alone, and then beside a backlog that is retiring.
@@ -58,7 +58,7 @@ func BenchmarkBookingsWhileHistoryRetires(b *testing.B) {
 		b.Logf("%s: p50 %v, p99 %v; %d retired in %v", name, took[len(took)/2], took[len(took)*99/100], leader.node.State().Past().Retired-before, time.Since(began))
 	}
 	measure("alone")
-	defer leader.server.service.StartHistory(slog.Default(), prometheus.NewRegistry())()
+	defer operate.StartHistory(leader.server.service, prometheus.NewRegistry())()
 	measure("retiring")
 }
 

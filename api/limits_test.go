@@ -8,6 +8,7 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/reservations"
 	"github.com/maitred/maitred/raftnode"
 )
 
@@ -31,8 +32,8 @@ func TestAFullWaitlist(t *testing.T) {
 	// Straight to the service, since checking 2,000 answers is slow.
 	c.race(50, func(c caller) answer {
 		for range 40 {
-			call := service.Call{Caller: service.Itself("test"), Key: unique(), Deadline: time.Now().Add(patience)}
-			_, err := c.cluster.members[0].server.service.Wait(&call, &wire.Booking{RestaurantID: r.id, Start: friday + "T19:00", Party: 4, Guest: wire.Guest{Name: "Ana"}})
+			call := service.Call{Service: c.cluster.members[0].server.service, Caller: service.Itself("test"), Key: unique(), Deadline: time.Now().Add(patience)}
+			_, err := reservations.Wait(&call, &wire.Booking{RestaurantID: r.id, Start: friday + "T19:00", Party: 4, Guest: wire.Guest{Name: "Ana"}})
 			c.equal("the error", err, nil)
 		}
 		return answer{}

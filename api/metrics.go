@@ -6,20 +6,22 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/maitred/maitred/internal/feed"
 )
 
 // metrics have only labels from fixed sets: never an ID or a path as it was sent.
 type metrics struct {
-	registry *prometheus.Registry
 	requests *prometheus.CounterVec
 	seconds  *prometheus.HistogramVec
 	refusals *prometheus.CounterVec
 }
 
-func newMetrics(registry *prometheus.Registry) *metrics {
+func newMetrics(registry *prometheus.Registry, events *feed.Feed) *metrics {
 	with := promauto.With(registry)
+	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "maitred_event_streams", Help: "Streams of events that are open."},
+		func() float64 { return float64(events.Streams()) })
 	return &metrics{
-		registry: registry,
 		requests: with.NewCounterVec(prometheus.CounterOpts{
 			Name: "maitred_http_requests_total", Help: "Requests answered, by route and class of status.",
 		}, []string{"route", "status"}),
@@ -34,12 +36,11 @@ func newMetrics(registry *prometheus.Registry) *metrics {
 }
 
 // observer looks a route's series up once, and not for each request.
-func (m *metrics) observer(rt route) func(status int, took time.Duration) {
-	name := rt.method + " " + rt.path
-	seconds := m.seconds.WithLabelValues(name)
+func (m *metrics) observer(route string) func(status int, took time.Duration) {
+	seconds := m.seconds.WithLabelValues(route)
 	var requests [6]prometheus.Counter
 	for _, class := range []int{2, 4, 5} {
-		requests[class] = m.requests.WithLabelValues(name, strconv.Itoa(class)+"xx")
+		requests[class] = m.requests.WithLabelValues(route, strconv.Itoa(class)+"xx")
 	}
 	requests[3] = requests[2] // A redirect is how a form succeeds.
 	return func(status int, took time.Duration) {

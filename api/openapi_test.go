@@ -17,6 +17,8 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/openapi3filter"
 	"github.com/getkin/kin-openapi/routers"
+
+	"github.com/maitred/maitred/internal/service/op"
 )
 
 var description = sync.OnceValue(func() *openapi3.T {
@@ -114,23 +116,23 @@ func TestRoutesAreTheOnesDescribed(t *testing.T) {
 			unserved[method+" "+path] = true
 		}
 	}
-	for _, rt := range common.members[0].server.routes() {
-		name := rt.method + " " + rt.path
+	for _, rt := range op.All() {
+		name := rt.Name
 		if !unserved[name] {
 			t.Errorf("%s is not described", name)
 			continue
 		}
 		delete(unserved, name)
-		described, _ := describedRoute(rt.method, rt.path)
-		query := slices.Clone(rt.query)
-		if rt.kind == read || rt.kind == publicRead {
+		described, _ := describedRoute(rt.Method, rt.Path)
+		query := slices.Clone(rt.Query)
+		if rt.Kind.Reads() {
 			query = append(query, "consistency", "min_index", "max_stale")
-		} else if rt.path == "/v1/cluster/backup" {
+		} else if rt.Path == "/v1/cluster/backup" {
 			query = append(query, "consistency")
 		}
 		slices.Sort(query)
 		c.equal(name+" has the parameters", parameterNames(described, "query"), query)
-		c.equal(name+" needs a token", needsToken(described.Operation), rt.kind != publicRead && rt.kind != publicWrite && rt.kind != probe)
+		c.equal(name+" needs a token", needsToken(described.Operation), !rt.Kind.Public())
 	}
 	c.equal("described and not served", unserved, map[string]bool{})
 }
@@ -178,7 +180,7 @@ func TestEveryCodeIsDescribedAndDocumented(t *testing.T) {
 	c := shared(t)
 	declaration := regexp.MustCompile(`Code = "(\w+)"`)
 	var declared, described []string
-	for _, pattern := range []string{"../internal/refusal/*.go", "*.go", "../internal/service/*.go"} {
+	for _, pattern := range []string{"../internal/refusal/*.go", "*.go", "../internal/service/*.go", "../internal/service/*/*.go"} {
 		files, err := filepath.Glob(pattern)
 		c.check(err)
 		for _, file := range files {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/internal/bucket/buckettest"
-	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/venues"
 )
 
 func (c caller) upload(venueID string, file []byte) answer {
@@ -45,11 +45,11 @@ func photosAreStored(c caller, folder *buckettest.Folder) {
 	}{
 		{"JPEG, PNG or WebP", []byte(`<svg xmlns="http://www.w3.org/2000/svg"><script>alert(1)</script></svg>`)},
 		{"JPEG, PNG or WebP", moving.Bytes()}, {"JPEG, PNG or WebP", nil},
-		{"cut short", large.Bytes()[:2000]}, {"megapixels", huge.Bytes()}, {"5 MiB", make([]byte, service.MaxPhotoBytes+1)},
+		{"cut short", large.Bytes()[:2000]}, {"megapixels", huge.Bytes()}, {"5 MiB", make([]byte, venues.MaxPhotoBytes+1)},
 	} {
 		manager.upload(r.id, bad.file).refused("invalid", bad.why)
 	}
-	manager.upload(r.id, make([]byte, 2*service.MaxPhotoBytes)).refused("too_large", "5 MiB")
+	manager.upload(r.id, make([]byte, 2*venues.MaxPhotoBytes)).refused("too_large", "5 MiB")
 	c.upload("nowhere", small.Bytes()).refused("not_found")
 	c.equal("objects after refusals", len(folder.Objects()), 0)
 

@@ -1,41 +1,44 @@
 package api
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/op"
 	"github.com/maitred/maitred/raftnode"
 )
 
-// handler puts a route's handler behind the steps that its kind needs.
-// Forwarded requests come from other nodes, which count them.
-func (s *Server) handler(rt route, forwarded bool) fasthttp.RequestHandler {
-	observe, operation := s.metrics.observer(rt), service.Operation(rt.method+" "+rt.path)
-	takes := slices.Concat(rt.query, []string{"consistency", "min_index", "max_stale"})
+// endpoint is what a route leads to: an operation of the API, or a page. One pipeline serves both.
+type endpoint interface {
+	// Admit reads what the request's headers and parameters say about the call,
+	// and returns what must be so before it is handled.
+	Admit(*op.Request) (op.Needs, error)
+	// Handle authorises the call and answers it. It runs again if the node stops leading before anything is written.
+	Handle(*op.Request) error
+	// Finish completes the answer, given what Handle or an earlier step returned.
+	Finish(*op.Request, error)
+}
+
+// handler puts an endpoint behind the pipeline. Forwarded requests come from other nodes, which count them.
+func (s *Server) handler(route string, e endpoint, forwarded bool) fasthttp.RequestHandler {
+	observe := s.metrics.observer(route)
 	return func(ctx *fasthttp.RequestCtx) {
 		began := time.Now()
-		r := &request{http: ctx, operation: operation, call: service.Call{Deadline: began.Add(service.MaxWait)}}
-		err := s.serve(r, &rt, takes, forwarded)
+		r := &op.Request{HTTP: ctx, Server: &s.shared, Call: s.service.NewCall(began)}
+		r.Args = ctx.QueryArgs()
+		relayed, err := s.serve(r, e, forwarded)
 		if forwarded && errors.Is(err, raftnode.ErrNotLeader) {
 			ctx.SetStatusCode(fasthttp.StatusMisdirectedRequest)
 			return
 		}
-		if err != nil {
-			s.refuse(ctx, rt.path, err)
-		}
-		if !r.relayed {
-			s.setIndex(ctx, r.call.Index)
+		if !relayed {
+			e.Finish(r, err)
 		}
 		if !forwarded {
 			observe(ctx.Response.StatusCode(), time.Since(began))
@@ -43,109 +46,60 @@ func (s *Server) handler(rt route, forwarded bool) fasthttp.RequestHandler {
 	}
 }
 
-func (s *Server) serve(r *request, rt *route, takes []string, forwarded bool) (err error) {
+// serve takes a request through the steps. Relayed means that the response is the leader's, and complete.
+func (s *Server) serve(r *op.Request, e endpoint, forwarded bool) (relayed bool, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	if rt.kind == probe {
-		return rt.handle(r)
+	needs, err := e.Admit(r)
+	if err != nil {
+		return false, err
 	}
-	if err := s.present(r, rt.kind); err != nil {
-		return err
+	if needs.Client {
+		r.Client = s.clientOf(r.HTTP, forwarded)
 	}
-	if err := r.checkQuery(takes); err != nil {
-		return err
+	if needs.Leader {
+		return s.onLeader(r, e, forwarded)
 	}
-	switch rt.kind {
-	case write, publicWrite:
-		return s.serveWrite(r, rt, forwarded)
-	case read, publicRead:
-		if err := s.prepareRead(r, rt.kind == read); err != nil {
-			return err
-		}
+	if needs.State {
+		r.Staleness, err = r.Call.Prepare(needs.Freshness)
+		r.Prepared = err == nil
 	}
-	return s.handle(r, rt)
+	if err != nil {
+		return false, err
+	}
+	return false, e.Handle(r)
 }
 
-// present hands the service what the caller showed. A token that is sent must
-// be good, even where none is needed. A cookie counts only where one is.
-func (s *Server) present(r *request, k kind) (err error) {
-	secret := r.bearerToken()
-	if secret == nil && (k == publicRead || k == publicWrite) {
-		return nil
-	}
-	if secret == nil {
-		if secret, err = r.sessionCookie(); err != nil {
-			return err
-		}
-	}
-	return s.service.Present(&r.call, secret)
-}
-
-// handle is the only way to a handler, but for a probe's.
-func (s *Server) handle(r *request, rt *route) error {
-	id, _ := r.http.UserValue("id").(string)
-	if err := s.service.Authorize(&r.call, r.operation, id); err != nil {
-		return err
-	}
-	if rt.kind != publicRead {
-		r.http.Response.Header.Set(fasthttp.HeaderCacheControl, "no-store")
-	}
-	return rt.handle(r)
-}
-
-func (s *Server) prepareRead(r *request, strongByDefault bool) error {
-	want := service.Freshness{
-		Strong:   r.choice("consistency", strongByDefault, "strong", "stale"),
-		MinIndex: r.sequence("min_index"),
-		MaxStale: r.duration("max_stale", 10*time.Second, 30*24*time.Hour),
-	}
-	if r.Refusal != nil {
-		return r.Refusal
-	}
-	staleness, err := s.service.Prepare(&r.call, want)
-	if err == nil || staleness > 0 {
-		r.setNumber(wire.HeaderStaleness, uint64((staleness + time.Millisecond - 1).Milliseconds()))
-	}
-	return err
-}
-
-func (s *Server) serveWrite(r *request, rt *route, forwarded bool) error {
-	if err := r.readWriteHeaders(); err != nil {
-		return err
-	}
-	if rt.kind == publicWrite && !forwarded {
-		s.noteClient(r)
-	}
-	return s.onLeader(r, forwarded, func() error { return s.handle(r, rt) })
-}
-
-// onLeader handles a write here or has the leader do so. It tries again only
+// onLeader handles a write here, or has the leader do so. It tries again only
 // while it is sure that nothing was written.
-func (s *Server) onLeader(r *request, forwarded bool, handle func() error) error {
+func (s *Server) onLeader(r *op.Request, e endpoint, forwarded bool) (relayed bool, err error) {
 	const pause = 10 * time.Millisecond
+	admitted := r.Call
 	for {
-		err := raftnode.ErrNotLeader
+		err = raftnode.ErrNotLeader
 		if s.node.IsLeader() {
-			err = handle()
+			r.Call = admitted // An earlier attempt may have changed it.
+			err = e.Handle(r)
 		} else if !forwarded {
 			err = s.forward(r)
+			relayed = err == nil
 		}
 		if forwarded || !errors.Is(err, raftnode.ErrNotLeader) {
-			return err
+			return relayed, err
 		}
-		if time.Until(r.call.Deadline) < 50*pause {
-			return refusal.New(refusal.Unavailable, "the cluster has no leader that this node can reach; retry with the same key")
+		if time.Until(r.Call.Deadline) < 50*pause {
+			return false, refusal.New(refusal.Unavailable, "the cluster has no leader that this node can reach; retry with the same key")
 		}
 		time.Sleep(pause)
 	}
 }
 
-func (s *Server) forward(r *request) error {
-	response := &r.http.Response
-	err := s.node.Forward(&r.http.Request, response, r.call.Deadline)
+func (s *Server) forward(r *op.Request) error {
+	response := &r.HTTP.Response
+	err := s.node.Forward(&r.HTTP.Request, response, r.Call.Deadline)
 	if err == nil && response.StatusCode() == fasthttp.StatusMisdirectedRequest {
 		err = raftnode.ErrNotLeader
 	}
@@ -154,56 +108,5 @@ func (s *Server) forward(r *request) error {
 		return service.WriteError(err)
 	}
 	response.Header.Set("Maitred-Forwarded", "true")
-	r.relayed = true
 	return nil
-}
-
-func (s *Server) setIndex(ctx *fasthttp.RequestCtx, index uint64) {
-	if index == 0 {
-		index = s.node.State().Applied()
-	}
-	(&request{http: ctx}).setNumber(wire.HeaderIndex, index)
-}
-
-// bearerToken returns nil if the request has no Authorization.
-func (r *request) bearerToken() []byte {
-	header := r.http.Request.Header.Peek(fasthttp.HeaderAuthorization)
-	if len(header) == 0 {
-		return nil
-	}
-	if scheme, token, _ := bytes.Cut(header, []byte(" ")); bytes.EqualFold(scheme, []byte("Bearer")) && len(token) > 0 {
-		return bytes.TrimSpace(token)
-	}
-	return []byte{}
-}
-
-// checkQuery refuses a parameter that would be ignored: a misspelt dry_run must not write.
-func (r *request) checkQuery(takes []string) error {
-	var seen uint64
-	for name := range r.http.QueryArgs().All() {
-		i := slices.IndexFunc(takes, func(taken string) bool { return taken == string(name) })
-		if i < 0 {
-			return refusal.New(refusal.Invalid, "unknown parameter %.40q; this route takes %s", name, strings.Join(takes, ", "))
-		}
-		if seen&(1<<i) != 0 {
-			return refusal.New(refusal.Invalid, "%s is given twice", takes[i])
-		}
-		seen |= 1 << i
-	}
-	return nil
-}
-
-func (r *request) readWriteHeaders() error {
-	const maxKeyBytes = 255
-	header := &r.http.Request.Header
-	if r.call.Key = string(header.Peek(wire.HeaderIdempotencyKey)); len(r.call.Key) > maxKeyBytes {
-		return refusal.New(refusal.BadRequest, "Idempotency-Key may have at most %d characters", maxKeyBytes)
-	}
-	if tag := string(header.Peek(fasthttp.HeaderIfMatch)); tag != "" && tag != "*" {
-		// A tag that is not one of ours reads as version 0, which nothing has.
-		version, _ := strconv.ParseUint(strings.Trim(tag, `"`), 10, 64)
-		r.call.IfMatch = &version
-	}
-	r.call.DryRun = r.flag("dry_run")
-	return r.Err()
 }

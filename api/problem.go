@@ -10,7 +10,7 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/refusal"
-	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/reservations"
 )
 
 // Codes that only HTTP has.
@@ -70,9 +70,12 @@ func (s *Server) explain(pattern string, err error) (int, *refusal.Refusal) {
 // refuse answers with a problem.
 func (s *Server) refuse(ctx *fasthttp.RequestCtx, pattern string, err error) {
 	status, refused := s.explain(pattern, err)
-	problem := wire.Problem{Title: fasthttp.StatusMessage(status), Status: status, Code: wire.Code(refused.Code), Detail: refused.Detail}
-	if more, ok := errors.AsType[*service.Explained](err); ok {
-		problem.Alternatives, problem.Night, problem.Stranded = more.Alternatives, more.Night, more.Stranded
+	problem := wire.Problem{
+		Title: fasthttp.StatusMessage(status), Status: status, Code: wire.Code(refused.Code), Detail: refused.Detail,
+	}
+	if more, ok := errors.AsType[*reservations.Explained](err); ok {
+		problem.Alternatives = reservations.OpenTimeDocuments(more.Alternatives)
+		problem.Night, problem.Stranded = more.Night, reservations.Documents(more.Stranded)
 	}
 	switch status {
 	case fasthttp.StatusServiceUnavailable:

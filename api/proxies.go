@@ -12,17 +12,19 @@ import (
 // headerClient carries the client's address to the leader. The first node always overwrites it.
 const headerClient = "Maitred-Client"
 
-func (s *Server) noteClient(r *request) {
-	peer, _ := netip.AddrFromSlice(r.http.RemoteIP())
-	header := &r.http.Request.Header
+// clientOf returns the address of whoever made a request, and notes it there for the leader.
+func (s *Server) clientOf(ctx *fasthttp.RequestCtx, forwarded bool) netip.Addr {
+	header := &ctx.Request.Header
+	if forwarded {
+		client, _ := netip.ParseAddr(string(header.Peek(headerClient)))
+		return client
+	}
+	peer, _ := netip.AddrFromSlice(ctx.RemoteIP())
 	forwardedFor := string(bytes.Join(header.PeekAll(fasthttp.HeaderXForwardedFor), []byte(",")))
+	client := clientBehind(s.proxies, peer, forwardedFor)
 	header.Del(headerClient)
-	header.Set(headerClient, clientBehind(s.proxies, peer, forwardedFor).String())
-}
-
-func (r *request) client() netip.Addr {
-	address, _ := netip.ParseAddr(string(r.http.Request.Header.Peek(headerClient)))
-	return address
+	header.Set(headerClient, client.String())
+	return client
 }
 
 // clientBehind reads X-Forwarded-For from its end, for as long as a trusted proxy

@@ -20,7 +20,7 @@ const (
 	listing   = ownStaff + " other-manager other-host partner other-partner"
 )
 
-// entitled says who but an admin may do what. It is written apart from the service's table, to check that.
+// entitled says who but an admin may do what. It is written apart from the table of operations, to check that.
 func entitled() map[string]string {
 	who := map[string]string{}
 	for callers, operations := range map[string]string{
@@ -151,7 +151,7 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 				c.TB = t
 				allowed, decided := who[route.Operation.OperationID]
 				if !decided {
-					t.Fatal("nobody has decided who may do this: add it to entitled, and to the service's permissions")
+					t.Fatal("nobody has decided who may do this: add it to entitled")
 				}
 				for _, caller := range strings.Fields(everybody) {
 					c.tryAs(caller, route, slices.Contains(strings.Fields(allowed), caller), strings.Contains(allowed, strings.TrimPrefix(caller, "other-")))

@@ -1,36 +1,89 @@
 package api
 
 import (
-	"slices"
+	"bytes"
+	"strings"
+
+	"github.com/valyala/fasthttp"
+
+	_ "embed"
+
+	"github.com/fasthttp/router"
+
+	"github.com/maitred/maitred/internal/browser"
+	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/service/op"
+	"github.com/maitred/maitred/internal/service/venues"
+	"github.com/maitred/maitred/internal/web"
+	"github.com/maitred/maitred/internal/web/guest"
+	"github.com/maitred/maitred/internal/web/operator"
+	"github.com/maitred/maitred/internal/web/reference"
+	"github.com/maitred/maitred/internal/web/staff"
 )
 
-// route is one operation in openapi.yaml.
-type route struct {
-	method, path string
-	kind         kind
-	// query names the parameters that the route takes, beside those of every read.
-	query  []string
-	handle func(*request) error
+//go:embed openapi.yaml
+var openAPI string
+
+func (s *Server) newSite() *web.Site {
+	sections := append(guest.Sections(s.service), staff.Section(), operator.Section(), reference.Section(openAPI))
+	return web.NewSite(s.explain, sections...)
 }
 
-// kind says what must happen before a route's handler runs.
-type kind int
+func newRouter() *router.Router {
+	r := router.New()
+	r.RedirectTrailingSlash, r.RedirectFixedPath, r.HandleOPTIONS = false, false, false
+	return r
+}
 
-const (
-	// A write needs a token, and runs on the leader.
-	write kind = iota
-	// A publicWrite needs none, and runs on the leader.
-	publicWrite
-	// A read needs a token, and is linearizable by default.
-	read
-	// A publicRead needs none, and comes from this node's copy by default.
-	publicRead
-	// A local route needs a token, and answers without a quorum.
-	local
-	// A probe needs nothing.
-	probe
-)
+// routes serves every operation, and passes what none of them takes to the pages.
+func (s *Server) routes(forwarded bool) fasthttp.RequestHandler {
+	r := newRouter()
+	for _, row := range op.All() {
+		handler := s.handler(row.Name, s.operation(row), forwarded)
+		r.Handle(row.Method, row.Path, handler)
+		if row.Kind == op.Probe && row.Method == fasthttp.MethodGet {
+			r.HEAD(row.Path, handler) // Some load balancers probe that way.
+		}
+	}
+	r.NotFound = s.pageRoutes(forwarded)
+	r.MethodNotAllowed = func(ctx *fasthttp.RequestCtx) {
+		// The router lists OPTIONS even when it does not handle it.
+		allowed := string(ctx.Response.Header.Peek(fasthttp.HeaderAllow))
+		ctx.Response.Header.Set(fasthttp.HeaderAllow, strings.Replace(allowed, ", OPTIONS", "", 1))
+		s.refuseEarly(ctx, refusal.New(methodNotAllowed, "this route does not take that method; the Allow header lists those it does"))
+	}
+	return r.Handler
+}
 
-func (s *Server) routes() []route {
-	return slices.Concat(s.searchRoutes(), s.restaurantRoutes(), s.hotelRoutes(), s.reportRoutes(), s.importRoutes(), s.reservationRoutes(), s.accessRoutes(), s.guestRoutes(), s.photoRoutes(), s.outboxRoutes(), s.eventRoutes(), s.clusterRoutes(), s.probeRoutes())
+func (s *Server) pageRoutes(forwarded bool) fasthttp.RequestHandler {
+	r := newRouter()
+	r.HandleMethodNotAllowed = false
+	for _, page := range s.site.Pages() {
+		handler := s.handler(page.Method+" "+page.Path, page, forwarded)
+		r.Handle(page.Method, page.Path, handler)
+		if page.Method == fasthttp.MethodGet {
+			r.HEAD(page.Path, handler)
+		}
+	}
+	noPage, _ := r.Lookup(fasthttp.MethodGet, web.NotFoundPath, nil)
+	r.NotFound = func(ctx *fasthttp.RequestCtx) {
+		if ctx.IsGet() && browser.WantsPage(ctx) {
+			noPage(ctx)
+		} else {
+			s.refuseEarly(ctx, refusal.New(refusal.NotFound, "there is no such route; GET /openapi.yaml lists them"))
+		}
+	}
+	return r.Handler
+}
+
+// limitsFor gives a photo, or a form that holds one, more room and time than other requests.
+func limitsFor(header *fasthttp.RequestHeader) (limits fasthttp.RequestConfig) {
+	if header.ContentLength() == 0 {
+		return limits
+	}
+	path, _, _ := bytes.Cut(header.RequestURI(), []byte("?"))
+	if bytes.HasSuffix(path, []byte("/photos")) && header.IsPost() {
+		limits.MaxRequestBodySize, limits.ReadTimeout = venues.MaxPhotoBytes+64<<10, 6*readTimeout
+	}
+	return limits
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/routers"
+
+	"github.com/maitred/maitred/internal/service/op"
 )
 
 // sample is a request that succeeds, and gives every field that it can. The
@@ -238,15 +240,18 @@ func TestEveryOperationOnTheBookHasASample(t *testing.T) {
 		sampled[name] = true
 	}
 	// These need providers, so outbox_test.go, messages_test.go and stripe_test.go have them.
-	for _, rt := range common.members[0].server.outboxRoutes() {
-		sampled[rt.method+" "+rt.path] = true
+	for _, rt := range []*op.Operation{
+		op.GetOutbox, op.ListEntries, op.RetryEntry, op.DiscardEntry, op.PauseOutbox, op.ResumeOutbox, op.SwitchOffChannel,
+		op.OpenCheckout, op.WaiveFee, op.ReceiveText, op.ReceiveEvent, op.ReturnFromCheckout,
+	} {
+		sampled[rt.Name] = true
 	}
 	for name := range samples() {
 		operation, _, _ := strings.Cut(name, " of ")
 		sampled[operation] = true
 	}
-	for _, rt := range common.members[0].server.routes() {
-		if name := rt.method + " " + rt.path; rt.kind != local && rt.kind != probe && !sampled[name] {
+	for _, rt := range op.All() {
+		if name := rt.Name; rt.Kind != op.Local && rt.Kind != op.Probe && !sampled[name] {
 			t.Errorf("%s has no sample", name)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/maitred/maitred/internal/export"
 	"github.com/maitred/maitred/internal/importer"
 	"github.com/maitred/maitred/internal/outbound"
+	"github.com/maitred/maitred/internal/service/op"
 	"github.com/maitred/maitred/raftnode"
 	"github.com/maitred/maitred/raftnode/backup"
 )
@@ -50,11 +51,11 @@ func (b *scaledBook) routeTasks() map[string]task {
 			return b.reads(s.path)()
 		}
 	}
-	for _, rt := range b.member().server.routes() {
-		switch name := rt.method + " " + rt.path; {
+	for _, rt := range op.All() {
+		switch name := rt.Name; {
 		case covered[name] || tasks[name] != nil:
-		case rt.method == "GET" && !strings.Contains(rt.path, "{"):
-			tasks[name] = b.opens(rt.path)
+		case rt.Method == "GET" && !strings.Contains(rt.Path, "{"):
+			tasks[name] = b.opens(rt.Path)
 		default:
 			b.Errorf("%s is not timed", name)
 		}
@@ -76,7 +77,7 @@ func (b *scaledBook) pageTasks() map[string]task {
 		visitor, before := b.diner, len(tasks)
 		if strings.HasPrefix(page.Path, "/staff/venues") {
 			visitor = b.manager
-		} else if strings.HasPrefix(page.Path, "/staff") || page.Needs == "GET /v1/cluster" {
+		} else if strings.HasPrefix(page.Path, "/staff") || page.Needs == op.GetCluster {
 			visitor = b.caller
 		}
 		for kind, ids := range map[string][2]string{"restaurant": {b.own.id, table}, "hotel": {b.inn.id, stay}} {

@@ -1,8 +1,7 @@
 // Package api serves the HTTP API that openapi.yaml describes, and the pages of package web.
 //
-// Any node takes any request: reads are answered here, and writes go to the
-// leader. Handlers only translate between HTTP and package service. Request
-// bytes are recycled after the handler, so whatever is kept is copied first.
+// Any node takes any request: reads are answered here, and writes go to the leader.
+// The routes are the rows of package op and the pages, and one pipeline serves them all.
 package api
 
 import (
@@ -13,16 +12,19 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
-	"strings"
 	"time"
 
-	"github.com/fasthttp/router"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/api/wire"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"github.com/valyala/fasthttp/fasthttpadaptor"
+
+	"github.com/maitred/maitred/internal/browser"
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/op"
+	"github.com/maitred/maitred/internal/service/venues"
 	"github.com/maitred/maitred/internal/web"
 	"github.com/maitred/maitred/raftnode"
 )
@@ -39,12 +41,10 @@ const (
 // Config is what a Server needs.
 type Config struct {
 	Service *service.Service
-	Node    *raftnode.Node
-	Logger  *slog.Logger
 	Metrics *prometheus.Registry
 	// Proxies are those whose X-Forwarded-For is believed.
 	Proxies []netip.Prefix
-	Origins []Origin
+	Origins []browser.Origin
 }
 
 // Server is one node's public port.
@@ -54,30 +54,33 @@ type Server struct {
 	log     *slog.Logger
 	metrics *metrics
 	proxies []netip.Prefix
-	origins []Origin
 	site    *web.Site
 	http    *fasthttp.Server
-
-	bookings  recycled[wire.Booking]
-	documents recycled[wire.Reservation]
-
-	// running ends at Shutdown, and every stream with it.
-	running context.Context
-	stop    context.CancelFunc
+	// shared is what handlers get of the server, and stop ends its Running.
+	shared op.Server
+	stop   context.CancelFunc
 }
 
 // New returns a server, which at once takes the writes that other nodes forward.
 func New(config Config) *Server {
-	s := &Server{service: config.Service, node: config.Node, log: config.Logger, metrics: newMetrics(config.Metrics), proxies: config.Proxies, origins: config.Origins}
-	s.measureFeed()
-	s.running, s.stop = context.WithCancel(context.Background())
-	s.site = web.NewSite(s.service, s.explain, s.sections()...)
+	s := &Server{
+		service: config.Service, node: config.Service.Node, log: config.Service.Log,
+		metrics: newMetrics(config.Metrics, config.Service.Feed), proxies: config.Proxies,
+	}
+	s.shared = op.Server{
+		Origins: config.Origins, Description: openAPI, WriteTimeout: writeTimeout,
+		Metrics: fasthttpadaptor.NewFastHTTPHandler(promhttp.HandlerFor(config.Metrics, promhttp.HandlerOpts{})),
+	}
+	s.shared.Running, s.stop = context.WithCancel(context.Background())
+	s.site = s.newSite()
 	s.http = &fasthttp.Server{
-		Handler:                      withCORS(config.Origins, s.router(false).Handler),
-		HeaderReceived:               limitsFor,
-		ErrorHandler:                 s.unreadable,
-		Logger:                       slog.NewLogLogger(slog.DiscardHandler, slog.LevelDebug), // Its lines quote requests.
-		Concurrency:                  2 * maxConnections,                                      // The door is the limit, but a handler may outlast its connection.
+		Handler:        withCORS(config.Origins, s.routes(false)),
+		HeaderReceived: limitsFor,
+		ErrorHandler:   s.unreadable,
+		// The log lines of fasthttp quote requests.
+		Logger: slog.NewLogLogger(slog.DiscardHandler, slog.LevelDebug),
+		// The listener limits the connections, but a handler may outlast its connection.
+		Concurrency:                  2 * maxConnections,
 		MaxRequestBodySize:           maxBodyBytes,
 		ReadBufferSize:               maxHeaderBytes,
 		WriteBufferSize:              32 << 10, // A search's answer goes out in one write.
@@ -89,39 +92,19 @@ func New(config Config) *Server {
 		SecureErrorLogMessage:        true,
 		CloseOnShutdown:              true,
 	}
-	s.node.ServeForwarded(s.router(true).Handler)
+	s.node.ServeForwarded(s.routes(true))
 	return s
 }
 
 // Serve answers requests until Shutdown.
-func (s *Server) Serve(listener net.Listener) error { return s.http.Serve(newDoor(listener)) }
+func (s *Server) Serve(listener net.Listener) error {
+	return s.http.Serve(newLimitedListener(listener))
+}
 
 // Shutdown stops listening, ends the streams, and waits for the requests that are under way.
 func (s *Server) Shutdown(ctx context.Context) error {
 	s.stop()
 	return s.http.ShutdownWithContext(ctx)
-}
-
-func (s *Server) router(forwarded bool) *router.Router {
-	r := router.New()
-	r.RedirectTrailingSlash, r.RedirectFixedPath, r.HandleOPTIONS = false, false, false
-	for _, route := range s.routes() {
-		handler := s.handler(route, forwarded)
-		r.Handle(route.method, route.path, handler)
-		if route.kind == probe && route.method == fasthttp.MethodGet {
-			r.HEAD(route.path, handler) // Some load balancers probe that way.
-		}
-	}
-	r.NotFound = s.pages(forwarded, func(ctx *fasthttp.RequestCtx) {
-		s.refuseEarly(ctx, refusal.New(refusal.NotFound, "there is no such route; GET /openapi.yaml lists them"))
-	})
-	r.MethodNotAllowed = func(ctx *fasthttp.RequestCtx) {
-		// The router lists OPTIONS even when it does not handle it.
-		allowed := string(ctx.Response.Header.Peek(fasthttp.HeaderAllow))
-		ctx.Response.Header.Set(fasthttp.HeaderAllow, strings.Replace(allowed, ", OPTIONS", "", 1))
-		s.refuseEarly(ctx, refusal.New(methodNotAllowed, "this route does not take that method; the Allow header lists those it does"))
-	}
-	return r
 }
 
 // unreadable answers a request that fasthttp gave up on.
@@ -130,11 +113,12 @@ func (s *Server) unreadable(ctx *fasthttp.RequestCtx, err error) {
 	var timeout net.Error
 	switch {
 	case errors.Is(err, fasthttp.ErrBodyTooLarge):
-		refused = refusal.New(tooLarge, "a body may have at most %d KiB, and a photo %d MiB", maxBodyBytes>>10, service.MaxPhotoBytes>>20)
+		refused = refusal.New(tooLarge, "a body may have at most %d KiB, and a photo %d MiB", maxBodyBytes>>10, venues.MaxPhotoBytes>>20)
 	case errors.As(err, new(*fasthttp.ErrSmallBuffer)):
 		refused = refusal.New(tooLarge, "the address and headers may have at most %d KiB", maxHeaderBytes>>10)
 	case errors.As(err, &timeout) && timeout.Timeout():
-		// A browser opens connections ahead of need, and reads this as the answer to what it later sends. Only on a 408 does it try another.
+		// A browser opens connections before it needs them, and takes this as the answer to
+		// the request that it sends later. Only after a 408 does it try another connection.
 		refused = refusal.New(tooSlow, "the request did not arrive within %s", readTimeout)
 	}
 	s.refuseEarly(ctx, refused)

@@ -12,6 +12,8 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/op"
+	"github.com/maitred/maitred/internal/service/reservations"
 )
 
 func (c caller) client() *client.Client {
@@ -65,24 +67,24 @@ func TestATokenRevokedAfterItWasLetInWritesNothing(t *testing.T) {
 	c := private(t, 1)
 	r, svc := c.restaurant(), c.cluster.members[0].server.service
 	issued := c.issue("partner")
-	call := &service.Call{Key: unique(), Deadline: time.Now().Add(patience)}
-	c.check(svc.Present(call, []byte(issued.at("token"))))
-	c.check(svc.Authorize(call, "POST /v1/reservations", ""))
+	call := &service.Call{Service: svc, Key: unique(), Deadline: time.Now().Add(patience)}
+	c.check(call.Present([]byte(issued.at("token"))))
+	c.check(call.Authorize(op.Book.Permission, ""))
 	c.delete("/v1/tokens/" + issued.id()).is(204)
-	_, err := svc.Book(call, "", &wire.Booking{RestaurantID: r.id, Start: friday + "T20:00", Party: 2, Guest: wire.Guest{Name: "Ana"}})
+	_, err := reservations.Book(call, "", &wire.Booking{RestaurantID: r.id, Start: friday + "T20:00", Party: 2, Guest: wire.Guest{Name: "Ana"}})
 	if refused, ok := errors.AsType[*refusal.Refusal](err); !ok || refused.Code != refusal.Unauthorized {
 		t.Errorf("the booking came to %v", err)
 	}
 	c.equal("reservations", c.listed("/v1/reservations"), "")
 }
 
-func TestAnOperationThatIsNotInTheTableIsForAdminsAlone(t *testing.T) {
+func TestAPermissionThatNamesNoRoleIsForAdminsAlone(t *testing.T) {
 	c := shared(t)
 	svc, venue := c.cluster.members[0].server.service, c.restaurant().id
 	for _, token := range []string{c.asNew("operator").token, c.asNew("manager", venue).token, adminToken} {
-		call := &service.Call{Deadline: time.Now().Add(patience)}
-		c.check(svc.Present(call, []byte(token)))
-		c.equal("allowed", svc.Authorize(call, "GET /v1/unheard-of", venue) == nil, token == adminToken)
+		call := &service.Call{Service: svc, Deadline: time.Now().Add(patience)}
+		c.check(call.Present([]byte(token)))
+		c.equal("allowed", call.Authorize(new(service.Permission), venue) == nil, token == adminToken)
 	}
 }
 

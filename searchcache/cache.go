@@ -15,6 +15,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/totals"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/registry"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/searchcache/names"
@@ -36,9 +37,8 @@ type Cache struct {
 }
 
 type index struct {
-	byID directory
-	// byNumber is replaced when it must grow.
-	byNumber            atomic.Pointer[[]atomic.Pointer[Place]]
+	registry            registry.Registry
+	places              registry.Table[Place]
 	last                uint32
 	restaurants, hotels catalogue
 	// period is that of the hotels' prices.
@@ -49,8 +49,6 @@ type index struct {
 type catalogue struct {
 	tree  atomic.Pointer[node]
 	names *names.Index
-	// numbers ascend, and are only appended to.
-	numbers atomic.Pointer[[]uint32]
 }
 
 // New returns an empty cache.
@@ -60,18 +58,19 @@ func New() *Cache {
 	return c
 }
 
-// Place returns a venue, even a deleted one, or nil.
-func (c *Cache) Place(id string) *Place { return c.index.Load().byID.find(id) }
+// Registry returns the venues as they stand. The cache keeps it current, since both follow the same changes.
+func (c *Cache) Registry() *registry.Registry { return &c.index.Load().registry }
 
-// At returns the venue with a number, even a deleted one, or nil if it is past the last.
-func (c *Cache) At(number uint32) *Place { return c.index.Load().at(number) }
-
-func (x *index) at(number uint32) *Place {
-	if places := *x.byNumber.Load(); int(number) < len(places) {
-		return places[number].Load()
+// Place returns the venue with an ID, even a deleted one, or nil.
+func (c *Cache) Place(id string) *Place {
+	x := c.index.Load()
+	if entry := x.registry.Find(id); entry != nil {
+		return x.at(entry.Number)
 	}
 	return nil
 }
+
+func (x *index) at(number uint32) *Place { return x.places.At(number) }
 
 // Reset builds a new cache on every core, while readers go on with the old.
 func (c *Cache) Reset(now time.Time, ledgers []*fsm.Ledger) {
@@ -88,7 +87,6 @@ func (c *Cache) Reset(now time.Time, ledgers []*fsm.Ledger) {
 	}
 	workers.Wait()
 	x := &index{period: periodOf(now), restaurants: catalogue{names: names.New()}, hotels: catalogue{names: names.New()}}
-	x.byNumber.Store(new([]atomic.Pointer[Place]))
 	for _, place := range places {
 		x.put(place)
 	}
@@ -161,25 +159,13 @@ func (c *Cache) sweep(x *index, now time.Time) {
 
 func (x *index) put(place *Place) {
 	number := place.Venue.Number
-	places := *x.byNumber.Load()
-	if int(number) >= len(places) {
-		grown := make([]atomic.Pointer[Place], 2*number)
-		for i := range places {
-			grown[i].Store(places[i].Load())
-		}
-		places = grown
-		x.byNumber.Store(&grown)
-	}
-	old := places[number].Swap(place)
-	x.byID.put(place)
+	old := x.places.Swap(number, place) // First, so that whatever the registry has, the cache has too.
+	x.registry.Put(&place.Entry)
 	x.last = max(x.last, number)
 	among := x.catalogueOf(place)
-	if old == nil {
-		among.numbers.Store(new(append(among.all(), number)))
-	}
 	if old != nil && x.catalogueOf(old) != among {
 		// The API never changes a venue's kind, but no logged command may stop a node.
-		x.catalogueOf(old).replace(old, &Place{Venue: &venue.Venue{Number: number, Deleted: true}})
+		x.catalogueOf(old).replace(old, &Place{Entry: registry.Entry{Venue: &venue.Venue{Number: number, Deleted: true}}})
 		old = nil
 	}
 	among.replace(old, place)

@@ -2,6 +2,7 @@ package searchcache
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 	"strconv"
@@ -31,10 +32,11 @@ const (
 	Dearest
 )
 
-type roomOffer struct {
-	room  *venue.Room
-	left  int32
-	total int64
+// RoomOffer is a room type, how many are left for a whole stay, and the stay's price.
+type RoomOffer struct {
+	Room  *venue.Room
+	Left  int32
+	Total int64
 }
 
 // roomFilter leaves the room types that suit its query in rooms.
@@ -70,32 +72,36 @@ func (f roomFilter) passes(place *Place) bool {
 			left = int32(room.Quantity)
 		}
 		if left > 0 && each >= q.MinPrice*max(nights, 1) && each <= q.MaxPrice*max(nights, 1) {
-			s.rooms = append(s.rooms, roomOffer{room, left, each * int64(q.Qty)})
+			s.rooms = append(s.rooms, RoomOffer{room, left, each * int64(q.Qty)})
 		}
 	}
 	asksNothing := nights == 0 && q.Guests == 0 && q.Qty == 1 && q.MinPrice == 0 && q.MaxPrice == hotel.MaxPrice
 	return len(s.rooms) > 0 || asksNothing
 }
 
+// findHotels yields the hotels that suit a query, in its order.
+func (s *search) findHotels(x *index, q *HotelQuery) iter.Seq2[*Place, float64] {
+	suits := roomFilter{s, q}
+	if q.Order != Best && (q.Order != Nearest || q.Text != "") {
+		return passing(s.sorted(x, q, suits), q.Limit, suits)
+	}
+	return s.find(x, &x.hotels, &q.Where, suits)
+}
+
 // AppendHotels appends the JSON of a wire.HotelResults.
 func (c *Cache) AppendHotels(out []byte, q *HotelQuery) []byte {
 	s, x := c.searches.Get().(*search), c.index.Load()
 	defer c.searches.Put(s)
-	suits := roomFilter{s, q}
-	results := s.find(x, &x.hotels, &q.Where, suits)
-	if q.Order != Best && (q.Order != Nearest || q.Text != "") {
-		results = passing(s.sorted(x, q, suits), q.Limit, suits)
-	}
 	out = append(out, `{"results":[`...)
-	for place, chord := range results {
+	for place, chord := range s.findHotels(x, q) {
 		out = append(beginResult(out, place, &q.Where, chord), `,"rooms":[`...)
 		for _, offer := range s.rooms {
 			if q.To == q.From {
 				break
 			}
-			out = append(append(append(comma(out), `{"id":"`...), offer.room.ID...), `","left":`...)
-			out = append(strconv.AppendInt(out, int64(offer.left), 10), `,"total":`...)
-			out = append(strconv.AppendInt(out, offer.total, 10), '}')
+			out = append(append(append(comma(out), `{"id":"`...), offer.Room.ID...), `","left":`...)
+			out = append(strconv.AppendInt(out, int64(offer.Left), 10), `,"total":`...)
+			out = append(strconv.AppendInt(out, offer.Total, 10), '}')
 		}
 		out = append(out, "]}"...)
 	}
@@ -151,7 +157,7 @@ func (s *search) rank(m match, order Order, position int) ranking {
 	}
 	r := ranking{m, m.place.Venue.Hotel.Currency, math.Inf(1), position}
 	if len(s.rooms) > 0 {
-		r.key = float64(slices.MinFunc(s.rooms, func(a, b roomOffer) int { return cmp.Compare(a.total, b.total) }).total)
+		r.key = float64(slices.MinFunc(s.rooms, func(a, b RoomOffer) int { return cmp.Compare(a.Total, b.Total) }).Total)
 		if order == Dearest {
 			r.key = -r.key
 		}

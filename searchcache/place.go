@@ -9,40 +9,26 @@ import (
 
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/inventory"
-	"github.com/maitred/maitred/fsm/venue"
-	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/registry"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/hotel"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/searchcache/names"
 )
 
-// Place is one version of a venue, with its rules and what it has left.
+// Place is a venue's entry in the registry, and what searches need beside it.
 type Place struct {
+	registry.Entry
 	// head begins the place's search result.
 	head []byte
-	// One of these is set, unless the place is Broken.
-	Restaurant *restaurant.Rules
-	Hotel      *hotel.Rules
-	// counters is a copy of a hotel's.
-	counters atomic.Pointer[inventory.Counters]
 	// A restaurant's open times begin at firstSlot with the page near, and go on in later.
 	firstSlot inventory.Unit
-	// Number and Version are the venue's.
-	Number  uint32
-	Version uint64
-	idBytes uint16
-	listed  bool
 	// Memory for head and Restaurant. A search waits for memory once for each pointer that it follows.
 	headRoom [64]byte
 	near     restaurant.OpenTimes
 	rules    restaurant.Rules
 	// Nobody has booked a day whose page is nil, or that lies past the last.
 	later []atomic.Pointer[restaurant.OpenTimes]
-
-	Venue *venue.Venue
-	// Broken says why this node cannot use the venue's rules, as when it lacks the time zone.
-	Broken *refusal.Refusal
 
 	point    point
 	cell     uint64
@@ -63,16 +49,18 @@ const (
 
 func newPlace(ledger *fsm.Ledger, zones *rules.Zones, now time.Time, w *restaurant.Workspace) *Place {
 	v := ledger.Venue
-	p := &Place{Venue: v, Number: v.Number, Version: v.Version, idBytes: uint16(len(v.ID)), ledger: ledger, point: pointAt(v.Lat, v.Lng), firstSlot: firstSlotOf(now)}
+	p := &Place{ledger: ledger, point: pointAt(v.Lat, v.Lng), firstSlot: firstSlotOf(now)}
+	p.Venue, p.Number, p.Version = v, v.Number, v.Version
 	p.cell = p.point.cell()
 	// Stored text is valid UTF-8, so quoting cannot fail.
 	p.head, _ = jsontext.AppendQuote(append(p.headRoom[:0], headStart+v.ID+`","name":`...), v.Name)
+	p.ID = p.head[len(headStart):][:len(v.ID)]
 	if v.Hotel != nil {
 		p.head = append(p.head, `,"currency":"`+v.Hotel.Currency+`"`...)
 		if p.Hotel, p.Broken = hotel.Compile(v, zones); p.Broken == nil {
 			p.Hotel.Usual.Store(ledger.UsualPace(periodOf(now)))
 		}
-		p.counters.Store(ledger.Counters.Clone())
+		p.SetCounters(ledger.Counters.Clone())
 	} else if v.Restaurant == nil {
 		p.Broken = rules.Invalid("the venue is of a kind that this node does not know")
 	} else if p.Restaurant, p.Broken = w.Compile(&p.rules, v, zones); p.Broken == nil && !v.Deleted {
@@ -81,23 +69,14 @@ func newPlace(ledger *fsm.Ledger, zones *rules.Zones, now time.Time, w *restaura
 		}
 		p.openPages(w)
 	}
-	p.listed = !v.Deleted && p.Broken == nil
+	p.Seal()
 	return p
 }
 
 const headStart = `{"id":"`
 
-// is reports whether the place has an ID, without a read of its venue.
-func (p *Place) is(id string) bool { return string(p.head[len(headStart):][:p.idBytes]) == id }
-
-// Counters returns what a hotel has taken. The caller only reads it.
-func (p *Place) Counters() *inventory.Counters { return p.counters.Load() }
-
 // touch brings what a search or a booking reads of a restaurant into the processor's cache.
 func (p *Place) touch() int { return len(p.head) + int(p.headRoom[0]) + p.rules.Touch() }
-
-// Listed reports whether searches can find the place.
-func (p *Place) Listed() bool { return p.listed }
 
 // firstSlotOf starts a day early, for readers whose clock is behind.
 func firstSlotOf(now time.Time) inventory.Unit {
@@ -142,7 +121,7 @@ func (p *Place) refresh(change *fsm.Change, w *restaurant.Workspace) bool {
 	case !p.Listed():
 		return true
 	case p.Hotel != nil:
-		p.counters.Store(p.ledger.Counters.Clone())
+		p.SetCounters(p.ledger.Counters.Clone())
 		return true
 	case change.To > p.pageStart(1+len(p.later)):
 		return false
@@ -159,7 +138,7 @@ func (p *Place) refresh(change *fsm.Change, w *restaurant.Workspace) bool {
 
 // kept returns the page that holds a slot, or nil.
 func (p *Place) kept(slot inventory.Unit) *restaurant.OpenTimes {
-	if slot < p.firstSlot || !p.listed {
+	if slot < p.firstSlot || !p.Listed() {
 		return nil
 	}
 	return p.page(int(slot-p.firstSlot) / pageSlots)

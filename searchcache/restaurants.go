@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 )
@@ -53,6 +52,15 @@ type tableFilter struct {
 	current *window
 }
 
+func (s *search) tableFilter(q *RestaurantQuery) *tableFilter {
+	s.windows, s.times = s.windows[:0], s.times[:0]
+	f := &tableFilter{search: s, query: q}
+	if q.Cuisine != "" {
+		f.cuisine = foldCuisine(q.Cuisine)
+	}
+	return f
+}
+
 func (f *tableFilter) passes(place *Place) bool {
 	if f.cuisine != "" && !slices.Contains(place.cuisines, f.cuisine) {
 		return false
@@ -90,11 +98,7 @@ func (f *tableFilter) fetch(found []match) {
 func (c *Cache) AppendRestaurants(out []byte, q *RestaurantQuery) []byte {
 	s, x := c.searches.Get().(*search), c.index.Load()
 	defer c.searches.Put(s)
-	s.windows, s.times = s.windows[:0], s.times[:0]
-	f := &tableFilter{search: s, query: q}
-	if q.Cuisine != "" {
-		f.cuisine = foldCuisine(q.Cuisine)
-	}
+	f := s.tableFilter(q)
 	out = append(out, `{"results":[`...)
 	for place, chord := range s.find(x, &x.restaurants, &q.Where, f) {
 		out = append(beginResult(out, place, &q.Where, chord), `,"times":[`...)
@@ -122,7 +126,10 @@ func (c *Cache) Times(place *Place, ask restaurant.Ask, runs ...restaurant.Slots
 	return times
 }
 
-// Availability returns a listed restaurant's open times on a service day.
-func (c *Cache) Availability(place *Place, ask restaurant.Ask, day venue.Day) []restaurant.Time {
-	return c.Times(place, ask, place.Restaurant.Service(day)...)
+// TimesAt is Times for the venue with a number. It has none if it is no longer a listed restaurant.
+func (c *Cache) TimesAt(number uint32, ask restaurant.Ask, runs ...restaurant.Slots) []restaurant.Time {
+	if place := c.index.Load().at(number); place != nil && place.Listed() && place.Restaurant != nil {
+		return c.Times(place, ask, runs...)
+	}
+	return nil
 }

@@ -30,7 +30,7 @@ type search struct {
 	windows []window
 	pages   []*restaurant.OpenTimes
 	times   []restaurant.Time
-	rooms   []roomOffer
+	rooms   []RoomOffer
 	taken   [booking.MaxNights]int32
 }
 
@@ -118,7 +118,7 @@ func matches(x *index, among *catalogue, where *Where, f filter) (found []match)
 func beginResult(out []byte, place *Place, where *Where, chord float64) []byte {
 	out = append(comma(out), place.head...)
 	if where.HasPosition {
-		out = strconv.AppendInt(append(out, `,"distance_m":`...), int64(metresOf(chord)+0.5), 10)
+		out = strconv.AppendInt(append(out, `,"distance_m":`...), int64(where.distanceM(chord)), 10)
 	}
 	return out
 }

@@ -16,9 +16,11 @@ import (
 
 	"github.com/maitred/maitred/api"
 	"github.com/maitred/maitred/internal/archive"
+	"github.com/maitred/maitred/internal/browser"
 	"github.com/maitred/maitred/internal/bucket"
 	"github.com/maitred/maitred/internal/outbound"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/cluster"
 	"github.com/maitred/maitred/raftnode"
 	"github.com/maitred/maitred/searchcache"
 )
@@ -37,9 +39,9 @@ type serveCommand struct {
 	Join       string            `placeholder:"ADDRESS" help:"Enter a running cluster through the member at this Raft address."`
 	Replica    bool              `help:"With --join, stay a read replica and never vote."`
 
-	TrustedProxies []netip.Prefix `placeholder:"CIDR" help:"Believe X-Forwarded-For from proxies in these networks."`
-	CORSOrigins    []api.Origin   `name:"cors-origins" placeholder:"ORIGIN" help:"Let scripts on these sites call the API."`
-	CodesPerDay    uint32         `default:"2000" help:"Sign-in codes that the cluster may send in a day by text, and as many by mail."`
+	TrustedProxies []netip.Prefix   `placeholder:"CIDR" help:"Believe X-Forwarded-For from proxies in these networks."`
+	CORSOrigins    []browser.Origin `name:"cors-origins" placeholder:"ORIGIN" help:"Let scripts on these sites call the API."`
+	CodesPerDay    uint32           `default:"2000" help:"Sign-in codes that the cluster may send in a day by text, and as many by mail."`
 
 	ArchiveAfterDays uint16 `default:"30" placeholder:"DAYS" help:"How long history stays in the cluster before it moves to the bucket, if there is one (default: 30)."`
 	KeepGuestsDays   uint16 `default:"730" placeholder:"DAYS" help:"How long a guest's details outlast a reservation, or 0 for ever (default: 730)."`
@@ -137,10 +139,14 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger) error {
 		return errors.Join(err, node.Close())
 	}
 	policy := archive.Policy{ArchiveAfterDays: int(c.ArchiveAfterDays), KeepGuestsDays: int(c.KeepGuestsDays)}
-	svc := service.New(service.Config{History: policy, Bucket: objects, Logger: log, Node: node, Cache: cache, Providers: providers, AdminToken: token, SigningKey: signingKey, CodesPerDay: int(c.CodesPerDay)})
-	defer svc.StartHistory(log, registry)()
+	svc := service.New(service.Config{
+		Node: node, Cache: cache, Providers: providers, Bucket: objects, History: policy, Logger: log,
+		AdminToken: token, SigningKey: signingKey, CodesPerDay: int(c.CodesPerDay),
+	})
+	defer cluster.StartHistory(svc, registry)()
 	log.Info("serving", "http", c.HTTP, "raft", c.Raft, "release", config.Release, "index", node.State().Applied())
-	return runNode(ctx, node, api.New(api.Config{Service: svc, Node: node, Logger: log, Metrics: registry, Proxies: c.TrustedProxies, Origins: c.CORSOrigins}), svc.StartOutbox(log, registry), listener, log)
+	server := api.New(api.Config{Service: svc, Metrics: registry, Proxies: c.TrustedProxies, Origins: c.CORSOrigins})
+	return runNode(ctx, node, server, cluster.StartOutbox(svc, registry), listener, log)
 }
 
 func (c *serveCommand) nodeConfig() raftnode.Config {

@@ -5,7 +5,6 @@ import (
 	"crypto/subtle"
 	"time"
 
-	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/internal/refusal"
@@ -15,11 +14,12 @@ import (
 type Caller struct {
 	Role      access.Role
 	Principal string
-	venues    []string
-	// address is the one that a guest has shown to be theirs.
-	address string
-	// secret is what was presented. The admin token of the environment leaves none.
-	secret     access.Secret
+	// Venues are those that a manager's or a host's token names.
+	Venues []string
+	// Address is the one that a guest has shown to be theirs.
+	Address string
+	// Secret is what was presented. The admin token of the environment leaves none.
+	Secret     access.Secret
 	credential *access.Credential
 }
 
@@ -32,9 +32,9 @@ func unauthorized() *refusal.Refusal {
 
 // Present takes a caller's token, session or link, and refuses one that cannot
 // be any. Authorize judges it, once the node's state is as fresh as it will be.
-func (s *Service) Present(call *Call, text []byte) error {
+func (call *Call) Present(text []byte) error {
 	hash := sha256.Sum256(text)
-	if len(text) > 0 && subtle.ConstantTimeCompare(hash[:], s.adminHash[:]) == 1 {
+	if len(text) > 0 && subtle.ConstantTimeCompare(hash[:], call.adminHash[:]) == 1 {
 		call.Caller = Caller{Role: access.Admin, Principal: access.AdminPrincipal}
 		return nil
 	}
@@ -42,126 +42,106 @@ func (s *Service) Present(call *Call, text []byte) error {
 	if !ok {
 		return unauthorized()
 	}
-	call.Caller = Caller{secret: secret}
+	call.Caller = Caller{Secret: secret}
 	return nil
 }
 
 // Authorize finds out who is calling, and whether they may carry out an
 // operation on the venue or reservation with an ID. Every use case comes after it.
-func (s *Service) Authorize(call *Call, operation Operation, id string) error {
-	p := permissions[operation]
+func (call *Call) Authorize(p *Permission, id string) error {
 	// A guest gains nothing where the public may go, and checking would wait for apply.
-	if kind := call.secret.Kind; kind == access.TokenSecret || kind != "" && p.roles&public == 0 {
-		if err := s.identify(call, p); err != nil {
+	if kind := call.Secret.Kind; kind == access.TokenSecret || kind != "" && p.roles&Public == 0 {
+		if err := call.identify(p); err != nil {
 			return err
 		}
 	}
-	if refused := call.may(operation, id); refused != nil {
+	if refused := call.May(p, id); refused != nil {
 		return refused
 	}
 	if p.of != ofReservation || call.Role == access.Admin {
 		return nil
 	}
-	return s.caughtUpIfNeeded(call, refusal.NotFound, func() error {
-		found, err := s.find(id)
-		if err == nil && !s.sees(call, found) {
-			return noReservation()
+	return call.RetryIfBehind(refusal.NotFound, func() error {
+		found, err := call.Find(id)
+		if err == nil && !call.Sees(found) {
+			return NoReservation()
 		}
 		return err
 	})
 }
 
-// sees reports whether a reservation is the caller's to act on.
-func (s *Service) sees(call *Call, found fsm.Result) bool {
+// Sees reports whether a reservation is the caller's to act on.
+func (call *Call) Sees(found fsm.Result) bool {
 	switch call.Role {
 	case access.Admin, access.Payments:
 		return true
 	case access.Manager, access.Host:
-		return call.reaches(found.Venue.ID)
+		return call.Reaches(found.Venue.ID)
 	case access.Partner, access.Guest:
-		return found.Reservation.Request.Principal == call.Principal || found.Contact.Has(call.address)
+		return found.Reservation.Request.Principal == call.Principal || found.Contact.Has(call.Address)
 	case access.Link:
-		return s.opens(call.secret, found)
+		return call.opens(call.Secret, found)
 	}
 	return false
 }
 
-func (s *Service) opens(link access.Secret, found fsm.Result) bool {
-	return subtle.ConstantTimeCompare([]byte(link.Text()), []byte(s.signer.Link(found.Reservation, found.Contact))) == 1
+// opens reports whether a link is the one for a reservation.
+func (call *Call) opens(link access.Secret, found fsm.Result) bool {
+	want := call.Signer.Link(found.Reservation, found.Contact)
+	return subtle.ConstantTimeCompare([]byte(link.Text()), []byte(want)) == 1
 }
 
-func (s *Service) identify(call *Call, p permission) error {
+func (call *Call) identify(p *Permission) error {
 	if p.of == ofCluster || call.DryRun {
-		if _, err := s.Prepare(call, Freshness{Strong: true}); err != nil {
+		if _, err := call.Prepare(Freshness{Strong: true}); err != nil {
 			return err
 		}
 	}
-	look := func() error { return s.lookUp(call) }
-	if call.secret.Kind == access.TokenSecret && s.node.State().Token(call.secret.Number) != nil {
+	look := func() error { return call.lookUp() }
+	if call.Secret.Kind == access.TokenSecret && call.Node.State().Token(call.Secret.Number) != nil {
 		return look() // A token never comes back to life, so a newer state would refuse it too.
 	}
-	if p.of == ofNode || p.roles&public != 0 {
+	if p.of == ofNode || p.roles&Public != 0 {
 		// These answer without a quorum, so a token that may be new gets only a moment to arrive.
-		_ = s.node.CatchUp(time.Now().Add(time.Second))
+		_ = call.Node.CatchUp(time.Now().Add(time.Second))
 		return look()
 	}
-	return s.caughtUpIfNeeded(call, refusal.Unauthorized, look)
-}
-
-// caughtUpIfNeeded looks for something that this node may not have heard of yet.
-func (s *Service) caughtUpIfNeeded(call *Call, missing refusal.Code, look func() error) error {
-	err := look()
-	if !hasCode(err, missing) || call.caughtUp {
-		return err
-	}
-	if _, err := s.Prepare(call, Freshness{Strong: true}); err != nil {
-		return err
-	}
-	return look()
+	return call.RetryIfBehind(refusal.Unauthorized, look)
 }
 
 // lookUp judges the call's secret by this node's state.
-func (s *Service) lookUp(call *Call) (err error) {
-	secret := call.secret
-	caller := Caller{secret: secret}
+func (call *Call) lookUp() (err error) {
+	secret := call.Secret
+	caller := Caller{Secret: secret}
 	switch secret.Kind {
 	case access.TokenSecret:
-		if t := s.node.State().Token(secret.Number); t.Live(s.now()) && t.Hash == secret.Hash() {
-			caller.Role, caller.Principal, caller.venues, caller.credential = t.Role, t.Principal, t.Venues, &access.Credential{Token: t.Number}
+		if t := call.Node.State().Token(secret.Number); t.Live(call.Now()) && t.Hash == secret.Hash() {
+			caller.Role, caller.Principal, caller.Venues = t.Role, t.Principal, t.Venues
+			caller.credential = &access.Credential{Token: t.Number}
 		}
 	case access.SessionSecret:
 		var account *access.Account
-		err = s.node.State().View(func(state *fsm.State) { account = state.Account(secret.Number) })
-		if account.SignedIn(secret.Hash(), s.now()) {
-			caller.Role, caller.Principal, caller.address = access.Guest, account.Principal(), account.Address
+		err = call.View(func(state *fsm.State) { account = state.Account(secret.Number) })
+		if account.SignedIn(secret.Hash(), call.Now()) {
+			caller.Role, caller.Principal, caller.Address = access.Guest, account.Principal(), account.Address
 			caller.credential = &access.Credential{Account: account.Number, Session: secret.Hash()}
 		}
 	case access.LinkSecret:
-		err = s.node.State().View(func(state *fsm.State) {
-			if r := state.Outline(secret.Number); r != nil && s.opens(secret, state.Describe(r)) {
+		err = call.View(func(state *fsm.State) {
+			if r := state.Outline(secret.Number); r != nil && call.opens(secret, state.Describe(r)) {
 				caller.Role, caller.Principal = access.Link, access.LinkPrincipal(secret.Number)
 			}
 		})
 	}
-	if call.Caller = caller; err == nil && caller.Role == access.Public {
+	call.Caller = caller
+	if err == nil && caller.Role == access.Public {
 		return unauthorized()
 	}
 	return err
 }
 
-// Me describes the caller.
-func (s *Service) Me(call *Call) wire.Caller {
-	return wire.Caller{Role: call.Role.String(), Principal: call.Principal, Venues: call.venues, Address: addressDocument(call.address)}
-}
-
-// Link returns the secret that manages one reservation.
-func (s *Service) Link(id string) (wire.Link, error) {
-	found, err := s.find(id)
-	if err != nil {
-		return wire.Link{}, err
-	}
-	if found.Reservation.Erased {
-		return wire.Link{}, refusal.New(refusal.NotFound, "this reservation's guest has been erased or forgotten, so it has no link")
-	}
-	return wire.Link{Token: s.signer.Link(found.Reservation, found.Contact)}, nil
+// StillValid reports whether the caller's token or session has not ended since it was authorised.
+func (call *Call) StillValid() bool {
+	again := Call{Service: call.Service, Caller: call.Caller}
+	return call.credential == nil || again.lookUp() == nil
 }

@@ -13,12 +13,13 @@ type Paging struct {
 	After uint64
 }
 
-func cursor(after uint64) string { return strconv.FormatUint(after, 10) }
+// Cursor returns the cursor of the page that begins after a number.
+func Cursor(after uint64) string { return strconv.FormatUint(after, 10) }
 
-// endsBefore reports whether a page is full. If so, the next begins with the item of this number.
-func endsBefore[T any](page *wire.Page[T], paging Paging, number uint64) bool {
+// EndsBefore reports whether a page is full. If so, the next begins with the item of this number.
+func EndsBefore[T any](page *wire.Page[T], paging Paging, number uint64) bool {
 	if len(page.Items) == paging.Limit {
-		page.Next = cursor(number - 1)
+		page.Next = Cursor(number - 1)
 	}
 	return len(page.Items) == paging.Limit
 }

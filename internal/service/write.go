@@ -16,13 +16,21 @@ import (
 	"github.com/maitred/maitred/raftnode"
 )
 
-// request identifies a write by its caller and key. Its digest covers the
-// operation, what it acts on, and its parsed body, so spacing and order do not count.
-func (call *Call) request(operation, target string, body any) booking.Request {
-	return call.keyedRequest("key", call.Key, operation, target, body)
+// OrderOutbox writes a command for the outbox.
+func (call *Call) OrderOutbox(request booking.Request, order fsm.OutboxCommand) error {
+	_, err := call.Send(request, fsm.Command{Outbox: &order})
+	return err
 }
 
-func (call *Call) keyedRequest(kind, key, operation, target string, body any) booking.Request {
+// Request identifies a write by its caller and key. Its digest covers the operation, what it
+// acts on, and its parsed body, so spacing and order do not count. Digests are stored, so a retry
+// across an upgrade needs the same one: TestDigestsNeverChange pins them.
+func (call *Call) Request(operation, target string, body any) booking.Request {
+	return call.KeyedRequest("key", call.Key, operation, target, body)
+}
+
+// KeyedRequest is Request for a key of another kind than the call's, such as a caller's own ID.
+func (call *Call) KeyedRequest(kind, key, operation, target string, body any) booking.Request {
 	request := booking.Request{Principal: call.Principal}
 	if key == "" {
 		return request
@@ -35,10 +43,13 @@ func (call *Call) keyedRequest(kind, key, operation, target string, body any) bo
 	return request
 }
 
-// write plans a command and has it decided, and plans again if the state moved
+// Plan fills in a command from this node's state, or refuses. It may be called several times.
+type Plan func(*fsm.Command) *refusal.Refusal
+
+// Write plans a command and has it decided, and plans again if the state moved
 // on meanwhile. A refusal comes back as the error, beside its result.
-func (s *Service) write(call *Call, request booking.Request, plan func(*fsm.Command) *refusal.Refusal) (fsm.Result, error) {
-	if err := s.node.Serving(); err != nil {
+func (call *Call) Write(request booking.Request, plan Plan) (fsm.Result, error) {
+	if err := call.Node.Serving(); err != nil {
 		return fsm.Result{}, refusal.New(refusal.Unavailable, "%v", err)
 	}
 	for time.Now().Before(call.Deadline) {
@@ -50,14 +61,14 @@ func (s *Service) write(call *Call, request booking.Request, plan func(*fsm.Comm
 			// Only the log can tell whether this node's state is current, and whether the key has booked.
 			command = &fsm.Command{Request: request, Credential: call.credential, Basis: command.Basis, Refusal: refused}
 		}
-		result, err := s.node.Propose(command)
+		result, err := call.Node.Propose(command)
 		if err != nil {
 			return result, WriteError(err)
 		}
 		call.Index = result.Index
 		// If this fails after a write that took effect, the venue's next write tries again.
 		if result.WaitsOutdated {
-			if err := s.replanWaits(command.Basis.VenueID); err != nil && result.Stale {
+			if err := call.replanWaits(command.Basis.VenueID); err != nil && result.Stale {
 				return result, err
 			}
 		}
@@ -71,22 +82,22 @@ func (s *Service) write(call *Call, request booking.Request, plan func(*fsm.Comm
 	return fsm.Result{}, refusal.New(refusal.Overloaded, "other writes kept changing the same thing; nothing was written, so retry")
 }
 
-// send has a command decided that needs no plan, and so cannot go stale.
-func (s *Service) send(call *Call, request booking.Request, fixed fsm.Command) (fsm.Result, error) {
-	return s.write(call, request, func(command *fsm.Command) *refusal.Refusal {
+// Send writes a command that needs no plan, and so cannot go stale.
+func (call *Call) Send(request booking.Request, fixed fsm.Command) (fsm.Result, error) {
+	return call.Write(request, func(command *fsm.Command) *refusal.Refusal {
 		fixed.Request, fixed.Credential = command.Request, command.Credential
 		*command = fixed
 		return nil
 	})
 }
 
-// rehearse plans a dry run's command from a state that is current.
-func (s *Service) rehearse(call *Call, plan func(*fsm.Command) *refusal.Refusal) (*fsm.Command, error) {
-	if _, err := s.Prepare(call, Freshness{Strong: true}); err != nil {
+// PlanOnly plans a dry run's command from a state that is current.
+func (call *Call) PlanOnly(plan Plan) (*fsm.Command, error) {
+	if _, err := call.Prepare(Freshness{Strong: true}); err != nil {
 		return nil, err
 	}
 	command := new(fsm.Command)
-	return command, refusalOrNil(plan(command))
+	return command, AsError(plan(command))
 }
 
 // WriteError words a failure to propose or forward. It leaves ErrNotLeader as
@@ -101,37 +112,38 @@ func WriteError(err error) error {
 	return refusal.New(refusal.Unavailable, "the outcome of this write is unknown; retry with the same key")
 }
 
-// matches checks the caller's If-Match.
-func (call *Call) matches(version uint64) *refusal.Refusal {
+// Matches checks the caller's If-Match.
+func (call *Call) Matches(version uint64) *refusal.Refusal {
 	if call.IfMatch != nil && *call.IfMatch != version {
 		return refusal.New(refusal.VersionMismatch, "it is at version %d now; read it again", version)
 	}
 	return nil
 }
 
-// roomOnDisk refuses what makes the state grow while the disk is nearly full.
-// A key that has an outcome is still answered.
-func (s *Service) roomOnDisk(request booking.Request) *refusal.Refusal {
-	if !s.node.DiskFull() {
+// RoomOnDisk refuses what makes the state grow while the disk is nearly full.
+// It lets through the repeat of a key that already has an outcome.
+func (call *Call) RoomOnDisk(request booking.Request) *refusal.Refusal {
+	if !call.Node.DiskFull() {
 		return nil
 	}
 	var seen bool
-	if err := s.node.State().View(func(state *fsm.State) { seen = state.Seen(request.Key) }); err == nil && seen {
+	if err := call.View(func(state *fsm.State) { seen = state.Seen(request.Key) }); err == nil && seen {
 		return nil
 	}
 	return refusal.New(refusal.DiskFull, "the cluster's disk is nearly full, so it takes nothing new; reads and cancellations go on")
 }
 
-// newID returns an ID for a create that names none. It is the same for each repeat of a key.
-func newID(prefix string, request booking.Request) string {
+// NewID returns an ID for a create that names none. It is the same for each repeat of a key.
+func NewID(prefix string, request booking.Request) string {
 	if request.Key == (booking.Key{}) {
-		return prefix + hex.EncodeToString(binary.BigEndian.AppendUint64(nil, nonce()))
+		return prefix + hex.EncodeToString(binary.BigEndian.AppendUint64(nil, Nonce()))
 	}
 	sum := sha256.Sum256(binary.BigEndian.AppendUint64(request.Key[:], request.Digest))
 	return prefix + hex.EncodeToString(sum[:8])
 }
 
-func nonce() uint64 {
+// Nonce returns a random number that cannot be guessed.
+func Nonce() uint64 {
 	var random [8]byte
 	rand.Read(random[:])
 	return binary.BigEndian.Uint64(random[:])

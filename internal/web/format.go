@@ -24,9 +24,11 @@ func funcs(static *assets) template.FuncMap {
 		"key": func() template.HTML {
 			return template.HTML(`<input type="hidden" name="` + keyField + `" value="` + rand.Text() + `">`)
 		},
-		"clock":    func(instant string) string { return Format(instant, "15:04") },
-		"day":      func(instant string) string { return Format(instant, "Monday 2 January") },
-		"shortDay": func(instant string) string { return Format(instant, "Mon 2 Jan") },
+		"clock":    Clock,
+		"day":      func(t time.Time) string { return Format(t, "Monday 2 January") },
+		"shortDay": func(t time.Time) string { return Format(t, "Mon 2 Jan") },
+		"rfc3339":  rules.FormatTime,
+		"typed":    TypedDate,
 		"money":    rules.FormatMoney,
 		"count":    Count,
 		"query":    Query,
@@ -34,20 +36,27 @@ func funcs(static *assets) template.FuncMap {
 	}
 }
 
-// Format shows a date, or an instant in the offset that it is written in. The service writes the venue's.
-func Format(instant, layout string) string {
-	for _, written := range []string{time.RFC3339, time.DateOnly} {
-		if t, err := time.Parse(written, instant); err == nil {
-			return t.Format(layout)
-		}
+// Format shows a time on the clock that it comes with, which is the venue's. The zero time shows as nothing.
+func Format(t time.Time, layout string) string {
+	if t.IsZero() {
+		return ""
 	}
-	return ""
+	return t.Format(layout)
 }
 
-// AddDays counts on from a date. One that is wrong is refused where it is used.
+// Clock shows the time of day.
+func Clock(t time.Time) string { return Format(t, "15:04") }
+
+// TypedDate reads a form's date in order to show it. One that is wrong gives the
+// zero time, and is refused where it is used.
+func TypedDate(text string) time.Time {
+	day, _ := time.Parse(time.DateOnly, text)
+	return day
+}
+
+// AddDays counts on from a form's date.
 func AddDays(date string, days int) string {
-	day, _ := time.Parse(time.DateOnly, date)
-	return day.AddDate(0, 0, days).Format(time.DateOnly)
+	return TypedDate(date).AddDate(0, 0, days).Format(time.DateOnly)
 }
 
 // Count is a number with its noun, as "1 table".

@@ -8,12 +8,15 @@ import (
 	"net/netip"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/browser"
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/op"
 )
 
 // Photos are wherever a venue keeps them. Everything else comes from the node.
@@ -32,7 +35,7 @@ type Request struct {
 	// Notice and Problem are shown at the top of the page.
 	Notice, Problem string
 
-	page *Page
+	page *Endpoint
 }
 
 // Segment returns a named part of the path.
@@ -91,27 +94,35 @@ func (r *Request) Int(name string, otherwise int) int {
 }
 
 // Authorize checks the visitor's right to an operation on the venue or reservation with an ID.
-func (r *Request) Authorize(operation service.Operation, id string) error {
-	svc := r.page.site.service
+func (r *Request) Authorize(operation *op.Operation, id string) error {
 	if secret := r.secret(); len(secret) > 0 {
-		if err := svc.Present(r.Call, secret); err != nil {
+		if err := r.Call.Present(secret); err != nil {
 			return err
 		}
 	}
-	return svc.Authorize(r.Call, operation, id)
+	return r.Call.Authorize(operation.Permission, id)
 }
 
 // Can is Authorize, for deciding what to offer.
-func (r *Request) Can(operation service.Operation, id string) bool {
+func (r *Request) Can(operation *op.Operation, id string) bool {
 	return r.Authorize(operation, id) == nil
 }
 
+// RoleAllows reports whether a visitor who has been authorised could also carry out another
+// operation. Unlike Can, it looks nothing up, so it does not suit an operation on a reservation.
+func (r *Request) RoleAllows(operation *op.Operation, venueID string) bool {
+	return r.Call.Can(operation.Permission, venueID)
+}
+
+// Now returns the cluster's time, by which holds end.
+func (r *Request) Now() time.Time { return r.Call.Node.State().Clock() }
+
 func (r *Request) acceptForm() error {
-	if !SameOrigin(r.HTTP) {
+	if !browser.SameOrigin(r.HTTP) {
 		return refusal.New(refusal.Forbidden, "this form was sent from another site, so nothing was done")
 	}
 	key := cmp.Or(string(r.HTTP.Request.Header.Peek(wire.HeaderIdempotencyKey)), r.Posted(keyField))
-	if key == "" || len(key) > 255 {
+	if key == "" || len(key) > service.MaxKeyBytes {
 		return refusal.New(refusal.BadRequest, "this form is incomplete; reload its page and send it again")
 	}
 	// One form's buttons may have different targets.
@@ -180,7 +191,7 @@ func (r *Request) Render(name, title string, data any) error {
 		Main                   template.HTML
 	}{
 		Title: title, Notice: r.Notice, Problem: r.Problem, Styles: section.Styles, Main: template.HTML(main.String()),
-		Staff: section.Visitor == Staff, SignedIn: len(r.secret()) > 0, Operator: r.Call.Can("GET /v1/cluster", ""),
+		Staff: section.Visitor == Staff, SignedIn: len(r.secret()) > 0, Operator: r.RoleAllows(op.GetCluster, ""),
 	})
 }
 

@@ -1,8 +1,8 @@
 // Package web is what every page stands on: routes, visitors' credentials,
 // forms, the layout and the stylesheet. The pages are in its folders.
 //
-// A page reaches the state only through package service, and asks for the right
-// of the API route that does the same. A GET changes nothing. A POST comes from
+// A page reaches the state only through use cases, and asks for the right to the
+// operation that does the same. A GET changes nothing. A POST comes from
 // this site, carries an idempotency key, and runs on the leader. No page has
 // inline script or style.
 package web
@@ -10,17 +10,14 @@ package web
 import (
 	"embed"
 	"errors"
-	"fmt"
 	"html/template"
 	"io/fs"
-	"net/netip"
-	"runtime/debug"
-	"time"
 
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/op"
 )
 
 //go:embed templates static
@@ -40,8 +37,8 @@ type Section struct {
 // Route is a page, or the target of a form.
 type Route struct {
 	Method, Path string
-	// Needs is authorised for the path's {id} before Handle runs. If it is empty, Handle must ask.
-	Needs  service.Operation
+	// Needs is the operation whose right the visitor must have, for the path's {id}. If it is nil, Handle must check.
+	Needs  *op.Operation
 	Reads  Reads
 	Handle func(*Request) error
 }
@@ -60,15 +57,14 @@ const (
 
 // Site is every section, ready to serve.
 type Site struct {
-	service *service.Service
-	assets  *assets
+	assets *assets
 	// explain gives the status and the refusal that an error amounts to, and logs a fault.
 	explain func(path string, err error) (int, *refusal.Refusal)
-	pages   []*Page
+	pages   []*Endpoint
 }
 
-// Page is a route as it is served.
-type Page struct {
+// Endpoint is a route as the request pipeline serves it.
+type Endpoint struct {
 	Route
 	site      *Site
 	section   *Section
@@ -76,18 +72,21 @@ type Page struct {
 }
 
 // NewSite panics if a template is broken, since they are all built in.
-func NewSite(svc *service.Service, explain func(path string, err error) (int, *refusal.Refusal), sections ...Section) *Site {
+func NewSite(explain func(path string, err error) (int, *refusal.Refusal), sections ...Section) *Site {
 	sections = append([]Section{staffSignIn()}, sections...)
-	s := &Site{service: svc, explain: explain, assets: loadAssets(sections)}
+	s := &Site{explain: explain, assets: loadAssets(sections)}
 	sections = append(sections, Section{Files: files, Routes: []Route{
 		{Method: "GET", Path: "/static/{version}/{name}", Reads: Local, Handle: s.assets.serve},
-		{Method: "GET", Path: NotFoundPath, Reads: Local, Handle: func(*Request) error { return refusal.New(refusal.NotFound, "there is no such page") }},
+		{Method: "GET", Path: NotFoundPath, Reads: Local, Handle: func(*Request) error {
+			return refusal.New(refusal.NotFound, "there is no such page")
+		}},
 	}})
 	for _, section := range sections {
 		templates := template.New("").Funcs(funcs(s.assets)).Funcs(section.Funcs)
-		template.Must(template.Must(templates.ParseFS(files, "templates/*.html")).ParseFS(section.Files, "templates/*.html"))
+		template.Must(templates.ParseFS(files, "templates/*.html"))
+		template.Must(templates.ParseFS(section.Files, "templates/*.html"))
 		for _, route := range section.Routes {
-			s.pages = append(s.pages, &Page{Route: route, site: s, section: &section, templates: templates})
+			s.pages = append(s.pages, &Endpoint{Route: route, site: s, section: &section, templates: templates})
 		}
 	}
 	return s
@@ -97,48 +96,52 @@ func NewSite(svc *service.Service, explain func(path string, err error) (int, *r
 const NotFoundPath = "/not-found"
 
 // Pages returns every route.
-func (s *Site) Pages() []*Page { return s.pages }
+func (s *Site) Pages() []*Endpoint { return s.pages }
 
-// OnLeader reports whether the page is to be served by the leader.
-func (p *Page) OnLeader() bool { return p.Method == fasthttp.MethodPost && p.Reads != Local }
-
-// Serve makes one attempt at a request. What it returns is for Fail, unless another attempt is made.
-func (p *Page) Serve(ctx *fasthttp.RequestCtx, deadline time.Time, client netip.Addr) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	r := &Request{HTTP: ctx, Call: &service.Call{Deadline: deadline}, Client: client, page: p}
-	if ctx.IsPost() {
-		err = r.acceptForm()
-	} else if p.Reads != Local {
-		_, err = p.site.service.Prepare(r.Call, service.Freshness{Strong: p.Reads == Latest, MaxStale: 10 * time.Second})
-	}
-	if err == nil && p.Needs != "" {
-		err = r.Authorize(p.Needs, r.Segment("id"))
-	}
-	if err != nil {
-		return err
-	}
-	return p.Handle(r)
+func (e *Endpoint) request(exchange *op.Request) *Request {
+	return &Request{HTTP: exchange.HTTP, Call: &exchange.Call, Client: exchange.Client, page: e}
 }
 
-// Fail answers with the page for an error.
-func (p *Page) Fail(ctx *fasthttp.RequestCtx, err error) {
-	r := &Request{HTTP: ctx, Call: &service.Call{}, page: p}
-	status, refused := p.site.explain(p.Path, err)
-	if refused.Code == refusal.Unauthorized && p.section.Visitor != LinkHolder {
-		_ = r.Redirect(Query(p.section.Visitor.signInPath(), "next", r.returnPath()))
+// Admit accepts a form, and says how fresh the state must be for a page.
+func (e *Endpoint) Admit(exchange *op.Request) (op.Needs, error) {
+	if exchange.HTTP.IsPost() {
+		return op.Needs{Leader: e.Reads != Local, Client: true}, e.request(exchange).acceptForm()
+	}
+	freshness := service.Freshness{Strong: e.Reads == Latest, MaxStale: service.DefaultMaxStale}
+	return op.Needs{State: e.Reads != Local, Freshness: freshness}, nil
+}
+
+// Handle checks the visitor's right to the page, and serves it.
+func (e *Endpoint) Handle(exchange *op.Request) error {
+	r := e.request(exchange)
+	if e.Needs != nil {
+		if err := r.Authorize(e.Needs, r.Segment("id")); err != nil {
+			return err
+		}
+	}
+	return e.Route.Handle(r)
+}
+
+// Finish answers with the page for an error, if there was one.
+func (e *Endpoint) Finish(exchange *op.Request, err error) {
+	if err == nil {
+		return
+	}
+	exchange.Call.Caller = service.Caller{}
+	r, visitor := e.request(exchange), e.section.Visitor
+	status, refused := e.site.explain(e.Path, err)
+	if refused.Code == refusal.Unauthorized && visitor != LinkHolder {
+		_ = r.Redirect(Query(visitor.signInPath(), "next", r.returnPath()))
 		return
 	}
 	failure := failureOf(status, refused)
-	if failure.Onward = p.section.Visitor.onward(); status >= fasthttp.StatusInternalServerError {
+	failure.Onward = visitor.onward()
+	if status >= fasthttp.StatusInternalServerError {
 		failure.Retry = r.again()
 	}
-	ctx.SetStatusCode(status)
+	r.HTTP.SetStatusCode(status)
 	if err := r.Render("failure", failure.Title, failure); err != nil {
-		p.site.explain(p.Path, err)
+		e.site.explain(e.Path, err)
 	}
 }
 

@@ -1,17 +1,13 @@
 package web
 
 import (
-	"net/netip"
-	"net/url"
-
-	"github.com/valyala/fasthttp"
-
 	"github.com/maitred/maitred/fsm/access"
+	"github.com/maitred/maitred/internal/browser"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/service/op"
 )
 
-// Visitor is where a section finds a credential. Guests and staff have a cookie
-// each, so a host who books a table elsewhere does so as a guest.
+// Visitor says where a section finds its visitor's credential.
 type Visitor int
 
 const (
@@ -34,56 +30,12 @@ func (v Visitor) signInPath() string {
 	return "/sign-in"
 }
 
-// cookieName chooses by the host, since a node cannot tell whether a proxy added TLS.
-// Browsers take a __Host- cookie only over HTTPS, and only for the host that set it.
-func (v Visitor) cookieName(ctx *fasthttp.RequestCtx) (name string, secure bool) {
-	if name = "maitred"; v == Staff {
-		name = "maitred-staff"
-	}
-	host := (&url.URL{Host: string(ctx.Host())}).Hostname()
-	if address, err := netip.ParseAddr(host); host == "localhost" || err == nil && address.IsLoopback() {
-		return name, false
-	}
-	return "__Host-" + name, true
-}
-
-// Cookie returns the secret in the visitor's cookie, if any.
-func (v Visitor) Cookie(ctx *fasthttp.RequestCtx) []byte {
-	name, _ := v.cookieName(ctx)
-	return fasthttp.AppendUnquotedArg(nil, ctx.Request.Header.Cookie(name))
-}
-
-// SetCookie removes the cookie if there is no secret.
-func (v Visitor) SetCookie(ctx *fasthttp.RequestCtx, secret string) {
-	var cookie fasthttp.Cookie
-	name, secure := v.cookieName(ctx)
-	cookie.SetKey(name)
-	cookie.SetValue(url.QueryEscape(secret)) // The admin token may be any text.
-	cookie.SetPath("/")
-	cookie.SetHTTPOnly(true)
-	cookie.SetSameSite(fasthttp.CookieSameSiteLaxMode)
-	cookie.SetSecure(secure)
-	if cookie.SetMaxAge(access.SessionSeconds); secret == "" {
-		cookie.SetMaxAge(-1)
-	}
-	ctx.Response.Header.SetCookie(&cookie)
-}
-
-// SameOrigin goes by headers that no page can set. A request that has neither is not trusted.
-func SameOrigin(ctx *fasthttp.RequestCtx) bool {
-	if site := ctx.Request.Header.Peek("Sec-Fetch-Site"); len(site) > 0 {
-		return string(site) == "same-origin"
-	}
-	origin, err := url.Parse(string(ctx.Request.Header.Peek(fasthttp.HeaderOrigin)))
-	return err == nil && origin.Host != "" && origin.Host == string(ctx.Host())
-}
-
 func (r *Request) secret() []byte {
 	switch r.page.section.Visitor {
 	case Staff:
-		return Staff.Cookie(r.HTTP)
+		return browser.StaffCookie.Get(r.HTTP)
 	case Guest:
-		return only(access.SessionSecret, string(Guest.Cookie(r.HTTP)))
+		return only(access.SessionSecret, string(browser.GuestCookie.Get(r.HTTP)))
 	case LinkHolder:
 		return only(access.LinkSecret, r.Segment("link"))
 	}
@@ -99,34 +51,38 @@ func only(kind access.Kind, text string) []byte {
 }
 
 func staffSignIn() Section {
-	form := func(r *Request) error { return r.Render("staff-sign-in", "Staff sign-in", r.Next("")) }
 	return Section{Files: files, Visitor: Staff, Routes: []Route{
-		{Method: "GET", Path: staffSignInPath, Reads: Local, Handle: form},
+		{Method: "GET", Path: staffSignInPath, Reads: Local, Handle: askForToken},
 		// An operator must get in while there is no leader.
-		{Method: "POST", Path: staffSignInPath, Reads: Local, Handle: func(r *Request) error {
-			svc, token := r.page.site.service, r.Value("token")
-			err := svc.Present(r.Call, []byte(token))
-			if err == nil {
-				err = svc.Authorize(r.Call, "GET /v1/cluster", "")
-			}
-			home := "/operate"
-			switch r.Call.Role {
-			case access.Admin, access.Manager, access.Host:
-				home = "/staff"
-			case access.Operator:
-			default:
-				if code := CodeOf(err); code != refusal.Unauthorized && code != refusal.Forbidden {
-					return err
-				}
-				r.Refused(refusal.New(refusal.Forbidden, "that is not a staff token, or it has expired or been revoked; ask your manager for another"))
-				return form(r)
-			}
-			Staff.SetCookie(r.HTTP, token)
-			return r.Redirect(r.Next(home))
-		}},
+		{Method: "POST", Path: staffSignInPath, Reads: Local, Handle: signInStaff},
 		{Method: "POST", Path: "/staff/sign-out", Reads: Local, Handle: func(r *Request) error {
-			Staff.SetCookie(r.HTTP, "")
+			browser.StaffCookie.Set(r.HTTP, "")
 			return r.Redirect(staffSignInPath)
 		}},
 	}}
+}
+
+func askForToken(r *Request) error { return r.Render("staff-sign-in", "Staff sign-in", r.Next("")) }
+
+func signInStaff(r *Request) error {
+	token := r.Value("token")
+	err := r.Call.Present([]byte(token))
+	if err == nil {
+		// This identifies the token without a quorum, whether or not its role may see the cluster.
+		err = r.Call.Authorize(op.GetCluster.Permission, "")
+	}
+	home := "/operate"
+	switch r.Call.Role {
+	case access.Admin, access.Manager, access.Host:
+		home = "/staff"
+	case access.Operator:
+	default:
+		if code := CodeOf(err); code != refusal.Unauthorized && code != refusal.Forbidden {
+			return err
+		}
+		r.Refused(refusal.New(refusal.Forbidden, "that is not a staff token, or it has expired or been revoked; ask your manager for another"))
+		return askForToken(r)
+	}
+	browser.StaffCookie.Set(r.HTTP, token)
+	return r.Redirect(r.Next(home))
 }

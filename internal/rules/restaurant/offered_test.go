@@ -144,7 +144,7 @@ func (h *house) checkOffers(t *rapid.T, within restaurant.Slots, ask restaurant.
 	same("the window", h.cache.Times(h.place(), ask, within), want)
 	// These service days lie wholly within the slots, in any zone.
 	for day := venue.Day(within.From/restaurant.SlotsPerDay) + 1; day < venue.Day(within.To/restaurant.SlotsPerDay)-1; day++ {
-		same(fmt.Sprint("day ", day), h.cache.Availability(h.place(), ask, day), byDay[day])
+		same(fmt.Sprint("day ", day), h.cache.Times(h.place(), ask, h.place().Restaurant.Service(day)...), byDay[day])
 	}
 	if len(want) > 0 {
 		offered := want[rapid.IntRange(0, 10_000).Draw(t, "sold out")%len(want)]

@@ -1,7 +1,6 @@
 package guest
 
 import (
-	"cmp"
 	"net/url"
 	"path"
 	"slices"
@@ -10,21 +9,27 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/browser"
 	"github.com/maitred/maitred/internal/outbound"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/guests"
+	"github.com/maitred/maitred/internal/service/op"
+	"github.com/maitred/maitred/internal/service/payments"
+	"github.com/maitred/maitred/internal/service/reservations"
+	"github.com/maitred/maitred/internal/service/tokens"
 	"github.com/maitred/maitred/internal/web"
 )
 
-func (p pages) accountRoutes() []web.Route {
+func accountRoutes() []web.Route {
 	return []web.Route{
 		{Method: "GET", Path: "/sign-in", Reads: web.Local, Handle: askAddress},
-		{Method: "POST", Path: "/sign-in", Needs: "POST /v1/sign-ins", Handle: p.sendCode},
+		{Method: "POST", Path: "/sign-in", Needs: op.SendCode, Handle: sendCode},
 		{Method: "GET", Path: "/sign-in/code", Reads: web.Local, Handle: askCode},
-		{Method: "POST", Path: "/sign-in/code", Needs: "POST /v1/session", Handle: p.signIn},
-		{Method: "POST", Path: "/sign-out", Needs: "DELETE /v1/session", Handle: p.signOut},
-		{Method: "GET", Path: "/bookings", Needs: "GET /v1/reservations", Handle: p.bookings},
-		{Method: "GET", Path: outbound.ReturnPage, Needs: "GET /v1/stripe/return", Handle: p.backFromCheckout},
+		{Method: "POST", Path: "/sign-in/code", Needs: op.SignIn, Handle: signIn},
+		{Method: "POST", Path: "/sign-out", Needs: op.SignOut, Handle: signOut},
+		{Method: "GET", Path: "/bookings", Needs: op.ListReservations, Handle: bookings},
+		{Method: "GET", Path: outbound.ReturnPage, Needs: op.ReturnFromCheckout, Handle: backFromCheckout},
 	}
 }
 
@@ -36,8 +41,8 @@ type signInForm struct {
 }
 
 // signInBy names what a code can be sent to. It is empty if the cluster sends neither texts nor mail.
-func (p pages) signInBy() string {
-	switch text, mail := p.svc.SendsCodes(); {
+func signInBy(svc *service.Service) string {
+	switch text, mail := guests.SendsCodes(svc); {
 	case text && mail:
 		return "Phone or email"
 	case text:
@@ -52,13 +57,13 @@ func askAddress(r *web.Request) error {
 	return r.Render("sign-in", "Sign in", signInForm{Next: r.Next(""), Address: r.Value("address"), Zone: r.Value("zone")})
 }
 
-func (p pages) sendCode(r *web.Request) error {
+func sendCode(r *web.Request) error {
 	to, by := wire.Address{Email: r.Value("address")}, "mail"
 	if !strings.Contains(to.Email, "@") {
 		number, _ := rules.Phone(to.Email, r.Value("zone"))
 		to, by = wire.Address{Phone: number}, "text"
 	}
-	sent, err := p.svc.SendCode(r.Call, &to, r.Client)
+	sent, err := guests.SendCode(r.Call, &to, r.Client)
 	if showsRefusal(r, err) {
 		return askAddress(r)
 	} else if err != nil {
@@ -83,27 +88,28 @@ func holdsATable(next string) bool {
 	return holds
 }
 
-func (p pages) signIn(r *web.Request) error {
-	session, err := p.svc.SignIn(r.Call, &wire.Proof{SignIn: r.Value("sign_in"), Code: r.Value("code")})
+func signIn(r *web.Request) error {
+	session, err := guests.SignIn(r.Call, &wire.Proof{SignIn: r.Value("sign_in"), Code: r.Value("code")})
 	if showsRefusal(r, err) {
 		return askCode(r)
 	} else if err != nil {
 		return err
 	}
-	web.Guest.SetCookie(r.HTTP, session.Token)
+	browser.GuestCookie.Set(r.HTTP, session.Token)
 	next := r.Next("/bookings")
-	if err = r.Redirect(next); holdsATable(next) {
+	err = r.Redirect(next)
+	if holdsATable(next) {
 		// The browser sends this form on, key and all, so the table is held without another tap.
 		r.HTTP.SetStatusCode(fasthttp.StatusTemporaryRedirect)
 	}
 	return err
 }
 
-func (p pages) signOut(r *web.Request) error {
-	if err := p.svc.SignOut(r.Call); err != nil {
+func signOut(r *web.Request) error {
+	if err := guests.SignOut(r.Call); err != nil {
 		return err
 	}
-	web.Guest.SetCookie(r.HTTP, "")
+	browser.GuestCookie.Set(r.HTTP, "")
 	return r.Redirect("/")
 }
 
@@ -118,7 +124,7 @@ type contactForm struct {
 }
 
 // contactOf returns what the form sent. Before that, it has what the booking has, or else the account's address.
-func (p pages) contactOf(r *web.Request, had wire.Booking) contactForm {
+func contactOf(r *web.Request, had wire.Booking) contactForm {
 	form := contactForm{Guest: had.Guest, Notes: had.Notes, Fixed: r.Segment("link") != "", Had: had}
 	take := func(name string, field *string) {
 		if r.Posted(name) != r.Posted("shown_"+name) {
@@ -134,28 +140,30 @@ func (p pages) contactOf(r *web.Request, had wire.Booking) contactForm {
 			take("email", &form.Email)
 		}
 	case form.Guest == wire.Guest{}:
-		me := p.svc.Me(r.Call)
+		me := tokens.Me(r.Call)
 		form.Phone, form.Email = me.Phone, me.Email
 	}
 	return form
 }
 
 // coming returns some of the visitor's coming bookings, or none if they are not signed in.
-func (p pages) coming(r *web.Request, keep func(wire.Reservation) bool) ([]wire.Reservation, error) {
-	if !r.Can("GET /v1/reservations", "") {
+func coming(r *web.Request, keep func(reservations.Reservation) bool) ([]reservations.Reservation, error) {
+	if !r.Can(op.ListReservations, "") {
 		return nil, nil
 	}
-	page, err := p.svc.Reservations(r.Call, service.ReservationFilter{Active: new(true)}, service.Paging{Limit: wire.MaxPageSize})
-	return slices.DeleteFunc(page.Items, func(b wire.Reservation) bool { return !keep(b) }), err
+	page, err := reservations.List(r.Call, reservations.Filter{Active: new(true)}, service.Paging{Limit: wire.MaxPageSize})
+	return slices.DeleteFunc(page.Items, func(b reservations.Reservation) bool { return !keep(b) }), err
 }
 
-func (p pages) bookings(r *web.Request) error {
+func bookings(r *web.Request) error {
 	past := r.Value("show") == "past"
-	list, err := p.svc.Reservations(r.Call, service.ReservationFilter{Active: new(!past)}, service.Paging{Limit: 100, After: uint64(max(r.Int("after", 0), 0))})
+	paging := service.Paging{Limit: 100, After: uint64(max(r.Int("after", 0), 0))}
+	list, err := reservations.List(r.Call, reservations.Filter{Active: new(!past)}, paging)
 	if err != nil {
 		return err
 	}
-	if soonestFirst(list.Items); past {
+	soonestFirst(list.Items)
+	if past {
 		slices.Reverse(list.Items)
 	}
 	page := struct {
@@ -163,29 +171,27 @@ func (p pages) bookings(r *web.Request) error {
 		Past       bool
 		Show, Next string
 		Visits     []visit
-	}{Me: p.svc.Me(r.Call), Past: past, Show: r.Value("show"), Next: list.Next}
+	}{Me: tokens.Me(r.Call), Past: past, Show: r.Value("show"), Next: list.Next}
 	for _, b := range list.Items {
-		page.Visits = append(page.Visits, p.visitOf(r, b, "/bookings/"+b.ID))
+		page.Visits = append(page.Visits, visitOf(r, b, "/bookings/"+b.ID))
 	}
 	return r.Render("bookings", "My bookings", page)
 }
 
-func soonestFirst(list []wire.Reservation) {
-	slices.SortStableFunc(list, func(a, b wire.Reservation) int {
-		return cmp.Compare(cmp.Or(a.StartDate, a.Start), cmp.Or(b.StartDate, b.Start))
-	})
+func soonestFirst(list []reservations.Reservation) {
+	slices.SortStableFunc(list, func(a, b reservations.Reservation) int { return a.When.Start.Compare(b.When.Start) })
 }
 
 // backFromCheckout shows the booking to its guest. Anyone else who paid learns only how that went.
-func (p pages) backFromCheckout(r *web.Request) error {
+func backFromCheckout(r *web.Request) error {
 	id := r.Value("reservation")
-	text, settled, err := p.svc.CheckoutOutcome(id, r.Value("session"))
+	text, settled, err := payments.CheckoutOutcome(r.Call, id, r.Value("session"))
 	switch {
 	case err != nil:
 		return err
 	case !settled:
 		r.HTTP.Response.Header.Set("Refresh", "2")
-	case r.Can("GET /v1/reservations/{id}", id):
+	case r.Can(op.GetReservation, id):
 		return r.Redirect("/bookings/" + id)
 	}
 	return r.Render("back-from-checkout", "Your payment", text)

@@ -9,39 +9,43 @@ import (
 	"github.com/maitred/maitred/internal/outbound"
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/op"
+	"github.com/maitred/maitred/internal/service/payments"
+	"github.com/maitred/maitred/internal/service/reservations"
+	"github.com/maitred/maitred/internal/service/venues"
 	"github.com/maitred/maitred/internal/web"
 )
 
 // bookingRoutes manage one booking, under its ID or under its link.
-func (p pages) bookingRoutes(base string) []web.Route {
-	route := func(method, path string, needs service.Operation, handle func(*web.Request, visit) error) web.Route {
+func bookingRoutes(base string) []web.Route {
+	route := func(method, path string, needs *op.Operation, handle func(*web.Request, visit) error) web.Route {
 		return web.Route{Method: method, Path: base + path, Handle: func(r *web.Request) error {
-			v, err := p.open(r, needs)
+			v, err := open(r, needs)
 			if err != nil {
 				return err
 			}
 			return handle(r, v)
 		}}
 	}
-	const read, change = "GET /v1/reservations/{id}", "PATCH /v1/reservations/{id}"
+	read := op.GetReservation
 	return []web.Route{
-		route("GET", "", read, p.show),
+		route("GET", "", read, show),
 		route("GET", "/watch", read, watch),
-		route("POST", "/keep", "POST /v1/reservations/{id}/book", p.keep),
-		route("POST", "/confirm", "POST /v1/reservations/{id}/confirm", p.action(p.svc.Confirm)),
-		route("POST", "/checkout", "POST /v1/reservations/{id}/checkout", p.action(p.svc.OpenCheckout)),
+		route("POST", "/keep", op.Keep, keep),
+		route("POST", "/confirm", op.Confirm, action(reservations.Confirm)),
+		route("POST", "/checkout", op.OpenCheckout, action(payments.OpenCheckout)),
 		route("GET", "/cancel", read, cancelForm),
-		route("POST", "/cancel", "DELETE /v1/reservations/{id}", p.cancel),
-		route("GET", "/change", read, p.changeForm),
-		route("POST", "/change", change, p.change),
-		route("GET", "/details", read, p.detailsForm),
-		route("POST", "/details", change, p.editDetails),
+		route("POST", "/cancel", op.Cancel, cancel),
+		route("GET", "/change", read, changeForm),
+		route("POST", "/change", op.Change, saveChange),
+		route("GET", "/details", read, detailsForm),
+		route("POST", "/details", op.Change, editDetails),
 	}
 }
 
 // visit is a booking, with what its pages say around it.
 type visit struct {
-	wire.Reservation
+	reservations.Reservation
 	// Path is the booking's page.
 	Path                          string
 	VenueName, VenuePath, Address string
@@ -57,13 +61,13 @@ type visit struct {
 }
 
 // open finds the booking that the path names, if the visitor has a right to it.
-func (p pages) open(r *web.Request, needs service.Operation) (visit, error) {
+func open(r *web.Request, needs *op.Operation) (visit, error) {
 	id, path := r.Segment("id"), "/bookings/"+r.Segment("id")
 	if link := r.Segment("link"); link != "" {
-		if err := r.Authorize("GET /v1/reservations", ""); err != nil {
+		if err := r.Authorize(op.ListReservations, ""); err != nil {
 			return visit{}, err
 		}
-		own, err := p.svc.Reservations(r.Call, service.ReservationFilter{}, service.Paging{Limit: 1})
+		own, err := reservations.List(r.Call, reservations.Filter{}, service.Paging{Limit: 1})
 		if err != nil {
 			return visit{}, err
 		}
@@ -74,28 +78,30 @@ func (p pages) open(r *web.Request, needs service.Operation) (visit, error) {
 	if err := r.Authorize(needs, id); err != nil {
 		return visit{}, err
 	}
-	b, err := p.svc.Reservation(id)
-	return p.visitOf(r, b, path), err
+	b, err := reservations.Get(r.Call, id)
+	return visitOf(r, b, path), err
 }
 
 // visitOf does without the name of a venue or a room that has been deleted.
-func (p pages) visitOf(r *web.Request, b wire.Reservation, path string) visit {
-	v := visit{Reservation: b, Path: path, ByLink: r.Segment("link") != "", VenueName: "A venue that is no longer listed"}
-	if venue, err := p.svc.Restaurant(r.Call, b.RestaurantID); err == nil {
+func visitOf(r *web.Request, b reservations.Reservation, path string) visit {
+	v := visit{Reservation: b, Path: path, ByLink: r.Segment("link") != ""}
+	v.VenueName = "A venue that is no longer listed"
+	if venue, err := venues.Restaurant(r.Call, b.RestaurantID); err == nil {
 		v.VenueName, v.VenuePath, v.Address = venue.Name, "/restaurants/"+venue.ID, addressOf(venue.Address, venue.City)
-	} else if venue, err := p.svc.Hotel(b.HotelID); err == nil {
+	} else if venue, err := venues.Hotel(r.Call, b.HotelID); err == nil {
 		v.VenueName, v.VenuePath, v.Address = venue.Name, "/hotels/"+venue.ID, addressOf(venue.Address, venue.City)
-		room, _ := p.svc.Room(service.RoomRef{HotelID: b.HotelID, RoomID: b.RoomID})
+		room, _ := venues.Room(r.Call, venues.RoomRef{HotelID: b.HotelID, RoomID: b.RoomID})
 		v.RoomName, v.CheckIn, v.CheckOut = room.Name, venue.CheckIn, venue.CheckOut
 	}
-	if year := web.Format(cmp.Or(b.StartDate, b.Start), "2006"); year != p.svc.Now().Format("2006") {
-		v.Year = year
+	first, now := b.When.Start, r.Now()
+	if b.HotelID != "" {
+		first = b.When.Day
 	}
-	until := func(instant string) int {
-		t, _ := time.Parse(time.RFC3339, instant) // None is long past.
-		return int(max(t.Sub(p.svc.Now()), 0).Seconds())
+	if first.Year() != now.Year() {
+		v.Year = first.Format("2006")
 	}
-	v.SecondsLeft, v.FreeToCancel = until(b.ExpiresAt), until(b.FreeCancelUntil) > 0
+	until := func(t time.Time) int { return int(max(t.Sub(now), 0).Seconds()) } // The zero time is long past.
+	v.SecondsLeft, v.FreeToCancel = until(b.When.ExpiresAt), until(b.When.FreeCancelUntil) > 0
 	return v
 }
 
@@ -175,7 +181,7 @@ func statusOf(v visit) status {
 	return status{"Cancelled", "", "This booking is cancelled"}
 }
 
-func (p pages) show(r *web.Request, v visit) error {
+func show(r *web.Request, v visit) error {
 	if v.Open() && v.Checkout != nil && v.Checkout.Status == "opening" {
 		r.HTTP.Response.Header.Set("Refresh", "2; url="+v.Path)
 	}
@@ -186,7 +192,7 @@ func (p pages) show(r *web.Request, v visit) error {
 		visit
 		Visit   visit
 		Contact contactForm
-	}{v, v, p.contactOf(r, v.Booking)})
+	}{v, v, contactOf(r, v.Booking)})
 }
 
 // watch has a waiting party's page reload once there is news.
@@ -197,11 +203,11 @@ func watch(r *web.Request, v visit) error {
 	return r.RenderPart("waiting", v)
 }
 
-func (p pages) action(do func(*service.Call, string) (wire.Reservation, error)) func(*web.Request, visit) error {
+func action(do func(*service.Call, string) (reservations.Reservation, error)) func(*web.Request, visit) error {
 	return func(r *web.Request, v visit) error {
 		_, err := do(r.Call, v.ID)
 		if showsRefusal(r, err) {
-			return p.show(r, v)
+			return show(r, v)
 		} else if err != nil {
 			return err
 		}
@@ -209,25 +215,25 @@ func (p pages) action(do func(*service.Call, string) (wire.Reservation, error)) 
 	}
 }
 
-func (p pages) keep(r *web.Request, v visit) error {
+func keep(r *web.Request, v visit) error {
 	if v.Status == wire.StatusCancelled {
 		return r.Redirect(v.Path) // That page says why.
 	}
-	contact := p.contactOf(r, v.Booking)
-	return p.action(func(call *service.Call, id string) (wire.Reservation, error) {
-		return p.svc.Keep(call, id, &wire.Details{Guest: &contact.Guest, Notes: &contact.Notes})
+	contact := contactOf(r, v.Booking)
+	return action(func(call *service.Call, id string) (reservations.Reservation, error) {
+		return reservations.Keep(call, id, &wire.Details{Guest: &contact.Guest, Notes: &contact.Notes})
 	})(r, v)
 }
 
 func cancelForm(r *web.Request, v visit) error { return r.Render("cancel", "Cancel your booking", v) }
 
 // cancel asks again if there is more at stake than its page said, as when a hold was paid for in another tab.
-func (p pages) cancel(r *web.Request, v visit) error {
+func cancel(r *web.Request, v visit) error {
 	if v.Firm() && r.Posted("at_stake") != v.AtStake() {
 		r.Refused(refusal.New(refusal.VersionMismatch, "this booking has changed since you opened that page, so it is not cancelled yet"))
 		return cancelForm(r, v)
 	}
-	return p.action(func(call *service.Call, id string) (wire.Reservation, error) {
-		return p.svc.Cancel(call, id, false)
+	return action(func(call *service.Call, id string) (reservations.Reservation, error) {
+		return reservations.Cancel(call, id, false)
 	})(r, v)
 }

@@ -21,20 +21,21 @@ import (
 //go:embed templates static
 var files embed.FS
 
-type pages struct{ svc *service.Service }
-
 // Sections are the pages for a guest with a session, and for the holder of one booking's link.
 func Sections(svc *service.Service) []web.Section {
-	p := pages{svc}
+	funcs := template.FuncMap{
+		"quarterHours": quarterHours, "distance": distance, "initial": initial, "hue": hue,
+		"join": strings.Join, "status": statusOf, "address": addressOf,
+		"signInBy": func() string { return signInBy(svc) },
+	}
 	section := func(visitor web.Visitor, routes ...[]web.Route) web.Section {
-		return web.Section{Files: files, Visitor: visitor, Styles: []string{"guest.css"}, Routes: slices.Concat(routes...), Funcs: template.FuncMap{
-			"quarterHours": quarterHours, "distance": distance, "initial": initial, "hue": hue, "join": strings.Join, "status": statusOf, "address": addressOf,
-			"signInBy": p.signInBy,
-		}}
+		return web.Section{
+			Files: files, Visitor: visitor, Styles: []string{"guest.css"}, Routes: slices.Concat(routes...), Funcs: funcs,
+		}
 	}
 	return []web.Section{
-		section(web.Guest, p.searchRoutes(), p.tableRoutes(), p.stayRoutes(), p.accountRoutes(), p.bookingRoutes("/bookings/{id}")),
-		section(web.LinkHolder, p.bookingRoutes(outbound.LinkPath+"{link}")),
+		section(web.Guest, searchRoutes(), tableRoutes(), stayRoutes(), accountRoutes(), bookingRoutes("/bookings/{id}")),
+		section(web.LinkHolder, bookingRoutes(outbound.LinkPath+"{link}")),
 	}
 }
 

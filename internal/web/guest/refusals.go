@@ -4,9 +4,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/refusal"
-	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/reservations"
 	"github.com/maitred/maitred/internal/web"
 )
 
@@ -16,11 +15,11 @@ func showsRefusal(r *web.Request, err error) bool {
 		return false
 	}
 	refused, _ := errors.AsType[*refusal.Refusal](err)
-	more, _ := errors.AsType[*service.Explained](err)
+	more, _ := errors.AsType[*reservations.Explained](err)
 	switch refused.Code {
 	case refusal.SoldOut:
 		if r.Problem = "That time is full."; more != nil && more.Night != "" {
-			r.Problem = "That room is full on the night of " + web.Format(more.Night, "Monday 2 January") + "."
+			r.Problem = "That room is full on the night of " + web.Format(web.TypedDate(more.Night), "Monday 2 January") + "."
 		}
 	case refusal.PriceChanged:
 		r.Problem = "The price has changed, so nothing was done. Please look at the new one."
@@ -33,14 +32,15 @@ func showsRefusal(r *web.Request, err error) bool {
 	case refusal.Invalid:
 		r.Problem = web.Sentence(strings.NewReplacer(
 			"guest.", "", "start_date", "check-in", "end_date", "check-out", "qty", "rooms", "q:", "your search:",
+			"q ma", "your search ma", "q mu", "your search mu", "party must", "guests must", "at must", "time must",
 		).Replace(refused.Detail))
 	}
 	return true
 }
 
 // alternatives are the open times nearest to one that was refused.
-func alternatives(err error) []wire.OpenTime {
-	if more, ok := errors.AsType[*service.Explained](err); ok {
+func alternatives(err error) []reservations.OpenTime {
+	if more, ok := errors.AsType[*reservations.Explained](err); ok {
 		return more.Alternatives
 	}
 	return nil

@@ -6,27 +6,19 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/internal/rules"
-	"github.com/maitred/maitred/internal/rules/hotel"
-	"github.com/maitred/maitred/internal/rules/restaurant"
+	"github.com/maitred/maitred/internal/service/op"
+	"github.com/maitred/maitred/internal/service/venues"
 	"github.com/maitred/maitred/internal/web"
 	"github.com/maitred/maitred/searchcache"
-	"github.com/maitred/maitred/searchcache/names"
 )
 
-const (
-	mostResults   = 24
-	radiusM       = 10_000
-	windowMinutes = 30
-)
+const mostResults = 24
 
-func (p pages) searchRoutes() []web.Route {
+func searchRoutes() []web.Route {
 	return []web.Route{
-		{Method: "GET", Path: "/", Needs: "GET /v1/search/restaurants", Reads: web.Recent, Handle: p.searchTables},
-		{Method: "GET", Path: "/hotels", Needs: "GET /v1/search/hotels", Reads: web.Recent, Handle: p.searchRooms},
+		{Method: "GET", Path: "/", Needs: op.SearchRestaurants, Reads: web.Recent, Handle: searchTables},
+		{Method: "GET", Path: "/hotels", Needs: op.SearchHotels, Reads: web.Recent, Handle: searchRooms},
 	}
 }
 
@@ -38,23 +30,10 @@ func placeOf(r *web.Request) place { return place{r.Value("q"), r.Value("lat"), 
 // Given reports whether there is anything to search for.
 func (at place) Given() bool { return at != place{} }
 
-func (at place) check(c *rules.Check) searchcache.Where {
-	where := searchcache.Where{Text: c.Text("your search", at.Q, names.MaxQueryBytes), RadiusM: radiusM, Limit: mostResults}
-	if where.Text != "" {
-		if err := names.CheckQuery(where.Text); err != nil {
-			c.Fail("q: %v", err)
-		}
-	}
-	degrees := func(field, text string, most float64) float64 {
-		if value, err := strconv.ParseFloat(text, 64); err == nil {
-			return c.Degrees(field, &value, most)
-		}
-		return c.Degrees(field, nil, most)
-	}
-	if where.HasPosition = at.Lat != "" || at.Lng != ""; where.HasPosition {
-		where.Lat, where.Lng = degrees("lat", at.Lat, 90), degrees("lng", at.Lng, 180)
-	}
-	return where
+// with returns the parameters of a search here.
+func (at place) with(more map[string]string) *op.Params {
+	more["q"], more["lat"], more["lng"], more["limit"] = at.Q, at.Lat, at.Lng, strconv.Itoa(mostResults)
+	return op.ParamsOf(more)
 }
 
 type tableSearch struct {
@@ -71,36 +50,32 @@ type tableResult struct {
 	timeChoice
 }
 
-func (p pages) searchTables(r *web.Request) (err error) {
-	page := tableSearch{place: placeOf(r), tableWish: tableWishOf(r, p.svc.Now().UTC().Format(time.DateOnly)), Guessed: r.Value("date") == ""}
+func searchTables(r *web.Request) (err error) {
+	today := r.Now().UTC().Format(time.DateOnly)
+	page := tableSearch{place: placeOf(r), tableWish: tableWishOf(r, today), Guessed: r.Value("date") == ""}
 	if page.Given() {
-		if page.Results, err = p.findTables(r, page); err != nil && !showsRefusal(r, err) {
-			return err
-		}
+		page.Results, err = findTables(r, page)
+	}
+	if err != nil && !showsRefusal(r, err) {
+		return err
 	}
 	return r.Render("tables", "Find a table", page)
 }
 
-func (p pages) findTables(r *web.Request, page tableSearch) (results []tableResult, err error) {
-	var c rules.Check
-	c.Day("date", page.Date)
-	query := searchcache.RestaurantQuery{Where: page.place.check(&c), At: c.Moment("time", page.Start()), WindowMinutes: windowMinutes}
-	if query.Party = c.Number("guests", page.Party, 1, restaurant.MaxParty); c.Refusal != nil {
-		return nil, c.Refusal
+func findTables(r *web.Request, page tableSearch) (results []tableResult, err error) {
+	params := page.with(map[string]string{"at": page.Start(), "party": strconv.Itoa(page.Party)})
+	params.Day("date", page.Date)
+	open := params.RestaurantQuery()
+	if err := params.Err(); err != nil {
+		return nil, err
 	}
 	// Those that are full come after the others, since they have other times and a waitlist.
-	for _, query := range []searchcache.RestaurantQuery{query, {Where: query.Where}} {
-		var found wire.RestaurantResults
-		if err := json.Unmarshal(p.svc.SearchRestaurants(nil, &query), &found); err != nil {
-			return nil, err
-		}
-		for _, result := range found.Results {
-			if len(results) == mostResults || slices.ContainsFunc(results, func(shown tableResult) bool { return shown.Venue.ID == result.ID }) {
-				continue
-			}
-			// One that has been deleted just now is left out.
-			if venue, err := p.svc.Restaurant(r.Call, result.ID); err == nil {
-				results = append(results, tableResult{venue, result.DistanceM, choiceOf(result.ID, page.Party, result.Times)})
+	for _, query := range []searchcache.RestaurantQuery{open, {Where: open.Where}} {
+		for _, found := range venues.SearchRestaurants(r.Call, &query) {
+			same := func(shown tableResult) bool { return shown.Venue.ID == found.Venue.ID }
+			if len(results) < mostResults && !slices.ContainsFunc(results, same) {
+				times := choiceOf(found.Venue.ID, page.Party, found.Times)
+				results = append(results, tableResult{found.Venue, found.DistanceM, times})
 			}
 		}
 	}
@@ -119,35 +94,36 @@ type roomSearch struct {
 type roomResult struct {
 	Venue     wire.Hotel
 	DistanceM int
-	wire.RoomResult
+	Left      int
+	Total     int64
 }
 
-func (p pages) searchRooms(r *web.Request) (err error) {
-	page := roomSearch{place: placeOf(r), stayWish: stayWishOf(r, p.svc.Now().UTC().Format(time.DateOnly)), Sort: r.Value("sort"), Guessed: r.Value("from") == ""}
+func searchRooms(r *web.Request) (err error) {
+	today := r.Now().UTC().Format(time.DateOnly)
+	page := roomSearch{place: placeOf(r), stayWish: stayWishOf(r, today), Guessed: r.Value("from") == ""}
+	if r.Value("sort") == "price" {
+		page.Sort = "price"
+	}
 	if page.Given() {
-		if page.Results, err = p.findRooms(page); err != nil && !showsRefusal(r, err) {
-			return err
-		}
+		page.Results, err = findRooms(r, page)
+	}
+	if err != nil && !showsRefusal(r, err) {
+		return err
 	}
 	return r.Render("rooms", "Find a room", page)
 }
 
-func (p pages) findRooms(page roomSearch) (results []roomResult, err error) {
-	var c rules.Check
-	query := searchcache.HotelQuery{Where: page.place.check(&c), Request: page.stayWish.check(&c), MaxPrice: hotel.MaxPrice}
-	if page.Sort == "price" {
-		query.Order = searchcache.Cheapest
+func findRooms(r *web.Request, page roomSearch) (results []roomResult, err error) {
+	values := page.stayWish.values()
+	values["sort"] = page.Sort
+	params := page.with(values)
+	query := params.HotelQuery()
+	if err := params.Err(); err != nil {
+		return nil, err
 	}
-	if c.Refusal != nil {
-		return nil, c.Refusal
+	for _, found := range venues.SearchHotels(r.Call, &query) {
+		cheapest := slices.MinFunc(found.Rooms, func(a, b searchcache.RoomOffer) int { return cmp.Compare(a.Total, b.Total) })
+		results = append(results, roomResult{found.Venue, found.DistanceM, int(cheapest.Left), cheapest.Total})
 	}
-	var found wire.HotelResults
-	err = json.Unmarshal(p.svc.SearchHotels(nil, &query), &found)
-	for _, result := range found.Results {
-		if venue, err := p.svc.Hotel(result.ID); err == nil {
-			cheapest := slices.MinFunc(result.Rooms, func(a, b wire.RoomResult) int { return cmp.Compare(a.Total, b.Total) })
-			results = append(results, roomResult{venue, result.DistanceM, cheapest})
-		}
-	}
-	return results, err
+	return results, nil
 }

@@ -3,20 +3,23 @@ package guest
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/refusal"
-	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/hotel"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/op"
+	"github.com/maitred/maitred/internal/service/reservations"
+	"github.com/maitred/maitred/internal/service/venues"
 	"github.com/maitred/maitred/internal/web"
 )
 
-func (p pages) stayRoutes() []web.Route {
+func stayRoutes() []web.Route {
 	return []web.Route{
-		{Method: "GET", Path: "/hotels/{id}", Needs: "GET /v1/hotels/{id}/availability", Reads: web.Recent, Handle: p.hotel},
-		{Method: "GET", Path: "/hotels/{id}/book", Needs: "GET /v1/hotels/{id}/availability", Handle: p.stayForm},
-		{Method: "POST", Path: "/hotels/{id}/book", Needs: "POST /v1/reservations", Handle: p.bookStay},
+		{Method: "GET", Path: "/hotels/{id}", Needs: op.GetRoomsLeft, Reads: web.Recent, Handle: showHotel},
+		{Method: "GET", Path: "/hotels/{id}/book", Needs: op.GetRoomsLeft, Handle: stayForm},
+		{Method: "POST", Path: "/hotels/{id}/book", Needs: op.Book, Handle: bookStay},
 	}
 }
 
@@ -31,18 +34,22 @@ func stayWishOf(r *web.Request, today string) stayWish {
 	return stayWish{from, cmp.Or(r.Value("to"), web.AddDays(from, 1)), r.Int("guests", 2), r.Int("qty", 1)}
 }
 
-func (w stayWish) check(c *rules.Check) hotel.Request {
-	stay := hotel.Request{
-		Nights: hotel.Nights{From: c.Day("check-in", w.From), To: c.Day("check-out", w.To)},
-		Guests: c.Number("guests", w.Guests, 1, service.MaxGuests), Qty: c.Number("rooms", w.Qty, 1, hotel.MaxQty),
+// values returns the wish under the names of the API's parameters.
+func (w stayWish) values() map[string]string {
+	return map[string]string{
+		"start_date": w.From, "end_date": w.To, "guests": strconv.Itoa(w.Guests), "qty": strconv.Itoa(w.Qty),
 	}
-	c.Note(stay.Check())
-	return stay
 }
 
-// Nights is how many the wish has.
+func (w stayWish) parse() (hotel.Request, error) {
+	params := op.ParamsOf(w.values())
+	stay := params.StayQuery()
+	return stay, params.Err()
+}
+
+// Nights is how many the wish has. It is shown only for a wish that was not refused.
 func (w stayWish) Nights() int {
-	stay := w.check(new(rules.Check))
+	stay, _ := w.parse()
 	return int(stay.To - stay.From)
 }
 
@@ -66,33 +73,33 @@ type hotelPage struct {
 	Others []stayWish
 }
 
-func (p pages) rooms(hotelID string) ([]wire.Room, error) {
-	rooms, err := p.svc.Rooms(hotelID, service.Paging{Limit: wire.MaxPageSize})
+func roomsOf(r *web.Request, hotelID string) ([]wire.Room, error) {
+	rooms, err := venues.Rooms(r.Call, hotelID, service.Paging{Limit: wire.MaxPageSize})
 	return rooms.Items, err
 }
 
-func (p pages) roomsLeft(hotelID string, wish stayWish) ([]wire.RoomResult, error) {
-	var c rules.Check
-	stay := wish.check(&c)
-	if c.Refusal != nil {
-		return nil, c.Refusal
+func roomsLeft(r *web.Request, hotelID string, wish stayWish) ([]wire.RoomResult, error) {
+	stay, err := wish.parse()
+	if err != nil {
+		return nil, err
 	}
-	left, err := p.svc.RoomsLeft(hotelID, stay)
+	left, err := venues.RoomsLeft(r.Call, hotelID, stay)
 	return left.Rooms, err
 }
 
-func (p pages) hotelPageOf(r *web.Request) (page hotelPage, err error) {
-	if page.Venue, err = p.svc.Hotel(r.Segment("id")); err != nil {
+func hotelPageOf(r *web.Request) (page hotelPage, err error) {
+	page.Venue, err = venues.Hotel(r.Call, r.Segment("id"))
+	if err != nil {
 		return page, err
 	}
-	page.stayWish = stayWishOf(r, p.svc.Today(page.Venue.ID))
-	left, err := p.roomsLeft(page.Venue.ID, page.stayWish)
+	page.stayWish = stayWishOf(r, venues.Today(r.Call, page.Venue.ID))
+	left, err := roomsLeft(r, page.Venue.ID, page.stayWish)
 	if showsRefusal(r, err) {
 		return page, nil
 	} else if err != nil {
 		return page, err
 	}
-	rooms, err := p.rooms(page.Venue.ID)
+	rooms, err := roomsOf(r, page.Venue.ID)
 	for _, room := range rooms {
 		if i := slices.IndexFunc(left, func(l wire.RoomResult) bool { return l.ID == room.ID }); i >= 0 {
 			page.Offers = append(page.Offers, offer{room, left[i].Left, left[i].Total})
@@ -104,17 +111,17 @@ func (p pages) hotelPageOf(r *web.Request) (page hotelPage, err error) {
 		return cmp.Or(min(b.Left, 1)-min(a.Left, 1), cmp.Compare(a.Total, b.Total))
 	})
 	if len(left) == 0 {
-		page.Others = p.otherDates(page.Venue.ID, page.stayWish)
+		page.Others = otherDates(r, page.Venue.ID, page.stayWish)
 	}
 	return page, err
 }
 
-func (p pages) otherDates(hotelID string, wish stayWish) (others []stayWish) {
+func otherDates(r *web.Request, hotelID string, wish stayWish) (others []stayWish) {
 	const most, reach = 4, 14
 	for days := 1; days <= reach && len(others) < most; days++ {
 		for _, shift := range []int{-days, days} {
 			other := stayWish{web.AddDays(wish.From, shift), web.AddDays(wish.To, shift), wish.Guests, wish.Qty}
-			if left, _ := p.roomsLeft(hotelID, other); len(left) > 0 {
+			if left, _ := roomsLeft(r, hotelID, other); len(left) > 0 {
 				others = append(others, other)
 			}
 		}
@@ -123,16 +130,16 @@ func (p pages) otherDates(hotelID string, wish stayWish) (others []stayWish) {
 	return others
 }
 
-func (p pages) hotel(r *web.Request) error {
-	page, err := p.hotelPageOf(r)
+func showHotel(r *web.Request) error {
+	page, err := hotelPageOf(r)
 	if err != nil {
 		return err
 	}
 	return r.Render("hotel", page.Venue.Name, page)
 }
 
-func (p pages) stayForm(r *web.Request) error {
-	page, err := p.hotelPageOf(r)
+func stayForm(r *web.Request) error {
+	page, err := hotelPageOf(r)
 	if err != nil {
 		return err
 	}
@@ -141,7 +148,9 @@ func (p pages) stayForm(r *web.Request) error {
 		r.Problem = cmp.Or(r.Problem, "That room is no longer free on those dates.")
 		return r.Render("hotel", page.Venue.Name, page)
 	}
-	had, err := p.coming(r, func(b wire.Reservation) bool { return b.HotelID == page.Venue.ID && b.StartDate == page.From })
+	had, err := coming(r, func(b reservations.Reservation) bool {
+		return b.HotelID == page.Venue.ID && b.StartDate == page.From
+	})
 	if err != nil {
 		return err
 	}
@@ -153,22 +162,25 @@ func (p pages) stayForm(r *web.Request) error {
 		SignedIn bool
 		SignIn   signInForm
 		Contact  contactForm
-		Had      []wire.Reservation
-	}{page, page.Offers[i], path, r.Can("POST /v1/reservations", ""), signInForm{Next: path, Zone: page.Venue.TimeZone}, p.contactOf(r, wire.Booking{}), had})
+		Had      []reservations.Reservation
+	}{
+		page, page.Offers[i], path, r.Can(op.Book, ""),
+		signInForm{Next: path, Zone: page.Venue.TimeZone}, contactOf(r, wire.Booking{}), had,
+	})
 }
 
-func (p pages) bookStay(r *web.Request) error {
-	wish, contact := stayWishOf(r, ""), p.contactOf(r, wire.Booking{})
-	maxTotal, err := p.totalSeen(r, r.Segment("id"))
-	var stay wire.Reservation
+func bookStay(r *web.Request) error {
+	wish, contact := stayWishOf(r, ""), contactOf(r, wire.Booking{})
+	maxTotal, err := totalSeen(r, r.Segment("id"))
+	var stay reservations.Reservation
 	if err == nil {
-		stay, err = p.svc.Book(r.Call, "", &wire.Booking{
-			HotelID: r.Segment("id"), RoomID: r.Value("room"), StartDate: wish.From, EndDate: wish.To, Party: wish.Guests, Qty: &wish.Qty,
-			MaxTotal: maxTotal, Guest: contact.Guest, Notes: contact.Notes,
+		stay, err = reservations.Book(r.Call, "", &wire.Booking{
+			HotelID: r.Segment("id"), RoomID: r.Value("room"), StartDate: wish.From, EndDate: wish.To,
+			Party: wish.Guests, Qty: &wish.Qty, MaxTotal: maxTotal, Guest: contact.Guest, Notes: contact.Notes,
 		})
 	}
 	if showsRefusal(r, err) {
-		return p.stayForm(r)
+		return stayForm(r)
 	} else if err != nil {
 		return err
 	}
@@ -176,8 +188,8 @@ func (p pages) bookStay(r *web.Request) error {
 }
 
 // totalSeen returns the price on the guest's form. A number alone would mean another sum in another currency.
-func (p pages) totalSeen(r *web.Request, hotelID string) (*int64, error) {
-	venue, err := p.svc.Hotel(hotelID)
+func totalSeen(r *web.Request, hotelID string) (*int64, error) {
+	venue, err := venues.Hotel(r.Call, hotelID)
 	if err == nil && venue.Currency != r.Value("currency") {
 		err = refusal.New(refusal.PriceChanged, "the hotel's currency has changed")
 	}

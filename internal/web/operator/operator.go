@@ -11,6 +11,8 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/cluster"
+	"github.com/maitred/maitred/internal/service/op"
 	"github.com/maitred/maitred/internal/web"
 )
 
@@ -22,64 +24,68 @@ const (
 	shownFailed = 20
 )
 
-type pages struct{ svc *service.Service }
-
 // Section is the operators' page.
-func Section(svc *service.Service) web.Section {
-	p := pages{svc}
-	return web.Section{Files: files, Visitor: web.Staff, Funcs: template.FuncMap{"utc": utc, "sentence": web.Sentence}, Routes: []web.Route{
-		{Method: "GET", Path: home, Needs: "GET /v1/cluster", Reads: web.Local, Handle: p.show},
-		{Method: "GET", Path: home + "/live", Needs: "GET /v1/cluster", Reads: web.Local, Handle: func(r *web.Request) error {
-			view, err := p.view()
-			if err != nil {
-				return err
-			}
-			return r.RenderPart("cluster", view)
-		}},
-		{Method: "POST", Path: home + "/verify", Needs: "POST /v1/cluster/verify", Reads: web.Local, Handle: p.action(func(*web.Request) error {
-			_, err := svc.Verify()
-			return err
-		})},
-		{Method: "POST", Path: home + "/pause", Needs: "POST /v1/outbox/pause", Handle: p.action(func(r *web.Request) error { return svc.PauseOutbox(r.Call, true) })},
-		{Method: "POST", Path: home + "/resume", Needs: "POST /v1/outbox/resume", Handle: p.action(func(r *web.Request) error { return svc.PauseOutbox(r.Call, false) })},
-		{Method: "POST", Path: home + "/retry/{id}", Needs: "POST /v1/outbox/entries/{id}/retry", Handle: p.action(func(r *web.Request) error {
-			return svc.RetryEntry(r.Call, r.Segment("id"))
-		})},
+func Section() web.Section {
+	verify := func(r *web.Request) error {
+		_, err := cluster.Verify(r.Call)
+		return err
+	}
+	pause := func(r *web.Request) error { return cluster.PauseOutbox(r.Call, true) }
+	resume := func(r *web.Request) error { return cluster.PauseOutbox(r.Call, false) }
+	retry := func(r *web.Request) error { return cluster.RetryEntry(r.Call, r.Segment("id")) }
+	funcs := template.FuncMap{"utc": utc, "sentence": web.Sentence}
+	return web.Section{Files: files, Visitor: web.Staff, Funcs: funcs, Routes: []web.Route{
+		{Method: "GET", Path: home, Needs: op.GetCluster, Reads: web.Local, Handle: show},
+		{Method: "GET", Path: home + "/live", Needs: op.GetCluster, Reads: web.Local, Handle: refresh},
+		{Method: "POST", Path: home + "/verify", Needs: op.VerifyCluster, Reads: web.Local, Handle: action(verify)},
+		{Method: "POST", Path: home + "/pause", Needs: op.PauseOutbox, Handle: action(pause)},
+		{Method: "POST", Path: home + "/resume", Needs: op.ResumeOutbox, Handle: action(resume)},
+		{Method: "POST", Path: home + "/retry/{id}", Needs: op.RetryEntry, Handle: action(retry)},
 	}}
 }
 
 type view struct {
-	wire.Cluster
+	cluster.State
 	Unready int
 	Outbox  wire.Outbox
-	Failed  wire.Page[wire.OutboxEntry]
+	Failed  wire.Page[cluster.Entry]
 }
 
-func (p pages) view() (v view, err error) {
-	v.Cluster = p.svc.ClusterStatus()
+func viewOf(r *web.Request) (v view, err error) {
+	v.State = cluster.Status(r.Call)
 	for _, node := range v.Nodes {
 		if !node.Ready {
 			v.Unready++
 		}
 	}
-	if v.Outbox, err = p.svc.Outbox(); err == nil {
-		v.Failed, err = p.svc.OutboxEntries(outbox.Failed, service.Paging{Limit: shownFailed})
+	v.Outbox, err = cluster.Outbox(r.Call)
+	if err == nil {
+		v.Failed, err = cluster.OutboxEntries(r.Call, outbox.Failed, service.Paging{Limit: shownFailed})
 	}
 	return v, err
 }
 
-func (p pages) show(r *web.Request) error {
-	view, err := p.view()
+func show(r *web.Request) error {
+	view, err := viewOf(r)
 	if err != nil {
 		return err
 	}
 	return r.Render("operate", "Cluster", view)
 }
 
-func (p pages) action(do func(*web.Request) error) func(*web.Request) error {
+func refresh(r *web.Request) error {
+	view, err := viewOf(r)
+	if err != nil {
+		return err
+	}
+	return r.RenderPart("cluster", view)
+}
+
+func action(do func(*web.Request) error) func(*web.Request) error {
 	return func(r *web.Request) error {
-		if err := do(r); r.Refused(err) {
-			return p.show(r)
+		err := do(r)
+		if r.Refused(err) {
+			return show(r)
 		} else if err != nil {
 			return err
 		}
@@ -87,7 +93,4 @@ func (p pages) action(do func(*web.Request) error) func(*web.Request) error {
 	}
 }
 
-func utc(instant string) string {
-	t, _ := time.Parse(time.RFC3339, instant) // That is what the service writes.
-	return t.UTC().Format("2 Jan, 15:04:05 UTC")
-}
+func utc(t time.Time) string { return t.UTC().Format("2 Jan, 15:04:05 UTC") }

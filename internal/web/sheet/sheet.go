@@ -1,4 +1,5 @@
-// Package sheet words and lays out a restaurant's service day for its host. It is a pure function of the sheet and the time.
+// Package sheet words and lays out a restaurant's service day for its host.
+// It is a pure function of the sheet and the time.
 package sheet
 
 import (
@@ -8,6 +9,10 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/service/reservations"
+	"github.com/maitred/maitred/internal/service/venues"
+	"github.com/maitred/maitred/internal/web"
 )
 
 // View is a service day.
@@ -45,7 +50,7 @@ type Party struct {
 	// Moves are the likeliest free tables, each labelled with its name.
 	Moves []Action
 
-	Doc        *wire.Reservation
+	Doc        *reservations.Reservation
 	tables     []string
 	start, end int64
 }
@@ -68,21 +73,8 @@ func ParseAct(value string) (verb, id string, tables []string) {
 	return verb, id, tables
 }
 
-// Clock returns the time of day in an instant that is written in the venue's offset.
-func Clock(instant string) string {
-	if len(instant) < len("2027-01-08T20:00") {
-		return ""
-	}
-	return instant[11:16]
-}
-
-func seconds(instant string) int64 {
-	t, _ := time.Parse(time.RFC3339, instant)
-	return t.Unix()
-}
-
-// New lays out a sheet. Slots are the quarter hours in which the restaurant is open, and clock words an instant.
-func New(sheet *wire.Sheet, slots []wire.PlanSlot, now int64, clock func(int64) string) *View {
+// New lays out a sheet. Clock words an instant.
+func New(sheet *venues.Sheet, now int64, clock func(int64) string) *View {
 	v := &View{Covers: sheet.Covers, Truncated: sheet.Truncated, tables: sheet.Tables, now: now}
 	for i := range sheet.Waitlist {
 		v.Waitlist = append(v.Waitlist, Describe(&sheet.Waitlist[i], now))
@@ -100,12 +92,8 @@ func New(sheet *wire.Sheet, slots []wire.PlanSlot, now int64, clock func(int64) 
 		}
 		v.Parties = append(v.Parties, party)
 	}
-	open := make([]int64, len(slots))
-	for i, slot := range slots {
-		open[i] = seconds(slot.Start)
-	}
 	v.offerMoves()
-	v.Timeline = layOut(v, open, clock)
+	v.Timeline = layOut(v, sheet.Open, clock)
 	return v
 }
 
@@ -113,16 +101,18 @@ func New(sheet *wire.Sheet, slots []wire.PlanSlot, now int64, clock func(int64) 
 const lateSeconds = 10 * 60
 
 // Describe words a reservation, and says what can be done with it.
-func Describe(r *wire.Reservation, now int64) *Party {
+func Describe(r *reservations.Reservation, now int64) *Party {
 	p := &Party{
-		ID: r.ID, Name: cmp.Or(r.Guest.Name, "No name"), Phone: r.Guest.Phone, Size: r.Party, Time: Clock(r.Start), Until: Clock(r.End),
+		ID: r.ID, Name: cmp.Or(r.Guest.Name, "No name"), Phone: r.Guest.Phone, Size: r.Party,
+		Time: web.Clock(r.When.Start), Until: web.Clock(r.When.End),
 		Confirmed: r.GuestConfirmedAt != "", Notes: r.Notes, Conflict: r.Conflict, Fee: fee(r),
-		Doc: r, tables: r.Tables, start: seconds(r.Start), end: seconds(r.End),
+		Doc: r, tables: r.Tables, start: r.When.Start.Unix(), end: r.When.End.Unix(),
 	}
 	if r.Occasion != "" {
 		p.Notes = strings.TrimSuffix(r.Occasion+" · "+r.Notes, " · ")
 	}
-	if p.Suggested = len(r.SuggestedTables) > 0; p.Suggested {
+	p.Suggested = len(r.SuggestedTables) > 0
+	if p.Suggested {
 		p.tables = r.SuggestedTables
 	}
 	p.Table = strings.Join(p.tables, " + ")
@@ -140,9 +130,9 @@ func (p *Party) state(now int64) (state, status string) {
 			p.Name = "Booking online"
 		}
 		if r.Source == wire.SourceWalkIn {
-			return "held", "Table ready, held until " + Clock(r.ExpiresAt)
+			return "held", "Table ready, held until " + web.Clock(r.When.ExpiresAt)
 		}
-		return "held", "Held until " + Clock(r.ExpiresAt)
+		return "held", "Held until " + web.Clock(r.When.ExpiresAt)
 	case wire.StatusArrived:
 		if now >= p.end+lateSeconds {
 			return "over", span(now-p.end) + " over"
@@ -163,7 +153,7 @@ func (p *Party) state(now int64) (state, status string) {
 
 func (p *Party) waiting(now int64) string {
 	if p.Doc.Source != wire.SourceWalkIn {
-		return "Wants " + p.Time + " to " + Clock(p.Doc.Latest)
+		return "Wants " + p.Time + " to " + web.Clock(p.Doc.When.Latest)
 	}
 	waited := "At the door for " + span(max(now-p.start, 0))
 	if p.Doc.QuotedMinutes == nil {
@@ -227,7 +217,9 @@ func (p *Party) Extras() (actions []Action) {
 			actions = append(actions, Action{Label: "Guest accepts", Value: Act("accept", p.ID)})
 		}
 	case "seated", "over":
-		actions = append(actions, Action{Label: "15 more minutes", Value: Act("extend", p.ID, p.Doc.End)})
+		// The button names the new end, so that a repeat of the tap asks for the same.
+		longer := p.Doc.When.End.Add(15 * time.Minute)
+		actions = append(actions, Action{Label: "15 more minutes", Value: Act("extend", p.ID, rules.FormatTime(longer))})
 		if p.Doc.Source != wire.SourceWalkIn {
 			actions = append(actions, Action{Label: "Undo seating", Value: Act("unseat", p.ID)})
 		}
@@ -246,7 +238,7 @@ func (p *Party) Extras() (actions []Action) {
 // Waiting is the waitlist as a view of its own.
 func (v *View) Waiting() *View { return &View{Pin: v.Pin, Parties: v.Waitlist} }
 
-func fee(r *wire.Reservation) string {
+func fee(r *reservations.Reservation) string {
 	if r.Card == nil {
 		return ""
 	}
@@ -256,7 +248,7 @@ func fee(r *wire.Reservation) string {
 	case "saved":
 		return "Card held: " + amount + " for a no-show"
 	case "fee_due":
-		return amount + " will be charged at " + Clock(r.Card.ChargeAt)
+		return amount + " will be charged at " + web.Clock(r.When.FeeAt)
 	case "charging":
 		return amount + " is being charged"
 	case "charged":

@@ -1,19 +1,20 @@
 package staff
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/reservations"
 	"github.com/maitred/maitred/internal/web"
 )
 
 // gather reads pages of reservations until it has enough, since one may be short. It gives up after a few.
-func (v *visit) gather(filter service.ReservationFilter, after uint64, most int) (all wire.Page[wire.Reservation], err error) {
+func (v *visit) gather(filter reservations.Filter, after uint64, most int) (all reservations.Page, err error) {
 	for range 4 {
-		page, err := v.svc.Reservations(v.Call, filter, service.Paging{After: after, Limit: min(most-len(all.Items), wire.MaxPageSize)})
+		paging := service.Paging{After: after, Limit: min(most-len(all.Items), wire.MaxPageSize)}
+		page, err := reservations.List(v.Call, filter, paging)
 		all.Items, all.Next = append(all.Items, page.Items...), page.Next
 		if err != nil || page.Next == "" || len(all.Items) == most {
 			return all, err
@@ -25,17 +26,19 @@ func (v *visit) gather(filter service.ReservationFilter, after uint64, most int)
 
 type bookingsPage struct {
 	Text, Date, Show string
-	Items            []wire.Reservation
+	Items            []reservations.Reservation
 	More             string
-	Conflicts        wire.Page[wire.Reservation]
+	Conflicts        reservations.Page
 }
 
 func (v *visit) bookings() error {
 	const pageSize = 100
 	page := bookingsPage{Text: v.Value("q"), Date: v.Value("date"), Show: v.Value("show")}
-	filter := service.ReservationFilter{Text: page.Text, Active: map[string]*bool{"": new(true), "over": new(false)}[page.Show]}
-	if filter.RestaurantID = v.house.ID; v.house.Hotel {
-		filter.RestaurantID, filter.HotelID = "", v.house.ID
+	filter := reservations.Filter{Text: page.Text, Active: map[string]*bool{"": new(true), "over": new(false)}[page.Show]}
+	if v.venue.Hotel {
+		filter.HotelID = v.venue.ID
+	} else {
+		filter.RestaurantID = v.venue.ID
 	}
 	day, err := v.day("date")
 	if err != nil {
@@ -49,11 +52,12 @@ func (v *visit) bookings() error {
 		return err
 	}
 	page.Items = found.Items
-	slices.SortStableFunc(page.Items, func(a, b wire.Reservation) int { return cmp.Compare(a.Start+a.StartDate, b.Start+b.StartDate) })
+	slices.SortStableFunc(page.Items, func(a, b reservations.Reservation) int { return a.When.Start.Compare(b.When.Start) })
 	if found.Next != "" {
 		page.More = web.Query("", "q", page.Text, "date", page.Date, "show", page.Show, "after", found.Next)
 	}
-	if page.Conflicts, err = v.conflicts(pageSize); err != nil {
+	page.Conflicts, err = v.conflicts(pageSize)
+	if err != nil {
 		return err
 	}
 	return v.show("bookings", "Bookings", page)

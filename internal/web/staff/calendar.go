@@ -9,7 +9,8 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/rules"
-	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/reservations"
+	"github.com/maitred/maitred/internal/service/venues"
 	"github.com/maitred/maitred/internal/web"
 	"github.com/maitred/maitred/internal/web/form"
 )
@@ -17,6 +18,7 @@ import (
 type calendarPage struct {
 	hotel
 	Room                 string
+	First                time.Time
 	Month, Before, After string
 	// Weeks begin on Monday, and have nil for the days of other months.
 	Weeks [][]*night
@@ -25,6 +27,7 @@ type calendarPage struct {
 // night is a cell of the calendar.
 type night struct {
 	wire.Night
+	Day              time.Time
 	Class, Free, Why string
 	// Units and Fraction are the price, without a fraction of nothing.
 	Units, Fraction string
@@ -41,19 +44,19 @@ func (v *visit) calendar() error {
 	if len(h.Rooms) == 0 {
 		return v.Redirect(v.path("/rooms"))
 	}
-	today := rules.FormatDay(v.house.Today)
+	today := rules.FormatDay(v.venue.Today)
 	month := cmp.Or(v.Value("month"), today[:len(monthLayout)])
 	first, refusal := rules.ParseDay("the month's first day", month+"-01")
 	if refusal != nil {
 		return refusal
 	}
-	start := time.Unix(int64(first)*rules.DaySeconds, 0).UTC()
+	start := rules.Date(first)
 	page := calendarPage{
-		hotel: h, Room: cmp.Or(v.Value("room"), h.Rooms[0].ID), Month: month,
+		hotel: h, Room: cmp.Or(v.Value("room"), h.Rooms[0].ID), First: start, Month: month,
 		Before: start.AddDate(0, -1, 0).Format(monthLayout), After: start.AddDate(0, 1, 0).Format(monthLayout),
 	}
-	ref := service.RoomRef{HotelID: h.ID, RoomID: page.Room}
-	nights, err := v.svc.Calendar(ref, first, first+venue.Day(start.AddDate(0, 1, -1).Day()))
+	ref := venues.RoomRef{HotelID: h.ID, RoomID: page.Room}
+	nights, err := venues.Calendar(v.Call, ref, first, first+venue.Day(start.AddDate(0, 1, -1).Day()))
 	if err != nil {
 		return err
 	}
@@ -62,14 +65,14 @@ func (v *visit) calendar() error {
 		if cell/7 == len(page.Weeks) {
 			page.Weeks = append(page.Weeks, make([]*night, 7))
 		}
-		page.Weeks[cell/7][cell%7] = describeNight(n, h.Currency, today)
+		page.Weeks[cell/7][cell%7] = describeNight(n, start.AddDate(0, 0, i), h.Currency, today)
 	}
 	return v.editRange(ref, page)
 }
 
-func describeNight(n wire.Night, currency, today string) *night {
+func describeNight(n wire.Night, day time.Time, currency, today string) *night {
 	units, fraction, _ := strings.Cut(strings.TrimPrefix(rules.FormatMoney(n.Price, currency), currency+" "), ".")
-	cell := &night{Night: n, Units: units, Free: fmt.Sprintf("%d left", n.Left)}
+	cell := &night{Night: n, Day: day, Units: units, Free: fmt.Sprintf("%d left", n.Left)}
 	if strings.Trim(fraction, "0") != "" {
 		cell.Fraction = "." + fraction
 	}
@@ -105,7 +108,7 @@ func describeNight(n wire.Night, currency, today string) *night {
 }
 
 // editRange sends only the rules that were filled in, so it undoes nobody's other edits.
-func (v *visit) editRange(ref service.RoomRef, page calendarPage) error {
+func (v *visit) editRange(ref venues.RoomRef, page calendarPage) error {
 	edit, last := wire.CalendarEdit{From: v.Value("night")}, v.Value("night")
 	// The form names the last night, and the API the day after it.
 	complete := func() error {
@@ -113,21 +116,23 @@ func (v *visit) editRange(ref service.RoomRef, page calendarPage) error {
 		if refusal != nil {
 			return refusal
 		}
-		if edit.To = rules.FormatDay(day + 1); last < edit.From {
+		edit.To = rules.FormatDay(day + 1)
+		if last < edit.From {
 			return rules.Invalid("last must not be before the first")
 		}
 		return nil
 	}
 	return v.edit(editor{
-		title: "Calendar", button: "Apply to these nights", template: "calendar", more: page, groups: rangeFields(&edit, &last, page.Currency),
-		strands: func() ([]wire.Reservation, error) {
+		title: "Calendar", button: "Apply to these nights", template: "calendar", more: page,
+		groups: rangeFields(&edit, &last, page.Currency),
+		strands: func() ([]reservations.Reservation, error) {
 			if err := complete(); err != nil {
 				return nil, err
 			}
-			return v.svc.StrandedByCalendar(ref, &edit)
+			return venues.StrandedByCalendar(v.Call, ref, &edit)
 		},
 		save: func() (string, error) {
-			_, err := v.svc.EditCalendar(v.Call, ref, &edit)
+			_, err := venues.EditCalendar(v.Call, ref, &edit)
 			return saved(web.Query(v.path("/calendar"), "room", ref.RoomID, "month", edit.From[:len(monthLayout)])), err
 		},
 	})

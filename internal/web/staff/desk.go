@@ -8,6 +8,8 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/op"
+	"github.com/maitred/maitred/internal/service/reservations"
 	"github.com/maitred/maitred/internal/web"
 	"github.com/maitred/maitred/internal/web/form"
 	"github.com/maitred/maitred/internal/web/sheet"
@@ -21,10 +23,12 @@ type stayRow struct {
 	Actions       []sheet.Action
 }
 
-func (v *visit) describeStay(h hotel, r *wire.Reservation) stayRow {
+func (v *visit) describeStay(h hotel, r *reservations.Reservation) stayRow {
 	row := stayRow{
-		ID: r.ID, Name: cmp.Or(r.Guest.Name, "No name"), Room: h.RoomName(r.RoomID), Total: rules.FormatMoney(*r.Total, r.Currency), Notes: r.Notes,
-		Dates: web.Format(r.StartDate, "2 Jan") + " – " + web.Format(r.EndDate, "2 Jan"), State: "expected", Status: statusInWords(*r),
+		ID: r.ID, Name: cmp.Or(r.Guest.Name, "No name"), Room: h.RoomName(r.RoomID),
+		Total: rules.FormatMoney(*r.Total, r.Currency), Notes: r.Notes,
+		Dates: web.Format(r.When.Day, "2 Jan") + " – " + web.Format(r.When.Departure, "2 Jan"),
+		State: "expected", Status: statusInWords(*r),
 	}
 	if *r.Qty > 1 {
 		row.Room = strconv.Itoa(*r.Qty) + " × " + row.Room
@@ -32,14 +36,15 @@ func (v *visit) describeStay(h hotel, r *wire.Reservation) stayRow {
 	button := func(class, label, verb string) {
 		row.Actions = append(row.Actions, sheet.Action{Class: class, Label: label, Value: sheet.Act(verb, r.ID)})
 	}
-	switch today := rules.FormatDay(v.house.Today); r.Status {
+	switch today := rules.FormatDay(v.venue.Today); r.Status {
 	case wire.StatusBooked, wire.StatusConfirmed:
 		if r.StartDate <= today {
 			button("quiet", "No-show", "no-show")
 			button("go", "Check in", "seat")
 		}
 	case wire.StatusArrived:
-		if row.State = "seated"; r.StartDate == today && r.Source != wire.SourceWalkIn {
+		row.State = "seated"
+		if r.StartDate == today && r.Source != wire.SourceWalkIn {
 			button("quiet", "Undo", "unseat")
 		}
 		button("plain", "Check out", "finish")
@@ -49,7 +54,8 @@ func (v *visit) describeStay(h hotel, r *wire.Reservation) stayRow {
 	case wire.StatusReserved:
 		row.State = "held"
 	default:
-		if row.State = "finished"; r.Status == wire.StatusCompleted && r.EndDate >= today {
+		row.State = "finished"
+		if r.Status == wire.StatusCompleted && r.EndDate >= today {
 			button("quiet", "Undo", "unfinish")
 		}
 	}
@@ -74,25 +80,26 @@ func (v *visit) desk() error {
 	return v.showDesk(nil)
 }
 
-func (v *visit) showDesk(refused *said) error {
+func (v *visit) showDesk(refused *toast) error {
 	day, err := v.day("date")
 	if err != nil {
 		return err
 	}
 	page := &deskPage{live: v.live(day), Lists: []deskList{
-		{ID: "arrivals", Title: "Arrivals", None: "Nobody arrives."}, {ID: "departures", Title: "Departures", None: "Nobody leaves."},
+		{ID: "arrivals", Title: "Arrivals", None: "Nobody arrives."},
+		{ID: "departures", Title: "Departures", None: "Nobody leaves."},
 		{ID: "staying", Title: "Staying on", None: "Nobody stays on."},
 	}}
 	h, badHotel := v.hotel()
 	// The night's own list has the no-shows, which can be undone.
-	night, badNight := v.gather(service.ReservationFilter{HotelID: h.ID, Day: day}, 0, mostAtDesk)
-	leaving, badLeaving := v.gather(service.ReservationFilter{HotelID: h.ID, Day: day, View: service.Departures}, 0, mostAtDesk)
+	night, badNight := v.gather(reservations.Filter{HotelID: h.ID, Day: day}, 0, mostAtDesk)
+	leaving, badLeaving := v.gather(reservations.Filter{HotelID: h.ID, Day: day, View: reservations.Departures}, 0, mostAtDesk)
 	if err := cmp.Or(badHotel, badNight, badLeaving); err != nil {
 		return err
 	}
 	page.Truncated = night.Next != "" || leaving.Next != ""
 	stays := slices.Concat(night.Items, leaving.Items)
-	slices.SortStableFunc(stays, func(a, b wire.Reservation) int { return cmp.Compare(a.Guest.Name, b.Guest.Name) })
+	slices.SortStableFunc(stays, func(a, b reservations.Reservation) int { return cmp.Compare(a.Guest.Name, b.Guest.Name) })
 	for _, r := range stays {
 		list := &page.Lists[2]
 		switch {
@@ -105,8 +112,11 @@ func (v *visit) showDesk(refused *said) error {
 		}
 		list.Stays = append(list.Stays, v.describeStay(h, &r))
 	}
-	if page.Said = refused; refused == nil {
-		page.Said = v.saidOfTap(func(r *wire.Reservation) string { return r.Guest.Name + ": " + statusInWords(*r) + "." })
+	page.Toast = refused
+	if refused == nil {
+		page.Toast = v.toastOfTap(func(r *reservations.Reservation) string {
+			return r.Guest.Name + ": " + statusInWords(*r) + "."
+		})
 	}
 	return v.show("desk", "Front desk", page)
 }
@@ -115,18 +125,18 @@ const mostAtDesk = 2000
 
 type stayPage struct {
 	stayRow
-	Doc     wire.Reservation
+	Doc     reservations.Reservation
 	Active  bool
-	History []wire.HistoryEntry
+	History []reservations.Step
 }
 
 func (v *visit) stay() error {
-	r, err := v.reservation("PATCH /v1/reservations/{id}", v.Segment("booking"))
+	r, err := v.reservation(op.Change, v.Segment("booking"))
 	if err != nil {
 		return err
 	}
 	h, badHotel := v.hotel()
-	history, badHistory := v.svc.History(v.Call, r.ID, service.Paging{Limit: wire.MaxPageSize})
+	history, badHistory := reservations.History(v.Call, r.ID, service.Paging{Limit: wire.MaxPageSize})
 	if err := cmp.Or(badHotel, badHistory); err != nil {
 		return err
 	}
@@ -139,7 +149,7 @@ func (v *visit) stay() error {
 			if next.RoomID != r.RoomID || next.StartDate != r.StartDate || next.EndDate != r.EndDate || *next.Qty != *r.Qty {
 				change.RoomID, change.StartDate, change.EndDate, change.Qty = next.RoomID, next.StartDate, next.EndDate, next.Qty
 			}
-			_, err := v.svc.Change(v.Call, r.ID, change)
+			_, err := reservations.Change(v.Call, r.ID, change)
 			return saved(v.path("/bookings/" + r.ID)), err
 		},
 	})
@@ -150,13 +160,17 @@ func (v *visit) newStay() error {
 	if err != nil {
 		return err
 	}
-	today := v.house.Today
-	asked := wire.Booking{HotelID: h.ID, StartDate: rules.FormatDay(today), EndDate: rules.FormatDay(today + 1), Qty: new(1), Source: wire.SourcePhone}
+	today := v.venue.Today
+	asked := wire.Booking{
+		HotelID: h.ID, StartDate: rules.FormatDay(today), EndDate: rules.FormatDay(today + 1),
+		Qty: new(1), Source: wire.SourcePhone,
+	}
 	groups := stayFields(h, &asked)
 	groups[0].Fields = append(groups[0].Fields, form.Select("source", "The guest is", &asked.Source,
-		form.Option{Value: wire.SourcePhone, Label: "On the phone"}, form.Option{Value: wire.SourceWalkIn, Label: "Here, to check in now"}))
+		form.Option{Value: wire.SourcePhone, Label: "On the phone"},
+		form.Option{Value: wire.SourceWalkIn, Label: "Here, to check in now"}))
 	return v.edit(editor{title: "New stay", button: "Book", groups: groups, save: func() (string, error) {
-		r, err := v.svc.Book(v.Call, "", &asked)
+		r, err := reservations.Book(v.Call, "", &asked)
 		return saved(v.path("/bookings/" + r.ID)), err
 	}})
 }

@@ -8,9 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/reservations"
+	"github.com/maitred/maitred/internal/service/venues"
 	"github.com/maitred/maitred/internal/web"
 	"github.com/maitred/maitred/internal/web/form"
 )
@@ -24,7 +25,7 @@ type editor struct {
 	// save stores the document, and returns the page to go to.
 	save func() (next string, err error)
 	// strands, if set, lists the bookings that would not fit once the document was stored.
-	strands func() ([]wire.Reservation, error)
+	strands func() ([]reservations.Reservation, error)
 	// remove, if set, deletes the document. Removal names the button.
 	remove  func() (next string, err error)
 	removal string
@@ -38,7 +39,7 @@ type editorPage struct {
 	*form.Form
 	Version         uint64
 	Button, Removal string
-	Stranded        []wire.Reservation
+	Stranded        []reservations.Reservation
 	// Anyway, if set, is what to send to save in spite of just those bookings.
 	Anyway string
 	More   any
@@ -72,7 +73,10 @@ func saved(path string) string {
 
 func (v *visit) noteSaved() {
 	if !v.HTTP.IsPost() {
-		v.Notice = map[string]string{"yes": "Saved.", "before": "That form had been sent already. This is what is saved now."}[v.Value("saved")]
+		v.Notice = map[string]string{
+			"yes":    "Saved.",
+			"before": "That form had been sent already. This is what is saved now.",
+		}[v.Value("saved")]
 	}
 }
 
@@ -92,7 +96,7 @@ func (v *visit) submit(e editor, page *editorPage) (next string, err error) {
 	stale := e.version != 0 && *v.Call.IfMatch != e.version
 	if stale {
 		// This cannot write. Its refusal tells whether the other edit was this very form, sent twice.
-		if _, err := e.save(); err == nil || web.CodeOf(err) == refusal.Code(wire.CodeKeyReused) {
+		if _, err := e.save(); err == nil || web.CodeOf(err) == refusal.KeyReused {
 			return string(v.HTTP.Path()) + "?saved=before", nil
 		} else if refused, ok := errors.AsType[*refusal.Refusal](err); !ok || refused.Passing() {
 			return "", err
@@ -113,10 +117,12 @@ func (v *visit) submit(e editor, page *editorPage) (next string, err error) {
 		return "", refusal.New(refusal.Invalid, "nothing was saved: some fields below need another look")
 	}
 	if e.strands != nil {
-		if page.Stranded, err = v.newlyStranded(e.strands); err != nil {
+		page.Stranded, err = v.newlyStranded(e.strands)
+		if err != nil {
 			return "", err
 		}
-		if page.Anyway = digestOf(page.Stranded); len(page.Stranded) > 0 && v.Posted("anyway") != page.Anyway {
+		page.Anyway = digestOf(page.Stranded)
+		if len(page.Stranded) > 0 && v.Posted("anyway") != page.Anyway {
 			return "", nil
 		}
 		page.Stranded = nil
@@ -130,17 +136,18 @@ func (v *visit) refusedForm(page *editorPage, err error) bool {
 	}
 	refused, _ := errors.AsType[*refusal.Refusal](err)
 	v.Problem, page.Anyway = web.Sentence(page.Blame(readable(refused.Detail))), ""
-	if more, ok := errors.AsType[*service.Explained](err); ok {
+	if more, ok := errors.AsType[*reservations.Explained](err); ok {
 		page.Stranded = more.Stranded
 	}
 	if refused.Code == refusal.VersionMismatch {
-		v.Problem = "Somebody else saved while you were editing, so your changes are not saved yet. Below are theirs, with yours on top. Check them, and save again."
+		v.Problem = "Somebody else saved while you were editing, so your changes are not saved yet. " +
+			"Below are theirs, with yours on top. Check them, and save again."
 	}
 	return true
 }
 
 // newlyStranded leaves out the bookings that do not fit as things are.
-func (v *visit) newlyStranded(strands func() ([]wire.Reservation, error)) ([]wire.Reservation, error) {
+func (v *visit) newlyStranded(strands func() ([]reservations.Reservation, error)) ([]reservations.Reservation, error) {
 	stranded, err := strands()
 	if err != nil || len(stranded) == 0 {
 		return nil, err
@@ -150,14 +157,14 @@ func (v *visit) newlyStranded(strands func() ([]wire.Reservation, error)) ([]wir
 	for _, r := range already.Items {
 		known[r.ID] = true
 	}
-	return slices.DeleteFunc(stranded, func(r wire.Reservation) bool { return known[r.ID] }), err
+	return slices.DeleteFunc(stranded, func(r reservations.Reservation) bool { return known[r.ID] }), err
 }
 
-func (v *visit) conflicts(most int) (wire.Page[wire.Reservation], error) {
-	if v.house.Hotel {
-		return v.svc.HotelConflicts(v.house.ID, service.Paging{Limit: most})
+func (v *visit) conflicts(most int) (reservations.Page, error) {
+	if v.venue.Hotel {
+		return venues.HotelConflicts(v.Call, v.venue.ID, service.Paging{Limit: most})
 	}
-	return v.svc.RestaurantConflicts(v.house.ID, service.Paging{Limit: most})
+	return venues.RestaurantConflicts(v.Call, v.venue.ID, service.Paging{Limit: most})
 }
 
 func digest(data []byte) string {
@@ -165,9 +172,9 @@ func digest(data []byte) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-func digestOf(reservations []wire.Reservation) string {
+func digestOf(stranded []reservations.Reservation) string {
 	var ids []byte
-	for _, r := range reservations {
+	for _, r := range stranded {
 		ids = append(append(ids, r.ID...), ' ')
 	}
 	return digest(ids)

@@ -1,11 +1,16 @@
 package staff
 
-import "github.com/maitred/maitred/internal/service"
+import (
+	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/op"
+	"github.com/maitred/maitred/internal/service/tokens"
+	"github.com/maitred/maitred/internal/service/venues"
+)
 
 type homePage struct {
-	Houses []service.House
-	// Vacant is the IDs that the visitor's token names, and that can still be set up.
-	Vacant []string
+	Venues []venues.Summary
+	// Unused is the IDs that the visitor's token names, and that can still be set up.
+	Unused []string
 	// Admin sees every venue, so searches.
 	Admin, More bool
 	Text        string
@@ -13,18 +18,18 @@ type homePage struct {
 
 func (v *visit) home() error {
 	const most = 100
-	page := homePage{Admin: v.Call.Can("GET /v1/cluster/backup", ""), Text: v.Value("q")}
-	for _, id := range v.svc.Me(v.Call).Venues {
-		if house, err := v.svc.House(id); err == nil {
-			page.Houses = append(page.Houses, house)
-		} else if v.svc.Vacant(id) && v.Call.Can(editRestaurant, id) {
-			page.Vacant = append(page.Vacant, id)
+	page := homePage{Admin: v.Call.Can(service.SeeAllVenues, ""), Text: v.Value("q")}
+	for _, id := range tokens.Me(v.Call).Venues {
+		if summary, err := venues.Summarize(v.Call, id); err == nil {
+			page.Venues = append(page.Venues, summary)
+		} else if venues.Unused(v.Call, id) && v.RoleAllows(op.ReplaceRestaurant, id) {
+			page.Unused = append(page.Unused, id)
 		}
 	}
 	if page.Admin {
-		page.Houses, page.More = v.svc.Houses(page.Text, most)
-	} else if len(page.Houses) == 1 && page.Vacant == nil {
-		return v.Redirect(venuePath(page.Houses[0].ID))
+		page.Venues, page.More = venues.FindSummaries(v.Call, page.Text, most)
+	} else if len(page.Venues) == 1 && page.Unused == nil {
+		return v.Redirect(venuePath(page.Venues[0].ID))
 	}
 	return v.show("home", "Your venues", page)
 }

@@ -3,18 +3,21 @@ package staff
 import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/op"
+	"github.com/maitred/maitred/internal/service/reservations"
+	"github.com/maitred/maitred/internal/service/venues"
 	"github.com/maitred/maitred/internal/web/form"
 )
 
 // hotelEditor returns a page that edits some of a hotel's document.
 func hotelEditor(title string, fields func(*wire.Hotel) []*form.Group) func(*visit) error {
 	return func(v *visit) error {
-		doc, err := v.svc.Hotel(v.house.ID)
+		doc, err := venues.Hotel(v.Call, v.venue.ID)
 		if err != nil {
 			return err
 		}
 		return v.edit(editor{title: title, button: "Save", groups: fields(&doc), version: doc.Version, save: func() (string, error) {
-			_, err := v.svc.ReplaceHotel(v.Call, doc.ID, &doc)
+			_, err := venues.ReplaceHotel(v.Call, doc.ID, &doc)
 			return saved(string(v.HTTP.Path())), err
 		}})
 	}
@@ -25,7 +28,7 @@ func (v *visit) newHotel() error {
 	groups := hotelFields(&doc)
 	groups[0].Fields = append(groups[0].Fields, idField(&doc.ID))
 	return v.edit(editor{title: "Set up a hotel", button: "Go on to the rooms", groups: groups, save: func() (string, error) {
-		made, err := v.svc.CreateHotel(v.Call, &doc)
+		made, err := venues.CreateHotel(v.Call, &doc)
 		return venuePath(made.ID) + "/new-room", err
 	}})
 }
@@ -63,10 +66,11 @@ type hotel struct {
 }
 
 func (v *visit) hotel() (h hotel, err error) {
-	if h.Hotel, err = v.svc.Hotel(v.house.ID); err != nil {
+	h.Hotel, err = venues.Hotel(v.Call, v.venue.ID)
+	if err != nil {
 		return h, err
 	}
-	rooms, err := v.svc.Rooms(v.house.ID, service.Paging{Limit: wire.MaxPageSize})
+	rooms, err := venues.Rooms(v.Call, v.venue.ID, service.Paging{Limit: wire.MaxPageSize})
 	h.Rooms = rooms.Items
 	return h, err
 }
@@ -98,39 +102,39 @@ func (v *visit) rooms() error {
 }
 
 func (v *visit) newRoom() error {
-	h, err := v.svc.Hotel(v.house.ID)
+	h, err := venues.Hotel(v.Call, v.venue.ID)
 	if err != nil {
 		return err
 	}
 	doc := wire.Room{Sleeps: 2, IsActive: new(true)}
 	return v.edit(editor{title: "Add a type of room", button: "Add the rooms", groups: roomFields(&doc, h.Currency), save: func() (string, error) {
-		_, err := v.svc.CreateRoom(v.Call, h.ID, &doc)
+		_, err := venues.CreateRoom(v.Call, h.ID, &doc)
 		return saved(v.path("/rooms")), err
 	}})
 }
 
 func (v *visit) room() error {
-	ref := service.RoomRef{HotelID: v.house.ID, RoomID: v.Segment("room")}
-	h, err := v.svc.Hotel(ref.HotelID)
+	ref := venues.RoomRef{HotelID: v.venue.ID, RoomID: v.Segment("room")}
+	h, err := venues.Hotel(v.Call, ref.HotelID)
 	if err != nil {
 		return err
 	}
-	doc, err := v.svc.Room(ref)
+	doc, err := venues.Room(v.Call, ref)
 	if err != nil {
 		return err
 	}
 	return v.edit(editor{
 		title: doc.Name, button: "Save", removal: "Delete this type of room", groups: roomFields(&doc, h.Currency), version: doc.Version,
 		save: func() (string, error) {
-			_, err := v.svc.ReplaceRoom(v.Call, ref, &doc)
+			_, err := venues.ReplaceRoom(v.Call, ref, &doc)
 			return saved(v.path("/rooms")), err
 		},
-		strands: func() ([]wire.Reservation, error) { return v.svc.StrandedByRoom(ref, &doc) },
+		strands: func() ([]reservations.Reservation, error) { return venues.StrandedByRoom(v.Call, ref, &doc) },
 		remove: func() (string, error) {
-			if err := v.Authorize("DELETE /v1/hotels/{id}/rooms/{room}", h.ID); err != nil {
+			if err := v.Authorize(op.DeleteRoom, h.ID); err != nil {
 				return "", err
 			}
-			return saved(v.path("/rooms")), v.svc.DeleteRoom(v.Call, ref)
+			return saved(v.path("/rooms")), venues.DeleteRoom(v.Call, ref)
 		},
 	})
 }

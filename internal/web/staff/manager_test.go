@@ -351,7 +351,7 @@ func TestTheDemoFillsThePagesAndTheReports(t *testing.T) {
 	tab.Tap("As a table")
 	report := ok(site.Admin.HotelReport(t.Context(), "demo-hotel", wire.ReportQuery{From: time.Now().AddDate(0, 0, -9).Format(time.DateOnly), To: time.Now().Format(time.DateOnly)}))(t)
 	day := report.Days[0]
-	tab.See(fmt.Sprintf("%s %.0f%%", web.Format(day.Date, "2 Jan"), 100*day.Occupancy))
+	tab.See(fmt.Sprintf("%s %.0f%%", web.Format(web.TypedDate(day.Date), "2 Jan"), 100*day.Occupancy))
 	status, csv := fetch(t, webtest.Eval[string](tab, `document.querySelector("a[download]").href`), site.Cluster.Token, nil)
 	if status != 200 || !strings.Contains(csv, day.Date) || strings.Count(csv, "\n") != 29 {
 		t.Errorf("the CSV is %d %s", status, csv)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
-	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/venues"
 	"github.com/maitred/maitred/internal/web"
 )
 
@@ -51,7 +51,7 @@ func (v *visit) showPhotos(uploaded string) error {
 	if err != nil {
 		return err
 	}
-	page := photosPage{Photos: photos, Uploads: v.svc.TakesPhotos(), MostBytes: service.MaxPhotoBytes}
+	page := photosPage{Photos: photos, Uploads: venues.TakesPhotos(v.Call), MostBytes: venues.MaxPhotoBytes}
 	if uploaded != "" {
 		page.Uploaded = &photo{Room: v.Value("room"), URL: uploaded}
 	}
@@ -59,24 +59,24 @@ func (v *visit) showPhotos(uploaded string) error {
 }
 
 func (v *visit) currentPhotos() ([]photo, error) {
-	if !v.house.Hotel {
-		doc, err := v.svc.Restaurant(v.Call, v.house.ID)
+	if !v.venue.Hotel {
+		doc, err := venues.Restaurant(v.Call, v.venue.ID)
 		return []photo{{"", doc.Name, doc.ImageURL, doc.Version, func(url string) error {
 			doc.ImageURL = url
-			_, err := v.svc.ReplaceRestaurant(v.Call, doc.ID, &doc)
+			_, err := venues.ReplaceRestaurant(v.Call, doc.ID, &doc)
 			return err
 		}}}, err
 	}
 	h, err := v.hotel()
 	photos := []photo{{"", h.Name, h.ImageURL, h.Version, func(url string) error {
 		h.ImageURL = url
-		_, err := v.svc.ReplaceHotel(v.Call, h.ID, &h.Hotel)
+		_, err := venues.ReplaceHotel(v.Call, h.ID, &h.Hotel)
 		return err
 	}}}
 	for _, room := range h.Rooms {
 		photos = append(photos, photo{room.ID, room.Name, room.ImageURL, room.Version, func(url string) error {
 			room.ImageURL = url
-			_, err := v.svc.ReplaceRoom(v.Call, service.RoomRef{HotelID: h.ID, RoomID: room.ID}, &room)
+			_, err := venues.ReplaceRoom(v.Call, venues.RoomRef{HotelID: h.ID, RoomID: room.ID}, &room)
 			return err
 		}})
 	}
@@ -121,6 +121,6 @@ func (v *visit) upload() (url string, err error) {
 	if err != nil {
 		return "", err
 	}
-	stored, err := v.svc.UploadPhoto(v.Call, v.house.ID, data)
+	stored, err := venues.UploadPhoto(v.Call, v.venue.ID, data)
 	return stored.URL, err
 }

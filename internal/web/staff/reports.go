@@ -16,6 +16,7 @@ import (
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/report"
 	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/service/venues"
 	"github.com/maitred/maitred/internal/web"
 	"github.com/maitred/maitred/internal/web/chart"
 )
@@ -29,6 +30,11 @@ type reportsPage struct {
 	OtherCurrencies      []string
 	Figures              [][2]string
 	Graphs               []*graph
+}
+
+// dayLabel names one of the report's days, counted from its first.
+func (p *reportsPage) dayLabel(i int) string {
+	return web.TypedDate(p.From).AddDate(0, 0, i).Format("2 Jan")
 }
 
 // graph is a chart, and the same figures as a table.
@@ -62,13 +68,13 @@ func counted() unit {
 
 func percent(n float64) string { return fmt.Sprintf("%.0f%%", n) }
 
-func newGraph[T any](title, by string, rows []T, label func(*T) string, u unit, measures ...measure[T]) *graph {
+func newGraph[T any](title, by string, rows []T, label func(row int) string, u unit, measures ...measure[T]) *graph {
 	g, bars := &graph{Title: title, By: by, Empty: true}, chart.Bars{Format: u.brief}
 	for _, m := range measures {
 		g.Names, bars.Series = append(g.Names, m.name), append(bars.Series, make([]float64, len(rows)))
 	}
 	for i := range rows {
-		row := graphRow{Label: label(&rows[i])}
+		row := graphRow{Label: label(i)}
 		for j, m := range measures {
 			value := m.of(&rows[i])
 			bars.Series[j][i], row.Values, g.Empty = value, append(row.Values, u.full(value)), g.Empty && value == 0
@@ -88,7 +94,8 @@ func (v *visit) reportQuery() (query wire.ReportQuery, last string, err error) {
 	if v.Value("from") == "" {
 		from = end - 27
 	}
-	if err = cmp.Or(badLast, badFrom); err == nil && (end < from || end-from >= maxReportDays) {
+	err = cmp.Or(badLast, badFrom)
+	if err == nil && (end < from || end-from >= maxReportDays) {
 		err = rules.Invalid("a report here covers 1 to %d days; choose a last day within that of the first", maxReportDays)
 	}
 	return wire.ReportQuery{From: rules.FormatDay(from), To: rules.FormatDay(end + 1), Currency: v.Value("currency")}, rules.FormatDay(end), err
@@ -98,7 +105,7 @@ func (v *visit) reportsPage() (page reportsPage, query wire.ReportQuery, err err
 	query, page.Last, err = v.reportQuery()
 	page.From = query.From
 	preset := func(label string, from, last venue.Day) {
-		first, end := rules.FormatDay(v.house.Today+from), rules.FormatDay(v.house.Today+last)
+		first, end := rules.FormatDay(v.venue.Today+from), rules.FormatDay(v.venue.Today+last)
 		page.Presets = append(page.Presets, tab{web.Query("", "from", first, "last", end), label, first == page.From && end == page.Last})
 	}
 	preset("Last 7 days", -6, 0)
@@ -112,7 +119,7 @@ func (v *visit) reportsPage() (page reportsPage, query wire.ReportQuery, err err
 }
 
 func (v *visit) reportTables() []string {
-	if v.house.Hotel {
+	if v.venue.Hotel {
 		return []string{wire.ByDay, wire.BySource}
 	}
 	return []string{wire.ByDay, wire.BySource, wire.ByHour}
@@ -120,7 +127,7 @@ func (v *visit) reportTables() []string {
 
 func (v *visit) reports() error {
 	page, query, err := v.reportsPage()
-	if err == nil && v.house.Hotel {
+	if err == nil && v.venue.Hotel {
 		err = v.hotelFigures(&page, query)
 	} else if err == nil {
 		err = v.restaurantFigures(&page, query)
@@ -139,12 +146,14 @@ func sourceInWords(source string) string {
 }
 
 func (v *visit) restaurantFigures(page *reportsPage, query wire.ReportQuery) error {
-	r, err := v.svc.RestaurantReport(v.house.ID, query)
+	r, err := venues.RestaurantReport(v.Call, v.venue.ID, query)
 	if err != nil {
 		return err
 	}
 	type row = wire.RestaurantFigures
-	date := func(f *row) string { return web.Format(f.Date, "2 Jan") }
+	date := page.dayLabel
+	source := func(i int) string { return sourceInWords(r.Sources[i].Source) }
+	hour := func(i int) string { return fmt.Sprintf("%02d:00", r.Hours[i].Hour) }
 	covers := measure[row]{"Covers", func(f *row) float64 { return float64(f.Covers) }}
 	page.Figures = [][2]string{
 		{"Covers", fmt.Sprint(r.Totals.Covers)}, {"Tables in use", percent(100 * r.Totals.Use)}, {"No-shows", percent(100 * r.Totals.NoShowRate)},
@@ -152,9 +161,9 @@ func (v *visit) restaurantFigures(page *reportsPage, query wire.ReportQuery) err
 	}
 	page.Graphs = []*graph{
 		newGraph("Covers", "Day", r.Days, date, counted(), covers, measure[row]{"Turned away", func(f *row) float64 { return float64(f.TurnedAwayCovers) }}),
-		newGraph("Tables in use, by hour", "Hour", r.Hours, func(f *wire.HourFigures) string { return fmt.Sprintf("%02d:00", f.Hour) }, unit{percent, percent},
+		newGraph("Tables in use, by hour", "Hour", r.Hours, hour, unit{percent, percent},
 			measure[wire.HourFigures]{"In use", func(f *wire.HourFigures) float64 { return 100 * f.Use }}),
-		newGraph("Covers by source", "Source", r.Sources, func(f *row) string { return sourceInWords(f.Source) }, counted(), covers),
+		newGraph("Covers by source", "Source", r.Sources, source, counted(), covers),
 		newGraph("Bookings lost", "Day", r.Days, date, counted(),
 			measure[row]{"Cancelled", func(f *row) float64 { return float64(f.Cancelled) }}, measure[row]{"No-shows", func(f *row) float64 { return float64(f.NoShows) }}),
 	}
@@ -162,12 +171,13 @@ func (v *visit) restaurantFigures(page *reportsPage, query wire.ReportQuery) err
 }
 
 func (v *visit) hotelFigures(page *reportsPage, query wire.ReportQuery) error {
-	r, err := v.svc.HotelReport(v.house.ID, query)
+	r, err := venues.HotelReport(v.Call, v.venue.ID, query)
 	if err != nil {
 		return err
 	}
 	type row = wire.HotelFigures
-	date := func(f *row) string { return web.Format(f.Date, "2 Jan") }
+	date := page.dayLabel
+	source := func(i int) string { return sourceInWords(r.Sources[i].Source) }
 	digits, _ := currency.GetDigits(r.Currency)
 	major := math.Pow10(int(digits))
 	money := unit{func(n float64) string { return rules.FormatMoney(int64(math.Round(n*major)), r.Currency) }, counted().brief}
@@ -180,7 +190,7 @@ func (v *visit) hotelFigures(page *reportsPage, query wire.ReportQuery) error {
 		newGraph("Occupancy", "Night", r.Days, date, unit{percent, percent}, measure[row]{"Occupancy", func(f *row) float64 { return 100 * f.Occupancy }}),
 		newGraph("Revenue in "+r.Currency, "Night", r.Days, date, money, measure[row]{"Revenue", func(f *row) float64 { return float64(f.Revenue) / major }}),
 		newGraph("Average rate in "+r.Currency, "Night", r.Days, date, money, measure[row]{"Average rate", func(f *row) float64 { return float64(f.ADR) / major }}),
-		newGraph("Room nights by source", "Source", r.Sources, func(f *row) string { return sourceInWords(f.Source) }, counted(),
+		newGraph("Room nights by source", "Source", r.Sources, source, counted(),
 			measure[row]{"Room nights", func(f *row) float64 { return float64(f.RoomNights) }}),
 	}
 	return nil
@@ -202,19 +212,19 @@ func (v *visit) reportFile() error {
 	header := &v.HTTP.Response.Header
 	header.SetContentType("text/csv; charset=utf-8")
 	header.Set(fasthttp.HeaderCacheControl, "no-store")
-	header.Set(fasthttp.HeaderContentDisposition, fmt.Sprintf(`attachment; filename="%s-by-%s-%s-%s.csv"`, v.house.ID, by, query.From, last))
+	header.Set(fasthttp.HeaderContentDisposition, fmt.Sprintf(`attachment; filename="%s-by-%s-%s-%s.csv"`, v.venue.ID, by, query.From, last))
 	return nil
 }
 
 func (v *visit) writeReport(query wire.ReportQuery, by string) error {
-	if v.house.Hotel {
-		r, err := v.svc.HotelReport(v.house.ID, query)
+	if v.venue.Hotel {
+		r, err := venues.HotelReport(v.Call, v.venue.ID, query)
 		if err != nil {
 			return err
 		}
 		return report.HotelCSV(v.HTTP, &r, by)
 	}
-	r, err := v.svc.RestaurantReport(v.house.ID, query)
+	r, err := venues.RestaurantReport(v.Call, v.venue.ID, query)
 	if err != nil {
 		return err
 	}

@@ -6,27 +6,26 @@ import (
 	"strconv"
 
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/service/reservations"
+	"github.com/maitred/maitred/internal/service/venues"
 	"github.com/maitred/maitred/internal/web/form"
 )
 
 // restaurantEditor returns a page that edits some of a restaurant's document.
 func restaurantEditor(title string, fields func(*wire.Restaurant) []*form.Group) func(*visit) error {
 	return func(v *visit) error {
-		doc, err := v.svc.Restaurant(v.Call, v.house.ID)
+		doc, err := venues.Restaurant(v.Call, v.venue.ID)
 		if err != nil {
 			return err
 		}
 		return v.edit(editor{
 			title: title, button: "Save", groups: fields(&doc), version: doc.Version,
 			save: func() (string, error) {
-				_, err := v.svc.ReplaceRestaurant(v.Call, doc.ID, &doc)
+				_, err := venues.ReplaceRestaurant(v.Call, doc.ID, &doc)
 				return saved(string(v.HTTP.Path())), err
 			},
-			strands: func() ([]wire.Reservation, error) {
-				trial := *v.Call
-				trial.DryRun = true
-				tried, err := v.svc.ReplaceRestaurant(&trial, doc.ID, &doc)
-				return tried.Stranded, err
+			strands: func() ([]reservations.Reservation, error) {
+				return venues.StrandedByRestaurant(v.Call, doc.ID, &doc)
 			},
 		})
 	}
@@ -37,7 +36,7 @@ func (v *visit) newRestaurant() error {
 	groups := append(restaurantFields(&doc), form.Hours(&doc.Hours), tableSizes(&doc))
 	groups[0].Fields = append(groups[0].Fields, idField(&doc.ID))
 	return v.edit(editor{title: "Set up a restaurant", button: "Open for bookings", groups: groups, save: func() (string, error) {
-		made, err := v.svc.CreateRestaurant(v.Call, &doc)
+		made, err := venues.CreateRestaurant(v.Call, &doc)
 		return venuePath(made.ID), err
 	}})
 }

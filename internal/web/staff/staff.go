@@ -8,11 +8,14 @@ import (
 	"embed"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/op"
+	"github.com/maitred/maitred/internal/service/venues"
 	"github.com/maitred/maitred/internal/web"
 )
 
@@ -31,59 +34,51 @@ const (
 type page struct {
 	path, tab string
 	of        kinds
-	needs     service.Operation
+	needs     *op.Operation
 	handle    func(*visit) error
 	posts     bool
 }
-
-const (
-	atVenue        service.Operation = "GET /v1/restaurants/{id}/sheet"
-	editRestaurant service.Operation = "PUT /v1/restaurants/{id}"
-	editHotel      service.Operation = "PUT /v1/hotels/{id}"
-	editRoom       service.Operation = "PUT /v1/hotels/{id}/rooms/{room}"
-	editCalendar   service.Operation = "PATCH /v1/hotels/{id}/rooms/{room}/calendar"
-)
 
 // uploadPath ends as the paths do that may have a large body.
 const uploadPath = "/photos"
 
 func pages() []page {
 	return []page{
-		{"", "Service", restaurants, atVenue, (*visit).tablet, true},
-		{"", "Front desk", hotels, "GET /v1/reservations", (*visit).desk, true},
-		{"/bookings", "Bookings", both, "GET /v1/reservations", (*visit).bookings, false},
-		{"/bookings/{booking}", "", hotels, "GET /v1/reservations", (*visit).stay, true},
-		{"/bookings/{booking}", "", restaurants, "GET /v1/reservations", (*visit).openParty, false},
-		{"/new-stay", "", hotels, "POST /v1/reservations", (*visit).newStay, true},
-		{"/calendar", "Calendar", hotels, editCalendar, (*visit).calendar, true},
-		{"/reports", "Reports", restaurants, "GET /v1/restaurants/{id}/report", (*visit).reports, false},
-		{"/reports/{report}", "", restaurants, "GET /v1/restaurants/{id}/report", (*visit).reportFile, false},
-		{"/reports", "Reports", hotels, "GET /v1/hotels/{id}/report", (*visit).reports, false},
-		{"/reports/{report}", "", hotels, "GET /v1/hotels/{id}/report", (*visit).reportFile, false},
-		{"/hours", "Hours", restaurants, editRestaurant, restaurantEditor("Hours", hoursFields), true},
-		{"/tables", "Tables", restaurants, editRestaurant, restaurantEditor("Tables", tableFields), true},
-		{"/rules", "Rules", restaurants, editRestaurant, restaurantEditor("Rules", ruleFields), true},
-		{"/details", "Details", restaurants, editRestaurant, restaurantEditor("Details", restaurantFields), true},
-		{"/rooms", "Rooms", hotels, editRoom, (*visit).rooms, false},
-		{"/rooms/{room}", "", hotels, editRoom, (*visit).room, true},
-		{"/new-room", "", hotels, "POST /v1/hotels/{id}/rooms", (*visit).newRoom, true},
-		{"/rules", "Rules", hotels, editHotel, hotelEditor("Rules", hotelRuleFields), true},
-		{"/details", "Details", hotels, editHotel, hotelEditor("Details", hotelFields), true},
-		{uploadPath, "Photos", both, "POST /v1/venues/{id}/photos", (*visit).photos, true},
-		{"/photos/choice", "", restaurants, editRestaurant, (*visit).choosePhoto, true},
-		{"/photos/choice", "", hotels, editHotel, (*visit).choosePhoto, true},
-		{"/team", "Team", both, "GET /v1/tokens", (*visit).team, true},
+		{"", "Service", restaurants, op.GetSheet, (*visit).tablet, true},
+		{"", "Front desk", hotels, op.ListReservations, (*visit).desk, true},
+		{"/bookings", "Bookings", both, op.ListReservations, (*visit).bookings, false},
+		{"/bookings/{booking}", "", hotels, op.ListReservations, (*visit).stay, true},
+		{"/bookings/{booking}", "", restaurants, op.ListReservations, (*visit).openParty, false},
+		{"/new-stay", "", hotels, op.Book, (*visit).newStay, true},
+		{"/calendar", "Calendar", hotels, op.EditCalendar, (*visit).calendar, true},
+		{"/reports", "Reports", restaurants, op.GetRestaurantReport, (*visit).reports, false},
+		{"/reports/{report}", "", restaurants, op.GetRestaurantReport, (*visit).reportFile, false},
+		{"/reports", "Reports", hotels, op.GetHotelReport, (*visit).reports, false},
+		{"/reports/{report}", "", hotels, op.GetHotelReport, (*visit).reportFile, false},
+		{"/hours", "Hours", restaurants, op.ReplaceRestaurant, restaurantEditor("Hours", hoursFields), true},
+		{"/tables", "Tables", restaurants, op.ReplaceRestaurant, restaurantEditor("Tables", tableFields), true},
+		{"/rules", "Rules", restaurants, op.ReplaceRestaurant, restaurantEditor("Rules", ruleFields), true},
+		{"/details", "Details", restaurants, op.ReplaceRestaurant, restaurantEditor("Details", restaurantFields), true},
+		{"/rooms", "Rooms", hotels, op.ReplaceRoom, (*visit).rooms, false},
+		{"/rooms/{room}", "", hotels, op.ReplaceRoom, (*visit).room, true},
+		{"/new-room", "", hotels, op.CreateRoom, (*visit).newRoom, true},
+		{"/rules", "Rules", hotels, op.ReplaceHotel, hotelEditor("Rules", hotelRuleFields), true},
+		{"/details", "Details", hotels, op.ReplaceHotel, hotelEditor("Details", hotelFields), true},
+		{uploadPath, "Photos", both, op.UploadPhoto, (*visit).photos, true},
+		{"/photos/choice", "", restaurants, op.ReplaceRestaurant, (*visit).choosePhoto, true},
+		{"/photos/choice", "", hotels, op.ReplaceHotel, (*visit).choosePhoto, true},
+		{"/team", "Team", both, op.ListTokens, (*visit).team, true},
 	}
 }
 
 func venuePath(id string) string { return "/staff/venues/" + id }
 
 // Section returns the pages.
-func Section(svc *service.Service) web.Section {
-	routes := []web.Route{{Method: "GET", Path: "/staff", Needs: "GET /v1/restaurants", Handle: with(svc, (*visit).home)}}
-	add := func(method, path string, needs service.Operation, handle func(*visit) error) {
+func Section() web.Section {
+	routes := []web.Route{{Method: "GET", Path: "/staff", Needs: op.ListRestaurants, Handle: asVisit((*visit).home)}}
+	add := func(method, path string, needs *op.Operation, handle func(*visit) error) {
 		if !slices.ContainsFunc(routes, func(r web.Route) bool { return r.Method == method && r.Path == path }) {
-			route := web.Route{Method: method, Path: path, Needs: needs, Handle: with(svc, handle)}
+			route := web.Route{Method: method, Path: path, Needs: needs, Handle: asVisit(handle)}
 			if method == "POST" && strings.HasSuffix(path, uploadPath) {
 				route.Reads = web.Local
 			}
@@ -91,11 +86,11 @@ func Section(svc *service.Service) web.Section {
 		}
 	}
 	for _, method := range []string{"GET", "POST"} {
-		add(method, "/staff/new-restaurant", "POST /v1/restaurants", (*visit).newRestaurant)
-		add(method, "/staff/new-hotel", "POST /v1/hotels", (*visit).newHotel)
+		add(method, "/staff/new-restaurant", op.CreateRestaurant, (*visit).newRestaurant)
+		add(method, "/staff/new-hotel", op.CreateHotel, (*visit).newHotel)
 		for _, p := range pages() {
 			if method == "GET" || p.posts {
-				add(method, venuePath("{id}")+p.path, atVenue, func(v *visit) error { return v.enter(p.path) })
+				add(method, venuePath("{id}")+p.path, op.GetSheet, func(v *visit) error { return v.enter(p.path) })
 			}
 		}
 	}
@@ -105,8 +100,7 @@ func Section(svc *service.Service) web.Section {
 // visit is a request and, on a venue's pages, the venue.
 type visit struct {
 	*web.Request
-	svc   *service.Service
-	house service.House
+	venue venues.Summary
 	tabs  []tab
 }
 
@@ -115,23 +109,24 @@ type tab struct {
 	Current     bool
 }
 
-func with(svc *service.Service, handle func(*visit) error) func(*web.Request) error {
-	return func(r *web.Request) error { return handle(&visit{Request: r, svc: svc}) }
+func asVisit(handle func(*visit) error) func(*web.Request) error {
+	return func(r *web.Request) error { return handle(&visit{Request: r}) }
 }
 
 // enter serves a venue's page, to someone who is known to be on its staff.
 func (v *visit) enter(path string) (err error) {
 	// A form is judged against what is stored, so that must be current even on a new leader.
 	if v.HTTP.IsPost() {
-		if _, err := v.svc.Prepare(v.Call, service.Freshness{Strong: true}); err != nil {
+		if _, err := v.Call.Prepare(service.Freshness{Strong: true}); err != nil {
 			return err
 		}
 	}
-	if v.house, err = v.svc.House(v.Segment("id")); err != nil {
+	v.venue, err = venues.Summarize(v.Call, v.Segment("id"))
+	if err != nil {
 		return err
 	}
 	kind := restaurants
-	if v.house.Hotel {
+	if v.venue.Hotel {
 		kind = hotels
 	}
 	var found page
@@ -142,14 +137,15 @@ func (v *visit) enter(path string) (err error) {
 		if p.path == path {
 			found = p
 		}
-		if p.tab != "" && v.Call.Can(p.needs, v.house.ID) {
-			v.tabs = append(v.tabs, tab{v.path(p.path), p.tab, path == p.path || p.path != "" && strings.HasPrefix(path, p.path)})
+		if p.tab != "" && v.RoleAllows(p.needs, v.venue.ID) {
+			current := path == p.path || p.path != "" && strings.HasPrefix(path, p.path)
+			v.tabs = append(v.tabs, tab{v.path(p.path), p.tab, current})
 		}
 	}
 	if found.handle == nil {
 		return notFound()
 	}
-	if err := v.Authorize(found.needs, v.house.ID); err != nil {
+	if err := v.Authorize(found.needs, v.venue.ID); err != nil {
 		return err
 	}
 	return found.handle(v)
@@ -157,24 +153,25 @@ func (v *visit) enter(path string) (err error) {
 
 func notFound() error { return refusal.New(refusal.NotFound, "this venue has no such page") }
 
-func (v *visit) path(rest string) string { return venuePath(v.house.ID) + rest }
+func (v *visit) path(rest string) string { return venuePath(v.venue.ID) + rest }
 
 // frame is what every template gets.
 type frame struct {
-	House       service.House
+	Venue       venues.Summary
 	Tabs        []tab
 	Home, Title string
 	Page        any
 }
 
 func (v *visit) show(name, title string, data any) error {
-	return v.Render(name, strings.TrimSuffix(title+" · "+v.house.Name, " · "), frame{v.house, v.tabs, v.path(""), title, data})
+	fullTitle := strings.TrimSuffix(title+" · "+v.venue.Name, " · ")
+	return v.Render(name, fullTitle, frame{v.venue, v.tabs, v.path(""), title, data})
 }
 
 // day returns the date in a field, or today's.
 func (v *visit) day(field string) (venue.Day, error) {
 	if v.Value(field) == "" {
-		return v.house.Today, nil
+		return v.venue.Today, nil
 	}
 	day, refused := rules.ParseDay("the date", v.Value(field))
 	if refused != nil {
@@ -185,10 +182,15 @@ func (v *visit) day(field string) (venue.Day, error) {
 
 // days is what the template "days" needs to step through dates.
 type days struct {
+	Day time.Time
+	// Date, Before and After are for addresses.
 	Date, Before, After string
 	Today               bool
 }
 
 func (v *visit) daysAround(day venue.Day) days {
-	return days{rules.FormatDay(day), rules.FormatDay(day - 1), rules.FormatDay(day + 1), day == v.house.Today}
+	return days{
+		Day: rules.Date(day), Today: day == v.venue.Today,
+		Date: rules.FormatDay(day), Before: rules.FormatDay(day - 1), After: rules.FormatDay(day + 1),
+	}
 }

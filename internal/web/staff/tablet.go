@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
@@ -11,6 +12,11 @@ import (
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/events"
+	"github.com/maitred/maitred/internal/service/guests"
+	"github.com/maitred/maitred/internal/service/op"
+	"github.com/maitred/maitred/internal/service/reservations"
+	"github.com/maitred/maitred/internal/service/venues"
 	"github.com/maitred/maitred/internal/web"
 	"github.com/maitred/maitred/internal/web/sheet"
 )
@@ -23,11 +29,11 @@ type live struct {
 	// Seq is the last event that the page reflects, and Clock the time at which it did.
 	Seq   uint64
 	Clock string
-	Said  *said
+	Toast *toast
 }
 
-// said is the outcome of a tap, and what can be done about it.
-type said struct {
+// toast is the outcome of a tap, and what can be done about it.
+type toast struct {
 	Text    string
 	Refused bool
 	// Button sends Act, with Override if that is set. Link leads to Href.
@@ -38,16 +44,16 @@ type said struct {
 
 // live must come before the reading of what the page shows, or a change between the two would be missed.
 func (v *visit) live(day venue.Day) live {
-	return live{days: v.daysAround(day), Pinned: v.Value("date"), Seq: v.svc.LastEvent(), Clock: v.clock(v.house.Now)}
+	return live{days: v.daysAround(day), Pinned: v.Value("date"), Seq: events.Last(v.Call), Clock: v.clock(v.venue.Now)}
 }
 
-func (v *visit) clock(instant int64) string { return sheet.Clock(v.house.Zone.Format(instant)) }
+func (v *visit) clock(instant int64) string { return web.Clock(v.venue.Zone.Local(instant)) }
 
 // tabletPage is the sheet, and the one panel that is open beside it.
 type tabletPage struct {
 	live
 	*sheet.View
-	Blocks []wire.Block
+	Blocks []venues.Block
 	Paused bool
 	Panel  string
 	// Form has what was typed, for a page that answers a form.
@@ -59,8 +65,9 @@ type tabletPage struct {
 
 type phonePanel struct {
 	Size  int
+	Day   time.Time
 	Date  string
-	Times []wire.OpenTime
+	Times []reservations.OpenTime
 }
 
 type partyPanel struct {
@@ -69,7 +76,7 @@ type partyPanel struct {
 	Live    bool
 	Choices []sheet.Choice
 	Guest   *wire.KnownGuest
-	History []wire.HistoryEntry
+	History []reservations.Step
 }
 
 func (v *visit) tablet() error {
@@ -79,25 +86,20 @@ func (v *visit) tablet() error {
 	return v.showTablet(nil)
 }
 
-func (v *visit) showTablet(refused *said) error {
+func (v *visit) showTablet(refused *toast) error {
 	day, err := v.day("date")
 	if err != nil {
 		return err
 	}
-	page := &tabletPage{live: v.live(day), Panel: v.Value("panel"), Form: v.Value, Sizes: strings.Fields("1 2 3 4 5 6 7 8 9 10 11 12")}
-	parties, badSheet := v.svc.Sheet(v.house.ID, day, "")
-	plan, badPlan := v.svc.Plan(v.house.ID, day)
-	doc, badDoc := v.svc.Restaurant(v.Call, v.house.ID)
-	if err := cmp.Or(badSheet, badPlan, badDoc); err != nil {
+	page := &tabletPage{live: v.live(day), Panel: v.Value("panel"), Form: v.Value}
+	page.Sizes = strings.Fields("1 2 3 4 5 6 7 8 9 10 11 12")
+	parties, badSheet := venues.ReadSheet(v.Call, v.venue.ID, day, "")
+	doc, badDoc := venues.Restaurant(v.Call, v.venue.ID)
+	if err := cmp.Or(badSheet, badDoc); err != nil {
 		return err
 	}
-	page.View, page.Paused = sheet.New(&parties, plan.Tables[0].Slots, v.house.Now, v.clock), doc.OnlinePaused
-	page.Pin = page.Pinned
-	for _, block := range doc.Blocks {
-		if block.Start < page.After && block.End >= page.Date {
-			page.Blocks = append(page.Blocks, block)
-		}
-	}
+	page.View = sheet.New(&parties, v.venue.Now, v.clock)
+	page.Pin, page.Paused, page.Blocks = page.Pinned, doc.OnlinePaused, parties.Blocks
 	switch id := v.Value("party"); {
 	case id != "":
 		page.Panel = "party"
@@ -108,73 +110,73 @@ func (v *visit) showTablet(refused *said) error {
 	if err != nil {
 		return err
 	}
-	if page.Said = refused; refused == nil {
-		page.Said = v.saidOfTap(v.tableInWords)
+	page.Toast = refused
+	if refused == nil {
+		page.Toast = v.toastOfTap(v.tableInWords)
 	}
-	return v.show("tablet", web.Format(page.Date, "Mon 2 Jan"), page)
+	return v.show("tablet", web.Format(page.Day, "Mon 2 Jan"), page)
 }
 
 func (v *visit) phonePanel(day venue.Day) (*phonePanel, error) {
 	if asked, refusal := rules.ParseDay("for", v.Value("for")); refusal == nil {
 		day = asked
 	}
-	panel := &phonePanel{Size: v.Int("size", 2), Date: rules.FormatDay(day)}
+	panel := &phonePanel{Size: v.Int("size", 2), Day: rules.Date(day), Date: rules.FormatDay(day)}
 	if panel.Size < 1 || panel.Size > restaurant.MaxParty {
 		return panel, nil
 	}
-	open, err := v.svc.Availability(v.Call, v.house.ID, day, panel.Size, booking.Phone)
-	panel.Times = open.Times
+	times, err := venues.Availability(v.Call, v.venue.ID, day, restaurant.Ask{Party: panel.Size, Source: booking.Phone})
+	panel.Times = times
 	return panel, err
 }
 
 // reservation returns one of this venue's, if the visitor has a right to it.
-func (v *visit) reservation(operation service.Operation, id string) (wire.Reservation, error) {
+func (v *visit) reservation(operation *op.Operation, id string) (reservations.Reservation, error) {
 	if err := v.Authorize(operation, id); err != nil {
-		return wire.Reservation{}, err
+		return reservations.Reservation{}, err
 	}
-	r, err := v.svc.Reservation(id)
-	if err == nil && cmp.Or(r.RestaurantID, r.HotelID) != v.house.ID {
-		return wire.Reservation{}, notFound()
+	r, err := reservations.Get(v.Call, id)
+	if err == nil && cmp.Or(r.RestaurantID, r.HotelID) != v.venue.ID {
+		return reservations.Reservation{}, notFound()
 	}
 	return r, err
 }
 
-const readReservation service.Operation = "GET /v1/reservations/{id}"
-
 func (v *visit) partyPanel(view *sheet.View, id string) (*partyPanel, error) {
-	r, err := v.reservation(readReservation, id)
+	r, err := v.reservation(op.GetReservation, id)
 	if err != nil {
 		return nil, err
 	}
 	status, _ := booking.ParseStatus(r.Status)
 	panel := &partyPanel{Party: view.Find(id), Live: status.Active()}
 	if panel.Party == nil {
-		panel.Party = sheet.Describe(&r, v.house.Now)
+		panel.Party = sheet.Describe(&r, v.venue.Now)
 	}
 	if panel.Live && status != booking.Waiting {
 		panel.Choices = view.Choices(panel.Party)
 	}
 	if r.Guest.Phone != "" || r.Guest.Email != "" {
-		guest, err := v.svc.Guest(v.house.ID, id)
-		if panel.Guest = &guest; err != nil {
+		guest, err := guests.Get(v.Call, v.venue.ID, id)
+		if err != nil {
 			return nil, err
 		}
+		panel.Guest = &guest
 	}
-	history, err := v.svc.History(v.Call, id, service.Paging{Limit: wire.MaxPageSize})
+	history, err := reservations.History(v.Call, id, service.Paging{Limit: wire.MaxPageSize})
 	panel.History = history.Items
 	return panel, err
 }
 
-// saidOfTap words the tap that led here from the booking as it stands, so an address cannot put words on the page.
-func (v *visit) saidOfTap(words func(*wire.Reservation) string) *said {
+// toastOfTap words the tap that led here from the booking as it stands, so an address cannot put words on the page.
+func (v *visit) toastOfTap(words func(*reservations.Reservation) string) *toast {
 	if v.Value("did") == "" {
 		return nil
 	}
-	r, err := v.reservation(readReservation, v.Value("who"))
+	r, err := v.reservation(op.GetReservation, v.Value("who"))
 	if err != nil {
 		return nil
 	}
-	s := &said{Text: words(&r), Act: v.undo(&r)}
+	s := &toast{Text: words(&r), Act: v.undo(&r)}
 	if s.Act != "" {
 		s.Button = "Undo"
 	}
@@ -182,7 +184,7 @@ func (v *visit) saidOfTap(words func(*wire.Reservation) string) *said {
 }
 
 // undo returns the act that takes back the tap that led here, if there is one.
-func (v *visit) undo(r *wire.Reservation) string {
+func (v *visit) undo(r *reservations.Reservation) string {
 	status, _ := booking.ParseStatus(r.Status)
 	switch did := v.Value("did"); {
 	case did == "no-show" && status == booking.NoShow:
@@ -201,8 +203,8 @@ func (v *visit) undo(r *wire.Reservation) string {
 	return ""
 }
 
-func (v *visit) tableInWords(r *wire.Reservation) string {
-	p, at := sheet.Describe(r, v.house.Now), ""
+func (v *visit) tableInWords(r *reservations.Reservation) string {
+	p, at := sheet.Describe(r, v.venue.Now), ""
 	if p.Table != "" {
 		at = " at table " + p.Table
 	}
@@ -224,18 +226,15 @@ func (v *visit) tableInWords(r *wire.Reservation) string {
 	case r.Status == wire.StatusArrived:
 		return p.Name + " is seated" + at + " until " + p.Until + "."
 	}
-	return fmt.Sprintf("%s is booked for %d on %s%s.", p.Name, r.Party, web.Format(r.Start, "Monday 2 January at 15:04"), at)
+	when := web.Format(r.When.Start, "Monday 2 January at 15:04")
+	return fmt.Sprintf("%s is booked for %d on %s%s.", p.Name, r.Party, when, at)
 }
 
 // openParty leads to a party's panel on its own sheet, which after midnight is that of the day before.
 func (v *visit) openParty() error {
-	r, err := v.reservation(readReservation, v.Segment("booking"))
+	r, err := v.reservation(op.GetReservation, v.Segment("booking"))
 	if err != nil {
 		return err
 	}
-	day, err := v.svc.ServiceDay(r.ID)
-	if err != nil {
-		return err
-	}
-	return v.Redirect(web.Query(v.path(""), "date", rules.FormatDay(day), "party", r.ID))
+	return v.Redirect(web.Query(v.path(""), "date", r.When.Day.Format(time.DateOnly), "party", r.ID))
 }

@@ -6,12 +6,16 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/guests"
+	"github.com/maitred/maitred/internal/service/op"
+	"github.com/maitred/maitred/internal/service/payments"
+	"github.com/maitred/maitred/internal/service/reservations"
+	"github.com/maitred/maitred/internal/service/venues"
 	"github.com/maitred/maitred/internal/web"
 	"github.com/maitred/maitred/internal/web/sheet"
 )
@@ -26,7 +30,7 @@ type act struct {
 }
 
 // tap carries out a button's act, and then goes back to the page or shows it with the refusal.
-func (v *visit) tap(do func(*act) (wire.Reservation, error), show func(*said) error) error {
+func (v *visit) tap(do func(*act) (reservations.Reservation, error), show func(*toast) error) error {
 	a := &act{override: v.Posted("override") != ""}
 	a.verb, a.subject, a.tables = sheet.ParseAct(v.Posted("act"))
 	a.tables = append(a.tables, v.Values("table")...)
@@ -34,7 +38,7 @@ func (v *visit) tap(do func(*act) (wire.Reservation, error), show func(*said) er
 	v.Call.Key += " " + v.Posted("act")
 	r, err := do(a)
 	if v.Refused(err) {
-		refused := v.saidOfRefusal(a, err)
+		refused := v.toastOfRefusal(a, err)
 		v.Problem = ""
 		return show(refused)
 	}
@@ -44,20 +48,20 @@ func (v *visit) tap(do func(*act) (wire.Reservation, error), show func(*said) er
 	return v.Redirect(web.Query(v.path(""), "date", v.Value("date"), "did", a.verb, "who", r.ID, "from", strings.Join(a.left, "\t")))
 }
 
-func (v *visit) saidOfRefusal(a *act, err error) *said {
-	s, code := &said{Text: readable(v.Problem), Refused: true}, web.CodeOf(err)
+func (v *visit) toastOfRefusal(a *act, err error) *toast {
+	s, code := &toast{Text: readable(v.Problem), Refused: true}, web.CodeOf(err)
 	switch code {
 	case refusal.VersionMismatch:
 		s.Text = "Somebody else changed this booking meanwhile. Check it, and save again."
 	case refusal.WrongStatus:
 		s.Text = "This booking has moved on, so nothing was done. The page shows how it stands."
-	case refusal.Code(wire.CodeKeyReused):
+	case refusal.KeyReused:
 		s.Text = "This form had been sent already. Check the sheet before you send it again."
 	case refusal.Closed:
 		s.Text = "The restaurant is closed at that time."
 	}
-	if more, ok := errors.AsType[*service.Explained](err); ok && len(more.Alternatives) > 0 {
-		slices.SortFunc(more.Alternatives, func(a, b wire.OpenTime) int { return cmp.Compare(a.Start, b.Start) })
+	if more, ok := errors.AsType[*reservations.Explained](err); ok && len(more.Alternatives) > 0 {
+		slices.SortFunc(more.Alternatives, func(a, b reservations.OpenTime) int { return a.Start.Compare(b.Start) })
 		var times []string
 		for _, open := range more.Alternatives {
 			times = append(times, web.Format(open.Start, "Mon 15:04"))
@@ -67,7 +71,7 @@ func (v *visit) saidOfRefusal(a *act, err error) *said {
 		}
 	}
 	limit := code == refusal.SoldOut || code == refusal.Closed || code == refusal.PartyTooLarge
-	if limit && !v.house.Hotel && slices.Contains([]string{"walk-in", "seat-now", "seat", "move", "undo", "unfinish", "extend"}, a.verb) {
+	if limit && !v.venue.Hotel && slices.Contains([]string{"walk-in", "seat-now", "seat", "move", "undo", "unfinish", "extend"}, a.verb) {
 		s.Button, s.Act, s.Override = "Do it anyway", sheet.Act(a.verb, a.subject, a.tables...), true
 		switch a.verb {
 		case "seat":
@@ -80,12 +84,12 @@ func (v *visit) saidOfRefusal(a *act, err error) *said {
 }
 
 // tableAct does what the tablet's buttons ask.
-func (v *visit) tableAct(a *act) (wire.Reservation, error) {
+func (v *visit) tableAct(a *act) (reservations.Reservation, error) {
 	asked := &wire.Booking{
-		RestaurantID: v.house.ID, Party: v.Int("size", 0), Source: wire.SourcePhone,
+		RestaurantID: v.venue.ID, Party: v.Int("size", 0), Source: wire.SourcePhone,
 		Guest: v.guest(), Notes: v.Value("notes"), Occasion: v.Value("occasion"),
 	}
-	book, operation := v.svc.Wait, service.Operation("POST /v1/waitlist")
+	book, operation := reservations.Wait, op.Wait
 	switch a.verb {
 	case "walk-in":
 		a.subject = cmp.Or(a.subject, v.Value("size"))
@@ -94,32 +98,34 @@ func (v *visit) tableAct(a *act) (wire.Reservation, error) {
 	case "seat-now":
 		return v.seatFromDoor(a)
 	case "book":
-		if asked.Start = v.Value("start"); asked.Start == "" {
-			return wire.Reservation{}, rules.Invalid("choose a time; one that has just been taken is no longer listed")
+		asked.Start = v.Value("start")
+		if asked.Start == "" {
+			return reservations.Reservation{}, rules.Invalid("choose a time; one that has just been taken is no longer listed")
 		}
-		operation = "POST /v1/reservations"
-		book = func(call *service.Call, asked *wire.Booking) (wire.Reservation, error) {
-			return v.svc.Book(call, "", asked)
+		operation = op.Book
+		book = func(call *service.Call, asked *wire.Booking) (reservations.Reservation, error) {
+			return reservations.Book(call, "", asked)
 		}
 	case "wait":
 		asked.Source = wire.SourceWalkIn
 	case "wait-for":
 		if v.Value("earliest") == "" {
-			return wire.Reservation{}, rules.Invalid("say from when the party could come")
+			return reservations.Reservation{}, rules.Invalid("say from when the party could come")
 		}
 		asked.Start, asked.Latest = window(v.Value("for"), v.Value("earliest"), cmp.Or(v.Value("latest"), v.Value("earliest")))
 	default:
 		return v.bookingAct(a)
 	}
 	if err := v.Authorize(operation, ""); err != nil {
-		return wire.Reservation{}, err
+		return reservations.Reservation{}, err
 	}
 	return book(v.Call, asked)
 }
 
 // window returns two wall times. The second is on the next day if it would come before the first.
 func window(date, earliest, latest string) (from, to string) {
-	if from = date + "T" + earliest; latest < earliest {
+	from = date + "T" + earliest
+	if latest < earliest {
 		date = web.AddDays(date, 1)
 	}
 	return from, date + "T" + latest
@@ -130,88 +136,88 @@ func (v *visit) guest() wire.Guest {
 }
 
 // walkIn seats a party, and names the table that the sheet then suggests for it.
-func (v *visit) walkIn(asked *wire.Booking) (wire.Reservation, error) {
-	if err := v.Authorize("POST /v1/reservations", ""); err != nil {
-		return wire.Reservation{}, err
+func (v *visit) walkIn(asked *wire.Booking) (reservations.Reservation, error) {
+	if err := v.Authorize(op.Book, ""); err != nil {
+		return reservations.Reservation{}, err
 	}
-	asked.RestaurantID, asked.Source = v.house.ID, wire.SourceWalkIn
-	r, err := v.svc.Book(v.Call, "", asked)
+	asked.RestaurantID, asked.Source = v.venue.ID, wire.SourceWalkIn
+	r, err := reservations.Book(v.Call, "", asked)
 	if err != nil {
 		return r, err
 	}
 	// The party is seated whether or not this works, and the sheet shows which.
-	today, _ := v.svc.Sheet(v.house.ID, 0, "")
-	if i := slices.IndexFunc(today.Parties, func(p wire.Reservation) bool { return p.ID == r.ID && len(p.SuggestedTables) > 0 }); i >= 0 {
+	today, _ := venues.ReadSheet(v.Call, v.venue.ID, 0, "")
+	suggested := func(p reservations.Reservation) bool { return p.ID == r.ID && len(p.SuggestedTables) > 0 }
+	if i := slices.IndexFunc(today.Parties, suggested); i >= 0 {
 		v.Call.Key += " table"
-		_, _ = v.svc.Change(v.Call, r.ID, &wire.Change{Tables: today.Parties[i].SuggestedTables})
+		_, _ = reservations.Change(v.Call, r.ID, &wire.Change{Tables: today.Parties[i].SuggestedTables})
 	}
 	return r, nil
 }
 
 // seatFromDoor seats a waiting party before the book has a table for it, as when one is cleared within a quarter hour.
 // It becomes a walk-in, and only then leaves the list. A repeat of the tap finishes what the first began.
-func (v *visit) seatFromDoor(a *act) (wire.Reservation, error) {
-	waiting, err := v.reservation("DELETE /v1/reservations/{id}", a.subject)
+func (v *visit) seatFromDoor(a *act) (reservations.Reservation, error) {
+	waiting, err := v.reservation(op.Cancel, a.subject)
 	if err != nil {
 		return waiting, err
 	}
 	if waiting.Status != wire.StatusWaiting {
 		return waiting, refusal.New(refusal.WrongStatus, "the party is no longer waiting")
 	}
-	seated, err := v.walkIn(&wire.Booking{Party: waiting.Party, Guest: waiting.Guest, Notes: waiting.Notes, Occasion: waiting.Occasion, Override: a.override})
+	seated, err := v.walkIn(&wire.Booking{
+		Party: waiting.Party, Guest: waiting.Guest, Notes: waiting.Notes, Occasion: waiting.Occasion, Override: a.override,
+	})
 	if err == nil {
 		v.Call.Key += " off the list"
-		_, err = v.svc.Cancel(v.Call, waiting.ID, true)
+		_, err = reservations.Cancel(v.Call, waiting.ID, true)
 	}
 	return seated, err
 }
 
 // verb is something that can be done to a reservation, with the right that it needs.
 type verb struct {
-	needs service.Operation
-	do    func(r wire.Reservation) (wire.Reservation, error)
+	needs *op.Operation
+	do    func(r reservations.Reservation) (reservations.Reservation, error)
 }
 
 // bookingAct does something to a table or a stay that exists.
-func (v *visit) bookingAct(a *act) (wire.Reservation, error) {
-	const post, patch = "POST /v1/reservations/{id}/", "PATCH /v1/reservations/{id}"
-	type doc = wire.Reservation
-	svc, call, id := v.svc, v.Call, a.subject
+func (v *visit) bookingAct(a *act) (reservations.Reservation, error) {
+	type doc = reservations.Reservation
+	call, id := v.Call, a.subject
 	seating := &wire.Seating{Tables: a.tables, Override: a.override}
 	change := func(c wire.Change) (doc, error) {
 		c.Source, c.Override = wire.SourcePhone, a.override
-		return svc.Change(call, id, &c)
+		return reservations.Change(call, id, &c)
 	}
 	chosen, known := map[string]verb{
-		"seat":     {post + "arrive", func(doc) (doc, error) { return svc.Arrive(call, id, seating) }},
-		"finish":   {post + "complete", func(doc) (doc, error) { return svc.Complete(call, id) }},
-		"no-show":  {post + "no-show", func(doc) (doc, error) { return svc.MarkNoShow(call, id) }},
-		"undo":     {post + "undo-no-show", func(doc) (doc, error) { return svc.UndoNoShow(call, id, seating) }},
-		"unseat":   {post + "undo-arrive", func(doc) (doc, error) { return svc.UndoArrive(call, id) }},
-		"unfinish": {post + "undo-complete", func(doc) (doc, error) { return svc.UndoComplete(call, id, seating) }},
-		"unassign": {patch, func(doc) (doc, error) { return change(wire.Change{Tables: []string{}}) }},
-		"confirm":  {post + "confirm", func(doc) (doc, error) { return svc.Confirm(call, id) }},
-		"accept":   {post + "book", func(doc) (doc, error) { return svc.Keep(call, id, &wire.Details{}) }},
-		"waive":    {post + "waive-fee", func(doc) (doc, error) { return svc.WaiveFee(call, id) }},
-		"cancel":   {"DELETE /v1/reservations/{id}", func(doc) (doc, error) { return svc.Cancel(call, id, true) }},
-		"release":  {"DELETE /v1/reservations/{id}", func(doc) (doc, error) { return svc.Cancel(call, id, false) }},
-		"edit":     {patch, func(doc) (doc, error) { return svc.Change(call, id, v.tableEdit()) }},
-		"move": {patch, func(r doc) (doc, error) {
-			if a.left = r.Tables; a.tables == nil {
+		"seat":     {op.Arrive, func(doc) (doc, error) { return reservations.Arrive(call, id, seating) }},
+		"finish":   {op.Complete, func(doc) (doc, error) { return reservations.Complete(call, id) }},
+		"no-show":  {op.MarkNoShow, func(doc) (doc, error) { return reservations.MarkNoShow(call, id) }},
+		"undo":     {op.UndoNoShow, func(doc) (doc, error) { return reservations.UndoNoShow(call, id, seating) }},
+		"unseat":   {op.UndoArrive, func(doc) (doc, error) { return reservations.UndoArrive(call, id) }},
+		"unfinish": {op.UndoComplete, func(doc) (doc, error) { return reservations.UndoComplete(call, id, seating) }},
+		"unassign": {op.Change, func(doc) (doc, error) { return change(wire.Change{Tables: []string{}}) }},
+		"confirm":  {op.Confirm, func(doc) (doc, error) { return reservations.Confirm(call, id) }},
+		"accept":   {op.Keep, func(doc) (doc, error) { return reservations.Keep(call, id, &wire.Details{}) }},
+		"waive":    {op.WaiveFee, func(doc) (doc, error) { return payments.WaiveFee(call, id) }},
+		"cancel":   {op.Cancel, func(doc) (doc, error) { return reservations.Cancel(call, id, true) }},
+		"release":  {op.Cancel, func(doc) (doc, error) { return reservations.Cancel(call, id, false) }},
+		"edit":     {op.Change, func(doc) (doc, error) { return reservations.Change(call, id, v.tableEdit()) }},
+		"move": {op.Change, func(r doc) (doc, error) {
+			a.left = r.Tables
+			if a.tables == nil {
 				return r, rules.Invalid("choose the tables")
 			}
 			return change(wire.Change{Tables: a.tables})
 		}},
-		// The button names the end that it saw, in place of a table, so a repeat asks for the same.
-		"extend": {patch, func(doc) (doc, error) {
-			end, _ := time.Parse(time.RFC3339, cmp.Or(a.tables...))
-			return change(wire.Change{End: end.Add(15 * time.Minute).Format(time.RFC3339)})
-		}},
-		"note": {readReservation, func(r doc) (doc, error) {
-			if err := v.Authorize("PATCH /v1/venues/{id}/guests/{guest}", v.house.ID); err != nil {
+		// The button names the new end in place of a table.
+		"extend": {op.Change, func(doc) (doc, error) { return change(wire.Change{End: cmp.Or(a.tables...)}) }},
+		"note": {op.GetReservation, func(r doc) (doc, error) {
+			if err := v.Authorize(op.NoteGuest, v.venue.ID); err != nil {
 				return r, err
 			}
-			_, err := svc.NoteGuest(call, v.house.ID, id, &wire.GuestNotes{Notes: new(v.Value("guest_notes"))})
+			_, err := guests.Note(call, v.venue.ID, id, &wire.GuestNotes{Notes: new(v.Value("guest_notes"))})
 			return r, err
 		}},
 	}[a.verb]
@@ -227,7 +233,9 @@ func (v *visit) bookingAct(a *act) (wire.Reservation, error) {
 
 // tableEdit leaves out a time or size that is as it was shown, since naming either plans the table afresh.
 func (v *visit) tableEdit() *wire.Change {
-	change := &wire.Change{Details: wire.Details{Guest: new(v.guest()), Notes: new(v.Value("notes")), Occasion: new(v.Value("occasion"))}}
+	change := &wire.Change{Details: wire.Details{
+		Guest: new(v.guest()), Notes: new(v.Value("notes")), Occasion: new(v.Value("occasion")),
+	}}
 	if v.Value("start") != v.Value("shown_start") {
 		change.Start, change.Source = v.Value("start"), wire.SourcePhone
 	}

@@ -4,14 +4,16 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/valyala/fasthttp"
-
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/browser"
 	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/op"
+	"github.com/maitred/maitred/internal/service/tokens"
 )
 
 type teamPage struct {
-	Tokens []wire.Token
+	Tokens []tokens.Token
 	// Issued is the token that has just been made, and Link signs in with it.
 	Issued *wire.Token
 	Link   string
@@ -21,7 +23,7 @@ type teamPage struct {
 }
 
 func (v *visit) team() error {
-	page := teamPage{AnyRole: v.Call.Can("GET /v1/cluster/backup", ""), Form: func(string) string { return "" }}
+	page := teamPage{AnyRole: v.Call.Can(service.ManageAnyRole, ""), Form: func(string) string { return "" }}
 	if v.HTTP.IsPost() {
 		err := v.changeTeam(&page)
 		switch {
@@ -34,32 +36,32 @@ func (v *visit) team() error {
 		}
 	}
 	v.noteSaved()
-	page.Tokens = v.svc.TokensAt(v.Call, v.house)
+	page.Tokens = tokens.At(v.Call, v.venue.ID, v.venue.Zone)
 	return v.show("team", "Team", page)
 }
 
 func (v *visit) changeTeam(page *teamPage) error {
 	if id := v.Posted("revoke"); id != "" {
-		if err := v.Authorize("DELETE /v1/tokens/{id}", id); err != nil {
+		if err := v.Authorize(op.RevokeToken, id); err != nil {
 			return err
 		}
-		return v.svc.RevokeToken(v.Call, id)
+		return tokens.Revoke(v.Call, id)
 	}
-	if err := v.Authorize("POST /v1/tokens", ""); err != nil {
+	if err := v.Authorize(op.IssueToken, ""); err != nil {
 		return err
 	}
-	grant := wire.Grant{Role: cmp.Or(v.Posted("role"), wire.RoleHost), Venues: []string{v.house.ID}, Name: v.Value("name")}
+	grant := wire.Grant{Role: cmp.Or(v.Posted("role"), wire.RoleHost), Venues: []string{v.venue.ID}, Name: v.Value("name")}
 	if v.Value("last_day") != "" {
 		day, refusal := rules.ParseDay("the last day", v.Value("last_day"))
 		if refusal != nil {
 			return refusal
 		}
-		grant.ExpiresAt = time.Unix(v.house.Zone.At(day+1, 0), 0).UTC().Format(time.RFC3339)
+		grant.ExpiresAt = time.Unix(v.venue.Zone.At(day+1, 0), 0).UTC().Format(time.RFC3339)
 	}
-	token, err := v.svc.IssueToken(v.Call, &grant)
+	token, err := tokens.Issue(v.Call, &grant)
 	if err == nil {
 		// Only the browser knows the address that a proxy gives this site.
-		page.Issued, page.Link = &token, string(v.HTTP.Request.Header.Peek(fasthttp.HeaderOrigin))+"/staff/sign-in#"+token.Token
+		page.Issued, page.Link = &token, string(browser.OriginOf(v.HTTP))+"/staff/sign-in#"+token.Token
 	}
 	return err
 }

@@ -2,11 +2,16 @@ package staff
 
 import (
 	"cmp"
+	"fmt"
 	"html/template"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/service/reservations"
 	"github.com/maitred/maitred/internal/web"
 	"github.com/maitred/maitred/internal/web/sheet"
 )
@@ -15,7 +20,7 @@ func funcs() template.FuncMap {
 	return template.FuncMap{
 		"act": sheet.Act, "status": statusInWords, "happened": happened, "pageOf": pageOf, "spaced": spaced,
 		"reason": func(detail string) string { return web.Sentence(readable(detail)) },
-		"month":  func(month string) string { return web.Format(month+"-01", "January 2006") },
+		"wall":   func(t time.Time) string { return t.Format("2006-01-02T15:04") },
 		"on":     func(flag bool) bool { return flag },
 	}
 }
@@ -27,14 +32,21 @@ var dated = regexp.MustCompile(`\d{4}-\d\d-\d\d(T[\d:]{8}[+-][\d:]{5})?`)
 // readable rewrites the dates and instants in the service's words as people say them.
 func readable(detail string) string {
 	return dated.ReplaceAllStringFunc(detail, func(text string) string {
-		return cmp.Or(strings.TrimSuffix(web.Format(text, "Mon 2 Jan")+", "+sheet.Clock(text), ", "), text)
+		if t, err := time.Parse(time.RFC3339, text); err == nil {
+			return t.Format("Mon 2 Jan, 15:04")
+		}
+		return cmp.Or(web.Format(web.TypedDate(text), "Mon 2 Jan"), text)
 	})
 }
 
-func statusInWords(r wire.Reservation) string {
+func statusInWords(r reservations.Reservation) string {
 	words := map[string][2]string{
-		wire.StatusReserved: {"Held", "Awaiting payment"}, wire.StatusWaiting: {"On the waitlist"}, wire.StatusArrived: {"Seated", "In house"},
-		wire.StatusCompleted: {"Finished", "Checked out"}, wire.StatusCancelled: {"Cancelled", "Cancelled"}, wire.StatusNoShow: {"No-show", "No-show"},
+		wire.StatusReserved:  {"Held", "Awaiting payment"},
+		wire.StatusWaiting:   {"On the waitlist"},
+		wire.StatusArrived:   {"Seated", "In house"},
+		wire.StatusCompleted: {"Finished", "Checked out"},
+		wire.StatusCancelled: {"Cancelled", "Cancelled"},
+		wire.StatusNoShow:    {"No-show", "No-show"},
 	}[r.Status]
 	if r.HotelID != "" {
 		return cmp.Or(words[1], "Expected")
@@ -42,17 +54,16 @@ func statusInWords(r wire.Reservation) string {
 	return cmp.Or(words[0], "Expected")
 }
 
-func happened(entry wire.HistoryEntry) string {
+func happened(entry reservations.Step) string {
 	text := cmp.Or(map[string]string{
-		"create": "Made", "cancel": "Cancelled", "expire": "Lapsed", "arrive": "Arrived", "complete": "Left", "no_show": "Marked as a no-show",
+		"create": "Made", "cancel": "Cancelled", "expire": "Lapsed", "arrive": "Arrived", "complete": "Left",
+		"no_show":      "Marked as a no-show",
 		"undo_no_show": "No-show undone", "undo_arrive": "Arrival undone", "undo_complete": "Leaving undone",
 		"change": "Changed", "confirm": "Confirmed", "book": "Booked", "offer": "Offered a table",
 		"remind": "Reminded", "end_free_cancellation": "No longer free to cancel",
-	}[entry.Action], strings.TrimSuffix(web.Sentence(spaced(entry.Action)), "."))
+	}[entry.Action.String()], strings.TrimSuffix(web.Sentence(spaced(entry.Action.String())), "."))
 	for _, change := range entry.Changes {
-		if text += " · " + spaced(change.Field); change.Field != "total" { // A total here is in minor units.
-			text += " " + readable(change.To)
-		}
+		text += " · " + spaced(change.Field) + inWords(change.To)
 	}
 	if entry.Override {
 		text += " · past a limit"
@@ -60,7 +71,20 @@ func happened(entry wire.HistoryEntry) string {
 	return text
 }
 
+// inWords shows a changed field's new value. It leaves out an amount, whose currency it does not know.
+func inWords(value any) string {
+	switch value := value.(type) {
+	case nil, reservations.Amount:
+		return ""
+	case time.Time:
+		return value.Format(" Mon 2 Jan, 15:04")
+	case venue.Day:
+		return rules.Date(value).Format(" Mon 2 Jan")
+	}
+	return fmt.Sprint(" ", value)
+}
+
 // pageOf returns where a reservation is handled.
-func pageOf(r wire.Reservation) string {
+func pageOf(r reservations.Reservation) string {
 	return venuePath(cmp.Or(r.HotelID, r.RestaurantID)) + "/bookings/" + r.ID
 }

@@ -1,0 +1,89 @@
+package service
+
+import (
+	"time"
+
+	"github.com/maitred/maitred/internal/refusal"
+)
+
+// DefaultMaxStale is how old a copy may answer a read that need not be strong, unless the caller says.
+const DefaultMaxStale = 10 * time.Second
+
+// MaxKeyBytes bounds an idempotency key.
+const MaxKeyBytes = 255
+
+// MaxWait bounds a request's wait for a leader or an index.
+const MaxWait = 4500 * time.Millisecond
+
+// Call is one request: the node that serves it, who makes it, and on what conditions.
+type Call struct {
+	*Service
+	Caller
+	// Key is the idempotency key, if any.
+	Key string
+	// IfMatch is the version that the caller expects to change, if any.
+	IfMatch *uint64
+	// DryRun checks a write and changes nothing.
+	DryRun   bool
+	Deadline time.Time
+
+	// Index is set to the log index that the answer reflects.
+	Index uint64
+	// caughtUp means that the state has everything that was committed when the call began.
+	caughtUp bool
+}
+
+// NewCall begins a call by the public. Present and Authorize then find out who it is.
+func (s *Service) NewCall(now time.Time) Call { return Call{Service: s, Deadline: now.Add(MaxWait)} }
+
+// OwnCall begins a call that the node makes itself, under a name that history shows.
+func (s *Service) OwnCall(name string) *Call {
+	call := s.NewCall(time.Now())
+	call.Caller = Itself(name)
+	return &call
+}
+
+// Freshness is how current a read must be.
+type Freshness struct {
+	// Strong reads are linearizable. MaxStale bounds the others.
+	Strong   bool
+	MaxStale time.Duration
+	MinIndex uint64
+}
+
+// Prepare waits until this node's state is fresh enough, and says how stale it may be.
+func (call *Call) Prepare(want Freshness) (staleness time.Duration, err error) {
+	if err := call.Node.Serving(); err != nil {
+		return 0, refusal.New(refusal.Unavailable, "%v", err)
+	}
+	if want.Strong {
+		if err := call.Node.CatchUp(call.Deadline); err != nil {
+			return 0, refusal.New(refusal.Unavailable, "this node is not in touch with a leader; retry, or ask for consistency=stale")
+		}
+		call.caughtUp = true
+	}
+	if !call.Node.State().Await(want.MinIndex, call.Deadline) {
+		return 0, refusal.New(refusal.Unavailable, "this node has not reached index %d; retry, or ask another node", want.MinIndex)
+	}
+	if !want.Strong {
+		staleness = call.Node.Staleness()
+		if staleness > want.MaxStale {
+			return staleness, refusal.New(refusal.TooStale, "this node's copy is older than max_stale (%s); ask another node, or allow more", want.MaxStale)
+		}
+	}
+	call.Index = call.Node.State().Applied()
+	return staleness, nil
+}
+
+// RetryIfBehind looks for something that this node may not have heard of yet. If look is refused
+// with the code for missing, the node catches up with the leader and looks once more.
+func (call *Call) RetryIfBehind(missing refusal.Code, look func() error) error {
+	err := look()
+	if !HasCode(err, missing) || call.caughtUp {
+		return err
+	}
+	if _, err := call.Prepare(Freshness{Strong: true}); err != nil {
+		return err
+	}
+	return look()
+}

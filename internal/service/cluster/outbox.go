@@ -1,0 +1,104 @@
+package cluster
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/outbox"
+	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/service"
+)
+
+// Outbox counts what waits on each channel.
+func Outbox(call *service.Call) (doc wire.Outbox, err error) {
+	doc.Paused = call.Node.State().OutboxPaused()
+	err = call.View(func(state *fsm.State) {
+		for channel := outbox.Text; channel < outbox.EndOfChannels; channel++ {
+			doc.Channels = append(doc.Channels, wire.OutboxChannel{
+				Name: channel.String(), On: state.Channels().Has(channel), SetUp: call.Providers.Channels().Has(channel),
+				Waiting: state.OutboxCount(channel, outbox.Waiting),
+				Sending: state.OutboxCount(channel, outbox.Sending),
+				Failed:  state.OutboxCount(channel, outbox.Failed),
+			})
+		}
+	})
+	return doc, err
+}
+
+// Entry is an outbox entry as the API gives it, and when it was queued.
+type Entry struct {
+	wire.OutboxEntry
+	Queued time.Time
+}
+
+// OutboxEntries lists the entries of a status, oldest first.
+func OutboxEntries(call *service.Call, status outbox.Status, paging service.Paging) (page wire.Page[Entry], err error) {
+	err = call.View(func(state *fsm.State) {
+		for e := range state.OutboxEntries(status, paging.After) {
+			if service.EndsBefore(&page, paging, e.Number) {
+				return
+			}
+			page.Items = append(page.Items, Entry{entryDocument(state, e), time.Unix(e.CreatedAt, 0).UTC()})
+		}
+	})
+	return page, err
+}
+
+func entryDocument(state *fsm.State, e *outbox.Entry) wire.OutboxEntry {
+	utc := func(instant int64) string { return rules.FormatTime(time.Unix(instant, 0).UTC()) }
+	doc := wire.OutboxEntry{
+		ID: service.Cursor(e.Number), Channel: e.Channel.String(), Kind: e.Kind.String(), Status: e.Status.String(),
+		CreatedAt: utc(e.CreatedAt), Attempts: e.Claims, Cause: e.Cause,
+	}
+	if e.Status == outbox.Waiting {
+		doc.DueAt = utc(e.DueAt)
+	}
+	if e.Reservation != 0 {
+		doc.ReservationID = state.Reservation(e.Reservation).ID()
+	}
+	return doc
+}
+
+// RetryEntry makes an entry due now, even one that has failed.
+func RetryEntry(call *service.Call, id string) error {
+	return orderEntry(call, "retry entry", id, func(number uint64) fsm.OutboxCommand {
+		return fsm.OutboxCommand{Wake: number}
+	})
+}
+
+// DiscardEntry forgets an entry that has failed.
+func DiscardEntry(call *service.Call, id string) error {
+	return orderEntry(call, "discard entry", id, func(number uint64) fsm.OutboxCommand {
+		return fsm.OutboxCommand{Discard: number}
+	})
+}
+
+func orderEntry(call *service.Call, operation, id string, order func(uint64) fsm.OutboxCommand) error {
+	number, err := strconv.ParseUint(id, 10, 64)
+	if err != nil || number == 0 {
+		return refusal.New(refusal.NotFound, "the outbox has no such entry")
+	}
+	return call.OrderOutbox(call.Request(operation, id, nil), order(number))
+}
+
+// PauseOutbox stops or resumes every delivery. Entries are written either way.
+func PauseOutbox(call *service.Call, pause bool) error {
+	return call.OrderOutbox(call.Request("pause outbox", "", pause), fsm.OutboxCommand{Pause: pause, Resume: !pause})
+}
+
+// SwitchOffChannel stops the cluster from queueing for a provider that it no longer has.
+func SwitchOffChannel(call *service.Call, name string) error {
+	for channel := outbox.Text; channel < outbox.EndOfChannels; channel++ {
+		switch {
+		case channel.String() != name:
+		case call.Providers.Channels().Has(channel):
+			return refusal.New(refusal.WrongStatus, "the leader is set up for %s, and would switch it on again; restart every node without its settings first", name)
+		default:
+			return call.OrderOutbox(call.Request("switch off", name, nil), fsm.OutboxCommand{Disable: channel.Set()})
+		}
+	}
+	return refusal.New(refusal.NotFound, "the channels are text, mail and stripe")
+}

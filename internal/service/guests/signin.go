@@ -1,0 +1,102 @@
+package guests
+
+import (
+	"cmp"
+	"crypto/rand"
+	"crypto/subtle"
+	"net/netip"
+	"strconv"
+	"strings"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/access"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/outbox"
+	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/service"
+)
+
+// SendCode begins a guest's sign-in. Its answer is the same whether or not the address is known.
+func SendCode(call *service.Call, to *wire.Address, client netip.Addr) (wire.SignIn, error) {
+	var c rules.Check
+	address := c.Address(*to, "")
+	if c.Refusal != nil {
+		return wire.SignIn{}, c.Refusal
+	}
+	send := &fsm.SendCode{PerDay: call.CodesPerDay, SignIn: access.SignIn{
+		Address: address, ByText: to.Phone != "", To: tallyOf(call, address), Client: call.Signer.Sign("client", networkOf(client)),
+		// A repeated key comes to the same nonce, and so sends nothing more.
+		Nonce: call.Signer.Sign("sign-in", address, cmp.Or(call.Key, rand.Text())).Fingerprint(),
+	}}
+	var result fsm.Result
+	err := call.View(func(state *fsm.State) { result.SignIn, result.Refusal = state.TrySendCode(send) })
+	if err = cmp.Or(err, service.AsError(result.Refusal)); err == nil && result.SignIn == nil {
+		result, err = call.Send(booking.Request{}, fsm.Command{SendCode: send})
+	}
+	if err != nil {
+		return wire.SignIn{}, err
+	}
+	return wire.SignIn{ID: signInID(result.SignIn), ExpiresAt: service.InUTC(result.SignIn.At + access.CodeSeconds)}, nil
+}
+
+func tallyOf(call *service.Call, address string) booking.Key {
+	return call.Signer.Sign("address", address)
+}
+
+// networkOf makes one client of an IPv6 /64, which is what one subscriber has.
+func networkOf(client netip.Addr) string {
+	network, _ := client.Unmap().Prefix(min(client.Unmap().BitLen(), 64))
+	return network.String()
+}
+
+func signInID(in *access.SignIn) string {
+	return "s" + strconv.FormatUint(in.Number, 36) + "-" + strconv.FormatUint(in.Nonce, 36)
+}
+
+// SignIn trades a code for a session. A retry with the same key gets a session of its own.
+func SignIn(call *service.Call, proof *wire.Proof) (wire.Session, error) {
+	if proof.SignIn == "" || proof.Code == "" {
+		return wire.Session{}, rules.Invalid("sign_in and code are required")
+	}
+	digits, _, _ := strings.Cut(strings.TrimPrefix(proof.SignIn, "s"), "-")
+	number, _ := strconv.ParseUint(digits, 36, 64)
+	guess := &fsm.Guess{SignIn: number, Request: booking.NewKey(cmp.Or(call.Key, rand.Text()))}
+	var in *access.SignIn
+	err := call.RetryIfBehind(refusal.CodeSpent, func() error {
+		err := call.View(func(state *fsm.State) { in = state.SignIn(number) })
+		if err == nil && (!in.OpenTo(guess.Request, call.Now()) || signInID(in) != proof.SignIn) {
+			return fsm.SpentCode()
+		}
+		return err
+	})
+	if err != nil {
+		return wire.Session{}, err
+	}
+	secret := access.Secret{Kind: access.SessionSecret, Proof: rand.Text()}
+	if subtle.ConstantTimeCompare([]byte(rules.Digits(proof.Code)), []byte(call.Signer.Code(in))) == 1 {
+		guess.Session = secret.Hash()
+	}
+	result, err := call.Send(booking.Request{}, fsm.Command{Guess: guess})
+	if err != nil {
+		return wire.Session{}, err
+	}
+	secret.Number = result.Account.Number
+	return wire.Session{Token: secret.Text(), ExpiresAt: service.InUTC(result.Account.Sessions[len(result.Account.Sessions)-1].ExpiresAt)}, nil
+}
+
+// SignOut ends the session that the call came with.
+func SignOut(call *service.Call) error {
+	if call.Role != access.Guest {
+		return rules.Invalid("only a guest has a session; revoke a token with DELETE /v1/tokens/{id}")
+	}
+	_, err := call.Send(booking.Request{}, fsm.Command{SignOut: true})
+	return err
+}
+
+// SendsCodes reports how a guest can be sent a code to sign in with.
+func SendsCodes(svc *service.Service) (text, mail bool) {
+	channels := svc.Node.State().Channels()
+	return channels.Has(outbox.Text), channels.Has(outbox.Mail)
+}

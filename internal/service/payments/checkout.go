@@ -1,0 +1,113 @@
+// Package payments has the use cases that take money: notices from payment services, and Stripe's checkouts.
+package payments
+
+import (
+	"crypto/subtle"
+	"time"
+
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/outbox"
+	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/reservations"
+)
+
+// ReportFromStripe records a payment that the outbox's worker has seen at Stripe.
+func ReportFromStripe(svc *service.Service, id string, payment booking.Payment) error {
+	_, err := notePayment(svc.OwnCall("stripe"), id, nil, &payment)
+	return err
+}
+
+// ReceiveEvent takes a webhook of Stripe's.
+func ReceiveEvent(call *service.Call, signature string, body []byte) error {
+	event, refused := call.Providers.ReadEvent(signature, body)
+	if refused != nil {
+		return refused
+	}
+	// Stripe would send it again for days, and it will never concern us.
+	if _, err := lookAtCheckout(call, event.ReservationID, event.Session); !service.HasCode(err, refusal.NotFound) {
+		return err
+	}
+	return nil
+}
+
+// findCheckout finds a reservation for whoever knows its session.
+func findCheckout(call *service.Call, id, session string) (fsm.Result, error) {
+	found, err := call.Find(id)
+	if err != nil {
+		return found, err
+	}
+	checkout := found.Reservation.Checkout
+	if checkout == nil || session == "" || subtle.ConstantTimeCompare([]byte(checkout.Session), []byte(session)) != 1 {
+		return found, service.NoReservation()
+	}
+	return found, nil
+}
+
+// lookAtCheckout has the worker ask Stripe about a reservation's session now, unless it has ended.
+func lookAtCheckout(call *service.Call, id, session string) (fsm.Result, error) {
+	// Whoever has the session's address can ask for a look, and each costs a request to Stripe.
+	const mostLooks = 100
+	found, err := findCheckout(call, id, session)
+	if err != nil {
+		return found, err
+	}
+	checkout := found.Reservation.Checkout
+	var e *outbox.Entry
+	err = call.View(func(state *fsm.State) { e = state.OutboxEntry(checkout.Entry) })
+	if err != nil || e == nil || e.Claims > mostLooks {
+		return found, err
+	}
+	if err := call.OrderOutbox(booking.Request{}, fsm.OutboxCommand{Wake: e.Number}); !service.HasCode(err, refusal.NotFound) {
+		return found, err
+	}
+	return found, nil
+}
+
+// ReturnFromCheckout tells a guest who comes back from Stripe how things stand.
+// The visit itself proves nothing: only what Stripe says changes the booking.
+func ReturnFromCheckout(call *service.Call, id, session string) (string, error) {
+	found, err := lookAtCheckout(call, id, session)
+	patience := time.Now().Add(time.Until(call.Deadline) / 2)
+	for err == nil && watching(call, found.Reservation) && time.Now().Before(patience) {
+		call.Node.State().Await(call.Node.State().Applied()+1, patience)
+	}
+	if err != nil {
+		return "", err
+	}
+	text, _, err := CheckoutOutcome(call, id, session)
+	return text, err
+}
+
+// CheckoutOutcome words how a session stands, as far as the cluster has heard.
+func CheckoutOutcome(call *service.Call, id, session string) (text string, settled bool, err error) {
+	found, err := findCheckout(call, id, session)
+	if err != nil {
+		return "", false, err
+	}
+	r, name := found.Reservation, found.Venue.Name
+	switch {
+	case watching(call, r):
+		return "We have not heard from your bank yet. Reload this page in a moment.", false, nil
+	case r.Status.Active() && r.Status != booking.Reserved:
+		return "Thank you. You are booked at " + name + ".", true, nil
+	}
+	return "You are not booked at " + name + ": the booking had ended by then. Anything that you have just paid will be refunded.", true, nil
+}
+
+// watching reports whether the end of a reservation's checkout is still unknown.
+func watching(call *service.Call, r *booking.Reservation) (open bool) {
+	err := call.View(func(state *fsm.State) { open = state.OutboxEntry(r.Checkout.Entry) != nil })
+	return open && err == nil
+}
+
+// OpenCheckout asks for a new page on which to pay or give a card, unless one is open.
+func OpenCheckout(call *service.Call, id string) (reservations.Reservation, error) {
+	return reservations.Amend(call, id, booking.AskPayment, nil, func(r reservations.Subject, _ *fsm.Amend) *refusal.Refusal {
+		if _, needed := r.ToCollect(); !needed || r.Test {
+			return refusal.New(refusal.WrongStatus, "this reservation has nothing to pay and needs no card")
+		}
+		return reservations.NeedStripe(call)
+	})
+}

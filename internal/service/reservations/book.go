@@ -1,0 +1,103 @@
+package reservations
+
+import (
+	"cmp"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/registry"
+	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/service"
+)
+
+// order is a request for a new reservation, on its way to becoming a command.
+type order struct {
+	rules.Check
+	call    *service.Call
+	asked   *wire.Booking
+	request booking.Request
+	book    fsm.Book
+}
+
+// Book makes a reservation. Its key is the caller's own ID for it if there is
+// one, and else the call's.
+func Book(call *service.Call, ownID string, asked *wire.Booking) (Reservation, error) {
+	o := newOrder(call, "book", ownID, asked)
+	if asked.Latest != "" {
+		o.Fail("latest is for POST /v1/waitlist")
+	}
+	book := bookTable
+	if asked.HotelID != "" {
+		book = bookStay
+	}
+	result, err := book(o)
+	return Describe(call, result, err)
+}
+
+func newOrder(call *service.Call, operation, ownID string, asked *wire.Booking) *order {
+	o := &order{call: call, asked: asked}
+	asked.Source = cmp.Or(asked.Source, wire.SourceOnline)
+	o.book = fsm.Book{OwnID: ownID, Status: booking.Booked, Test: asked.Test}
+	switch {
+	case ownID != "":
+		o.ID("the reservation's ID", ownID)
+		o.request = call.KeyedRequest("id", ownID, operation, "", asked)
+	case call.Key != "":
+		o.book.Nonce, o.request = service.Nonce()|booking.NonceMark, call.Request(operation, "", asked)
+	default:
+		o.Note(refusal.New(refusal.BadRequest,
+			"send an Idempotency-Key header, such as a new UUID, so that a retry cannot book twice"))
+	}
+	details := wire.Details{Guest: &asked.Guest, Notes: &asked.Notes, Occasion: &asked.Occasion}
+	if asked.Hold && asked.Guest == (wire.Guest{}) {
+		details.Guest = nil
+	}
+	o.book.Source, o.book.Contact = o.Source(asked.Source), o.Contact(booking.Contact{}, details)
+	return o
+}
+
+func (o *order) permitted(venueID string) *refusal.Refusal {
+	refused := o.call.May(service.BookAtVenue, venueID)
+	if o.book.Source != booking.Online || len(o.asked.Tables) > 0 || o.asked.Override {
+		refused = cmp.Or(refused, o.call.May(service.ActAsStaff, venueID))
+	}
+	if o.asked.Test {
+		refused = cmp.Or(refused, o.call.May(service.MarkAsTest, venueID))
+	}
+	return refused
+}
+
+// orderPlan sets an order's terms from a venue as it stands, or refuses.
+type orderPlan func(entry *registry.Entry, now int64) *refusal.Refusal
+
+// submit writes an order, on the terms that plan sets, at a listed venue.
+func (o *order) submit(k service.Kind, venueID string, plan orderPlan) (fsm.Result, error) {
+	call := o.call
+	o.ID(string(k)+"_id", venueID)
+	if o.Refusal != nil {
+		return fsm.Result{}, o.Refusal
+	}
+	if refused := o.permitted(venueID); refused != nil {
+		return fsm.Result{}, refused
+	}
+	if o.book.OwnID != "" {
+		if err := freeOfOldIDs(call, o.book.OwnID); err != nil {
+			return fsm.Result{}, err
+		}
+	}
+	result, err := call.Write(o.request, func(command *fsm.Command) *refusal.Refusal {
+		entry := call.BasePlan(command, venueID)
+		if refused := cmp.Or(service.Usable(entry, k), call.RoomOnDisk(o.request)); refused != nil {
+			return refused
+		}
+		o.book.Contact.Phone, _ = rules.Phone(o.book.Contact.Phone, entry.Venue.TimeZone)
+		command.Book = &o.book
+		return plan(entry, call.Now())
+	})
+	if o.book.OwnID != "" && err != nil {
+		return repeatRetired(call, o, result, err)
+	}
+	return result, err
+}

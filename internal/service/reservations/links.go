@@ -1,0 +1,19 @@
+package reservations
+
+import (
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/service"
+)
+
+// Link returns the secret that manages one reservation.
+func Link(call *service.Call, id string) (wire.Link, error) {
+	found, err := call.Find(id)
+	if err != nil {
+		return wire.Link{}, err
+	}
+	if found.Reservation.Erased {
+		return wire.Link{}, refusal.New(refusal.NotFound, "this reservation's guest has been erased or forgotten, so it has no link")
+	}
+	return wire.Link{Token: call.Signer.Link(found.Reservation, found.Contact)}, nil
+}

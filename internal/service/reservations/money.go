@@ -1,0 +1,36 @@
+package reservations
+
+import (
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/rules"
+)
+
+// describeMoney adds a reservation's payments, card and checkout to its document.
+func describeMoney(doc *wire.Reservation, r *booking.Reservation, zone rules.Zone) {
+	if len(r.Payments) > 0 || r.Stay != nil && r.ExpiresAt != 0 {
+		doc.Payment = &wire.Payments{Status: r.PaymentStatus().String(), Balance: r.Balance()}
+		for _, p := range r.Payments {
+			item := wire.Payment{Reference: p.Reference, Status: p.Status.String(), Amount: p.Amount, RefundDue: p.Due, Refunded: p.Returned}
+			doc.Payment.Items = append(doc.Payment.Items, item)
+		}
+	}
+	if card := r.Card; card != nil {
+		doc.Card = &wire.Card{
+			Status: card.Status.String(), Fee: r.Fee(), Currency: card.Currency,
+			FeeText: rules.FormatMoney(r.Fee(), card.Currency), Terms: rules.FeeTerms(r), Decline: card.Decline,
+		}
+		if card.Status == booking.FeeDue {
+			doc.Card.ChargeAt = zone.Format(card.ChargeAt)
+		}
+	}
+	switch checkout := r.Checkout; {
+	case checkout == nil:
+	case checkout.Closed:
+		doc.Checkout = &wire.Checkout{Status: "closed"}
+	case checkout.URL == "":
+		doc.Checkout = &wire.Checkout{Status: "opening"}
+	default:
+		doc.Checkout = &wire.Checkout{Status: "open", URL: checkout.URL}
+	}
+}

@@ -1,0 +1,191 @@
+// Package reservations has the use cases that make, change, end and list tables and stays.
+package reservations
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/rules/restaurant"
+	"github.com/maitred/maitred/internal/service"
+)
+
+// Get returns one reservation, active or past.
+func Get(call *service.Call, id string) (Reservation, error) {
+	found, err := call.Find(id)
+	return Describe(call, found, err)
+}
+
+// Cancel cancels a reservation, on its guest's behalf unless the venue calls it off.
+func Cancel(call *service.Call, id string, byVenue bool) (Reservation, error) {
+	action := booking.CancelByGuest
+	if byVenue {
+		if refused := mayAtVenueOf(call, service.ActAsStaff, id); refused != nil {
+			return Reservation{}, refused
+		}
+		action = booking.CancelByVenue
+	}
+	return Amend(call, id, action, byVenue, nil)
+}
+
+// mayAtVenueOf is Call.May at a reservation's venue. Authorize has found the reservation, unless the caller is an admin.
+func mayAtVenueOf(call *service.Call, right *service.Permission, id string) *refusal.Refusal {
+	var venueID string
+	if found, err := call.Find(id); err == nil {
+		venueID = found.Venue.ID
+	}
+	return call.May(right, venueID)
+}
+
+// Confirm records the guest's yes.
+func Confirm(call *service.Call, id string) (Reservation, error) {
+	return Amend(call, id, booking.Confirm, nil, nil)
+}
+
+// MarkNoShow gives back what a guest who never came had taken.
+func MarkNoShow(call *service.Call, id string) (Reservation, error) {
+	return Amend(call, id, booking.MarkNoShow, nil, nil)
+}
+
+// Keep turns a table's hold, or the waitlist's offer, into a booking. One that needs a card stays held for that.
+func Keep(call *service.Call, id string, details *wire.Details) (Reservation, error) {
+	return Amend(call, id, booking.Keep, details, func(r Subject, amend *fsm.Amend) *refusal.Refusal {
+		if r.Done(booking.Keep) {
+			refused := editContact(r, *details, amend)
+			if refused == nil && amend.Contact != nil {
+				return refusal.New(refusal.WrongStatus, "this is booked already, with other details; change the reservation to replace them")
+			}
+			return refused
+		}
+		if r.Stay != nil {
+			return unpaid()
+		}
+		if details.Guest == nil && r.Contact.Name == "" {
+			return rules.Invalid("guest.name is required")
+		}
+		if r.Entry.Listed() {
+			amend.Card = r.Entry.Restaurant.Card(&r.Terms, r.Source)
+		}
+		if amend.Card != nil || r.Card != nil {
+			amend.Action = booking.AskCard
+		}
+		return editContact(r, *details, amend)
+	})
+}
+
+func unpaid() *refusal.Refusal {
+	return refusal.New(refusal.WrongStatus, "this stay is held until its payment is reported")
+}
+
+func editContact(r Subject, details wire.Details, amend *fsm.Amend) *refusal.Refusal {
+	var c rules.Check
+	contact := c.Contact(*r.Contact, details)
+	contact.Phone, _ = rules.Phone(contact.Phone, r.Entry.Venue.TimeZone)
+	if contact != *r.Contact {
+		amend.Contact = &contact
+	}
+	return c.Refusal
+}
+
+// Change edits a reservation in one step, or leaves it as it was.
+func Change(call *service.Call, id string, given *wire.Change) (Reservation, error) {
+	ofTable := given.Start != "" || given.End != "" || given.Tables != nil || given.Override || given.Source != ""
+	ofStay := given.RoomID != "" || given.StartDate != "" || given.EndDate != "" || given.Qty != nil || given.MaxTotal != nil
+	if given.End != "" || given.Tables != nil || given.Override || given.Source != "" {
+		if refused := mayAtVenueOf(call, service.ActAsStaff, id); refused != nil {
+			return Reservation{}, refused
+		}
+	}
+	var moved restaurant.Request
+	var held []inventory.Claim
+	result, err := writeAmend(call, id, booking.Change, given, func(r Subject, amend *fsm.Amend) (refused *refusal.Refusal) {
+		switch venueID := r.Entry.Venue.ID; {
+		case r.Status == booking.Arrived && !call.Can(service.ChangeArrived, venueID):
+			return call.May(service.ChangeArrived, venueID)
+		case ofTable && r.Stay != nil:
+			return rules.Invalid("start, end, tables, override and source are for a table, and this is a stay")
+		case ofStay && r.Stay == nil:
+			return rules.Invalid("room_id, start_date, end_date, qty and max_total are for a stay, and this is a table")
+		case !ofTable && !ofStay && given.Party == nil:
+		case r.Status == booking.Waiting:
+			return refusal.New(refusal.WrongStatus, "a party on the waitlist has no table to change; cancel it and join again")
+		case !r.Entry.Listed():
+			return service.Usable(nil, service.KindOf(r.Entry.Venue))
+		case r.Stay != nil:
+			amend.Options, refused = planStayChange(r, given, call.Can(service.ActAsStaff, venueID))
+		default:
+			var c rules.Check
+			change := checkTableChange(&c, given)
+			change.online = !call.Can(service.ActAsStaff, venueID)
+			refused = c.Refusal
+			if refused == nil {
+				amend.Options, refused = change.plan(r)
+			}
+			if refused == nil && !given.Override {
+				refused = checkCardAfterChange(call, r, &amend.Options[0], change.Source)
+			}
+			if r.Status != booking.Arrived && given.End == "" {
+				held = r.Held()
+				moved = restaurant.Request{
+					Start: cmp.Or(change.Start, r.Start), Party: cmp.Or(change.Party, r.Party),
+					Source: change.Source, Tables: change.Tables,
+				}
+			}
+		}
+		amend.Override = given.Override
+		return cmp.Or(refused, editContact(r, given.Details, amend))
+	})
+	return Describe(call, result, withAlternatives(call, result, err, moved, held))
+}
+
+// Arrive seats a party, at named tables if the host gives any, or checks a guest in.
+func Arrive(call *service.Call, id string, given *wire.Seating) (Reservation, error) {
+	return Amend(call, id, booking.Arrive, given, func(r Subject, amend *fsm.Amend) (refused *refusal.Refusal) {
+		if r.Stay != nil && r.Status == booking.Reserved {
+			return unpaid()
+		}
+		if r.Status == booking.Arrived {
+			// Seating a party again at the same table is a repeat, and at another a move.
+			if (given.Tables == nil || slices.Equal(given.Tables, r.Tables)) && (given.Party == nil || *given.Party == r.Party) {
+				return nil
+			}
+			amend.Action = booking.Change
+		}
+		amend.Override = given.Override
+		amend.Options, refused = planSeating(r, given, r.Status != booking.Arrived)
+		return refused
+	})
+}
+
+// planSeating returns a table's terms, and none for a stay.
+func planSeating(r Subject, given *wire.Seating, arriving bool) ([]booking.Terms, *refusal.Refusal) {
+	var c rules.Check
+	asked := wire.Change{Tables: given.Tables, Party: given.Party, Override: given.Override, Source: wire.SourcePhone}
+	change := checkTableChange(&c, &asked)
+	if r.Stay != nil && (given.Tables != nil || given.Party != nil || given.Override) {
+		c.Fail("tables, party and override are for a table, and this is a stay")
+	}
+	c.Note(service.Usable(r.Entry, service.KindOf(r.Entry.Venue)))
+	if c.Refusal != nil || r.Stay != nil {
+		return nil, c.Refusal
+	}
+	change.Arriving = arriving
+	return change.plan(r)
+}
+
+// Complete ends a meal or a stay, and frees what is left of it.
+func Complete(call *service.Call, id string) (Reservation, error) {
+	return Amend(call, id, booking.Complete, nil, func(r Subject, amend *fsm.Amend) *refusal.Refusal {
+		if r.Stay != nil {
+			amend.Options = []booking.Terms{r.Entry.Hotel.CheckOut(r.Terms, r.Now)}
+		} else {
+			amend.Options = []booking.Terms{restaurant.Finish(r.Terms, r.Now)}
+		}
+		return nil
+	})
+}

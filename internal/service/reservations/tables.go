@@ -1,0 +1,114 @@
+package reservations
+
+import (
+	"cmp"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/registry"
+	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/rules/restaurant"
+	"github.com/maitred/maitred/internal/service"
+)
+
+const maxTableHoldSeconds = 30 * 60
+
+// table checks what an order says of a table. Its start is nil for a walk-in.
+func (o *order) table() (table restaurant.Request, start *rules.Moment) {
+	asked := o.asked
+	dated := asked.StartDate != "" || asked.EndDate != ""
+	if asked.HotelID != "" || asked.RoomID != "" || dated || asked.Qty != nil || asked.MaxTotal != nil {
+		o.Fail("hotel_id, room_id, start_date, end_date, qty and max_total are for a stay, and this asks for a table")
+	}
+	table = restaurant.Request{
+		Party:  o.Number("party", asked.Party, 1, restaurant.MaxParty),
+		Source: o.book.Source, Tables: asked.Tables, Override: asked.Override,
+	}
+	if table.Source != booking.WalkIn {
+		return table, new(o.Moment("start", asked.Start))
+	}
+	if asked.Start != "" || asked.Hold {
+		o.Fail("a walk-in has no start and no hold: it is here now")
+	}
+	return table, nil
+}
+
+// instant returns a moment in a zone or, if there is none, another instant.
+func instant(moment *rules.Moment, zone rules.Zone, otherwise int64) (int64, *refusal.Refusal) {
+	if moment == nil {
+		return otherwise, nil
+	}
+	return moment.Instant(zone)
+}
+
+func optionalMoment(c *rules.Check, field, text string) *rules.Moment {
+	if text == "" {
+		return nil
+	}
+	return new(c.Moment(field, text))
+}
+
+func bookTable(o *order) (fsm.Result, error) {
+	table, start := o.table()
+	switch {
+	case o.asked.Hold:
+		o.book.Status = booking.Reserved
+		o.book.HoldSeconds = int64(o.Optional("hold_seconds", o.asked.HoldSeconds, 300, 1, maxTableHoldSeconds))
+	case o.asked.HoldSeconds != nil:
+		o.Fail("hold_seconds needs hold")
+	case start == nil:
+		o.book.Status = booking.Arrived
+	}
+	plan := func(entry *registry.Entry, now int64) (refused *refusal.Refusal) {
+		table.Start, refused = instant(start, entry.Restaurant.Zone, now)
+		if refused == nil {
+			o.book.Options, refused = entry.Restaurant.Plan(table, now)
+		}
+		if refused == nil && o.book.Status == booking.Booked {
+			o.book.Card = entry.Restaurant.Card(&o.book.Options[0], table.Source)
+		}
+		return refused
+	}
+	result, err := o.submit(service.Restaurants, o.asked.RestaurantID, plan)
+	return result, withAlternatives(o.call, result, err, table, nil)
+}
+
+// tableChange is a checked change to a table, whose times still need the venue's zone.
+type tableChange struct {
+	restaurant.Change
+	start, end *rules.Moment
+	byPhone    bool
+	// online holds a guest to the rules of online booking, even if staff made the reservation.
+	online bool
+}
+
+func checkTableChange(c *rules.Check, given *wire.Change) tableChange {
+	if given.Source != "" && given.Source != wire.SourcePhone {
+		c.Fail("a change's source can only be phone")
+	}
+	party := c.Optional("party", given.Party, 0, 1, restaurant.MaxParty)
+	return tableChange{
+		Change:  restaurant.Change{Party: party, Tables: given.Tables, Override: given.Override},
+		start:   optionalMoment(c, "start", given.Start),
+		end:     optionalMoment(c, "end", given.End),
+		byPhone: given.Source != "",
+	}
+}
+
+func (t *tableChange) plan(r Subject) ([]booking.Terms, *refusal.Refusal) {
+	var badStart, badEnd *refusal.Refusal
+	t.Start, badStart = instant(t.start, r.Entry.Restaurant.Zone, 0)
+	t.End, badEnd = instant(t.end, r.Entry.Restaurant.Zone, 0)
+	if refused := cmp.Or(badStart, badEnd); refused != nil {
+		return nil, refused
+	}
+	t.Source = r.Source
+	if t.byPhone {
+		t.Source = max(r.Source, booking.Phone)
+	} else if t.online {
+		t.Source = booking.Online
+	}
+	return r.Entry.Restaurant.Replan(r.Reservation, t.Change, r.Now)
+}

@@ -1,0 +1,60 @@
+package reservations
+
+import (
+	"cmp"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/registry"
+	"github.com/maitred/maitred/internal/rules/restaurant"
+	"github.com/maitred/maitred/internal/service"
+)
+
+// Wait puts a party on the waitlist: at the door if it is a walk-in, and else
+// for a range of times. If a table is free already, it gets its hold at once.
+func Wait(call *service.Call, asked *wire.Booking) (Reservation, error) {
+	o := newOrder(call, "wait", "", asked)
+	table, start := o.table()
+	latest := optionalMoment(&o.Check, "latest", asked.Latest)
+	if asked.Hold || asked.Tables != nil || asked.Override {
+		o.Fail("hold, tables and override are not for the waitlist")
+	}
+	wait := &booking.Wait{HoldSeconds: int64(o.Optional("hold_seconds", asked.HoldSeconds, 600, 1, maxTableHoldSeconds))}
+	o.book.Status, o.book.Wait = booking.Waiting, wait
+	result, err := o.submit(service.Restaurants, asked.RestaurantID, func(entry *registry.Entry, now int64) *refusal.Refusal {
+		var badStart, badLatest, refused *refusal.Refusal
+		table.Start, badStart = instant(start, entry.Restaurant.Zone, now)
+		wait.Latest = table.Start
+		if start == nil {
+			wait.Latest += restaurant.MaxWaitSeconds
+		}
+		wait.Latest, badLatest = instant(latest, entry.Restaurant.Zone, wait.Latest)
+		o.book.Options = make([]booking.Terms, 1)
+		o.book.Options[0], wait.Offers, refused = entry.Restaurant.Wait(table, wait.Latest, now)
+		return cmp.Or(badStart, badLatest, refused)
+	})
+	doc, err := Describe(call, result, err)
+	if err != nil || result.Reservation.Wait == nil || start != nil {
+		return doc, err
+	}
+	err = call.View(func(state *fsm.State) {
+		doc.QuotedMinutes = Quotes(state, state.Ledger(asked.RestaurantID), call.Now())[result.Reservation.Number]
+	})
+	return doc, err
+}
+
+// Quotes works out from the book how many minutes each party at the door will
+// wait, if every party before it takes its table and nobody leaves early.
+func Quotes(state *fsm.State, ledger *fsm.Ledger, now int64) map[uint64]*int {
+	minutes, counters := map[uint64]*int{}, ledger.Counters.Clone()
+	for number := range ledger.Waiting() {
+		if r := state.Reservation(number); r.Source == booking.WalkIn {
+			if at, ok := restaurant.Quote(r.Wait, counters); ok {
+				minutes[number] = new(int(max(at-now, 0)+59) / 60)
+			}
+		}
+	}
+	return minutes
+}

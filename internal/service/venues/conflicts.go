@@ -1,0 +1,156 @@
+package venues
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/rules/hotel"
+	"github.com/maitred/maitred/internal/rules/restaurant"
+	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/reservations"
+)
+
+// judge says, by number, why some of a venue's reservations do not fit it.
+type judge func(coming []*booking.Reservation, now int64) map[uint64]string
+
+func tableJudge(r *restaurant.Rules) judge {
+	return func(coming []*booking.Reservation, now int64) map[uint64]string {
+		reasons := map[uint64]string{}
+		for number, slot := range rules.Surplus(coming, restaurant.SlotOf(now), r.Limit) {
+			reasons[number] = "there is no table for it at " + r.Zone.Format(restaurant.StartOf(slot))
+		}
+		for _, reservation := range coming {
+			if refused := r.Stranded(reservation, now); refused != nil {
+				reasons[reservation.Number] = refused.Detail
+			}
+		}
+		return reasons
+	}
+}
+
+func stayJudge(r *hotel.Rules) judge {
+	return func(coming []*booking.Reservation, now int64) map[uint64]string {
+		reasons := map[uint64]string{}
+		for number, night := range rules.Surplus(coming, inventory.Unit(r.Zone.Day(now)), r.Limit) {
+			reasons[number] = "there is no room for it on the night of " + rules.FormatDay(venue.Day(night))
+		}
+		return reasons
+	}
+}
+
+// conflicts returns a page of a venue's coming reservations that a judge finds fault with.
+func conflicts(call *service.Call, venueID string, zone rules.Zone, j judge, paging service.Paging) (page reservations.Page, err error) {
+	var coming []*booking.Reservation
+	err = call.View(func(state *fsm.State) { coming = slices.Collect(state.Coming(state.Ledger(venueID))) })
+	if err != nil {
+		return page, err
+	}
+	reasons := j(coming, call.Now())
+	page.Items = []reservations.Reservation{}
+	err = call.View(func(state *fsm.State) {
+		for _, r := range coming {
+			if r.Number <= paging.After || reasons[r.Number] == "" {
+				continue
+			}
+			if service.EndsBefore(&page, paging, r.Number) {
+				return
+			}
+			doc := reservations.In(state.Describe(r), zone)
+			doc.Conflict = reasons[r.Number]
+			page.Items = append(page.Items, doc)
+		}
+	})
+	return page, err
+}
+
+// RestaurantConflicts lists the coming bookings that the hours or the tables do not allow.
+func RestaurantConflicts(call *service.Call, id string, paging service.Paging) (reservations.Page, error) {
+	entry, err := call.Venue(service.Restaurants, id)
+	if err != nil {
+		return reservations.Page{}, err
+	}
+	return conflicts(call, id, entry.Restaurant.Zone, tableJudge(entry.Restaurant), paging)
+}
+
+// HotelConflicts lists the coming stays for which the hotel has no room.
+func HotelConflicts(call *service.Call, id string, paging service.Paging) (reservations.Page, error) {
+	entry, err := call.Venue(service.Hotels, id)
+	if err != nil {
+		return reservations.Page{}, err
+	}
+	return conflicts(call, id, entry.Hotel.Zone, stayJudge(entry.Hotel), paging)
+}
+
+// A sheet and a dry run are read whole, so they have a bound of their own.
+const maxOnSheet = 5000
+
+// StrandedByRestaurant lists the coming bookings that would not fit if a restaurant's document were replaced.
+func StrandedByRestaurant(call *service.Call, id string, doc *wire.Restaurant) ([]reservations.Reservation, error) {
+	trial := *call
+	trial.DryRun = true
+	_, stranded, err := replaceRestaurant(&trial, id, doc)
+	return stranded, err
+}
+
+// strandedUnder lists the bookings that new rules would strand. Tried is how their dry run ended.
+// If coming bookings refused it, the list is added to that refusal.
+func strandedUnder(call *service.Call, id string, next *restaurant.Rules, tried error) ([]reservations.Reservation, error) {
+	if tried != nil && !service.HasCode(tried, refusal.HasReservations) {
+		return nil, tried
+	}
+	stranded, err := conflicts(call, id, next.Zone, tableJudge(next), service.Paging{Limit: maxOnSheet})
+	if refused, ok := tried.(*refusal.Refusal); ok {
+		tried = &reservations.Explained{Refusal: refused, Stranded: stranded.Items}
+	}
+	return stranded.Items, cmp.Or(err, tried)
+}
+
+// StrandedByRoom lists the coming stays that would have no room if a room type were replaced.
+func StrandedByRoom(call *service.Call, ref RoomRef, doc *wire.Room) ([]reservations.Reservation, error) {
+	return strandedBy(call, ref, func(room *venue.Room, _ venue.Day) *refusal.Refusal {
+		next, refused := hotel.ParseRoom(doc)
+		room.Quantity = next.Quantity
+		return refused
+	})
+}
+
+// StrandedByCalendar lists the coming stays that would have no room if a calendar were edited.
+func StrandedByCalendar(call *service.Call, ref RoomRef, given *wire.CalendarEdit) ([]reservations.Reservation, error) {
+	return strandedBy(call, ref, func(room *venue.Room, today venue.Day) *refusal.Refusal {
+		edit, refused := hotel.ParseEdit(given)
+		if refused == nil {
+			room.Calendar, refused = edit.Apply(room, today)
+		}
+		return refused
+	})
+}
+
+// roomEdit changes a copy of a room type, or refuses.
+type roomEdit func(room *venue.Room, today venue.Day) *refusal.Refusal
+
+func strandedBy(call *service.Call, ref RoomRef, edit roomEdit) ([]reservations.Reservation, error) {
+	entry, err := call.Venue(service.Hotels, ref.HotelID)
+	if err != nil {
+		return nil, err
+	}
+	next, zone := hotel.Editable(entry.Venue), entry.Hotel.Zone
+	room, refused := hotel.Room(&next, ref.RoomID)
+	if refused != nil {
+		return nil, refused
+	}
+	refused = edit(room, zone.Day(call.Now()))
+	edited, unusable := hotel.Compile(&next, call.Zones())
+	if refused = cmp.Or(refused, unusable); refused != nil {
+		return nil, refused
+	}
+	page, err := conflicts(call, ref.HotelID, zone, stayJudge(edited), service.Paging{Limit: maxOnSheet})
+	otherRoom := func(stay reservations.Reservation) bool { return stay.RoomID != ref.RoomID }
+	return slices.DeleteFunc(page.Items, otherRoom), err
+}

@@ -1,0 +1,92 @@
+package venues
+
+import (
+	"cmp"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/registry"
+	"github.com/maitred/maitred/internal/rules/restaurant"
+	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/reservations"
+)
+
+// CreateRestaurant stores a new restaurant.
+func CreateRestaurant(call *service.Call, doc *wire.Restaurant) (wire.Restaurant, error) {
+	parsed, refused := parseRestaurant(call, doc)
+	if refused != nil {
+		return wire.Restaurant{}, refused
+	}
+	v, err := createVenue(call, call.Request("create restaurant", "", doc), doc.ID, parsed.Venue)
+	return restaurantDocument(call, v, err)
+}
+
+// ReplaceRestaurant stores a restaurant's whole document. It never cancels a booking.
+// A dry run's answer lists the bookings that would no longer fit.
+func ReplaceRestaurant(call *service.Call, id string, doc *wire.Restaurant) (wire.Restaurant, error) {
+	stored, stranded, err := replaceRestaurant(call, id, doc)
+	stored.Stranded = reservations.Documents(stranded)
+	return stored, err
+}
+
+func replaceRestaurant(call *service.Call, id string, doc *wire.Restaurant) (
+	stored wire.Restaurant, stranded []reservations.Reservation, err error,
+) {
+	parsed, refused := parseRestaurant(call, doc)
+	if err := cmp.Or(service.AsError(refused), sameID(doc.ID, id)); err != nil {
+		return stored, nil, err
+	}
+	replace := func(entry *registry.Entry) (*fsm.PutVenue, *refusal.Refusal) {
+		put := &fsm.PutVenue{Venue: *parsed.Venue, Drops: entry.Restaurant.Dropped(parsed)}
+		return put, call.Matches(entry.Venue.Version)
+	}
+	v, err := changeVenue(call, call.Request("replace restaurant", id, doc), service.Restaurants, id, replace)
+	stored, err = restaurantDocument(call, v, err)
+	if call.DryRun {
+		stranded, err = strandedUnder(call, id, parsed, err)
+	}
+	return stored, stranded, err
+}
+
+// parseRestaurant refuses a rule about cards that would ask nobody for one.
+func parseRestaurant(call *service.Call, doc *wire.Restaurant) (*restaurant.Rules, *refusal.Refusal) {
+	parsed, refused := restaurant.Parse(doc, call.Zones())
+	if refused == nil && doc.Card != nil {
+		refused = reservations.NeedStripe(call)
+	}
+	return parsed, refused
+}
+
+func restaurantDocument(call *service.Call, v *venue.Venue, err error) (wire.Restaurant, error) {
+	if err != nil {
+		return wire.Restaurant{}, err
+	}
+	compiled, refused := restaurant.Compile(v, call.Zones())
+	if refused != nil {
+		return wire.Restaurant{}, refused
+	}
+	return compiled.Document(false), nil
+}
+
+// DeleteRestaurant removes a restaurant that has no coming reservations.
+func DeleteRestaurant(call *service.Call, id string) error {
+	return deleteVenue(call, service.Restaurants, id)
+}
+
+// Restaurant returns a restaurant's document, or only its public details to all but its staff.
+func Restaurant(call *service.Call, id string) (wire.Restaurant, error) {
+	entry, err := call.Venue(service.Restaurants, id)
+	if err != nil {
+		return wire.Restaurant{}, err
+	}
+	return entry.Restaurant.Document(!call.Can(service.SeeAsStaff, id)), nil
+}
+
+// Restaurants lists restaurants in order of creation.
+func Restaurants(call *service.Call, paging service.Paging) wire.Page[wire.Restaurant] {
+	return listVenues(call, service.Restaurants, paging, func(entry *registry.Entry) wire.Restaurant {
+		return entry.Restaurant.Document(!call.Can(service.SeeAsStaff, entry.Venue.ID))
+	})
+}

@@ -1,0 +1,150 @@
+package venues
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/registry"
+	"github.com/maitred/maitred/internal/rules/hotel"
+	"github.com/maitred/maitred/internal/service"
+)
+
+// RoomRef names a hotel's room type.
+type RoomRef struct{ HotelID, RoomID string }
+
+func (ref RoomRef) String() string { return ref.HotelID + "/" + ref.RoomID }
+
+// CreateRoom adds a room type to a hotel.
+func CreateRoom(call *service.Call, hotelID string, doc *wire.Room) (wire.Room, error) {
+	room, refused := hotel.ParseRoom(doc)
+	request := call.Request("create room", hotelID, doc)
+	id := cmp.Or(doc.ID, service.NewID("room", request))
+	if err := cmp.Or(service.AsError(refused), service.CheckID("id", id)); err != nil {
+		return wire.Room{}, err
+	}
+	v, err := changeVenue(call, request, service.Hotels, hotelID, func(entry *registry.Entry) (*fsm.PutVenue, *refusal.Refusal) {
+		put := &fsm.PutVenue{Venue: hotel.Editable(entry.Venue)}
+		return put, cmp.Or(hotel.AddRoom(&put.Venue, id, room), call.RoomOnDisk(request))
+	})
+	return roomDocument(v, id, err)
+}
+
+// roomChange edits a room type within the hotel that is to be put, or refuses.
+type roomChange func(*registry.Entry, *fsm.PutVenue, *venue.Room) *refusal.Refusal
+
+// changeRoom stores what edit makes of a room type.
+func changeRoom(call *service.Call, request booking.Request, ref RoomRef, edit roomChange) (*venue.Venue, error) {
+	return changeVenue(call, request, service.Hotels, ref.HotelID, func(entry *registry.Entry) (*fsm.PutVenue, *refusal.Refusal) {
+		put := &fsm.PutVenue{Venue: hotel.Editable(entry.Venue)}
+		room, refused := hotel.Room(&put.Venue, ref.RoomID)
+		if refused != nil {
+			return nil, refused
+		}
+		return put, cmp.Or(call.Matches(room.Version), edit(entry, put, room))
+	})
+}
+
+// ReplaceRoom stores a room type's whole document, and keeps its calendar and its bookings.
+func ReplaceRoom(call *service.Call, ref RoomRef, doc *wire.Room) (wire.Room, error) {
+	next, refused := hotel.ParseRoom(doc)
+	if err := cmp.Or(service.AsError(refused), sameID(doc.ID, ref.RoomID)); err != nil {
+		return wire.Room{}, err
+	}
+	change := func(_ *registry.Entry, _ *fsm.PutVenue, room *venue.Room) *refusal.Refusal {
+		next.ID, next.Number, next.Version, next.Calendar = room.ID, room.Number, room.Version+1, room.Calendar
+		*room = next
+		return nil
+	}
+	v, err := changeRoom(call, call.Request("replace room", ref.String(), doc), ref, change)
+	return roomDocument(v, ref.RoomID, err)
+}
+
+// DeleteRoom removes a room type that has no coming reservations.
+func DeleteRoom(call *service.Call, ref RoomRef) error {
+	change := func(_ *registry.Entry, put *fsm.PutVenue, room *venue.Room) *refusal.Refusal {
+		put.Drops = []inventory.Class{inventory.Class(room.Number)}
+		h := put.Venue.Hotel
+		h.Rooms = slices.DeleteFunc(h.Rooms, func(r venue.Room) bool { return r.ID == ref.RoomID })
+		return nil
+	}
+	_, err := changeRoom(call, call.Request("delete room", ref.String(), nil), ref, change)
+	return err
+}
+
+func roomDocument(v *venue.Venue, id string, err error) (wire.Room, error) {
+	if err != nil {
+		return wire.Room{}, err
+	}
+	room, refused := hotel.Room(v, id)
+	if refused != nil {
+		return wire.Room{}, refused
+	}
+	return hotel.RoomDocument(room), nil
+}
+
+// Room returns a room type's document.
+func Room(call *service.Call, ref RoomRef) (wire.Room, error) {
+	entry, err := call.Venue(service.Hotels, ref.HotelID)
+	if err != nil {
+		return wire.Room{}, err
+	}
+	return roomDocument(entry.Venue, ref.RoomID, nil)
+}
+
+// Rooms lists a hotel's room types in order of creation.
+func Rooms(call *service.Call, hotelID string, paging service.Paging) (page wire.Page[wire.Room], err error) {
+	entry, err := call.Venue(service.Hotels, hotelID)
+	if err != nil {
+		return page, err
+	}
+	for _, room := range entry.Venue.Hotel.Rooms {
+		if uint64(room.Number) <= paging.After {
+			continue
+		}
+		if service.EndsBefore(&page, paging, uint64(room.Number)) {
+			break
+		}
+		page.Items = append(page.Items, hotel.RoomDocument(&room))
+	}
+	return page, nil
+}
+
+// Calendar returns a room type's nights from one up to, not including, another.
+func Calendar(call *service.Call, ref RoomRef, from, to venue.Day) (calendar wire.Calendar, err error) {
+	entry, err := call.Venue(service.Hotels, ref.HotelID)
+	if err != nil {
+		return calendar, err
+	}
+	room, refused := hotel.Room(entry.Venue, ref.RoomID)
+	if refused != nil {
+		return calendar, refused
+	}
+	counters, err := countersOn(call, ref.HotelID, fsm.Days{First: from, Last: to - 1})
+	if err != nil {
+		return calendar, err
+	}
+	return entry.Hotel.Calendar(room, counters, from, to, call.Now()), nil
+}
+
+// EditCalendar sets rules on some nights, and returns the whole range. It never cancels a stay.
+func EditCalendar(call *service.Call, ref RoomRef, given *wire.CalendarEdit) (wire.Calendar, error) {
+	edit, refused := hotel.ParseEdit(given)
+	if refused != nil {
+		return wire.Calendar{}, refused
+	}
+	change := func(entry *registry.Entry, _ *fsm.PutVenue, room *venue.Room) (refused *refusal.Refusal) {
+		room.Calendar, refused = edit.Apply(room, entry.Hotel.Zone.Day(call.Now()))
+		return refused
+	}
+	_, err := changeRoom(call, call.Request("edit calendar", ref.String(), given), ref, change)
+	if err != nil {
+		return wire.Calendar{}, err
+	}
+	return Calendar(call, ref, edit.From, edit.To)
+}

@@ -1,0 +1,87 @@
+package venues
+
+import (
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/rules/hotel"
+	"github.com/maitred/maitred/internal/rules/restaurant"
+	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/reservations"
+	"github.com/maitred/maitred/searchcache"
+)
+
+// AppendRestaurants appends the JSON of a search's answer, from prepared fragments.
+func AppendRestaurants(call *service.Call, out []byte, query *searchcache.RestaurantQuery) []byte {
+	query.Now = call.Now()
+	return call.Cache.AppendRestaurants(out, query)
+}
+
+// AppendHotels is AppendRestaurants for hotels.
+func AppendHotels(call *service.Call, out []byte, query *searchcache.HotelQuery) []byte {
+	query.Now = call.Now()
+	return call.Cache.AppendHotels(out, query)
+}
+
+// FoundRestaurant is a search's result: the restaurant's public details, and its open times.
+type FoundRestaurant struct {
+	Venue     wire.Restaurant
+	DistanceM int
+	Times     []reservations.OpenTime
+}
+
+// SearchRestaurants returns the restaurants that AppendRestaurants would write.
+func SearchRestaurants(call *service.Call, query *searchcache.RestaurantQuery) (found []FoundRestaurant) {
+	query.Now = call.Now()
+	for _, r := range call.Cache.Restaurants(query) {
+		times := reservations.OpenTimesIn(r.Restaurant.Zone, r.Times)
+		found = append(found, FoundRestaurant{r.Restaurant.Document(true), r.DistanceM, times})
+	}
+	return found
+}
+
+// FoundHotel is a search's result: the hotel, and the room types that can sell the whole stay.
+type FoundHotel struct {
+	Venue     wire.Hotel
+	DistanceM int
+	Rooms     []searchcache.RoomOffer
+}
+
+// SearchHotels returns the hotels that AppendHotels would write.
+func SearchHotels(call *service.Call, query *searchcache.HotelQuery) (found []FoundHotel) {
+	query.Now = call.Now()
+	for _, h := range call.Cache.Hotels(query) {
+		found = append(found, FoundHotel{hotel.Document(h.Venue), h.DistanceM, h.Rooms})
+	}
+	return found
+}
+
+// Availability returns the times at which a party can book on a service day.
+func Availability(call *service.Call, id string, day venue.Day, ask restaurant.Ask) ([]reservations.OpenTime, error) {
+	if ask.Source != booking.Online && !call.Can(service.ActAsStaff, id) {
+		return nil, call.May(service.ActAsStaff, id)
+	}
+	entry, err := call.Venue(service.Restaurants, id)
+	if err != nil {
+		return nil, err
+	}
+	ask.Now = call.Now()
+	times := call.Cache.TimesAt(entry.Number, ask, entry.Restaurant.Service(day)...)
+	return reservations.OpenTimesIn(entry.Restaurant.Zone, times), nil
+}
+
+// RoomsLeft lists a hotel's room types that can sell a whole stay.
+func RoomsLeft(call *service.Call, hotelID string, stay hotel.Request) (left wire.RoomsLeft, err error) {
+	entry, err := call.Venue(service.Hotels, hotelID)
+	if err != nil {
+		return left, err
+	}
+	left.Currency = entry.Venue.Hotel.Currency
+	today, taken := entry.Hotel.Zone.Day(call.Now()), make([]int32, booking.MaxNights)
+	for _, room := range entry.Venue.Hotel.Rooms {
+		if rooms, each := entry.Hotel.Offer(&room, entry.Counters(), stay, today, taken); rooms > 0 {
+			left.Rooms = append(left.Rooms, wire.RoomResult{ID: room.ID, Left: int(rooms), Total: each * int64(stay.Qty)})
+		}
+	}
+	return left, nil
+}

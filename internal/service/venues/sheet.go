@@ -1,0 +1,213 @@
+package venues
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/inventory"
+	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/rules/restaurant"
+	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/service/reservations"
+)
+
+// Plan returns a service day's counters.
+func Plan(call *service.Call, id string, day venue.Day) (plan wire.Plan, err error) {
+	entry, err := call.Venue(service.Restaurants, id)
+	if err != nil {
+		return plan, err
+	}
+	runs := entry.Restaurant.Service(day)
+	// The days beside it can share its tables.
+	counters, err := countersOn(call, id, fsm.Days{First: day - 1, Last: day + 1})
+	if err != nil {
+		return plan, err
+	}
+	for _, size := range entry.Venue.Restaurant.Tables {
+		row := wire.PlanRow{Seats: size.Seats, Count: size.Count}
+		for _, run := range runs {
+			taken := make([]int32, run.To-run.From)
+			counters.Read(inventory.Class(size.Seats), run.From, taken)
+			for i, n := range taken {
+				start := restaurant.StartOf(run.From + inventory.Unit(i))
+				row.Slots = append(row.Slots, wire.PlanSlot{Start: entry.Restaurant.Zone.Format(start), Taken: int(n)})
+			}
+		}
+		plan.Tables = append(plan.Tables, row)
+	}
+	return plan, nil
+}
+
+// evening is what a sheet reads from the state.
+type evening struct {
+	// near is the reservations of the day and of those beside it, which can share its tables.
+	near      []*booking.Reservation
+	parties   []fsm.Result
+	counters  *inventory.Counters
+	quotes    map[uint64]*int
+	truncated bool
+	// retired is the day's other parties.
+	retired []uint64
+}
+
+func readEvening(state *fsm.State, ledger *fsm.Ledger, day venue.Day, now int64) (e evening) {
+	e.counters, e.quotes = ledger.Counters.Clone(), reservations.Quotes(state, ledger, now)
+	e.retired = retiredOn(state, ledger, fsm.Days{First: day, Last: day})
+	for number := range ledger.Reservations(0, fsm.Days{First: day - 1, Last: day + 1}) {
+		r := state.Reservation(number)
+		if r.Status.Active() {
+			e.near = append(e.near, r)
+		}
+		if r.Day != day || r.CancelReason == booking.Expired {
+			continue
+		}
+		if len(e.parties) == maxOnSheet {
+			e.truncated = true
+			break
+		}
+		e.parties = append(e.parties, state.Describe(r))
+	}
+	return e
+}
+
+func addRetired(call *service.Call, e *evening) error {
+	retired, err := openAll(call, e.retired[:min(len(e.retired), 2*maxOnSheet)])
+	lapsed := func(found fsm.Result) bool { return found.Reservation.CancelReason == booking.Expired }
+	e.parties = append(e.parties, slices.DeleteFunc(retired, lapsed)...)
+	slices.SortFunc(e.parties, func(a, b fsm.Result) int { return cmp.Compare(a.Reservation.Number, b.Reservation.Number) })
+	e.truncated = e.truncated || len(e.parties) > maxOnSheet || len(e.retired) > 2*maxOnSheet
+	e.parties = e.parties[:min(len(e.parties), maxOnSheet)]
+	return err
+}
+
+// Sheet is a restaurant's service day, for its host.
+type Sheet struct {
+	Day venue.Day
+	// Parties is in order of start. Waitlist is first come first.
+	Parties, Waitlist []reservations.Reservation
+	Tables            []wire.SheetTable
+	// Covers counts the guests who are expected or came.
+	Covers int
+	// Truncated means that the day has more parties than a sheet shows.
+	Truncated bool
+	// Open is the start of each quarter hour in which the restaurant is open.
+	Open   []int64
+	Blocks []Block
+}
+
+// Block is tables of one size that are off sale for some of a day.
+type Block struct {
+	Seats, Count int
+	Start, End   time.Time
+	Reason       string
+}
+
+// Document returns the sheet as the API gives it.
+func (s *Sheet) Document() wire.Sheet {
+	return wire.Sheet{
+		Date: rules.FormatDay(s.Day), Tables: s.Tables, Covers: s.Covers, Truncated: s.Truncated,
+		Parties: reservations.Documents(s.Parties), Waitlist: reservations.Documents(s.Waitlist),
+	}
+}
+
+// ReadSheet returns a service day: today's if day is zero. Text, if any, keeps
+// the parties with it in their name or number.
+func ReadSheet(call *service.Call, id string, day venue.Day, text string) (sheet Sheet, err error) {
+	entry, err := call.Venue(service.Restaurants, id)
+	if err != nil {
+		return sheet, err
+	}
+	r, now := entry.Restaurant, call.Now()
+	day = cmp.Or(day, r.Today(now))
+	var e evening
+	if err := call.View(func(state *fsm.State) { e = readEvening(state, state.Ledger(id), day, now) }); err != nil {
+		return sheet, err
+	}
+	if err := addRetired(call, &e); err != nil {
+		return sheet, err
+	}
+	sheet = Sheet{Day: day, Truncated: e.truncated, Open: openOn(r, day), Blocks: blocksOn(r, day)}
+	sitting := seatedAt(e.near)
+	sheet.addParties(&e, r, sitting, reservations.Matching(text), now)
+	for name, seats := range restaurant.Names(entry.Venue.Restaurant.Tables) {
+		table := wire.SheetTable{Name: name, Seats: seats}
+		if party := sitting[name]; party != nil && party.Day == day {
+			table.ReservationID = party.ID()
+		}
+		sheet.Tables = append(sheet.Tables, table)
+	}
+	return sheet, nil
+}
+
+// seating is the party that sits at each named table.
+type seating map[string]*booking.Reservation
+
+func (s *Sheet) addParties(e *evening, r *restaurant.Rules, sitting seating, wanted func(*booking.Contact) bool, now int64) {
+	reasons := tableJudge(r)(e.near, now)
+	// A party that stays on keeps its table from being suggested, though its slots have ended.
+	occupied := func(name string) bool { return sitting[name] != nil && sitting[name].End <= now }
+	slices.SortStableFunc(e.parties, func(a, b fsm.Result) int {
+		return cmp.Compare(placeOnSheet(a.Reservation), placeOnSheet(b.Reservation))
+	})
+	for _, found := range e.parties {
+		party, doc := found.Reservation, reservations.In(found, r.Zone)
+		doc.Conflict, doc.QuotedMinutes = reasons[party.Number], e.quotes[party.Number]
+		if party.Held() != nil {
+			s.Covers += party.Party
+			if party.Status.Active() && len(party.Tables) == 0 {
+				doc.SuggestedTables = r.Suggest(&party.Terms, e.counters, occupied, now)
+			}
+		}
+		switch {
+		case !wanted(found.Contact):
+		case party.Status == booking.Waiting:
+			s.Waitlist = append(s.Waitlist, doc)
+		default:
+			s.Parties = append(s.Parties, doc)
+		}
+	}
+}
+
+func openOn(r *restaurant.Rules, day venue.Day) (starts []int64) {
+	for _, run := range r.Service(day) {
+		for slot := run.From; slot < run.To; slot++ {
+			starts = append(starts, restaurant.StartOf(slot))
+		}
+	}
+	return starts
+}
+
+func blocksOn(r *restaurant.Rules, day venue.Day) (blocks []Block) {
+	for _, b := range r.Venue.Restaurant.Blocks {
+		if r.Zone.Day(b.Start) <= day && day <= r.Zone.Day(b.End) {
+			blocks = append(blocks, Block{b.Seats, b.Count, r.Zone.Local(b.Start), r.Zone.Local(b.End), b.Reason})
+		}
+	}
+	return blocks
+}
+
+// placeOnSheet orders parties by start, and leaves the waitlist first come first.
+func placeOnSheet(r *booking.Reservation) int64 {
+	if r.Status == booking.Waiting {
+		return 0
+	}
+	return r.Start
+}
+
+// seatedAt returns the latest party that sat down at each named table and has not left.
+func seatedAt(parties []*booking.Reservation) seating {
+	sitting := seating{}
+	for _, r := range parties {
+		for _, name := range r.Tables {
+			if r.Status == booking.Arrived && (sitting[name] == nil || sitting[name].Start < r.Start) {
+				sitting[name] = r
+			}
+		}
+	}
+	return sitting
+}
