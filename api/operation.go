@@ -11,7 +11,7 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/browser"
-	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/op"
 )
@@ -133,10 +133,10 @@ func checkQuery(args *fasthttp.Args, takes []string) error {
 	for name := range args.All() {
 		i := slices.IndexFunc(takes, func(taken string) bool { return taken == string(name) })
 		if i < 0 {
-			return refusal.New(refusal.Invalid, "unknown parameter %.40q; this route takes %s", name, strings.Join(takes, ", "))
+			return reason.UnknownParameter(string(name), strings.Join(takes, ", "))
 		}
 		if seen&(1<<i) != 0 {
-			return refusal.New(refusal.Invalid, "%s is given twice", takes[i])
+			return reason.ParameterTwice(takes[i])
 		}
 		seen |= 1 << i
 	}
@@ -147,7 +147,7 @@ func readWriteHeaders(r *op.Request) error {
 	header := &r.HTTP.Request.Header
 	r.Call.Key = string(header.Peek(wire.HeaderIdempotencyKey))
 	if len(r.Call.Key) > service.MaxKeyBytes {
-		return refusal.New(refusal.BadRequest, "Idempotency-Key may have at most %d characters", service.MaxKeyBytes)
+		return reason.KeyTooLong(service.MaxKeyBytes)
 	}
 	if tag := string(header.Peek(fasthttp.HeaderIfMatch)); tag != "" && tag != "*" {
 		// A tag that is not one of ours reads as version 0, which nothing has.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/op"
 	"github.com/maitred/maitred/raftnode"
@@ -91,7 +91,7 @@ func (s *Server) onLeader(r *op.Request, e endpoint, forwarded bool) (relayed bo
 			return relayed, err
 		}
 		if time.Until(r.Call.Deadline) < 50*pause {
-			return false, refusal.New(refusal.Unavailable, "the cluster has no leader that this node can reach; retry with the same key")
+			return false, reason.NoLeaderReachable()
 		}
 		time.Sleep(pause)
 	}

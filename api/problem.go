@@ -10,16 +10,12 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service/reservations"
+	"github.com/maitred/maitred/internal/words"
 )
 
-// Codes that only HTTP has.
-const (
-	methodNotAllowed refusal.Code = "method_not_allowed"
-	tooLarge         refusal.Code = "too_large"
-	tooSlow          refusal.Code = "too_slow"
-	internal         refusal.Code = "internal"
-)
+const methodNotAllowed = refusal.MethodNotAllowed
 
 func statusOf(refused *refusal.Refusal) int {
 	switch refused.Code {
@@ -35,18 +31,18 @@ func statusOf(refused *refusal.Refusal) int {
 		return fasthttp.StatusNotFound
 	case refusal.CursorGone:
 		return fasthttp.StatusGone
-	case methodNotAllowed:
+	case refusal.MethodNotAllowed:
 		return fasthttp.StatusMethodNotAllowed
 	case refusal.SoldOut, refusal.Exists, refusal.HasReservations, refusal.WrongStatus,
 		refusal.PriceChanged, refusal.CardRequired, refusal.WaitlistFull, refusal.LosesQuorum, refusal.GuestLimit:
 		return fasthttp.StatusConflict
 	case refusal.VersionMismatch:
 		return fasthttp.StatusPreconditionFailed
-	case tooSlow:
+	case refusal.TooSlow:
 		return fasthttp.StatusRequestTimeout
-	case tooLarge:
+	case refusal.TooLarge:
 		return fasthttp.StatusRequestEntityTooLarge
-	case internal:
+	case refusal.Internal:
 		return fasthttp.StatusInternalServerError
 	}
 	if refused.Passing() {
@@ -61,7 +57,7 @@ func (s *Server) explain(pattern string, err error) (int, *refusal.Refusal) {
 	refused, ok := errors.AsType[*refusal.Refusal](err)
 	if !ok {
 		s.log.Error("a request failed", "route", pattern, "error", err)
-		refused = refusal.New(internal, "this node failed to answer; retry with the same key")
+		refused = reason.InternalError()
 	}
 	s.metrics.refusals.WithLabelValues(string(refused.Code)).Inc()
 	return statusOf(refused), refused
@@ -71,7 +67,8 @@ func (s *Server) explain(pattern string, err error) (int, *refusal.Refusal) {
 func (s *Server) refuse(ctx *fasthttp.RequestCtx, pattern string, err error) {
 	status, refused := s.explain(pattern, err)
 	problem := wire.Problem{
-		Title: fasthttp.StatusMessage(status), Status: status, Code: wire.Code(refused.Code), Detail: refused.Detail,
+		Title: fasthttp.StatusMessage(status), Status: status, Code: wire.Code(refused.Code),
+		Detail: words.ForPrograms(refused),
 	}
 	if more, ok := errors.AsType[*reservations.Explained](err); ok {
 		problem.Alternatives = reservations.OpenTimeDocuments(more.Alternatives)

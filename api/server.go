@@ -15,13 +15,13 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
-	"github.com/valyala/fasthttp"
-
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"github.com/valyala/fasthttp"
 	"github.com/valyala/fasthttp/fasthttpadaptor"
 
 	"github.com/maitred/maitred/internal/browser"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/op"
 	"github.com/maitred/maitred/internal/service/venues"
@@ -109,20 +109,20 @@ func (s *Server) Shutdown(ctx context.Context) error {
 
 // unreadable answers a request that fasthttp gave up on.
 func (s *Server) unreadable(ctx *fasthttp.RequestCtx, err error) {
-	refused := refusal.New(refusal.BadRequest, "the request is not valid HTTP/1.1")
+	refused := reason.NotHTTP()
 	var timeout net.Error
 	switch {
 	case errors.Is(err, fasthttp.ErrBodyTooLarge):
-		refused = refusal.New(tooLarge, "a body may have at most %d KiB, and a photo %d MiB", maxBodyBytes>>10, venues.MaxPhotoBytes>>20)
+		refused = reason.BodyTooLarge(maxBodyBytes>>10, venues.MaxPhotoBytes>>20)
 	case errors.As(err, new(*fasthttp.ErrSmallBuffer)):
-		refused = refusal.New(tooLarge, "the address and headers may have at most %d KiB", maxHeaderBytes>>10)
+		refused = reason.HeadersTooLarge(maxHeaderBytes >> 10)
 	case errors.As(err, &timeout) && timeout.Timeout():
 		// A browser opens connections before it needs them, and takes this as the answer to
 		// the request that it sends later. Only after a 408 does it try another connection.
-		refused = refusal.New(tooSlow, "the request did not arrive within %s", readTimeout)
+		refused = reason.RequestTooSlow(readTimeout.String())
 	}
 	s.refuseEarly(ctx, refused)
-	if refused.Code == tooLarge {
+	if refused.Code == refusal.TooLarge {
 		answerAndLinger(ctx)
 	}
 }

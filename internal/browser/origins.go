@@ -9,7 +9,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // Origin is a site whose scripts may call the API, such as https://book.example.com.
@@ -51,7 +51,7 @@ func FromUnknownSite(ctx *fasthttp.RequestCtx, named []Origin) bool {
 
 // CrossSite refuses a change that another site's page asks for with our cookie.
 func CrossSite() error {
-	return refusal.New(refusal.Forbidden, "a session cookie changes things only from this site's own pages; elsewhere, send Authorization")
+	return reason.CookieFromOtherSite()
 }
 
 // WantsPage reports whether a request comes from a browser that is opening a page.

@@ -17,6 +17,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // unsubscribed is Twilio's code for a number that has sent an opt-out word.
@@ -123,15 +124,15 @@ type InboundText struct{ ID, From, Body string }
 // address, whichever node took the request and through whatever proxy.
 func (p Providers) ReadText(signature string, body []byte) (InboundText, *refusal.Refusal) {
 	if p.twilio == nil {
-		return InboundText{}, refusal.New(refusal.NotFound, "the leader is not set up for Twilio")
+		return InboundText{}, reason.TwilioNotSetUp()
 	}
 	form, err := url.ParseQuery(string(body))
 	if err != nil || !p.twilio.validator.ValidateBody(p.publicURL+TextsPath, body, signature) {
-		return InboundText{}, refusal.New(refusal.Forbidden, "X-Twilio-Signature does not match; check MAITRED_TWILIO_TOKEN and MAITRED_PUBLIC_URL")
+		return InboundText{}, reason.TwilioSignature()
 	}
 	text := InboundText{ID: form.Get("MessageSid"), From: form.Get("From"), Body: form.Get("Body")}
 	if text.ID == "" || text.From == "" {
-		return text, refusal.New(refusal.BadRequest, "a text needs MessageSid and From")
+		return text, reason.TextIncomplete()
 	}
 	return text, nil
 }

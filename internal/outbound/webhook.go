@@ -24,6 +24,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/internal/feed"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 )
 
@@ -34,12 +35,12 @@ func CheckWebhook(doc wire.Webhook) (*fsm.Webhook, *refusal.Refusal) {
 	const maxURLBytes, maxVenues, leastKeyBytes, mostKeyBytes = 1000, 100, 24, 64
 	var check rules.Check
 	if u, err := url.Parse(doc.URL); err != nil || !safe(u) || len(doc.URL) > maxURLBytes {
-		check.Fail("url must be an address such as https://example.com/hook, of up to %d bytes and with no user name; http is for loopback only", maxURLBytes)
+		check.Note(reason.WebhookAddress(maxURLBytes))
 	}
 	encoded, prefixed := strings.CutPrefix(doc.Secret, "whsec_")
 	key, err := base64.StdEncoding.DecodeString(encoded)
 	if !prefixed || err != nil || len(key) < leastKeyBytes || len(key) > mostKeyBytes {
-		check.Fail("secret must be whsec_ and then %d to %d bytes in base64, such as from `openssl rand -base64 32`", leastKeyBytes, mostKeyBytes)
+		check.Note(reason.WebhookSecret(leastKeyBytes, mostKeyBytes))
 	}
 	check.Count("venues", len(doc.Venues), maxVenues)
 	for _, id := range doc.Venues {

@@ -1,9 +1,11 @@
 package service
 
 import (
+	"strconv"
 	"time"
 
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // DefaultMaxStale is how old a copy may answer a read that need not be strong, unless the caller says.
@@ -54,21 +56,21 @@ type Freshness struct {
 // Prepare waits until this node's state is fresh enough, and says how stale it may be.
 func (call *Call) Prepare(want Freshness) (staleness time.Duration, err error) {
 	if err := call.Node.Serving(); err != nil {
-		return 0, refusal.New(refusal.Unavailable, "%v", err)
+		return 0, reason.NodeUnavailable(err.Error())
 	}
 	if want.Strong {
 		if err := call.Node.CatchUp(call.Deadline); err != nil {
-			return 0, refusal.New(refusal.Unavailable, "this node is not in touch with a leader; retry, or ask for consistency=stale")
+			return 0, reason.NoLeaderInTouch()
 		}
 		call.caughtUp = true
 	}
 	if !call.Node.State().Await(want.MinIndex, call.Deadline) {
-		return 0, refusal.New(refusal.Unavailable, "this node has not reached index %d; retry, or ask another node", want.MinIndex)
+		return 0, reason.IndexNotReached(strconv.FormatUint(want.MinIndex, 10))
 	}
 	if !want.Strong {
 		staleness = call.Node.Staleness()
 		if staleness > want.MaxStale {
-			return staleness, refusal.New(refusal.TooStale, "this node's copy is older than max_stale (%s); ask another node, or allow more", want.MaxStale)
+			return staleness, reason.TooStale(want.MaxStale.String())
 		}
 	}
 	call.Index = call.Node.State().Applied()

@@ -8,6 +8,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // Caller is who is calling. The zero value is the public.
@@ -27,7 +28,7 @@ type Caller struct {
 func Itself(name string) Caller { return Caller{Role: access.Admin, Principal: "service:" + name} }
 
 func unauthorized() *refusal.Refusal {
-	return refusal.New(refusal.Unauthorized, "send a valid token as Authorization: Bearer TOKEN, or sign in again")
+	return reason.NoCredential()
 }
 
 // Present takes a caller's token, session or link, and refuses one that cannot

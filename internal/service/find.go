@@ -8,6 +8,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/history"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 const (
@@ -58,7 +59,7 @@ func (call *Call) Open(list []Found) error {
 	records, err := call.archive.Read(ctx, wanted)
 	if err != nil {
 		call.Log.Warn("history could not be read", "cause", err)
-		return refusal.New(refusal.Unavailable, "this needs past reservations from the archive's bucket, which cannot be read now; retry, or tell the operator")
+		return reason.ArchiveUnreadable()
 	}
 	for i := range list {
 		if found := &list[i]; found.Retired != nil {
@@ -115,10 +116,10 @@ func (call *Call) locate(id string, withSteps bool) (found Found, err error) {
 
 // Behind refuses a write that this node's state is too old to plan.
 func Behind() *refusal.Refusal {
-	return refusal.New(refusal.Unavailable, "this node is behind; retry with the same key")
+	return reason.NodeBehind()
 }
 
 // NoReservation refuses an ID that no reservation has, or none that the caller sees.
 func NoReservation() *refusal.Refusal {
-	return refusal.New(refusal.NotFound, "there is no reservation with this ID")
+	return reason.NoSuchReservation()
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // Permission says who may do something. Admins may do everything, so the zero value is for them alone.
@@ -95,9 +96,9 @@ func (call *Call) May(p *Permission, venueID string) *refusal.Refusal {
 	case call.Role == access.Public:
 		return unauthorized()
 	case p.roles&(1<<call.Role) == 0:
-		return refusal.New(refusal.Forbidden, "%s is not for the role %s", p.Name, call.Role)
+		return reason.NotForRole(p.Name, call.Role.String())
 	}
-	return refusal.New(refusal.Forbidden, "%s needs a token that names the venue", p.Name)
+	return reason.NotForVenue(p.Name)
 }
 
 // Can reports whether May would allow something.

@@ -4,22 +4,24 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/registry"
 	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/words"
 )
 
 // Zone returns a venue's time zone.
 func (call *Call) Zone(v *venue.Venue) (rules.Zone, error) {
 	zone, refused := call.Zones().Load(v.TimeZone)
 	if refused != nil {
-		return zone, refusal.New(refusal.Unavailable, "this node lacks the venue's time zone; upgrade it")
+		return zone, reason.NodeLacksZone()
 	}
 	return zone, nil
 }
 
 // NoVenue refuses an ID that no venue of either kind has.
 func NoVenue() *refusal.Refusal {
-	return refusal.New(refusal.NotFound, "there is no venue with this ID")
+	return reason.NoSuchVenue()
 }
 
 // Kind tells restaurants from hotels, which share their IDs and their handling.
@@ -44,7 +46,7 @@ func Usable(entry *registry.Entry, k Kind) *refusal.Refusal {
 		return nil // This path avoids loading the venue, which is a cache miss.
 	}
 	if entry == nil || entry.Venue.Deleted || KindOf(entry.Venue) != k {
-		return refusal.New(refusal.NotFound, "there is no %s with this ID", k)
+		return reason.NoSuchVenueOfKind(string(k))
 	}
 	return Broken(entry)
 }
@@ -52,7 +54,7 @@ func Usable(entry *registry.Entry, k Kind) *refusal.Refusal {
 // Broken refuses a venue whose rules this node cannot use.
 func Broken(entry *registry.Entry) *refusal.Refusal {
 	if entry.Broken != nil {
-		return refusal.New(refusal.Unavailable, "this node cannot use the venue's rules (%s); upgrade it", entry.Broken.Detail)
+		return reason.RulesUnusable(words.ForPrograms(entry.Broken))
 	}
 	return nil
 }

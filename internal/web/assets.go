@@ -10,7 +10,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // assets are the static files. They share one version, so that a module can import another by name.
@@ -44,7 +44,7 @@ func (a *assets) path(name string) (string, error) {
 func (a *assets) serve(r *Request) error {
 	name, keep := r.Segment("name"), "no-store"
 	if a.files[name] == nil {
-		return refusal.New(refusal.NotFound, "there is no such file")
+		return reason.NoSuchFile()
 	}
 	if r.Segment("version") == a.version {
 		keep = "public, max-age=31536000, immutable"

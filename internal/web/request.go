@@ -15,6 +15,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/browser"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/op"
 )
@@ -119,11 +120,11 @@ func (r *Request) Now() time.Time { return r.Call.Node.State().Clock() }
 
 func (r *Request) acceptForm() error {
 	if !browser.SameOrigin(r.HTTP) {
-		return refusal.New(refusal.Forbidden, "this form was sent from another site, so nothing was done")
+		return reason.FormFromOtherSite()
 	}
 	key := cmp.Or(string(r.HTTP.Request.Header.Peek(wire.HeaderIdempotencyKey)), r.Posted(keyField))
 	if key == "" || len(key) > service.MaxKeyBytes {
-		return refusal.New(refusal.BadRequest, "this form is incomplete; reload its page and send it again")
+		return reason.FormIncomplete()
 	}
 	// One form's buttons may have different targets.
 	r.Call.Key = key + " " + string(r.HTTP.Path())

@@ -16,6 +16,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/op"
 )
@@ -78,7 +79,7 @@ func NewSite(explain func(path string, err error) (int, *refusal.Refusal), secti
 	sections = append(sections, Section{Files: files, Routes: []Route{
 		{Method: "GET", Path: "/static/{version}/{name}", Reads: Local, Handle: s.assets.serve},
 		{Method: "GET", Path: NotFoundPath, Reads: Local, Handle: func(*Request) error {
-			return refusal.New(refusal.NotFound, "there is no such page")
+			return reason.NoSuchPage()
 		}},
 	}})
 	for _, section := range sections {

@@ -4,6 +4,7 @@ import (
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/internal/browser"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service/op"
 )
 
@@ -80,7 +81,7 @@ func signInStaff(r *Request) error {
 		if code := CodeOf(err); code != refusal.Unauthorized && code != refusal.Forbidden {
 			return err
 		}
-		r.Refused(refusal.New(refusal.Forbidden, "that is not a staff token, or it has expired or been revoked; ask your manager for another"))
+		r.Refused(reason.NotStaffToken())
 		return askForToken(r)
 	}
 	browser.StaffCookie.Set(r.HTTP, token)

@@ -30,8 +30,10 @@ var (
 		field("Field"), number("FirstYear"), number("LastYear"))
 	NotDate = declare3("not_date", refusal.Invalid,
 		field("Field"), number("FirstYear"), number("LastYear"))
-	SkippedTime  = declare2("skipped_time", refusal.SkippedTime, text("Zone"), instant("Next"))
-	RepeatedTime = declare2("repeated_time", refusal.RepeatedTime, text("Zone"), instant("First"))
-	RangeOfDays  = declare1("range_of_days", refusal.Invalid, durationIn("Most", refusal.Days))
-	AfterToday   = declare1("after_today", refusal.Invalid, field("Field"))
+	SkippedTime    = declare2("skipped_time", refusal.SkippedTime, text("Zone"), instant("Next"))
+	RepeatedTime   = declare2("repeated_time", refusal.RepeatedTime, text("Zone"), instant("First"))
+	RangeOfDays    = declare1("range_of_days", refusal.Invalid, durationIn("Most", refusal.Days))
+	AfterToday     = declare1("after_today", refusal.Invalid, field("Field"))
+	NotWholeNumber = declare3("not_whole_number", refusal.Invalid,
+		field("Field"), number("Low"), number("High"))
 )

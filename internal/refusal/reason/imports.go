@@ -9,4 +9,6 @@ var (
 	StatusBeforeStart     = declare1("status_before_start", refusal.Invalid, term("Status"))
 	CompletedBeforeEnd    = declare("completed_before_end", refusal.Invalid)
 	CancelledBeforeBooked = declare("cancelled_before_booked", refusal.Invalid)
+	StaysCount            = declare1("stays_count", refusal.Invalid, number("Most"))
+	StaysTooLarge         = declare1("stays_too_large", refusal.Invalid, number("KiB"))
 )

@@ -16,5 +16,9 @@ var (
 	RoomNotOnSale       = declare("room_not_on_sale", refusal.Closed)
 	NightBeyondHorizon  = declare2("night_beyond_horizon", refusal.BeyondHorizon,
 		day("Night"), durationIn("Ahead", refusal.Days))
-	NightStopped = declare1("night_stopped", refusal.StopSell, day("Night"))
+	NightStopped             = declare1("night_stopped", refusal.StopSell, day("Night"))
+	NoRoomsLeft              = declare1("no_rooms_left", refusal.SoldOut, day("Night"))
+	TableFieldsInStayRequest = declare("table_fields_in_stay_request", refusal.Invalid)
+	WalkInStayIsToday        = declare("walk_in_stay_is_today", refusal.Invalid)
+	NoRoomOn                 = declare1("no_room_on", refusal.SoldOut, day("Night"))
 )

@@ -8,6 +8,7 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/raftnode"
 	"github.com/maitred/maitred/raftnode/backup"
@@ -84,7 +85,7 @@ func clusterRefusal(err error) error {
 	if refused, final := errors.AsType[*raftnode.Refusal](err); final {
 		return refusal.New(refused.Code, "%s", refused.Message)
 	} else if err != nil {
-		return refusal.New(refusal.Unavailable, "%v", err)
+		return reason.NodeUnavailable(err.Error())
 	}
 	return nil
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/outbox"
-	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service"
 )
@@ -79,7 +79,7 @@ func DiscardEntry(call *service.Call, id string) error {
 func orderEntry(call *service.Call, operation, id string, order func(uint64) fsm.OutboxCommand) error {
 	number, err := strconv.ParseUint(id, 10, 64)
 	if err != nil || number == 0 {
-		return refusal.New(refusal.NotFound, "the outbox has no such entry")
+		return reason.NoSuchOutboxEntry()
 	}
 	return call.OrderOutbox(call.Request(operation, id, nil), order(number))
 }
@@ -95,10 +95,10 @@ func SwitchOffChannel(call *service.Call, name string) error {
 		switch {
 		case channel.String() != name:
 		case call.Providers.Channels().Has(channel):
-			return refusal.New(refusal.WrongStatus, "the leader is set up for %s, and would switch it on again; restart every node without its settings first", name)
+			return reason.ChannelStillSetUp(name)
 		default:
 			return call.OrderOutbox(call.Request("switch off", name, nil), fsm.OutboxCommand{Disable: channel.Set()})
 		}
 	}
-	return refusal.New(refusal.NotFound, "the channels are text, mail and stripe")
+	return reason.NoSuchChannel()
 }

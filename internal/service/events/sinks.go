@@ -7,6 +7,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/internal/outbound"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service"
 )
@@ -37,7 +38,7 @@ func PutWebhook(call *service.Call, id string, doc wire.Webhook) error {
 	check := rules.Check{Refusal: refusal}
 	check.ID("id", id)
 	if id == outbound.KafkaSink {
-		check.Fail("the id %s is kept for the topic in the nodes' settings; choose another", id)
+		check.Note(reason.SinkIDReserved(id))
 	}
 	if check.Refusal != nil {
 		return check.Refusal

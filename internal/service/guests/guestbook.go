@@ -12,6 +12,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/reservations"
@@ -115,7 +116,7 @@ func (b *guestBook) addressOn(reservationID string) (string, *refusal.Refusal) {
 			return address, nil
 		}
 	}
-	return "", refusal.New(refusal.NotFound, "this venue has no reservation with this ID and a phone or email")
+	return "", reason.NoContactForGuestbook()
 }
 
 // Get returns the entry of the guest who has a reservation.
@@ -131,7 +132,7 @@ func Get(call *service.Call, venueID, reservationID string) (entry wire.KnownGue
 // Note replaces a venue's notes on the guest who has a reservation.
 func Note(call *service.Call, venueID, reservationID string, given *wire.GuestNotes) (wire.KnownGuest, error) {
 	if given.Notes == nil {
-		return wire.KnownGuest{}, rules.Invalid("notes is required")
+		return wire.KnownGuest{}, reason.Required("notes")
 	}
 	var c rules.Check
 	text := c.Paragraphs("notes", *given.Notes, maxGuestNotes)
@@ -153,7 +154,7 @@ func Note(call *service.Call, venueID, reservationID string, given *wire.GuestNo
 	_, err := call.Write(request, func(command *fsm.Command) *refusal.Refusal {
 		call.BasePlan(command, venueID)
 		if readNote() != nil {
-			return refusal.New(refusal.Unavailable, "the guest's details changed meanwhile; retry with the same key")
+			return reason.DetailsChangedMeanwhile()
 		}
 		command.Note = &access.Note{Address: note.Address, Text: text, Edits: note.Edits}
 		return cmp.Or(call.Matches(note.Edits+1), call.RoomOnDisk(request))

@@ -10,6 +10,7 @@ import (
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/reservations"
@@ -45,7 +46,7 @@ func personOf(call *service.Call, given *wire.Person) (person, error) {
 		return person{address: address, venueID: given.VenueID}, service.AsError(c.Refusal)
 	}
 	if given.Address != (wire.Address{}) {
-		c.Fail("give reservation_id or an address, and not both")
+		c.Note(reason.ReservationOrAddress())
 	}
 	found, err := owner(call, given.ReservationID)
 	if err := cmp.Or(service.AsError(c.Refusal), err); err != nil {

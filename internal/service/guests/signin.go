@@ -14,6 +14,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service"
 )
@@ -58,7 +59,7 @@ func signInID(in *access.SignIn) string {
 // SignIn trades a code for a session. A retry with the same key gets a session of its own.
 func SignIn(call *service.Call, proof *wire.Proof) (wire.Session, error) {
 	if proof.SignIn == "" || proof.Code == "" {
-		return wire.Session{}, rules.Invalid("sign_in and code are required")
+		return wire.Session{}, reason.CodeRequired()
 	}
 	digits, _, _ := strings.Cut(strings.TrimPrefix(proof.SignIn, "s"), "-")
 	number, _ := strconv.ParseUint(digits, 36, 64)
@@ -89,7 +90,7 @@ func SignIn(call *service.Call, proof *wire.Proof) (wire.Session, error) {
 // SignOut ends the session that the call came with.
 func SignOut(call *service.Call) error {
 	if call.Role != access.Guest {
-		return rules.Invalid("only a guest has a session; revoke a token with DELETE /v1/tokens/{id}")
+		return reason.NotAGuestSession()
 	}
 	_, err := call.Send(booking.Request{}, fsm.Command{SignOut: true})
 	return err

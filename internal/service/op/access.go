@@ -5,7 +5,7 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/browser"
-	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/guests"
 	"github.com/maitred/maitred/internal/service/tokens"
@@ -35,7 +35,7 @@ func issueToken(r *Request, grant *wire.Grant) error {
 func sendCode(r *Request) error {
 	// Otherwise any site could have codes sent, and counted against each of its visitors.
 	if browser.FromUnknownSite(r.HTTP, r.Server.Origins) {
-		return refusal.New(refusal.Forbidden, "a page asks for codes only from this site, or one that --cors-origins names")
+		return reason.CodesFromOtherSite()
 	}
 	var to wire.Address
 	if err := r.decode(&to); err != nil {

@@ -5,7 +5,7 @@ import (
 	"runtime/pprof"
 	"time"
 
-	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/cluster"
 )
@@ -61,7 +61,7 @@ func profile(r *Request) error {
 		return pprof.Lookup(name).WriteTo(r.HTTP, 0)
 	case "cpu":
 		if err := pprof.StartCPUProfile(r.HTTP); err != nil {
-			return refusal.New(refusal.Unavailable, "this node is already taking a CPU profile; retry when that ends")
+			return reason.ProfileInProgress()
 		}
 		defer pprof.StopCPUProfile()
 		select {
@@ -70,7 +70,7 @@ func profile(r *Request) error {
 		}
 		return nil
 	}
-	return refusal.New(refusal.NotFound, "the profiles are cpu, heap, allocs and goroutine")
+	return reason.NoSuchProfile()
 }
 
 func metrics(r *Request) error {
@@ -82,7 +82,7 @@ func healthy(r *Request) error { return r.answerOK(map[string]bool{"ok": true}, 
 
 func ready(r *Request) error {
 	if err := r.Call.Node.Ready(); err != nil {
-		return refusal.New(refusal.Unavailable, "%v", err)
+		return reason.NodeUnavailable(err.Error())
 	}
 	return healthy(r)
 }

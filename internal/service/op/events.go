@@ -6,6 +6,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service/events"
 )
 
@@ -48,7 +49,7 @@ func streamEvents(r *Request) error {
 	if last := r.header(fasthttp.HeaderLastEventID); last != "" {
 		after, err := strconv.ParseUint(last, 10, 63)
 		if err != nil {
-			r.Fail("Last-Event-ID must be an id that a stream gave")
+			r.Note(reason.NotEventID())
 		}
 		query.After = &after
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/internal/outbound"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service/cluster"
 	"github.com/maitred/maitred/internal/service/reservations"
 )
@@ -30,7 +31,7 @@ func listEntries(r *Request) error {
 	case "sending":
 		status = outbox.Sending
 	default:
-		r.Fail("status must be failed, waiting or sending")
+		r.Note(reason.NotOneOf("status", []string{"failed", "waiting", "sending"}))
 	}
 	if err := r.Err(); err != nil {
 		return err

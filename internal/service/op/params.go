@@ -8,6 +8,7 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service"
 )
@@ -40,7 +41,7 @@ func (p *Params) has(name string) bool { return len(p.Args.Peek(name)) > 0 }
 func (p *Params) integer(name string, low, high int) int {
 	value, err := strconv.Atoi(p.param(name))
 	if err != nil {
-		p.Fail("%s must be a whole number from %d to %d", name, low, high)
+		p.Note(reason.NotWholeNumber(name, low, high))
 	}
 	return p.Number(name, value, low, high)
 }
@@ -59,7 +60,7 @@ func (p *Params) sequence(name string) uint64 {
 	}
 	value, err := strconv.ParseUint(p.param(name), 10, 63)
 	if err != nil {
-		p.Fail("%s must be a value that an earlier answer gave", name)
+		p.Note(reason.NotCursor(name))
 	}
 	return value
 }
@@ -91,7 +92,7 @@ func (p *Params) duration(name string, otherwise, most time.Duration) time.Durat
 	}
 	value, err := time.ParseDuration(p.param(name))
 	if err != nil || value < 0 || value > most {
-		p.Fail("%s must be a duration such as 500ms or 10s, up to %s", name, most)
+		p.Note(reason.NotDuration(name, most.String()))
 	}
 	return value
 }
@@ -103,7 +104,7 @@ func (p *Params) choice(name string, otherwise bool, first, second string) bool 
 		return otherwise
 	}
 	if value != first && value != second {
-		p.Fail("%s must be %s or %s", name, first, second)
+		p.Note(reason.NotOneOf(name, []string{first, second}))
 	}
 	return value == first
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/report"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/venues"
@@ -27,7 +28,7 @@ func reportOf[Report any](
 	return func(r *Request) error {
 		asCSV := r.choice("format", false, "csv", "json")
 		if r.has("by") && !asCSV {
-			r.Fail("by needs format=csv: the JSON has every table")
+			r.Note(reason.ByNeedsCSV())
 		}
 		if err := r.Err(); err != nil {
 			return err

@@ -13,7 +13,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/internal/browser"
-	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 )
 
@@ -70,7 +70,7 @@ func (r *Request) header(name string) string { return string(r.HTTP.Request.Head
 func (r *Request) decode(into any) error {
 	body := r.HTTP.PostBody()
 	if tooManyValues(body) {
-		return refusal.New(refusal.Invalid, "a body may have at most %d entries in one list, and %d values in all", maxListEntries, maxBodyValues)
+		return reason.TooManyValues(maxListEntries, maxBodyValues)
 	}
 	err := json.Unmarshal(body, into, json.RejectUnknownMembers(true))
 	if err == nil {
@@ -79,11 +79,11 @@ func (r *Request) decode(into any) error {
 	mismatch, ok := errors.AsType[*json.SemanticError](err)
 	switch {
 	case !ok || !jsontext.Value(body).IsValid():
-		return refusal.New(refusal.BadRequest, "the body must be one JSON object in UTF-8, with no field given twice")
+		return reason.NotJSON()
 	case errors.Is(err, json.ErrUnknownName):
-		return refusal.New(refusal.Invalid, "unknown field %.80q", mismatch.JSONPointer)
+		return reason.UnknownField(string(mismatch.JSONPointer))
 	}
-	return refusal.New(refusal.BadRequest, "the value at %.80q has the wrong type, or is out of range", mismatch.JSONPointer)
+	return reason.WrongType(string(mismatch.JSONPointer))
 }
 
 // No valid body has more than this.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/reservations"
 )
@@ -136,11 +137,11 @@ func (p *Params) reservationFilter() reservations.Filter {
 		View: reservations.View(p.param("view")), Text: p.guestText(),
 	}
 	if filter.RestaurantID != "" && filter.HotelID != "" {
-		p.Fail("give restaurant_id or hotel_id, not both")
+		p.Note(reason.NotBoth("restaurant_id", "hotel_id"))
 	}
 	views := []reservations.View{reservations.Arrivals, reservations.Departures, reservations.InHouse}
 	if filter.View != "" && (!slices.Contains(views, filter.View) || filter.HotelID == "" || filter.Day == 0) {
-		p.Fail("view is arrivals, departures or in_house, and needs hotel_id and date")
+		p.Note(reason.ViewNeedsHotelAndDate())
 	}
 	if p.has("active") {
 		filter.Active = new(p.Flag("active"))
@@ -149,7 +150,7 @@ func (p *Params) reservationFilter() reservations.Filter {
 		var known bool
 		filter.Status, known = booking.ParseStatus(p.param("status"))
 		if !known {
-			p.Fail("status must be one that a reservation can have, such as booked")
+			p.Note(reason.UnknownStatus())
 		}
 	}
 	return filter

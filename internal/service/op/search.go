@@ -4,6 +4,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules/hotel"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/internal/service/reservations"
@@ -80,7 +81,7 @@ func (p *Params) HotelQuery() searchcache.HotelQuery {
 	case sort == "distance" && query.HasPosition:
 		query.Order = searchcache.Nearest
 	case sort != "" && sort != "best":
-		p.Fail("sort is best, price, -price or, with lat and lng, distance")
+		p.Note(reason.UnknownSort())
 	}
 	return query
 }
@@ -117,13 +118,13 @@ func (p *Params) where() searchcache.Where {
 	}
 	if where.Text != "" {
 		if err := names.CheckQuery(where.Text); err != nil {
-			p.Fail("q: %v", err)
+			p.Note(reason.QueryTooLong("q", names.MaxQueryBytes, names.MaxQueryWords))
 		}
 	}
 	if where.HasPosition {
 		where.Lat, where.Lng = p.degrees("lat", 90), p.degrees("lng", 180)
 	} else if where.Text == "" {
-		p.Fail("a search needs lat and lng, or q")
+		p.Note(reason.SearchNeedsPlace())
 	}
 	return where
 }

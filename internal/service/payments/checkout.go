@@ -9,6 +9,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/reservations"
 )
@@ -106,7 +107,7 @@ func watching(call *service.Call, r *booking.Reservation) (open bool) {
 func OpenCheckout(call *service.Call, id string) (reservations.Reservation, error) {
 	return reservations.Amend(call, id, booking.AskPayment, nil, func(r reservations.Subject, _ *fsm.Amend) *refusal.Refusal {
 		if _, needed := r.ToCollect(); !needed || r.Test {
-			return refusal.New(refusal.WrongStatus, "this reservation has nothing to pay and needs no card")
+			return reason.NothingToPay()
 		}
 		return reservations.NeedStripe(call)
 	})

@@ -5,6 +5,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/reservations"
@@ -25,7 +26,7 @@ func notePayment(call *service.Call, id string, body any, notice *booking.Paymen
 func WaiveFee(call *service.Call, id string) (reservations.Reservation, error) {
 	return reservations.Amend(call, id, booking.WaiveFee, nil, func(r reservations.Subject, _ *fsm.Amend) *refusal.Refusal {
 		if r.FeeStatus() == booking.CardAwaited {
-			return refusal.New(refusal.WrongStatus, "this reservation has no card, and so no fee")
+			return reason.NoCardNoFee()
 		}
 		return nil
 	})
@@ -43,7 +44,7 @@ func Pay(call *service.Call, id string, given *wire.Notice) (reservations.Reserv
 	case "refunded":
 		notice.Status = booking.Refunded
 	default:
-		c.Fail("outcome must be succeeded, failed or refunded")
+		c.Note(reason.NotOneOf("outcome", []string{"succeeded", "failed", "refunded"}))
 	}
 	if c.Refusal != nil {
 		return reservations.Reservation{}, c.Refusal

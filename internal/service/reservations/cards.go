@@ -4,14 +4,14 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/internal/refusal"
-	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 )
 
 // NeedStripe refuses what takes cards, on a cluster that has no Stripe.
 func NeedStripe(call *service.Call) *refusal.Refusal {
 	if !call.Node.State().Channels().Has(outbox.Stripe) {
-		return rules.Invalid("this cluster takes no cards; ask its operator to set up Stripe")
+		return reason.NoCardsTaken()
 	}
 	return nil
 }
@@ -24,5 +24,5 @@ func checkCardAfterChange(call *service.Call, r Subject, terms *booking.Terms, s
 	if terms.Day == r.Day && terms.Party <= r.Party {
 		return nil
 	}
-	return refusal.New(refusal.CardRequired, "that table needs a card; book it anew and then cancel this one, or call the restaurant")
+	return reason.ChangeNeedsCard()
 }

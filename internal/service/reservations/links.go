@@ -2,7 +2,7 @@ package reservations
 
 import (
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 )
 
@@ -13,7 +13,7 @@ func Link(call *service.Call, id string) (wire.Link, error) {
 		return wire.Link{}, err
 	}
 	if found.Reservation.Erased {
-		return wire.Link{}, refusal.New(refusal.NotFound, "this reservation's guest has been erased or forgotten, so it has no link")
+		return wire.Link{}, reason.NoLinkAfterErasure()
 	}
 	return wire.Link{Token: call.Signer.Link(found.Reservation, found.Contact)}, nil
 }

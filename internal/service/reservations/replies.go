@@ -11,6 +11,7 @@ import (
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/internal/outbound"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 )
 
@@ -59,7 +60,7 @@ func replyCode(r *booking.Reservation) string { return fmt.Sprintf("%06d", r.Num
 func planReply(call *service.Call, command *fsm.Command, phone, word, code string) *refusal.Refusal {
 	coming, all, err := comingTables(call, phone)
 	if err != nil {
-		return refusal.New(refusal.Unavailable, "this node cannot read its state")
+		return reason.StateUnreadable()
 	}
 	meant := slices.DeleteFunc(slices.Clone(coming), func(found fsm.Result) bool {
 		r := found.Reservation

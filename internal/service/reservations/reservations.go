@@ -10,6 +10,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/internal/service"
@@ -58,7 +59,7 @@ func Keep(call *service.Call, id string, details *wire.Details) (Reservation, er
 		if r.Done(booking.Keep) {
 			refused := editContact(r, *details, amend)
 			if refused == nil && amend.Contact != nil {
-				return refusal.New(refusal.WrongStatus, "this is booked already, with other details; change the reservation to replace them")
+				return reason.BookedWithOtherDetails()
 			}
 			return refused
 		}
@@ -66,7 +67,7 @@ func Keep(call *service.Call, id string, details *wire.Details) (Reservation, er
 			return unpaid()
 		}
 		if details.Guest == nil && r.Contact.Name == "" {
-			return rules.Invalid("guest.name is required")
+			return reason.Required("guest.name")
 		}
 		if r.Entry.Listed() {
 			amend.Card = r.Entry.Restaurant.Card(&r.Terms, r.Source)
@@ -79,7 +80,7 @@ func Keep(call *service.Call, id string, details *wire.Details) (Reservation, er
 }
 
 func unpaid() *refusal.Refusal {
-	return refusal.New(refusal.WrongStatus, "this stay is held until its payment is reported")
+	return reason.HeldUntilPaid()
 }
 
 func editContact(r Subject, details wire.Details, amend *fsm.Amend) *refusal.Refusal {
@@ -108,12 +109,12 @@ func Change(call *service.Call, id string, given *wire.Change) (Reservation, err
 		case r.Status == booking.Arrived && !call.Can(service.ChangeArrived, venueID):
 			return call.May(service.ChangeArrived, venueID)
 		case ofTable && r.Stay != nil:
-			return rules.Invalid("start, end, tables, override and source are for a table, and this is a stay")
+			return reason.TableFieldsForStay()
 		case ofStay && r.Stay == nil:
-			return rules.Invalid("room_id, start_date, end_date, qty and max_total are for a stay, and this is a table")
+			return reason.StayFieldsForTable()
 		case !ofTable && !ofStay && given.Party == nil:
 		case r.Status == booking.Waiting:
-			return refusal.New(refusal.WrongStatus, "a party on the waitlist has no table to change; cancel it and join again")
+			return reason.WaitingHasNoTable()
 		case !r.Entry.Listed():
 			return service.Usable(nil, service.KindOf(r.Entry.Venue))
 		case r.Stay != nil:
@@ -168,7 +169,7 @@ func planSeating(r Subject, given *wire.Seating, arriving bool) ([]booking.Terms
 	asked := wire.Change{Tables: given.Tables, Party: given.Party, Override: given.Override, Source: wire.SourcePhone}
 	change := checkTableChange(&c, &asked)
 	if r.Stay != nil && (given.Tables != nil || given.Party != nil || given.Override) {
-		c.Fail("tables, party and override are for a table, and this is a stay")
+		c.Note(reason.SeatingForStay())
 	}
 	c.Note(service.Usable(r.Entry, service.KindOf(r.Entry.Venue)))
 	if c.Refusal != nil || r.Stay != nil {

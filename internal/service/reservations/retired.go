@@ -7,6 +7,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/history"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 )
 
@@ -23,7 +24,7 @@ func amendRetired(call *service.Call, found fsm.Result, action booking.Action) (
 }
 
 func settled() *refusal.Refusal {
-	return refusal.New(refusal.WrongStatus, "this reservation began over %d days ago, and only its payments and fee can still change", fsm.SettleSeconds/(24*60*60))
+	return reason.Settled(fsm.SettleSeconds / (24 * 60 * 60))
 }
 
 // needsRecall reports whether an action can change a retired reservation.
@@ -54,7 +55,7 @@ func repeatRetired(call *service.Call, o *order, result fsm.Result, refused erro
 	case trace.Request.Key != booking.Key{}, trace.Request.Digest == 0:
 		return result, refused
 	case trace.Request.Digest != o.request.Digest:
-		return result, refusal.New(refusal.KeyReused, "this key was used for a different request; use a new key")
+		return result, reason.KeyReused()
 	}
 	return call.Find(o.book.OwnID)
 }
@@ -66,7 +67,7 @@ func freeOfOldIDs(call *service.Call, id string) error {
 	}
 	found, err := call.Locate(id)
 	if err == nil && found.Retired != nil && found.Reservation.OwnID == "" {
-		return refusal.New(refusal.Exists, "a reservation has this ID already; choose another")
+		return reason.ReservationIDTaken()
 	} else if service.HasCode(err, refusal.NotFound) {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/registry"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/hotel"
@@ -18,7 +19,7 @@ func bookStay(o *order) (fsm.Result, error) {
 	asked := o.asked
 	holds := asked.Hold || asked.HoldSeconds != nil
 	if asked.RestaurantID != "" || asked.Start != "" || holds || asked.Tables != nil || asked.Override {
-		o.Fail("restaurant_id, start, hold, hold_seconds, tables and override are for a table, and this asks for a stay")
+		o.Note(reason.TableFieldsInStayRequest())
 	}
 	o.ID("room_id", asked.RoomID)
 	checkMaxTotal(&o.Check, asked.MaxTotal)
@@ -37,7 +38,7 @@ func bookStay(o *order) (fsm.Result, error) {
 		terms, refused := entry.Hotel.Plan(asked.RoomID, entry.Counters(), stay, now, nil)
 		switch h := entry.Venue.Hotel; {
 		case o.book.Source == booking.WalkIn && stay.From != entry.Hotel.Zone.Day(now):
-			return rules.Invalid("a walk-in's start_date is today")
+			return reason.WalkInStayIsToday()
 		case o.book.Source == booking.WalkIn:
 			o.book.Status = booking.Arrived
 		case h.Prepay && terms.Total() > 0:
@@ -58,7 +59,7 @@ func checkMaxTotal(c *rules.Check, maxTotal *int64) {
 
 func withinPrice(terms *booking.Terms, maxTotal *int64) *refusal.Refusal {
 	if maxTotal != nil && terms.Total() > *maxTotal {
-		return refusal.New(refusal.PriceChanged, "the total is now %d; show it to the guest, and ask again with a new key", terms.Total())
+		return reason.PriceRose(refusal.Money{Minor: terms.Total(), Currency: terms.Stay.Currency})
 	}
 	return nil
 }
@@ -88,7 +89,7 @@ func planStayChange(r Subject, given *wire.Change, byStaff bool) ([]booking.Term
 	terms, refused := r.Entry.Hotel.Plan(roomID, r.Entry.Counters(), stay, r.Now, r.Reservation)
 	// Otherwise a guest could shrink a firm stay, and have back most of what cancelling it would not return.
 	if refused == nil && !byStaff && r.Status != booking.Reserved && r.FreeCancelUntil <= r.Now && terms.Total() < r.Total() {
-		refused = refusal.New(refusal.WrongStatus, "free cancellation has ended, so only the hotel can make this stay cheaper; ask it")
+		refused = reason.FirmStayCheaper()
 	}
 	return []booking.Terms{terms}, cmp.Or(refused, withinPrice(&terms, given.MaxTotal))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/registry"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/restaurant"
@@ -20,7 +21,7 @@ func (o *order) table() (table restaurant.Request, start *rules.Moment) {
 	asked := o.asked
 	dated := asked.StartDate != "" || asked.EndDate != ""
 	if asked.HotelID != "" || asked.RoomID != "" || dated || asked.Qty != nil || asked.MaxTotal != nil {
-		o.Fail("hotel_id, room_id, start_date, end_date, qty and max_total are for a stay, and this asks for a table")
+		o.Note(reason.StayFieldsInTableRequest())
 	}
 	table = restaurant.Request{
 		Party:  o.Number("party", asked.Party, 1, restaurant.MaxParty),
@@ -30,7 +31,7 @@ func (o *order) table() (table restaurant.Request, start *rules.Moment) {
 		return table, new(o.Moment("start", asked.Start))
 	}
 	if asked.Start != "" || asked.Hold {
-		o.Fail("a walk-in has no start and no hold: it is here now")
+		o.Note(reason.WalkInIsNow())
 	}
 	return table, nil
 }
@@ -57,7 +58,7 @@ func bookTable(o *order) (fsm.Result, error) {
 		o.book.Status = booking.Reserved
 		o.book.HoldSeconds = int64(o.Optional("hold_seconds", o.asked.HoldSeconds, 300, 1, maxTableHoldSeconds))
 	case o.asked.HoldSeconds != nil:
-		o.Fail("hold_seconds needs hold")
+		o.Note(reason.HoldSecondsNeedsHold())
 	case start == nil:
 		o.book.Status = booking.Arrived
 	}
@@ -86,7 +87,7 @@ type tableChange struct {
 
 func checkTableChange(c *rules.Check, given *wire.Change) tableChange {
 	if given.Source != "" && given.Source != wire.SourcePhone {
-		c.Fail("a change's source can only be phone")
+		c.Note(reason.ChangeSource())
 	}
 	party := c.Optional("party", given.Party, 0, 1, restaurant.MaxParty)
 	return tableChange{

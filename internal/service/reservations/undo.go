@@ -8,6 +8,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/history"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/internal/service"
 )
@@ -37,7 +38,7 @@ func UndoArrive(call *service.Call, id string) (Reservation, error) {
 		case refused != nil:
 			return refused
 		case steps == nil:
-			return refusal.New(refusal.WrongStatus, "this guest had no booking before they arrived; cancel with by=venue instead")
+			return reason.UndoWalkIn()
 		case steps[0].Event.Before == nil || !r.Entry.Listed() || slices.ContainsFunc(steps, changedTerms):
 			return nil
 		}
@@ -61,7 +62,7 @@ func UndoComplete(call *service.Call, id string, given *wire.Seating) (Reservati
 			return refused
 		}
 		if steps == nil || steps[0].Event.Before == nil || r.CloseAt <= r.Now {
-			return refusal.New(refusal.WrongStatus, "this ended too long ago to be taken up again; make a new booking")
+			return reason.UndoTooLate()
 		}
 		before, left := *steps[0].Event.Before, r.Terms
 		r.Reservation = new(*r.Reservation)

@@ -16,6 +16,7 @@ import (
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service"
 )
@@ -62,7 +63,7 @@ func Issue(call *service.Call, grant *wire.Grant) (wire.Token, error) {
 	result, err := call.Write(request, func(command *fsm.Command) *refusal.Refusal {
 		command.Issue = token
 		if grant.ExpiresAt != "" && token.ExpiresAt <= call.Now() {
-			return refusal.New(refusal.Past, "expires_at has passed")
+			return reason.ExpiryPassed()
 		}
 		return nil
 	})
@@ -81,10 +82,10 @@ func parseGrant(grant *wire.Grant) (*access.Token, *refusal.Refusal) {
 	var c rules.Check
 	role, ok := access.ParseRole(grant.Role)
 	if !ok {
-		c.Fail("role must be admin, operator, manager, host, partner or payments")
+		c.Note(reason.NotOneOf("role", []string{"admin", "operator", "manager", "host", "partner", "payments"}))
 	}
 	if role.AtVenues() != (len(grant.Venues) > 0) {
-		c.Fail("a manager or a host needs venues, and no other role takes any")
+		c.Note(reason.VenuesForRole())
 	}
 	c.Count("venues", len(grant.Venues), maxTokenVenues)
 	for _, id := range grant.Venues {
@@ -101,7 +102,7 @@ func parseGrant(grant *wire.Grant) (*access.Token, *refusal.Refusal) {
 		expiry, err := time.Parse(time.RFC3339, grant.ExpiresAt)
 		token.ExpiresAt = expiry.Unix()
 		if err != nil || expiry.UTC().Year() > 9999 {
-			c.Fail("expires_at must be an instant such as 2027-06-30T00:00:00Z")
+			c.Note(reason.NotInstant("expires_at"))
 		}
 	}
 	return token, c.Refusal
@@ -115,7 +116,7 @@ func manages(call *service.Call, token *access.Token) bool {
 // mayIssue lets a manager name only a principal that is already one of their own hosts.
 func mayIssue(call *service.Call, token *access.Token) error {
 	if !manages(call, token) {
-		return refusal.New(refusal.Forbidden, "a manager issues only hosts' tokens, for the manager's own venues")
+		return reason.ManagerIssuesHosts()
 	}
 	if token.Principal == "" || call.Can(service.ManageAnyRole, "") {
 		return nil
@@ -125,7 +126,7 @@ func mayIssue(call *service.Call, token *access.Token) error {
 		err := call.View(func(state *fsm.State) { others = state.TokensOf(token.Principal) })
 		foreign := func(t *access.Token) bool { return !manages(call, t) }
 		if err == nil && (len(others) == 0 || slices.ContainsFunc(others, foreign)) {
-			return refusal.New(refusal.Forbidden, "principal must be that of one of your hosts; leave it out for a new one")
+			return reason.NotYourHost()
 		}
 		return err
 	})
@@ -164,7 +165,7 @@ func Revoke(call *service.Call, id string) error {
 	number, _ := strconv.ParseUint(strings.TrimPrefix(id, "t"), 10, 64)
 	err := call.RetryIfBehind(refusal.NotFound, func() error {
 		if token := call.Node.State().Token(number); token == nil || tokenID(token) != id || !manages(call, token) {
-			return refusal.New(refusal.NotFound, "there is no token with this ID")
+			return reason.NoSuchToken()
 		}
 		return nil
 	})

@@ -13,7 +13,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/bucket"
 	"github.com/maitred/maitred/internal/refusal"
-	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 )
 
@@ -34,7 +34,7 @@ func UploadPhoto(call *service.Call, venueID string, data []byte) (wire.Photo, e
 		return wire.Photo{}, service.NoVenue()
 	}
 	if !TakesPhotos(call) {
-		return wire.Photo{}, rules.Invalid("this cluster stores no photos; ask its operator to set MAITRED_BUCKET_URL and MAITRED_PHOTOS_URL, or give an image_url of your own")
+		return wire.Photo{}, reason.NoPhotoStore()
 	}
 	size, format, refused := checkPhoto(call, data)
 	if refused != nil {
@@ -48,7 +48,7 @@ func UploadPhoto(call *service.Call, venueID string, data []byte) (wire.Photo, e
 	})
 	if err != nil {
 		call.Log.Warn("a photo could not be stored", "cause", err)
-		return wire.Photo{}, refusal.New(refusal.Unavailable, "the bucket did not take the photo; retry, or tell the operator")
+		return wire.Photo{}, reason.PhotoNotStored()
 	}
 	return wire.Photo{URL: address, Width: size.Width, Height: size.Height}, nil
 }
@@ -58,20 +58,20 @@ func checkPhoto(call *service.Call, data []byte) (size image.Config, format stri
 	size, format, err := image.DecodeConfig(bytes.NewReader(data))
 	switch {
 	case len(data) > MaxPhotoBytes:
-		return size, format, rules.Invalid("a photo may have at most %d MiB; make it smaller", MaxPhotoBytes>>20)
+		return size, format, reason.PhotoTooLarge(MaxPhotoBytes >> 20)
 	case err != nil || format != "jpeg" && format != "png" && format != "webp": // Other packages register formats too.
-		return size, format, rules.Invalid("a photo must be a JPEG, PNG or WebP file")
+		return size, format, reason.PhotoFormat()
 	case int64(size.Width)*int64(size.Height) > maxPhotoPixels:
-		return size, format, rules.Invalid("a photo may have at most %d megapixels; make it smaller", maxPhotoPixels/1_000_000)
+		return size, format, reason.PhotoTooManyPixels(maxPhotoPixels / 1_000_000)
 	}
 	select {
 	case call.DecodingPhoto <- struct{}{}:
 		defer func() { <-call.DecodingPhoto }()
 	case <-time.After(time.Until(call.Deadline)):
-		return size, format, refusal.New(refusal.Overloaded, "this node is busy with other photos; retry")
+		return size, format, reason.BusyWithPhotos()
 	}
 	if _, _, err := image.Decode(bytes.NewReader(data)); err != nil {
-		return size, format, rules.Invalid("this %s file is damaged, cut short or animated; save it again as a still image", format)
+		return size, format, reason.PhotoDamaged(format)
 	}
 	return size, format, nil
 }

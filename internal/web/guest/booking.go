@@ -7,7 +7,7 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/outbound"
-	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/op"
 	"github.com/maitred/maitred/internal/service/payments"
@@ -230,7 +230,7 @@ func cancelForm(r *web.Request, v visit) error { return r.Render("cancel", "Canc
 // cancel asks again if there is more at stake than its page said, as when a hold was paid for in another tab.
 func cancel(r *web.Request, v visit) error {
 	if v.Firm() && r.Posted("at_stake") != v.AtStake() {
-		r.Refused(refusal.New(refusal.VersionMismatch, "this booking has changed since you opened that page, so it is not cancelled yet"))
+		r.Refused(reason.ChangedBeforeCancel())
 		return cancelForm(r, v)
 	}
 	return action(func(call *service.Call, id string) (reservations.Reservation, error) {

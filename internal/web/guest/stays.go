@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules/hotel"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/op"
@@ -191,7 +191,7 @@ func bookStay(r *web.Request) error {
 func totalSeen(r *web.Request, hotelID string) (*int64, error) {
 	venue, err := venues.Hotel(r.Call, hotelID)
 	if err == nil && venue.Currency != r.Value("currency") {
-		err = refusal.New(refusal.PriceChanged, "the hotel's currency has changed")
+		err = reason.CurrencyChanged()
 	}
 	return new(int64(r.Int("total", 0))), err
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/refusal"
-	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service/op"
 	"github.com/maitred/maitred/internal/service/reservations"
 	"github.com/maitred/maitred/internal/service/venues"
@@ -126,7 +126,7 @@ func tableOrderOf(r *web.Request) (order tableOrder, err error) {
 	order = tableOrder{Start: r.Value("start"), Party: r.Int("party", 0), SignedIn: r.Can(op.Book, "")}
 	order.At, err = time.Parse(time.RFC3339, order.Start)
 	if err != nil || order.Party < 1 {
-		return order, rules.Invalid("this address is incomplete; choose a time on the restaurant's page")
+		return order, reason.AddressIncomplete()
 	}
 	order.Venue, err = venues.Restaurant(r.Call, r.Segment("id"))
 	order.Path = web.Query("/restaurants/"+order.Venue.ID+"/book", "start", order.Start, "party", order.Party)

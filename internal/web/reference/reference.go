@@ -11,7 +11,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/web"
 )
 
@@ -35,7 +35,7 @@ func Section(openAPI string) web.Section {
 		case doc.Tags.Get(page.Topic) != nil:
 			return r.Render("topic", page.Topic+" · API reference", page)
 		}
-		return refusal.New(refusal.NotFound, "the reference has no such topic")
+		return reason.NoSuchTopic()
 	}
 	return web.Section{
 		Files: files, Styles: []string{"reference.css"},

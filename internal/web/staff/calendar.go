@@ -8,6 +8,7 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service/reservations"
 	"github.com/maitred/maitred/internal/service/venues"
@@ -118,7 +119,7 @@ func (v *visit) editRange(ref venues.RoomRef, page calendarPage) error {
 		}
 		edit.To = rules.FormatDay(day + 1)
 		if last < edit.From {
-			return rules.Invalid("last must not be before the first")
+			return reason.LastBeforeFirst("last")
 		}
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/reservations"
 	"github.com/maitred/maitred/internal/service/venues"
@@ -112,9 +113,9 @@ func (v *visit) submit(e editor, page *editorPage) (next string, err error) {
 	faulty := page.Apply(posted) != nil
 	switch {
 	case stale:
-		return "", refusal.New(refusal.VersionMismatch, "it has changed")
+		return "", reason.EditedMeanwhile()
 	case faulty:
-		return "", refusal.New(refusal.Invalid, "nothing was saved: some fields below need another look")
+		return "", reason.FieldsNeedLook()
 	}
 	if e.strands != nil {
 		page.Stranded, err = v.newlyStranded(e.strands)

@@ -8,7 +8,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/internal/refusal"
-	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service/venues"
 	"github.com/maitred/maitred/internal/web"
 )
@@ -110,7 +110,7 @@ func (v *visit) choosePhoto() error {
 func (v *visit) upload() (url string, err error) {
 	header, err := v.HTTP.FormFile("photo")
 	if err != nil {
-		return "", rules.Invalid("choose a file to upload")
+		return "", reason.ChooseFile()
 	}
 	file, err := header.Open()
 	if err != nil {

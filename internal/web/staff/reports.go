@@ -14,6 +14,7 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/report"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service/venues"
@@ -96,7 +97,7 @@ func (v *visit) reportQuery() (query wire.ReportQuery, last string, err error) {
 	}
 	err = cmp.Or(badLast, badFrom)
 	if err == nil && (end < from || end-from >= maxReportDays) {
-		err = rules.Invalid("a report here covers 1 to %d days; choose a last day within that of the first", maxReportDays)
+		err = reason.ReportTooLong(maxReportDays)
 	}
 	return wire.ReportQuery{From: rules.FormatDay(from), To: rules.FormatDay(end + 1), Currency: v.Value("currency")}, rules.FormatDay(end), err
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/fsm/venue"
-	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/op"
@@ -151,7 +151,7 @@ func (v *visit) enter(path string) (err error) {
 	return found.handle(v)
 }
 
-func notFound() error { return refusal.New(refusal.NotFound, "this venue has no such page") }
+func notFound() error { return reason.NoSuchVenuePage() }
 
 func (v *visit) path(rest string) string { return venuePath(v.venue.ID) + rest }
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/refusal"
-	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/guests"
 	"github.com/maitred/maitred/internal/service/op"
@@ -100,7 +100,7 @@ func (v *visit) tableAct(a *act) (reservations.Reservation, error) {
 	case "book":
 		asked.Start = v.Value("start")
 		if asked.Start == "" {
-			return reservations.Reservation{}, rules.Invalid("choose a time; one that has just been taken is no longer listed")
+			return reservations.Reservation{}, reason.ChooseTime()
 		}
 		operation = op.Book
 		book = func(call *service.Call, asked *wire.Booking) (reservations.Reservation, error) {
@@ -110,7 +110,7 @@ func (v *visit) tableAct(a *act) (reservations.Reservation, error) {
 		asked.Source = wire.SourceWalkIn
 	case "wait-for":
 		if v.Value("earliest") == "" {
-			return reservations.Reservation{}, rules.Invalid("say from when the party could come")
+			return reservations.Reservation{}, reason.ChooseEarliest()
 		}
 		asked.Start, asked.Latest = window(v.Value("for"), v.Value("earliest"), cmp.Or(v.Value("latest"), v.Value("earliest")))
 	default:
@@ -163,7 +163,7 @@ func (v *visit) seatFromDoor(a *act) (reservations.Reservation, error) {
 		return waiting, err
 	}
 	if waiting.Status != wire.StatusWaiting {
-		return waiting, refusal.New(refusal.WrongStatus, "the party is no longer waiting")
+		return waiting, reason.NoLongerWaiting()
 	}
 	seated, err := v.walkIn(&wire.Booking{
 		Party: waiting.Party, Guest: waiting.Guest, Notes: waiting.Notes, Occasion: waiting.Occasion, Override: a.override,
@@ -207,7 +207,7 @@ func (v *visit) bookingAct(a *act) (reservations.Reservation, error) {
 		"move": {op.Change, func(r doc) (doc, error) {
 			a.left = r.Tables
 			if a.tables == nil {
-				return r, rules.Invalid("choose the tables")
+				return r, reason.ChooseTables()
 			}
 			return change(wire.Change{Tables: a.tables})
 		}},
@@ -222,7 +222,7 @@ func (v *visit) bookingAct(a *act) (reservations.Reservation, error) {
 		}},
 	}[a.verb]
 	if !known {
-		return doc{}, rules.Invalid("this page has no such button; reload it")
+		return doc{}, reason.NoSuchButton()
 	}
 	r, err := v.reservation(chosen.needs, id)
 	if err != nil {

@@ -27,3 +27,39 @@ reasons:
     people: "give a phone number or an email address, and not both"
   phone_needs_country:
     program: "{{.Field}} must be a whole number with its country code, such as +12025550143"
+  codes_from_other_site:
+    program: "a page asks for codes only from this site, or one that --cors-origins names"
+    people: "codes can be asked for only from this site"
+  cookie_from_other_site:
+    program: "a session cookie changes things only from this site's own pages; elsewhere, send Authorization"
+    people: "this was sent from another site, so nothing was done"
+  no_credential:
+    program: "send a valid token as Authorization: Bearer TOKEN, or sign in again"
+    people: "sign in again"
+  not_for_role:
+    program: "{{.Operation}} is not for the role {{.Role}}"
+    people: "you are not allowed to do that"
+  not_for_venue:
+    program: "{{.Operation}} needs a token that names the venue"
+    people: "you are not allowed to do that at this venue"
+  code_required:
+    program: "sign_in and code are required"
+    people: "enter the code that we sent you"
+  not_a_guest_session:
+    program: "only a guest has a session; revoke a token with DELETE /v1/tokens/{id}"
+    people: "only a guest has a session to end"
+  expiry_passed:
+    program: "expires_at has passed"
+    people: "the expiry has passed"
+  venues_for_role:
+    program: "a manager or a host needs venues, and no other role takes any"
+  not_instant:
+    program: "{{.Field}} must be an instant such as 2027-06-30T00:00:00Z"
+    people: "{{.Field}} must be a date and a time"
+  manager_issues_hosts:
+    program: "a manager issues only hosts' tokens, for the manager's own venues"
+  not_your_host:
+    program: "principal must be that of one of your hosts; leave it out for a new one"
+    people: "that person is not one of your hosts"
+  no_such_token:
+    program: "there is no token with this ID"

@@ -37,3 +37,14 @@ reasons:
     program: "url must be an address such as https://example.com/hook, of up to {{.Bytes}} bytes and with no user name; http is for loopback only"
   webhook_secret:
     program: "secret must be whsec_ and then {{.Least}} to {{.Most}} bytes in base64, such as from `openssl rand -base64 32`"
+  not_event_id:
+    program: "Last-Event-ID must be an id that a stream gave"
+    people: "this page is out of date; reload it"
+  no_such_outbox_entry:
+    program: "the outbox has no such entry"
+  channel_still_set_up:
+    program: "the leader is set up for {{.Channel}}, and would switch it on again; restart every node without its settings first"
+  no_such_channel:
+    program: "the channels are text, mail and stripe"
+  sink_id_reserved:
+    program: "the id {{.ID}} is kept for the topic in the nodes' settings; choose another"

@@ -106,3 +106,5 @@ reasons:
     people: "the last day must not be before the first, and the dates may cover at most {{.Most}}"
   after_today:
     program: "{{.Field}} is after today"
+  not_whole_number:
+    program: "{{.Field}} must be a whole number from {{.Low}} to {{.High}}"

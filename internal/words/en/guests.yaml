@@ -18,3 +18,11 @@ reasons:
     program: "this would give you {{.Nights}} unpaid room-nights at this hotel, and it allows {{.Most}}; book fewer nights or rooms, or ask the hotel"
   too_many_rooms_for_guest:
     program: "a guest may book up to {{.Most}} rooms at once; for more, ask the hotel"
+  no_contact_for_guestbook:
+    program: "this venue has no reservation with this ID and a phone or email"
+  details_changed_meanwhile:
+    program: "the guest's details changed meanwhile; retry with the same key"
+    people: "the guest's details changed meanwhile; try again"
+  reservation_or_address:
+    program: "give reservation_id or an address, and not both"
+    people: "give a booking or an address, and not both"

@@ -30,3 +30,14 @@ reasons:
     guest: "bookings are not open that far ahead"
   night_stopped:
     program: "the hotel has stopped selling the night of {{.Night}}"
+  no_rooms_left:
+    program: "too few rooms of this type are left for the night of {{.Night}}"
+    guest: "that room is full on the night of {{.Night}}"
+  table_fields_in_stay_request:
+    program: "restaurant_id, start, hold, hold_seconds, tables and override are for a table, and this asks for a stay"
+    people: "this asks for both a stay and a table"
+  walk_in_stay_is_today:
+    program: "a walk-in's start_date is today"
+    people: "a walk-in checks in today"
+  no_room_on:
+    program: "there is no room for it on the night of {{.Night}}"

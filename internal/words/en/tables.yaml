@@ -38,3 +38,30 @@ reasons:
   no_quarter_hour_in_wait:
     program: "no quarter hour lies between start and latest"
     people: "no quarter hour lies between the earliest time and the latest"
+  latest_needs_waitlist:
+    program: "latest is for POST /v1/waitlist"
+    people: "a latest time is only for the waitlist"
+  table_taken:
+    program: "the table is taken for some of that time; choose another, or override"
+    guest: "that time is full"
+  no_table_left:
+    program: "no table for {{.Party}} is left at that time"
+    guest: "that time is full"
+  waiting_has_no_table:
+    program: "a party on the waitlist has no table to change; cancel it and join again"
+  stay_fields_in_table_request:
+    program: "hotel_id, room_id, start_date, end_date, qty and max_total are for a stay, and this asks for a table"
+    people: "this asks for both a table and a stay"
+  walk_in_is_now:
+    program: "a walk-in has no start and no hold: it is here now"
+  hold_seconds_needs_hold:
+    program: "hold_seconds needs hold"
+    people: "only a hold has a length"
+  change_source:
+    program: "a change's source can only be phone"
+  not_for_waitlist:
+    program: "hold, tables and override are not for the waitlist"
+    people: "a party on the waitlist cannot be given a hold or a table"
+  no_table_at:
+    program: "there is no table for it at {{.Time}}"
+    people: "there is no table for it on {{.Time}}"

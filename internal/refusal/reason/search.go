@@ -1,0 +1,14 @@
+package reason
+
+import "github.com/maitred/maitred/internal/refusal"
+
+// Searches and lists.
+var (
+	ByNeedsCSV            = declare("by_needs_csv", refusal.Invalid)
+	ViewNeedsHotelAndDate = declare("view_needs_hotel_and_date", refusal.Invalid)
+	UnknownStatus         = declare("unknown_status", refusal.Invalid)
+	UnknownSort           = declare("unknown_sort", refusal.Invalid)
+	SearchNeedsPlace      = declare("search_needs_place", refusal.Invalid)
+	QueryTooLong          = declare3("query_too_long", refusal.Invalid,
+		field("Field"), number("Bytes"), number("Words"))
+)

@@ -1,0 +1,18 @@
+reasons:
+  by_needs_csv:
+    program: "by needs format=csv: the JSON has every table"
+    people: "only a download can be grouped that way"
+  view_needs_hotel_and_date:
+    program: "view is arrivals, departures or in_house, and needs hotel_id and date"
+    people: "choose arrivals, departures or in house, for one hotel and one date"
+  unknown_status:
+    program: "status must be one that a reservation can have, such as booked"
+  unknown_sort:
+    program: "sort is best, price, -price or, with lat and lng, distance"
+    people: "results can be sorted by best match, by price or, near a place, by distance"
+  search_needs_place:
+    program: "a search needs lat and lng, or q"
+    people: "say where, or what, to search for"
+  query_too_long:
+    program: "{{.Field}}: the text to search for may have {{.Bytes}} bytes and {{.Words}} words at most"
+    people: "{{.Field}} is too long; use at most {{.Words}} words"
