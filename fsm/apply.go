@@ -55,9 +55,6 @@ func (s *State) decide(cmd *Command) Result {
 		}
 		return result
 	}
-	if cmd.Needs > s.head.Version {
-		return refuse(reason.NeedsClusterVersion(int(cmd.Needs)))
-	}
 	ledger, reservation, current := s.basis(cmd.Basis)
 	if !current {
 		return Result{Stale: true}

@@ -10,17 +10,12 @@ import (
 	"github.com/maitred/maitred/internal/refusal"
 )
 
-// Version is the highest command version that this build knows.
-const Version uint64 = 1
-
-// Command is one planned write. It sets one of the fields after Needs.
+// Command is one planned write. It sets one of the fields after Basis.
 type Command struct {
 	Request booking.Request
 	// Credential is nil for the admin token, a guest's own link, the public and the nodes themselves.
 	Credential *access.Credential
 	Basis      Basis
-	// Needs is the replicated version that the command depends on, if above 1.
-	Needs uint64
 
 	// Refusal is a no that depends on the time or the state. It goes through
 	// the log so that it is final for its key.
@@ -30,6 +25,8 @@ type Command struct {
 	Amend    *Amend
 	// Upgrade raises the replicated version.
 	Upgrade uint64
+	// ReplayStart comes with the upgrade to OldestVersion, and names the state that every replica must have.
+	ReplayStart uint64
 	// Audit has each replica keep its state as of this entry, under this ID.
 	Audit uint64
 	// Rewaits replace offers that were planned before the basis's venue changed.
@@ -58,7 +55,6 @@ type Command struct {
 func (cmd *Command) Fields(c *codec.Codec) {
 	codec.Nested(c, 1, &cmd.Request)
 	codec.Nested(c, 2, &cmd.Basis)
-	codec.Uint(c, 3, &cmd.Needs)
 	codec.Optional(c, 4, &cmd.Refusal)
 	codec.Optional(c, 5, &cmd.PutVenue)
 	codec.Optional(c, 6, &cmd.Book)
@@ -68,6 +64,7 @@ func (cmd *Command) Fields(c *codec.Codec) {
 	codec.List(c, 10, &cmd.Rewaits)
 	codec.Optional(c, 11, &cmd.Outbox)
 	codec.Optional(c, 12, &cmd.Send)
+	codec.Uint(c, 13, &cmd.ReplayStart)
 	codec.Optional(c, 15, &cmd.Credential)
 	codec.Optional(c, 16, &cmd.Issue)
 	codec.Uint(c, 17, &cmd.Revoke)

@@ -35,6 +35,9 @@ func (s *State) load() (err error) {
 	if s.head.Version > Version {
 		return fmt.Errorf("it is at version %d and this build knows version %d: run a newer maitred", s.head.Version, Version)
 	}
+	if s.head.ReplayStart == 0 {
+		s.head.ReplayStart = s.head.Applied + 1
+	}
 	contactsLoaded := make(chan error, 1)
 	go func() { contactsLoaded <- s.loadContacts() }()
 	defer func() { err = cmp.Or(err, <-contactsLoaded) }()

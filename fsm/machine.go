@@ -194,9 +194,6 @@ func (m *Machine) Clock() time.Time {
 	return time.UnixMilli(p.head.NowMs).Add(time.Since(p.reached))
 }
 
-// Version returns the replicated version, which every member supports.
-func (m *Machine) Version() uint64 { return m.position.Load().head.Version }
-
 // TimersDue reports whether the newest entry left due timers, or other work, for the next.
 func (m *Machine) TimersDue() bool { return m.position.Load().timersDue }
 

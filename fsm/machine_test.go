@@ -203,14 +203,6 @@ func TestAnIDFindsAReservationOnlyWithItsNonce(t *testing.T) {
 	expect(t, r.Do(squatter), "exists")
 }
 
-func TestACommandWaitsForTheClusterVersionThatItNeeds(t *testing.T) {
-	r := openLuigis(t)
-	command := bookOne(r, "k", 5)
-	command.Needs = r.Version() + 1
-	expect(t, r.Do(command), "unavailable")
-	expect(t, r.Do(bookOne(r, "k", 5)), "#1 version 1 booked")
-}
-
 func TestTheAuditFindsACounterThatIsWrong(t *testing.T) {
 	r := openLuigis(t)
 	held := r.Do(bookOne(r, "k", 5)).Reservation.Claims

@@ -47,6 +47,8 @@ type head struct {
 	Applied uint64
 	NowMs   int64
 	Version uint64
+	// ReplayStart is explained at Machine.ReplayStart.
+	ReplayStart uint64
 
 	LastVenue       uint32
 	LastReservation uint64
@@ -83,6 +85,7 @@ func (h *head) Fields(c *codec.Codec) {
 	codec.Uint(c, 9, &h.LastOutbox)
 	codec.Uint(c, 10, &h.Channels)
 	codec.Bool(c, 11, &h.OutboxPaused)
+	codec.Uint(c, 12, &h.ReplayStart)
 	codec.Uint(c, 15, &h.LastToken)
 	codec.Uint(c, 16, &h.LastAccount)
 	codec.Uint(c, 17, &h.LastNote)

@@ -3,6 +3,7 @@ package raftnode
 import (
 	"fmt"
 	"io"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -24,14 +25,18 @@ type applier struct {
 	state     *fsm.Machine
 	snapshots *snapshotStore
 	fatal     func(error)
-	failure   error
+	// converge replaces the state with one that has the given fsm.Machine.ReplayStart.
+	converge func(replayStart uint64) error
+	failure  error
+	// mu is held while an entry is applied or the state is replaced.
+	mu sync.Mutex
 
 	started   time.Time
 	appliedAt atomic.Int64 // Monotonic nanoseconds after started.
 }
 
-func newApplier(snapshots *snapshotStore, fatal func(error)) *applier {
-	return &applier{state: snapshots.state, snapshots: snapshots, fatal: fatal, started: time.Now()}
+func newApplier(snapshots *snapshotStore, fatal func(error), converge func(uint64) error) *applier {
+	return &applier{state: snapshots.state, snapshots: snapshots, fatal: fatal, converge: converge, started: time.Now()}
 }
 
 func (a *applier) Apply(entry *raft.Log) any {
@@ -40,6 +45,13 @@ func (a *applier) Apply(entry *raft.Log) any {
 	}
 	if err := a.snapshots.disk.log.awaitToApply(entry.Index); err != nil {
 		return outcome{err: a.fail(err)}
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if start := a.state.ReplayStartFor(entry.Index, entry.Data); start != a.state.ReplayStart() {
+		if err := a.converge(start); err != nil {
+			return outcome{err: a.fail(err)}
+		}
 	}
 	before := a.state.Applied()
 	results, err := a.state.Apply(entry.Index, entry.Data)
@@ -55,6 +67,8 @@ func (a *applier) Apply(entry *raft.Log) any {
 func (a *applier) Snapshot() (raft.FSMSnapshot, error) { return localSnapshot{}, a.failure }
 
 func (a *applier) Restore(io.ReadCloser) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
 	if err := a.snapshots.install(); err != nil {
 		return a.fail(fmt.Errorf("install a snapshot: %w", err))
 	}

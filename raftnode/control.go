@@ -31,6 +31,8 @@ const (
 	callVerify  = "/verify"
 	callAudit   = "/audit"
 	callDiffers = "/differs"
+	callAdopt   = "/adopt"
+	callState   = "/state" // Its answer is a snapshot's stream.
 )
 
 const maxControlBytes = 1 << 20
@@ -46,6 +48,8 @@ func (n *Node) serveControl() {
 	calls.Handle(callVerify, answer(n, n.answerVerify))
 	calls.Handle(callAudit, answer(n, n.answerAudit))
 	calls.Handle(callDiffers, answer(n, n.answerDiffers))
+	calls.Handle(callAdopt, answer(n, n.answerAdopt))
+	calls.HandleFunc(callState, n.serveState)
 	server := &http.Server{
 		Handler:           calls,
 		ReadHeaderTimeout: rpcTimeout,
@@ -109,35 +113,53 @@ func (n *Node) newControlClient() *http.Client {
 
 // call makes a control call to a member, which may be this node. If the member refuses, the error is a *Refusal.
 func (n *Node) call(ctx context.Context, member raft.Server, path string, in, out any) error {
-	body, err := json.Marshal(in)
+	answer, err := n.post(ctx, member, path, in)
 	if err != nil {
 		return err
+	}
+	defer answer.Close()
+	body, err := io.ReadAll(io.LimitReader(answer, maxControlBytes))
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(body, out)
+}
+
+// post is call for an answer of any size, which the caller reads and closes.
+func (n *Node) post(ctx context.Context, member raft.Server, path string, in any) (io.ReadCloser, error) {
+	body, err := json.Marshal(in)
+	if err != nil {
+		return nil, err
 	}
 	host := controlHost(member.ID, n.roster.address(member.ID, member.Address))
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+host+path, bytes.NewReader(body))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	response, err := n.control.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return failure.Err // The URL is only controlHost's encoding, and would confuse a reader.
+		return nil, failure.Err // The URL is only controlHost's encoding, and would confuse a reader.
 	}
-	defer response.Body.Close()
-	body, err = io.ReadAll(io.LimitReader(response.Body, maxControlBytes))
+	if response.StatusCode != http.StatusOK {
+		defer response.Body.Close()
+		return nil, readFailure(response)
+	}
+	return response.Body, nil
+}
+
+func readFailure(response *http.Response) error {
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxControlBytes))
 	if err != nil {
 		return err
 	}
-	switch response.StatusCode {
-	case http.StatusOK:
-		return json.Unmarshal(body, out)
-	case http.StatusConflict:
-		refusal := new(Refusal)
-		if err := json.Unmarshal(body, refusal); err != nil {
-			return err
-		}
-		return refusal
+	if response.StatusCode != http.StatusConflict {
+		return errors.New(string(bytes.TrimSpace(body)))
 	}
-	return errors.New(string(bytes.TrimSpace(body)))
+	refusal := new(Refusal)
+	if err := json.Unmarshal(body, refusal); err != nil {
+		return err
+	}
+	return refusal
 }
 
 // callLeader makes one attempt, which a change of leader cuts short.

@@ -14,6 +14,8 @@
 //     agrees with a majority's may write one.
 //   - IsLeader is true only once the node has applied an entry of its own term,
 //     so its state holds every acknowledged write.
+//   - A command is proposed only if every member's build knows it. A release whose
+//     rules this build lacks is shut out altogether: see upgrade.go.
 //   - Any error that could make this replica differ from the others is sent to
 //     Failed, and the node closes its peer port at once.
 //

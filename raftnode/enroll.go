@@ -84,6 +84,7 @@ func (n *Node) probeAddresses(members []raft.Server, reports map[raft.ServerID]r
 	who, ours, strangers := n.disk.identity.Load(), slices.Collect(maps.Values(reports)), 0
 	for i, theirs := range answers {
 		switch {
+		case errs[i] != nil:
 		case theirs.Cluster == who.Cluster:
 			ours = append(ours, theirs)
 		case theirs.Supersedes == who.Cluster:

@@ -118,14 +118,25 @@ func (n *Node) lead(inOffice context.Context, term uint64) {
 		}
 		switch {
 		case n.leadingTerm.Load() != term:
-			if n.commit(inOffice, nil).err == nil {
-				n.leadingTerm.Store(term)
-			}
+			n.beginLeading(inOffice, term)
 		case n.state.TimersDue():
 			n.proposer.tick(0)
 		default:
 			n.proposer.tick(tickInterval - timerInterval)
 		}
+	}
+}
+
+// beginLeading makes one attempt to apply an entry of this term, after which the node takes writes.
+func (n *Node) beginLeading(inOffice context.Context, term uint64) {
+	if err := n.upgrade(inOffice, term); err != nil {
+		if sleep.For(inOffice, silenceLimit) {
+			n.log.Warn("the upgrade has not finished, so the cluster takes no writes yet", "cause", err)
+		}
+		return
+	}
+	if n.commit(inOffice, nil).err == nil {
+		n.leadingTerm.Store(term)
 	}
 }
 

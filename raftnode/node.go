@@ -1,6 +1,7 @@
 package raftnode
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -121,7 +122,7 @@ func (n *Node) open() (err error) {
 		return errors.Join(err, socket.Close())
 	}
 	snapshots := &snapshotStore{disk: n.disk, state: n.state, sound: n.Serving, installed: n.noteInstall}
-	n.applier = newApplier(snapshots, n.fail)
+	n.applier = newApplier(snapshots, n.fail, n.converge)
 	n.proposer = newProposer(n.commitAsLeader, n.ownerOf)
 	n.reads = newSharedReads(n.readIndex)
 	n.control = n.newControlClient()
@@ -141,7 +142,8 @@ func (n *Node) startRaft() error {
 			return err
 		}
 	}
-	r, err := raft.NewRaft(n.config.raftConfig(n.id), n.applier, n.disk.log, n.disk.store, n.applier.snapshots, n.transport)
+	log := markingLog{n.disk.log, sync.OnceValue(n.state.MarkFormat)}
+	r, err := raft.NewRaft(n.config.raftConfig(n.id), n.applier, log, n.disk.store, n.applier.snapshots, n.transport)
 	if err != nil {
 		return fmt.Errorf("start Raft: %w", err)
 	}
@@ -199,9 +201,9 @@ func (n *Node) Ready() error {
 	case n.Serving() != nil:
 		return ErrDiffers
 	case n.raft.Load() == nil:
-		return errors.New("this node is waiting for its peers")
+		return cmp.Or(n.roster.outdatedPeer(), errors.New("this node is waiting for its peers"))
 	case n.leader.Load().ID == "":
-		return errors.New("this node is not in touch with a leader")
+		return cmp.Or(n.roster.outdatedPeer(), errors.New("this node is not in touch with a leader"))
 	case n.caughtUp.Load() && n.Staleness() <= readyStaleness:
 		return nil
 	case !n.clockConfirmed(n.config.Clock()):

@@ -2,6 +2,8 @@ package raftnode
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -72,6 +74,8 @@ type heard struct {
 	at time.Time
 }
 
+func (h heard) fresh() bool { return time.Since(h.at) < reportLifetime }
+
 // reading is what another node's clock showed at a moment of this node's monotonic
 // time. It can still confirm this node's clock after the other node has gone down.
 type reading struct{ showed, at time.Time }
@@ -101,11 +105,24 @@ func (r *roster) noteSilence(id raft.ServerID, since time.Time) {
 	}
 }
 
+// recent returns a node's last report, and whether that node is up and can work with this one.
 func (r *roster) recent(id raft.ServerID) (report, bool) {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
 	last := r.reports[id]
-	return last.report, time.Since(last.at) < reportLifetime
+	return last.report, last.fresh() && last.outdated() == nil
+}
+
+// outdatedPeer returns an error if a node that is up runs a release that this one cannot run beside.
+func (r *roster) outdatedPeer() error {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	for _, id := range slices.Sorted(maps.Keys(r.reports)) {
+		if last := r.reports[id]; last.fresh() && last.outdated() != nil {
+			return last.outdated()
+		}
+	}
+	return nil
 }
 
 // address prefers what a node says itself to what the membership lists, so that
@@ -163,6 +180,7 @@ func (n *Node) whileUp(ctx context.Context, id raft.ServerID) (context.Context, 
 }
 
 // hello sends this node's report to another node, and returns that node's.
+// A release that this one cannot run beside gives an error as well as its report.
 func (n *Node) hello(ctx context.Context, with raft.Server) (theirs report, err error) {
 	ctx, cancel := context.WithTimeout(ctx, helloTimeout)
 	defer cancel()
@@ -173,6 +191,11 @@ func (n *Node) hello(ctx context.Context, with raft.Server) (theirs report, err 
 	}
 	if theirs.Cluster == mine.Cluster {
 		n.roster.note(theirs)
+	}
+	if err := theirs.outdated(); err != nil {
+		return theirs, err
+	}
+	if theirs.Cluster == mine.Cluster {
 		n.roster.noteClock(theirs.ID, reading{theirs.Clock, sent.Add(time.Since(sent) / 2)})
 	}
 	return theirs, nil

@@ -64,6 +64,9 @@ func (n *Node) Status(ctx context.Context) Status {
 		if !reachable {
 			r, _ = n.roster.recent(m.ID)
 			r.Unready, r.Stale = "this node does not answer", 0
+			if err := r.outdated(); err != nil && r.ID != "" {
+				r.Unready = err.Error()
+			}
 		}
 		if r.Verified != nil && (status.Verified == nil || r.Verified.At.After(status.Verified.At)) {
 			status.Verified = r.Verified

@@ -162,9 +162,9 @@ func TestChangeTheClusterSecret(t *testing.T) {
 // nextRelease builds the program as it will be when it knows one more command version.
 func nextRelease(t *testing.T) string {
 	dir := t.TempDir()
-	path, _ := filepath.Abs("../fsm/command.go")
+	path, _ := filepath.Abs("../fsm/version.go")
 	source, err := os.ReadFile(path)
-	raised := regexp.MustCompile(`const Version uint64 = \d+`).ReplaceAll(source, []byte("$0 + 1"))
+	raised := regexp.MustCompile(`\tVersion uint64 = \d+`).ReplaceAll(source, []byte("$0 + 1"))
 	overlay := fmt.Sprintf(`{"Replace": {%q: %q}}`, path, filepath.Join(dir, "command.go"))
 	err = errors.Join(err, os.WriteFile(filepath.Join(dir, "command.go"), raised, 0o600), os.WriteFile(filepath.Join(dir, "overlay"), []byte(overlay), 0o600))
 	binary := filepath.Join(dir, "maitred")

@@ -30,8 +30,8 @@ func readSeal(tx *bolt.Tx) (seal, error) {
 	if len(value) < 16 {
 		return seal{}, fmt.Errorf("%w, or this is not a maitred state file", ErrDamaged)
 	}
-	if format := binary.BigEndian.Uint64(value); format != Format {
-		return seal{}, fmt.Errorf("the state file has format %d and this build reads format %d: "+
+	if format := binary.BigEndian.Uint64(value); format < 1 || format > Format {
+		return seal{}, fmt.Errorf("the state file has format %d and this build reads up to %d: "+
 			"it is damaged, or needs a newer maitred", format, Format)
 	}
 	return seal{sum: binary.BigEndian.Uint64(value[8:])}, nil

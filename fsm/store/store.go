@@ -20,8 +20,9 @@ import (
 	"github.com/maitred/maitred/fsm/store/boltfile"
 )
 
-// Format is the version of the file's layout.
-const Format = 1
+// Format is the version of the file's layout and records. This build reads every earlier
+// format too, and marks a file with Format whenever it commits to it.
+const Format = 2
 
 // Table is a set of records, each under a number.
 type Table uint8

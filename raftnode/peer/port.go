@@ -19,11 +19,13 @@ import (
 // Protocol is what a connection carries.
 type Protocol string
 
+// The number of each protocol but Control is fsm.OldestVersion. So a release that this one cannot run
+// beside gets no entry, vote or write through, and can still say hello and be told why.
 const (
-	Raft     Protocol = "maitred-raft/1"
-	Snapshot Protocol = "maitred-snapshot/1" // Carries Raft too, but is closed if the transfer stalls.
+	Raft     Protocol = "maitred-raft/2"
+	Snapshot Protocol = "maitred-snapshot/2" // Carries Raft too, but is closed if the transfer stalls.
 	Control  Protocol = "maitred-control/1"
-	Forward  Protocol = "maitred-forward/1"
+	Forward  Protocol = "maitred-forward/2"
 )
 
 const (

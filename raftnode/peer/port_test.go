@@ -75,6 +75,17 @@ func TestACallerMustProveThatItHasTheSecret(t *testing.T) {
 	}
 }
 
+func TestAReleaseOfFormat1GetsThroughOnlyToSayHello(t *testing.T) {
+	server, address := open(t, "a")
+	for protocol, wanted := range map[Protocol]bool{
+		"maitred-raft/1": false, "maitred-snapshot/1": false, "maitred-forward/1": false, "maitred-control/1": true,
+	} {
+		if _, err := server.Dial(t.Context(), protocol, address, n1); (err == nil) != wanted {
+			t.Errorf("dialling %s gave %v", protocol, err)
+		}
+	}
+}
+
 func TestAStalledSnapshotIsCut(t *testing.T) {
 	server, address := open(t, "a")
 	if _, err := server.Dial(t.Context(), Snapshot, address, n1); err != nil {
