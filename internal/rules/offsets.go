@@ -1,17 +1,93 @@
 package rules
 
 import (
+	"bytes"
+	"compress/flate"
+	"io"
 	"math"
+	"strings"
 	"time"
+
+	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/internal/zoneinfo"
 )
 
-// offsets lists a zone's periods through the years in use. A booking asks for
-// twenty offsets, and package time is quick only for the period in which it was loaded.
+// history is a zone's offsets from UTC through the years in use. Compressed, it is a venue's ZoneRules.
+type history struct {
+	name     string
+	release  zoneinfo.Release
+	override bool
+	// The zone keeps offsets[i] for lengths[i] seconds, counted from 1970. The last offset has no length.
+	offsets, lengths []int64
+}
+
+func (h *history) Fields(c *codec.Codec) {
+	codec.String(c, 1, &h.name)
+	codec.String(c, 2, &h.release)
+	codec.Bool(c, 3, &h.override)
+	codec.Ints(c, 4, &h.offsets)
+	codec.Ints(c, 5, &h.lengths)
+}
+
+// Time is cut into spans of 97 days, counted from 1970. They reach past 2105.
+const spanBits, spans = 23, 512
+
+// historyOf leaves out the changes that come well before the first year that a request may name.
+func historyOf(name string, location *time.Location, source zoneinfo.Source) *history {
+	h := &history{name: name, release: source.Release, override: source.Override}
+	var changedAt int64
+	for at := time.Date(firstYear-2, 1, 1, 0, 0, 0, 0, time.UTC).Unix(); at < spans<<spanBits; {
+		t := time.Unix(at, 0).In(location)
+		_, offset := t.Zone()
+		if len(h.offsets) == 0 {
+			h.offsets = append(h.offsets, int64(offset))
+		} else if h.offsets[len(h.offsets)-1] != int64(offset) {
+			h.offsets, h.lengths = append(h.offsets, int64(offset)), append(h.lengths, at-changedAt)
+			changedAt = at
+		}
+		_, end := t.ZoneBounds()
+		if end.IsZero() {
+			break
+		}
+		at = max(end.Unix(), at+15*60) // On a leap year's last day, ZoneBounds gives an end that has passed.
+	}
+	return h
+}
+
+// pack compresses well, because the lengths repeat from year to year. Writing to memory cannot fail.
+func (h *history) pack() string {
+	var packed bytes.Buffer
+	compressor, _ := flate.NewWriter(&packed, flate.BestCompression)
+	_, _ = compressor.Write(codec.Append(nil, h))
+	_ = compressor.Close()
+	return packed.String()
+}
+
+// unpack returns nil for what pack cannot have made.
+func unpack(packed string) *history {
+	const mostBytes = 32 << 10 // This keeps the number of periods within a uint16.
+	h := new(history)
+	encoded, err := io.ReadAll(io.LimitReader(flate.NewReader(strings.NewReader(packed)), mostBytes))
+	if err != nil || new(codec.Codec).Decode(encoded, h) != nil || len(h.offsets) != len(h.lengths)+1 {
+		return nil
+	}
+	for i, offset := range h.offsets {
+		if max(offset, -offset) >= DaySeconds || i > 0 && (h.lengths[i-1] < 1 || h.lengths[i-1] > spans<<spanBits) {
+			return nil
+		}
+	}
+	return h
+}
+
+// offsets is a history that is ready for lookups. A booking asks for twenty offsets, and package time is
+// quick only for the period in which the zone was loaded.
 type offsets struct {
-	location *time.Location
-	periods  []period
-	// firstIn has the place of the period in which each season begins.
-	firstIn [seasons]uint16
+	periods []period
+	// firstIn has the index of the period in which each span begins.
+	firstIn [spans]uint16
+
+	history *history
+	packed  string
 }
 
 // period is a stretch of time with one offset.
@@ -20,38 +96,30 @@ type period struct {
 	fixed         *time.Location
 }
 
-// A season is 97 days, counted from 1970. They reach past 2105.
-const seasonBits, seasons = 23, 512
-
-func offsetsOf(location *time.Location) *offsets {
-	o := &offsets{location: location}
-	fixed := map[int]*time.Location{}
-	for at, season := int64(0), int64(0); season < seasons; {
-		t := time.Unix(at, 0).In(location)
-		_, offset := t.Zone()
-		if _, end := t.ZoneBounds(); end.IsZero() {
-			at = math.MaxInt64
+func offsetsOf(h *history, packed string) *offsets {
+	o := &offsets{history: h, packed: packed}
+	fixed := map[int64]*time.Location{}
+	var until, span int64
+	for i, offset := range h.offsets {
+		if i < len(h.lengths) {
+			until += h.lengths[i]
 		} else {
-			at = max(end.Unix(), at+15*60) // On a leap year's last day, the end that it gives has passed.
+			until = math.MaxInt64
 		}
 		if fixed[offset] == nil {
-			fixed[offset] = time.FixedZone("", offset)
+			fixed[offset] = time.FixedZone("", int(offset))
 		}
-		if last := len(o.periods) - 1; last < 0 || o.periods[last].offset != int64(offset) {
-			o.periods = append(o.periods, period{offset: int64(offset), fixed: fixed[offset]})
-		}
-		last := len(o.periods) - 1
-		for o.periods[last].until = at; season < seasons && season<<seasonBits < at; season++ {
-			o.firstIn[season] = uint16(last)
+		o.periods = append(o.periods, period{until, offset, fixed[offset]})
+		for ; span < spans && span<<spanBits < until; span++ {
+			o.firstIn[span] = uint16(i)
 		}
 	}
-	o.periods[len(o.periods)-1].until = math.MaxInt64
 	return o
 }
 
-// period takes an instant outside the seasons as in the nearest period.
+// period returns the first or the last period for an instant that lies outside the spans.
 func (o *offsets) period(instant int64) *period {
-	i := o.firstIn[min(max(instant>>seasonBits, 0), seasons-1)]
+	i := o.firstIn[min(max(instant>>spanBits, 0), spans-1)]
 	for o.periods[i].until <= instant && int(i) < len(o.periods)-1 {
 		i++
 	}

@@ -8,9 +8,7 @@
 package rules
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/maitred/maitred/fsm/venue"
@@ -26,28 +24,6 @@ type Zone struct {
 	*offsets
 }
 
-// Zones loads each zone once, so that equal names give equal Zones. The zero value is ready.
-type Zones struct {
-	byName sync.Map
-}
-
-// ianaName leaves out the host's own files, such as "localtime" and "right/UTC".
-var ianaName = regexp.MustCompile(`^[A-Z][\w+-]{0,31}(/[A-Z][\w+-]{0,31}){0,2}$`)
-
-// Load returns the zone with an IANA name.
-func (zs *Zones) Load(name string) (Zone, *refusal.Refusal) {
-	if zone, ok := zs.byName.Load(name); ok {
-		return zone.(Zone), nil
-	}
-	if ianaName.MatchString(name) && name != "Local" && name != "Factory" {
-		if location, err := time.LoadLocation(name); err == nil {
-			zone, _ := zs.byName.LoadOrStore(name, Zone{offsetsOf(location)})
-			return zone.(Zone), nil
-		}
-	}
-	return Zone{}, reason.NotTimeZone("time_zone", name)
-}
-
 // Offset returns how many seconds the zone's clock is ahead of UTC at an instant.
 func (z Zone) Offset(instant int64) int64 { return z.period(instant).offset }
 
@@ -59,7 +35,7 @@ func (z Zone) Day(instant int64) venue.Day {
 // At returns the first instant at which the clock shows a time of day, given in minutes past midnight.
 // If a clock change skips that time, it returns the instant of the change.
 func (z Zone) At(day venue.Day, minutes int) int64 {
-	first, _ := z.resolve(int64(day)*DaySeconds + int64(minutes)*60)
+	first, _ := z.resolve(wallTime(day, minutes))
 	return first
 }
 
@@ -76,8 +52,7 @@ func (z Zone) resolve(wall int64) (first int64, times int) {
 		}
 	}
 	if times == 0 {
-		change, _ := time.Unix(wall-before, 0).In(z.location).ZoneBounds()
-		first = change.Unix()
+		first = z.period(wall - DaySeconds).until
 	}
 	return first, times
 }
@@ -133,9 +108,9 @@ func (m Moment) Instant(z Zone) (int64, *refusal.Refusal) {
 	first, times := z.resolve(m.seconds)
 	switch times {
 	case 0:
-		return 0, reason.SkippedTime(z.location.String(), z.Time(first))
+		return 0, reason.SkippedTime(z.history.name, z.Time(first))
 	case 2:
-		return 0, reason.RepeatedTime(z.location.String(), z.Time(first))
+		return 0, reason.RepeatedTime(z.history.name, z.Time(first))
 	}
 	return first, nil
 }

@@ -3,11 +3,13 @@ package rules_test
 import (
 	"testing"
 	"time"
-	_ "time/tzdata" // The zones must be there on any machine.
 
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/zoneinfo"
 )
+
+func locationOf(name string) *time.Location { return zoneinfo.Default().Sources[0].Load(name) }
 
 // TestWallTimesMatchAClockThatIsWatched reads each zone's clock every quarter
 // hour for a year, in a year that zone files list and in one that they leave to a rule.
@@ -18,9 +20,9 @@ func TestWallTimesMatchAClockThatIsWatched(t *testing.T) {
 		"Africa/Casablanca": 2027, "Pacific/Chatham": 2027, "Pacific/Apia": 2011,
 	} {
 		zone, refused := new(rules.Zones).Load(name)
-		location, err := time.LoadLocation(name)
-		if refused != nil || err != nil {
-			t.Fatal(refused, err)
+		location := locationOf(name)
+		if refused != nil {
+			t.Fatal(refused)
 		}
 		first := time.Date(year, 1, 2, 0, 0, 0, 0, time.UTC)
 		shown := map[int64][]int64{}
@@ -47,7 +49,7 @@ func TestWallTimesMatchAClockThatIsWatched(t *testing.T) {
 func TestOffsetsMatchPackageTime(t *testing.T) {
 	for _, name := range []string{"UTC", "America/New_York", "Australia/Lord_Howe", "Africa/Casablanca", "Asia/Gaza", "Asia/Kolkata", "America/Santiago"} {
 		zone, _ := new(rules.Zones).Load(name)
-		location, _ := time.LoadLocation(name)
+		location := locationOf(name)
 		for at := time.Date(1999, 1, 1, 0, 0, 0, 0, location); at.Year() < 2104; at = at.Add(97 * time.Hour) {
 			start, _ := at.ZoneBounds()
 			for _, instant := range []time.Time{at, start, start.Add(-time.Second)} {
