@@ -57,8 +57,8 @@ func TestARefundThatWasMadeAnotherWayIsNotMadeAgain(t *testing.T) {
 	path := c.checkOut(c.hotel(1, prepay()).stay("04-15", "04-18").is(201).path(), standin.Good).path()
 	c.failing("POST /v1/refunds", standin.Reject)
 	c.delete(path).is(200)
-	c.await("/v1/outbox/entries", object{"items.kind": "refund"})
+	c.await(path+"/history", object{"items.action": "create payment book cancel refund_failed"})
+	c.providers.Misbehave(nil)
 	c.pay(path, "refunded", c.providers.Charges()[0].ID).has(object{"payment.status": "refunded"})
-	c.retry("failed", "Stripe answered 400")
 	c.charged("36000 eur []")
 }

@@ -2388,7 +2388,7 @@ components:
       additionalProperties: false
       required: [status, fee, currency, fee_text]
       properties:
-        status: {type: string, enum: [awaited, saved, fee_due, charging, charged, declined, waived]}
+        status: {type: string, enum: [awaited, saved, fee_due, charging, charged, declined, waived, failed]}
         fee: {$ref: '#/components/schemas/Total'}
         currency: {$ref: '#/components/schemas/Currency'}
         fee_text: {type: string, example: 'JPY 3,000'}
@@ -2440,7 +2440,7 @@ components:
               channel: {$ref: '#/components/schemas/Channel'}
               kind:
                 type: string
-                enum: [direct, sign_in_code, confirmation, change, cancellation, offer, table_ready, reminder, refund_notice, balance_due, receipt, checkout, fee, refund]
+                enum: [direct, sign_in_code, confirmation, change, cancellation, offer, table_ready, reminder, refund_notice, balance_due, receipt, checkout, fee, refund, refund_watch, account_check, refund_failure]
               status: {type: string, enum: [waiting, sending, failed]}
               reservation_id: {$ref: '#/components/schemas/ID'}
               created_at: {$ref: '#/components/schemas/Instant'}
@@ -2464,7 +2464,7 @@ components:
         by: {type: string, description: 'The caller, shown only to staff. A timer or the waitlist has none.'}
         action:
           type: string
-          enum: [create, change, book, confirm, arrive, complete, no_show, undo_no_show, undo_arrive, undo_complete, cancel, payment, ask_card, ask_payment, waive_fee, charge_fee, offer, erase, import, expire, end_free_cancellation]
+          enum: [create, change, book, confirm, arrive, complete, no_show, undo_no_show, undo_arrive, undo_complete, cancel, payment, ask_card, ask_payment, waive_fee, charge_fee, refund, refund_failed, retry_refund, dispute, offer, erase, import, expire, end_free_cancellation]
         status: {$ref: '#/components/schemas/Status'}
         override: {type: boolean}
         changes:

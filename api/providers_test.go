@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/internal/devcluster/standin"
 	"github.com/maitred/maitred/internal/outbound"
 	"github.com/maitred/maitred/raftnode"
@@ -131,10 +133,32 @@ func (c outside) checkOut(path string, card standin.Card) answer {
 	return c.await(path, object{"checkout.status": "closed"})
 }
 
+// stripeIdle waits until all that the outbox has left for Stripe is to look at a refund or an account later.
+func (c outside) stripeIdle() {
+	c.Helper()
+	c.get("/v1/outbox").is(200) // After a strong read, this node has every write so far.
+	c.until("Stripe's entries are idle", func() (idle bool) {
+		c.check(c.cluster.members[c.node].node.State().View(func(s *fsm.State) {
+			_, due := s.NextDue(outbox.Stripe)
+			idle = !due && s.OutboxCount(outbox.Stripe, outbox.Sending) == 0
+			for e := range s.OutboxEntries(outbox.Waiting, 0) {
+				idle = idle && (e.Channel != outbox.Stripe || e.Kind == outbox.RefundWatch || e.Kind == outbox.AccountCheck)
+			}
+		}))
+		return idle
+	})
+}
+
+// sendEvents delivers Stripe's webhooks about refunds, disputes and accounts, again if need be, as Stripe does.
+func (c outside) sendEvents() {
+	c.Helper()
+	c.until("the webhooks are taken", func() bool { return c.providers.SendEvents(c.Context(), c.url(c.node)) == nil })
+}
+
 // charged expects Stripe's whole record, as "AMOUNT CURRENCY [REFUNDS]" for each charge.
 func (c outside) charged(want ...string) {
 	c.Helper()
-	c.await("/v1/outbox", object{"channels.2.waiting": 0, "channels.2.sending": 0})
+	c.stripeIdle()
 	var got []string
 	for _, charge := range c.providers.Charges() {
 		got = append(got, fmt.Sprint(charge.Amount, " ", charge.Currency, " ", charge.Refunds))

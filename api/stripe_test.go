@@ -152,11 +152,10 @@ func TestARefundWhoseAnswerIsLostIsMadeOnce(t *testing.T) {
 	c.forgetKeys()
 	c.charged("36000 eur [12000]")
 
-	c.failing("POST /v1/refunds", standin.Reject)
+	c.failing("POST /v1/refunds", standin.Busy)
 	c.delete(path).is(200).has(object{"payment.status": "refund_due"})
-	c.await("/v1/outbox/entries", object{"items.kind": "refund"})
 	c.setClock("2027-02-04T12:00:00-05:00")
-	c.retry("failed", "Stripe answered 400")
+	c.retry("waiting", "Stripe answered 429")
 	c.charged("36000 eur [12000 24000]")
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/maitred/maitred/fsm/booking"
-	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/refusal/reason"
 )
@@ -79,7 +78,7 @@ func (s *State) amended(
 		event.Before = &old.Terms
 	}
 	if refused == nil {
-		refused = s.comesToHoard(actor, amend, old, r)
+		refused = cmp.Or(s.comesToHoard(actor, amend, old, r), s.cannotCharge(r, event.Action))
 	}
 	return r, event, refused
 }
@@ -161,13 +160,4 @@ func (s *State) reportRefund(
 		return 0, reason.RefundUnderWay()
 	}
 	return action, refused
-}
-
-// refundUnderWay reports whether Stripe may be making a refund of a payment that the bill has not heard of yet.
-func (s *State) refundUnderWay(p *booking.Payment) bool {
-	if p == nil || p.Refundable() == 0 {
-		return false
-	}
-	e := s.OutboxEntry(p.Refund)
-	return e != nil && e.Claims > 0 && e.Status != outbox.Failed
 }

@@ -1,6 +1,8 @@
 package fsm
 
 import (
+	"cmp"
+
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/outbox"
@@ -72,6 +74,8 @@ func (s *State) jobFor(e *outbox.Entry) Job {
 		found := s.Describe(s.Reservation(e.Reservation))
 		job.Venue, job.Reservation, job.Contact = found.Venue, found.Reservation, found.Contact
 		job.To = addressOf(job.Contact, e.Channel)
+	} else if e.Venue != 0 {
+		job.Venue = s.LedgerAt(e.Venue).Venue
 	}
 	return job
 }
@@ -79,9 +83,9 @@ func (s *State) jobFor(e *outbox.Entry) Job {
 // obsolete reports whether later changes have left an entry with nothing to do.
 func (s *State) obsolete(job *Job) bool {
 	if job.Entry.Channel == outbox.Stripe {
-		return paymentOvertaken(job.Entry, job.Reservation)
+		return stripeJobObsolete(job)
 	}
-	return !s.reaches(job.Entry.Channel, job.To) || messageOvertaken(job.Entry, job.Reservation)
+	return !s.reaches(job.Entry.Channel, job.To) || messageOutdated(job.Entry, job.Reservation)
 }
 
 // settle records how an attempt ended. It ignores the outcome if the entry has been claimed again since.
@@ -90,7 +94,15 @@ func (s *State) settle(outcome *outbox.Outcome) {
 	if e == nil || e.Status != outbox.Sending || e.Claims != outcome.Claims {
 		return
 	}
-	switch outcome.Verdict {
+	verdict := outcome.Verdict
+	if verdict == outbox.Done && e.Kind == outbox.AccountCheck && e.Woken {
+		verdict = outbox.Later // The account may have changed since this attempt read it.
+	}
+	switch verdict {
+	case outbox.Looked:
+		s.noteRefunds(e, outcome)
+	case outbox.DeclinedForNow:
+		s.update(e, func(e *outbox.Entry) { e.ChargeAgainLater(cmp.Or(outcome.DeclineCode, outcome.Code), s.now()) })
 	case outbox.Later:
 		s.update(e, func(e *outbox.Entry) {
 			e.LookAgain(s.now())
@@ -113,7 +125,7 @@ func (s *State) settle(outcome *outbox.Outcome) {
 	default:
 		s.forget(e)
 	}
-	if e.Channel == outbox.Stripe {
-		s.notePaymentOutcome(e, outcome)
+	if e.Channel == outbox.Stripe && e.Reservation != 0 {
+		s.noteStripeOutcome(e, outcome)
 	}
 }

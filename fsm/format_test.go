@@ -29,9 +29,10 @@ func TestStoredBytesKeepTheirFormat(t *testing.T) {
 			return fieldBytes(t, &fsm.Command{}, &fsm.Head{}, &fsm.Receipt{}, &venue.Venue{}, &booking.Reservation{}, &booking.Contact{}, &booking.Event{}, &outbox.Entry{}, &access.Account{},
 				&history.Page{}, &history.Pack{}, &history.Chunk{}, &history.Directory{}, &history.IDs{}, &fsm.Round{})
 		case "numbers":
-			return fmt.Sprint(numbered(booking.Waiting), numbered(booking.PaymentFailed), numbered(booking.Void), numbered(booking.WalkIn), numbered(booking.Voided),
+			return fmt.Sprint(numbered(booking.Waiting), numbered(booking.PaymentFailed), numbered(booking.FailRefund), numbered(booking.WalkIn), numbered(booking.Voided),
 				numbered(booking.Transfer), numbered(booking.RefundVoided), numbered(booking.DisputeLost), numbered(booking.GoodwillLine),
-				numbered(booking.FeeWaived), numbered(outbox.Stripe), numbered(outbox.Refund), numbered(outbox.Failed), numbered(outbox.Declined), numbered(access.Link))
+				numbered(booking.FeeFailed), numbered(outbox.Stripe), numbered(outbox.RefundFailure),
+				numbered(outbox.Failed), numbered(outbox.Looked), numbered(access.Link))
 		case "tick":
 			return hex.EncodeToString(fsmtest.Entry(r.Clock))
 		case "key":

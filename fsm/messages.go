@@ -97,6 +97,13 @@ func (s *State) inform(old, r *booking.Reservation, action booking.Action) {
 	s.tell(r, news)
 }
 
+// tellOfFailure takes back the word that a refund is on its way, once it has failed.
+func (s *State) tellOfFailure(old, r *booking.Reservation) {
+	if failed := r.FailedRefunds() - old.FailedRefunds(); failed > 0 {
+		s.tell(r, outbox.Entry{Kind: outbox.RefundFailure, Amount: failed})
+	}
+}
+
 // waitsForLink reports whether the reservation is a hold that its guest pays for through a link in a message.
 func waitsForLink(r *booking.Reservation) bool { return r.Status == booking.Reserved && r.PaysByLink() }
 
@@ -116,8 +123,8 @@ func (s *State) remindByMail(e *outbox.Entry) bool {
 	return true
 }
 
-// messageOvertaken reports whether a message would no longer be true.
-func messageOvertaken(e *outbox.Entry, r *booking.Reservation) bool {
+// messageOutdated reports whether a message would no longer be true.
+func messageOutdated(e *outbox.Entry, r *booking.Reservation) bool {
 	switch e.Kind {
 	case outbox.Confirmation, outbox.Change:
 		return !r.Expected()
@@ -130,6 +137,8 @@ func messageOvertaken(e *outbox.Entry, r *booking.Reservation) bool {
 	case outbox.RefundNotice:
 		// The payment that it is about may have been voided.
 		return r.Refunds() < e.Amount
+	case outbox.RefundFailure:
+		return r.FailedRefunds() == 0
 	}
 	return false
 }

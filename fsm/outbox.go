@@ -25,6 +25,9 @@ type OutboxCommand struct {
 	Wake, Discard uint64
 	// OptOut stops the texts to a phone, and OptIn lets them go again.
 	OptOut, OptIn booking.Key
+	// CheckPayment and CheckAccount, which is a venue's number, have Stripe asked about one now.
+	CheckPayment *PaymentCheck
+	CheckAccount uint32
 }
 
 func (o *OutboxCommand) Fields(c *codec.Codec) {
@@ -39,11 +42,13 @@ func (o *OutboxCommand) Fields(c *codec.Codec) {
 	codec.Uint(c, 9, &o.Discard)
 	codec.Hash(c, 10, &o.OptOut)
 	codec.Hash(c, 11, &o.OptIn)
+	codec.Optional(c, 12, &o.CheckPayment)
+	codec.Uint(c, 13, &o.CheckAccount)
 }
 
 func (o *OutboxCommand) known() bool {
 	return o.Claim < outbox.EndOfChannels && o.Enable < outbox.EndOfChannels.Set() &&
-		!slices.ContainsFunc(o.Outcomes, func(outcome outbox.Outcome) bool { return outcome.Verdict > outbox.Declined })
+		!slices.ContainsFunc(o.Outcomes, func(outcome outbox.Outcome) bool { return !outcome.Known() })
 }
 
 // outboxIndex is what memory holds of the outbox.
@@ -58,6 +63,8 @@ type outboxIndex struct {
 	optOuts map[booking.Key]uint64
 	// waitedOn counts each reservation's entries. A reservation that has any is not retired.
 	waitedOn map[uint64]int
+	// accountChecks holds the entry of each venue whose account is being followed.
+	accountChecks map[uint32]uint64
 }
 
 func (x *outboxIndex) queue(e *outbox.Entry) *timerQueue {
@@ -71,20 +78,23 @@ func (x *outboxIndex) add(e *outbox.Entry) {
 	if e.Status != outbox.Failed {
 		x.queue(e).add(e.DueAt, e.Number)
 	}
-	if at := e.DropAt(); at != 0 {
+	if at := e.GiveUpAt(); at != 0 {
 		x.drops.add(at, e.Number)
 	}
 	i, _ := slices.BinarySearch(x.numbers[e.Status], e.Number)
 	x.numbers[e.Status] = slices.Insert(x.numbers[e.Status], i, e.Number)
 	x.counts[e.Channel][e.Status]++
 	x.waitedOn[e.Reservation]++
+	if e.Kind == outbox.AccountCheck {
+		x.accountChecks[e.Venue] = e.Number
+	}
 }
 
 func (x *outboxIndex) remove(e *outbox.Entry) {
 	if e.Status != outbox.Failed {
 		x.queue(e).remove(e.DueAt, e.Number)
 	}
-	if at := e.DropAt(); at != 0 {
+	if at := e.GiveUpAt(); at != 0 {
 		x.drops.remove(at, e.Number)
 	}
 	i, _ := slices.BinarySearch(x.numbers[e.Status], e.Number)
@@ -93,6 +103,9 @@ func (x *outboxIndex) remove(e *outbox.Entry) {
 	x.waitedOn[e.Reservation]--
 	if x.waitedOn[e.Reservation] == 0 {
 		delete(x.waitedOn, e.Reservation)
+	}
+	if e.Kind == outbox.AccountCheck {
+		delete(x.accountChecks, e.Venue)
 	}
 }
 
@@ -106,7 +119,7 @@ func deleteAt[T ~uint64](numbers []T, i int) []T {
 }
 
 func (s *State) loadOutbox(file *store.Snapshot) {
-	s.outbox.waitedOn = map[uint64]int{}
+	s.outbox.waitedOn, s.outbox.accountChecks = map[uint64]int{}, map[uint32]uint64{}
 	var e outbox.Entry
 	for range file.Scan(store.Outbox, &e) {
 		s.outbox.add(&e)
@@ -148,7 +161,13 @@ func (s *State) dropOldEntries() {
 		if !due {
 			return
 		}
-		s.forget(s.OutboxEntry(number))
+		e := s.OutboxEntry(number)
+		if e.Kind == outbox.Fee {
+			s.update(e, func(e *outbox.Entry) { e.Fail("it has been due for a week without an attempt") })
+		} else {
+			s.forget(e)
+		}
+		s.abandonStripeEntry(e)
 	}
 }
 
@@ -160,8 +179,13 @@ func (s *State) send(m *outbox.Message) {
 }
 
 func (s *State) runOutbox(cmd *OutboxCommand) Result {
-	if cmd.Wake != 0 || cmd.Discard != 0 {
+	switch {
+	case cmd.Wake != 0 || cmd.Discard != 0:
 		return Result{Refusal: s.wakeOrDiscard(cmd)}
+	case cmd.CheckPayment != nil:
+		return Result{Refusal: s.checkPayment(cmd.CheckPayment)}
+	case cmd.CheckAccount != 0 && cmd.CheckAccount <= s.head.LastVenue:
+		s.checkAccount(s.LedgerAt(cmd.CheckAccount).Venue)
 	}
 	s.head.Channels = s.head.Channels&^cmd.Disable | cmd.Enable
 	s.head.OutboxPaused = cmd.Pause || s.head.OutboxPaused && !cmd.Resume
@@ -181,6 +205,7 @@ func (s *State) wakeOrDiscard(cmd *OutboxCommand) *refusal.Refusal {
 		return reason.DiscardNeedsFailure()
 	case cmd.Discard != 0:
 		s.forget(e)
+		s.abandonStripeEntry(e)
 	case e.Kind == outbox.Direct && e.Message == nil:
 		return reason.MessageNotKept()
 	default:

@@ -1,6 +1,7 @@
 package fsm
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/maitred/maitred/fsm/booking"
@@ -38,7 +39,7 @@ func (s *State) book(request booking.Request, book *Book, ledger *Ledger) Result
 		r.PayByLink()
 	}
 	s.askForCard(r, book.Card)
-	if refused := s.hoards(r, book.UnpaidNights); refused != nil {
+	if refused := cmp.Or(s.cannotCharge(r, booking.Create), s.hoards(r, book.UnpaidNights)); refused != nil {
 		return Result{Refusal: refused}
 	}
 	s.head.LastReservation++

@@ -27,6 +27,7 @@ func (s *State) putVenue(cmd *Command, ledger *Ledger) Result {
 		v.ZoneRules = ledger.Venue.ZoneRules // Only a Retime changes them, since the reservations must move too.
 	}
 	v.Retiming = nil
+	s.keepStripe(ledger.Venue, v)
 	s.noteSize(ledger, v)
 	ledger.Venue = shareZone(v)
 	v.LastEvent = s.record(&booking.Event{

@@ -2,8 +2,8 @@ package booking
 
 import "github.com/maitred/maitred/fsm/codec"
 
-// FeeStatus is where a table's card, and its no-show fee, stand. It only ever
-// passes FeeCharging once, so a fee is charged once.
+// FeeStatus is where a table's card, and its no-show fee, stand. A fee is queued
+// for charging only once, when it leaves FeeDue.
 type FeeStatus uint8
 
 const (
@@ -15,10 +15,12 @@ const (
 	FeeCharged
 	FeeDeclined
 	FeeWaived
+	// FeeFailed means that Stripe refused the request or could not be reached. The operator can retry it.
+	FeeFailed
 )
 
 func (s FeeStatus) String() string {
-	return [...]string{"awaited", "saved", "fee_due", "charging", "charged", "declined", "waived"}[s]
+	return [...]string{"awaited", "saved", "fee_due", "charging", "charged", "declined", "waived", "failed"}[s]
 }
 
 // Card is what a diner agreed to, frozen when the card was asked for, and the
@@ -32,8 +34,8 @@ type Card struct {
 	Status             FeeStatus
 	Customer, Method   string
 	ChargeAt, WaivedAt int64
-	// Decline is the provider's code for why the fee was declined.
-	Decline string
+	// Decline is Stripe's error code for why the fee was not charged, and DeclineCode the bank's reason.
+	Decline, DeclineCode string
 }
 
 func (k *Card) Fields(c *codec.Codec) {
@@ -48,6 +50,7 @@ func (k *Card) Fields(c *codec.Codec) {
 	codec.Int(c, 9, &k.ChargeAt)
 	codec.String(c, 10, &k.Decline)
 	codec.Int(c, 11, &k.WaivedAt)
+	codec.String(c, 12, &k.DeclineCode)
 }
 
 // FeeStatus is CardAwaited for a reservation without a card too.
@@ -96,13 +99,22 @@ func (r *Reservation) NoteFee(fee Payment) {
 	fee.Status, fee.ByStripe = Paid, true
 	r.putPayment(fee)
 	if r.FeeStatus() != FeeWaived {
-		r.setFeeStatus(FeeCharged)
+		card := r.setFeeStatus(FeeCharged)
+		card.Decline, card.DeclineCode = "", ""
 	}
 	r.keepAtMost(r.Total())
 }
 
-// NoteDecline records that the bank refused the fee.
-func (r *Reservation) NoteDecline(code string) { r.setFeeStatus(FeeDeclined).Decline = code }
+// FeeToCharge reports whether an attempt at the fee may charge the card.
+func (r *Reservation) FeeToCharge() bool {
+	return r.FeeStatus() == FeeCharging || r.FeeStatus() == FeeFailed
+}
+
+// NoteUncharged records why an attempt did not charge the fee, and where that leaves it.
+func (r *Reservation) NoteUncharged(status FeeStatus, code, declineCode string) {
+	card := r.setFeeStatus(status)
+	card.Decline, card.DeclineCode = code, declineCode
+}
 
 // Checkout is the provider's newest page for paying, or for saving a card if Amount is zero.
 type Checkout struct {
@@ -112,6 +124,8 @@ type Checkout struct {
 	// Session and URL are empty until the provider has opened it.
 	Session, URL string
 	Closed       bool
+	// Failure is Stripe's error code, if the page could not be opened.
+	Failure string
 }
 
 func (k *Checkout) Fields(c *codec.Codec) {
@@ -120,6 +134,7 @@ func (k *Checkout) Fields(c *codec.Codec) {
 	codec.String(c, 3, &k.Session)
 	codec.String(c, 4, &k.URL)
 	codec.Bool(c, 5, &k.Closed)
+	codec.String(c, 6, &k.Failure)
 }
 
 // ToCollect returns whether the guest has something to pay or a card to give, and the amount.
@@ -144,8 +159,9 @@ func (r *Reservation) CheckoutURL() string {
 	return r.Checkout.URL
 }
 
-// CloseCheckout keeps the session, by which a guest who comes back from it is known.
-func (r *Reservation) CloseCheckout() {
+// CloseCheckout ends the checkout, with a failure if it never opened. It keeps the session,
+// which identifies a guest who comes back from Stripe.
+func (r *Reservation) CloseCheckout(failure string) {
 	r.Checkout = new(*r.Checkout)
-	r.Checkout.URL, r.Checkout.Closed = "", true
+	r.Checkout.URL, r.Checkout.Closed, r.Checkout.Failure = "", true, failure
 }

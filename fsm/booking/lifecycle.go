@@ -103,17 +103,23 @@ const (
 	Void
 	// Retime keeps the wall times when the rules of the time zone change.
 	Retime
+	// FailRefund is RecordRefund for one that has failed. RetryRefund has Stripe asked for it again.
+	RetryRefund
+	FailRefund
 )
 
 func (a Action) String() string { return transitions[a].name }
 
 // Known reports whether a command can ask for the action.
 func (a Action) Known() bool {
-	return a > Create && a <= NotePayment || a >= AskCard && a <= WaiveFee || a >= UndoArrive && a <= Adjust
+	return a > Create && a <= NotePayment || a >= AskCard && a <= WaiveFee || a >= UndoArrive && a <= Adjust ||
+		a == RetryRefund
 }
 
 // Bookkeeping reports whether the action only brings the bill up to date, and so asks nothing new of the guest.
-func (a Action) Bookkeeping() bool { return a >= Adjust && a <= Void }
+func (a Action) Bookkeeping() bool {
+	return a >= Adjust && a <= Void || a == RetryRefund || a == FailRefund
+}
 
 type transition struct {
 	name string
@@ -158,6 +164,8 @@ var transitions = [...]transition{
 	RecordRefund:        {name: "refund"},
 	RecordDispute:       {name: "dispute"},
 	Void:                {name: "void"},
+	RetryRefund:         {name: "retry_refund", from: []Status{Reserved, Booked, Confirmed, Arrived, Completed, Cancelled, NoShow}},
+	FailRefund:          {name: "refund_failed"},
 }
 
 // Done reports whether the action has had its effect already, so that
@@ -168,6 +176,8 @@ func (r *Reservation) Done(action Action) bool {
 		return r.GuestConfirmedAt != 0 && r.Status.Active()
 	case WaiveFee:
 		return r.FeeStatus() == FeeWaived
+	case RetryRefund:
+		return r.FailedRefunds() == 0
 	case AskPayment:
 		return r.Checkout != nil && !r.Checkout.Closed
 	case Keep, AskCard, AskDeposit, WaiveDeposit, UndoNoShow, UndoArrive:
@@ -191,6 +201,9 @@ func (r *Reservation) Do(action Action, now int64) {
 	}
 	if action == AskPayment && r.Status != Reserved && r.Balance() == 0 {
 		r.editBill().RestAsked = true
+	}
+	if action == RetryRefund {
+		r.retryRefunds()
 	}
 	r.applyTerms(action, now)
 	r.moveFee(action, now)

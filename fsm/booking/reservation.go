@@ -44,7 +44,9 @@ type Reservation struct {
 	Erased bool
 	// CancelledAt is kept only for a stay, or for a table with payments.
 	CancelledAt int64
-	Bill        *Bill
+	// Payee is nil for a reservation that is paid into the cluster's own Stripe account, or not through Stripe.
+	Payee *Payee
+	Bill  *Bill
 }
 
 func (r *Reservation) Fields(c *codec.Codec) {
@@ -72,6 +74,7 @@ func (r *Reservation) Fields(c *codec.Codec) {
 	codec.Bool(c, 25, &r.Erased)
 	codec.Int(c, 30, &r.CancelledAt)
 	codec.Optional(c, 31, &r.Bill)
+	codec.Optional(c, 40, &r.Payee)
 }
 
 // MaxNights bounds a stay, and so the days that one reservation is listed under.

@@ -49,13 +49,21 @@ const (
 	// Checkout follows one Checkout session from its opening to its end.
 	Checkout
 	Fee
+	// Refund sends what is due back on one payment. It then becomes a RefundWatch,
+	// which follows the payment's refunds and dispute to their end.
 	Refund
+	RefundWatch
+	// AccountCheck follows a venue's connected account until it can take charges.
+	AccountCheck
+	// RefundFailure tells a guest that a refund has not reached their card.
+	RefundFailure
 )
 
 func (k Kind) String() string {
 	return [...]string{
 		"", "direct", "sign_in_code", "confirmation", "change", "cancellation", "offer", "table_ready", "reminder",
-		"refund_notice", "balance_due", "receipt", "checkout", "fee", "refund",
+		"refund_notice", "balance_due", "receipt", "checkout", "fee", "refund", "refund_watch", "account_check",
+		"refund_failure",
 	}[k]
 }
 
@@ -77,11 +85,13 @@ type Entry struct {
 	Channel Channel
 	Kind    Kind
 	Status  Status
-	// Reservation or SignIn is the number of the record that the entry is about.
+	// Reservation, SignIn or Venue is the number of the record that the entry is about.
 	Reservation, SignIn uint64
+	Venue               uint32
 	// Message is set for a Direct entry, until it fails.
 	Message *Message
-	// Amount is in the reservation's currency. A Refund's is all that its payment should have returned by then.
+	// Amount is in the reservation's currency. A Refund's is all that its payment was to have
+	// returned when the entry was made. The bill says what is sent.
 	Amount int64
 	// Reference is a Checkout's session, once it is open, the payment that a Refund is of, or a Fee's
 	// customer, under whom a charge must still be found once the guest has been erased.
@@ -93,6 +103,8 @@ type Entry struct {
 	// Claims counts the attempts. An outcome repeats it, so that one from an earlier attempt can be ignored.
 	// Failures counts those in a row that went wrong.
 	Claims, Failures int
+	// Declines counts a Fee's charges that the bank declined for now.
+	Declines int
 	// Round counts the operator's retries. Each has new idempotency keys, since Stripe replays errors.
 	Round int
 	// Woken means that Wake was called during the attempt, so another attempt follows at once.
@@ -119,6 +131,8 @@ func (e *Entry) Fields(c *codec.Codec) {
 	codec.Bool(c, 15, &e.Woken)
 	codec.String(c, 16, &e.Cause)
 	codec.Uint(c, 17, &e.SignIn)
+	codec.Uint(c, 18, &e.Venue)
+	codec.Int(c, 19, &e.Declines)
 }
 
 // Message is a text or a mail in its final words.
@@ -151,10 +165,19 @@ const (
 	Unknown
 	OptedOut
 	Declined
+	// DeclinedForNow is a decline after which the bank may take the same charge later.
+	DeclinedForNow
+	// Looked means that the outcome has all the news of a payment's refunds and dispute.
+	Looked
 )
 
+// NoAnswer stands in for Stripe's error code where Stripe gave none.
+const NoAnswer = "no_answer"
+
 func (v Verdict) String() string {
-	return [...]string{"done", "later", "retry", "rejected", "unknown", "opted_out", "declined"}[v]
+	return [...]string{
+		"done", "later", "retry", "rejected", "unknown", "opted_out", "declined", "declined_for_now", "looked",
+	}[v]
 }
 
 // Outcome is the end of one attempt.
@@ -169,6 +192,23 @@ type Outcome struct {
 	Customer, Method string
 	// Phone is the one that has opted out. The booking may have another by now.
 	Phone booking.Key
+	// Code is Stripe's for an error, and DeclineCode the bank's reason for a decline.
+	Code, DeclineCode string
+	// PlatformFee is the part of a fee's payment that went to the cluster's account.
+	PlatformFee int64
+	// Refunds, oldest first, and Dispute are those that the bill lacks or has otherwise.
+	Refunds []booking.StripeRefund
+	Dispute *booking.Dispute
+}
+
+// Known reports whether this build has the outcome's verdict and statuses.
+func (o *Outcome) Known() bool {
+	for _, refund := range o.Refunds {
+		if refund.Status > booking.RefundFailed || refund.Origin > booking.FromDashboard {
+			return false
+		}
+	}
+	return o.Verdict <= Looked && (o.Dispute == nil || o.Dispute.Status <= booking.DisputeLost)
 }
 
 func (o *Outcome) Fields(c *codec.Codec) {
@@ -181,4 +221,9 @@ func (o *Outcome) Fields(c *codec.Codec) {
 	codec.String(c, 7, &o.Customer)
 	codec.String(c, 8, &o.Method)
 	codec.Hash(c, 9, &o.Phone)
+	codec.String(c, 10, &o.Code)
+	codec.String(c, 11, &o.DeclineCode)
+	codec.Int(c, 12, &o.PlatformFee)
+	codec.List(c, 13, &o.Refunds)
+	codec.Optional(c, 14, &o.Dispute)
 }

@@ -1,12 +1,19 @@
 package outbox
 
+import "github.com/maitred/maitred/fsm/booking"
+
 // Replay depends on these: change them only behind a new version.
 const (
 	// LeaseSeconds is how long a claim lasts. An attempt must end well within it.
 	LeaseSeconds = 30
+	// MaxFeeCharges bounds the attempts on one card. Banks take many more for fraud.
+	MaxFeeCharges = 4
 
-	maxPauseSeconds = 60 * 60
-	keepSeconds     = 7 * 24 * 60 * 60
+	hourSeconds = 60 * 60
+	daySeconds  = 24 * hourSeconds
+	keepSeconds = 7 * daySeconds
+	// refundWatchSeconds covers the 30 days in which a bank can return a refund that had succeeded.
+	refundWatchSeconds = 35 * daySeconds
 	// A message is tried for about two hours, and a payment for longer than Stripe replays an error.
 	messageFailures, paymentFailures = 13, 40
 )
@@ -14,15 +21,16 @@ const (
 // Watching reports whether the entry follows a session that a guest could pay.
 func (e *Entry) Watching() bool { return e.Kind == Checkout && e.Reference != "" }
 
-// MovesMoney reports whether deleting the entry could leave a payment, a fee or a refund unrecorded or unmade.
-func (e *Entry) MovesMoney() bool { return e.Kind == Fee || e.Kind == Refund || e.Watching() }
-
-// DropAt returns when the entry is forgotten whatever its status, or zero for never.
-func (e *Entry) DropAt() int64 {
+// GiveUpAt returns when the outbox stops waiting for the entry to be done, or zero for never.
+// A fee then fails, and any other entry is deleted.
+func (e *Entry) GiveUpAt() int64 {
 	switch {
 	case e.Message != nil:
 		return e.Until
-	case e.MovesMoney():
+	case e.Kind == Fee && e.Status != Failed:
+		return e.DueAt + keepSeconds
+	case e.Kind == Fee, e.Kind == Refund, e.Kind == RefundWatch, e.Kind == AccountCheck, e.Watching():
+		// Deleting one of these could leave money unrecorded or unsent, or a venue unable to sell.
 		return 0
 	}
 	return e.CreatedAt + keepSeconds
@@ -39,20 +47,53 @@ func (e *Entry) BackOff(cause string, now int64) {
 		return
 	}
 	e.Cause = cause
-	e.wait(now, 1<<min(e.Failures, 12))
+	e.wait(now, min(int64(1)<<min(e.Failures, 12), hourSeconds))
 }
 
 // LookAgain plans the next look at something under way: soon at first, and then ever more rarely.
 func (e *Entry) LookAgain(now int64) {
+	longest := int64(hourSeconds)
+	if e.Kind == AccountCheck {
+		longest = daySeconds // Onboarding may have been abandoned.
+	}
 	e.Failures, e.Cause = 0, ""
-	e.wait(now, max(15, (now-e.CreatedAt)/4))
+	e.wait(now, min(max(15, (now-e.CreatedAt)/4), longest))
+}
+
+// ChargeAgainLater plans a fee's next charge after a decline that may pass.
+func (e *Entry) ChargeAgainLater(code string, now int64) {
+	pauses := [MaxFeeCharges - 1]int64{15 * 60, 6 * hourSeconds, daySeconds}
+	e.wait(now, pauses[min(e.Declines, len(pauses)-1)])
+	e.Declines++
+	e.Failures, e.Cause = 0, "declined for now: "+code
+}
+
+// FollowPayment plans the next attempt for a payment whose record has just been brought
+// up to date with Stripe. It reports whether another is needed.
+func (e *Entry) FollowPayment(p *booking.Payment, now int64) (needed bool) {
+	since, open := p.UnsettledSince()
+	age := now - since
+	e.Kind, e.Failures, e.Cause = RefundWatch, 0, ""
+	switch {
+	case p.Refundable() > 0:
+		e.Kind = Refund
+		e.wait(now, 0)
+	case open:
+		e.wait(now, min(max(60, age/4), daySeconds))
+	case e.Woken, age < refundWatchSeconds:
+		// A late failure has a webhook. These few looks are in case that is lost.
+		e.wait(now, min(max(daySeconds, age), refundWatchSeconds-age))
+	default:
+		return false
+	}
+	return true
 }
 
 func (e *Entry) wait(now, seconds int64) {
 	if e.Woken {
 		seconds = 0
 	}
-	e.Status, e.DueAt, e.Woken = Waiting, now+min(seconds, maxPauseSeconds), false
+	e.Status, e.DueAt, e.Woken = Waiting, now+seconds, false
 }
 
 // Wake makes the entry due now, or as soon as the attempt under way ends.

@@ -38,6 +38,10 @@ type Venue struct {
 	ZoneRules string
 	// Retiming is set while the reservations are moved to those rules.
 	Retiming *Retiming
+
+	// Stripe is nil for a venue that has never had a connected account or a platform fee.
+	// It is no part of the venue's document, so a change of the venue that leaves it nil keeps it.
+	Stripe *Stripe
 }
 
 func (v *Venue) Fields(c *codec.Codec) {
@@ -57,6 +61,7 @@ func (v *Venue) Fields(c *codec.Codec) {
 	codec.Uint(c, 14, &v.LastEvent)
 	codec.String(c, 20, &v.ZoneRules)
 	codec.Optional(c, 21, &v.Retiming)
+	codec.Optional(c, 40, &v.Stripe)
 }
 
 // Retiming is the progress of a change of time zone rules.

@@ -13,31 +13,38 @@ import (
 	"github.com/maitred/maitred/internal/rules"
 )
 
-// openCheckout needs no idempotency key: a session whose answer is lost is one that nobody can find.
-func (c *Config) openCheckout(ctx context.Context, job *fsm.Job, amount int64) (outbox.Outcome, error) {
+// openCheckout needs no idempotency key. If the answer is lost, nobody learns the session's address, so nobody pays it.
+func (c *Config) openCheckout(ctx context.Context, job *fsm.Job) (outbox.Outcome, error) {
 	r := job.Reservation
 	zone, refusal := c.Zones.Load(job.Venue.TimeZone)
 	if refusal != nil {
 		return outbox.Outcome{Verdict: outbox.Retry, Cause: refusal.Error()}, nil
+	}
+	amount, err := stripeAmount(r, job.Entry.Amount)
+	if err != nil {
+		return outbox.Outcome{}, err
 	}
 	params := &stripe.CheckoutSessionCreateParams{
 		PaymentMethodTypes: []*string{new("card")},
 		SuccessURL:         new(c.publicURL + ReturnPath + "?reservation=" + r.ID() + "&session={CHECKOUT_SESSION_ID}"),
 		Metadata:           metadata(r),
 	}
+	params.StripeAccount = accountHeader(r.StripeAccount())
 	what := job.Venue.Name + ": " + Visit(r, zone)
-	if r.Card != nil {
+	if job.Entry.Amount == 0 {
 		params.Mode, params.CustomerCreation = new("setup"), new("always")
 		params.CustomText = &stripe.CheckoutSessionCreateCustomTextParams{
 			Submit: &stripe.CheckoutSessionCreateCustomTextSubmitParams{Message: new(what + ". " + rules.FeeTerms(r))},
 		}
 	} else {
 		params.Mode = new("payment")
-		params.PaymentIntentData = &stripe.CheckoutSessionCreatePaymentIntentDataParams{Metadata: metadata(r)}
+		params.PaymentIntentData = &stripe.CheckoutSessionCreatePaymentIntentDataParams{
+			Metadata: metadata(r), ApplicationFeeAmount: platformFee(r, job.Entry.Amount),
+		}
 		params.LineItems = []*stripe.CheckoutSessionCreateLineItemParams{{
 			Quantity: new(int64(1)),
 			PriceData: &stripe.CheckoutSessionCreateLineItemPriceDataParams{
-				Currency: new(strings.ToLower(r.Currency())), UnitAmount: &amount,
+				Currency: new(strings.ToLower(r.Currency())), UnitAmount: amount,
 				ProductData: &stripe.CheckoutSessionCreateLineItemPriceDataProductDataParams{Name: &what},
 			},
 		}}
@@ -51,10 +58,11 @@ func (c *Config) openCheckout(ctx context.Context, job *fsm.Job, amount int64) (
 
 // watchCheckout acts on how a session stands at Stripe. It runs at every webhook
 // and, in case none comes, from time to time until the session has ended.
-func (c *Config) watchCheckout(ctx context.Context, job *fsm.Job, _ int64) (outbox.Outcome, error) {
+func (c *Config) watchCheckout(ctx context.Context, job *fsm.Job) (outbox.Outcome, error) {
 	wanted := job.Reservation.AwaitsCheckout(job.Entry.Number)
-	expand := &stripe.CheckoutSessionRetrieveParams{Expand: []*string{new("payment_intent"), new("setup_intent")}}
-	session, err := c.stripe.V1CheckoutSessions.Retrieve(ctx, job.Entry.Reference, expand)
+	params := &stripe.CheckoutSessionRetrieveParams{Expand: []*string{new("payment_intent"), new("setup_intent")}}
+	params.StripeAccount = accountHeader(job.Reservation.StripeAccount())
+	session, err := c.stripe.V1CheckoutSessions.Retrieve(ctx, job.Entry.Reference, params)
 	if err != nil {
 		return outbox.Outcome{}, err
 	}
@@ -63,28 +71,35 @@ func (c *Config) watchCheckout(ctx context.Context, job *fsm.Job, _ int64) (outb
 	case session.Status == stripe.CheckoutSessionStatusExpired:
 		return outbox.Outcome{}, nil
 	case session.Status == stripe.CheckoutSessionStatusOpen && !wanted:
-		return c.stripe.expire(ctx, session.ID)
+		return c.stripe.expire(ctx, job)
 	case session.Status == stripe.CheckoutSessionStatusOpen:
-	case setup != nil && setup.Status == stripe.SetupIntentStatusSucceeded && setup.Customer != nil && setup.PaymentMethod != nil:
+	case setup != nil && cardSaved(setup):
 		return outbox.Outcome{Customer: setup.Customer.ID, Method: setup.PaymentMethod.ID}, nil
 	case setup != nil && !wanted:
 		return outbox.Outcome{}, nil
 	case payment != nil && session.PaymentStatus == stripe.CheckoutSessionPaymentStatusPaid:
-		return c.report(job, payment.ID, booking.Paid), nil
-	case payment != nil && failed(payment) && wanted:
-		return c.report(job, payment.ID, booking.Failed), nil
-	case payment != nil && failed(payment):
+		return c.report(job, payment, booking.Paid), nil
+	case payment != nil && paymentFailed(payment) && wanted:
+		return c.report(job, payment, booking.Failed), nil
+	case payment != nil && paymentFailed(payment):
 		return outbox.Outcome{}, nil
 	}
 	return outbox.Outcome{Verdict: outbox.Later}, nil
 }
 
-func failed(payment *stripe.PaymentIntent) bool {
-	return payment.Status == stripe.PaymentIntentStatusRequiresPaymentMethod || payment.Status == stripe.PaymentIntentStatusCanceled
+func cardSaved(setup *stripe.SetupIntent) bool {
+	return setup.Status == stripe.SetupIntentStatusSucceeded && setup.Customer != nil && setup.PaymentMethod != nil
 }
 
-func (s *stripeAccount) expire(ctx context.Context, session string) (outbox.Outcome, error) {
-	_, err := s.V1CheckoutSessions.Expire(ctx, session, nil)
+func paymentFailed(payment *stripe.PaymentIntent) bool {
+	return payment.Status == stripe.PaymentIntentStatusRequiresPaymentMethod ||
+		payment.Status == stripe.PaymentIntentStatusCanceled
+}
+
+func (s *stripeClient) expire(ctx context.Context, job *fsm.Job) (outbox.Outcome, error) {
+	params := new(stripe.CheckoutSessionExpireParams)
+	params.StripeAccount = accountHeader(job.Reservation.StripeAccount())
+	_, err := s.V1CheckoutSessions.Expire(ctx, job.Entry.Reference, params)
 	if _, answered := errors.AsType[*stripe.Error](err); answered {
 		// The guest may have paid just now, and the next look will tell.
 		return outbox.Outcome{Verdict: outbox.Retry, Cause: stripeFailure(err).Cause}, nil
@@ -92,8 +107,11 @@ func (s *stripeAccount) expire(ctx context.Context, session string) (outbox.Outc
 	return outbox.Outcome{}, err
 }
 
-func (c *Config) report(job *fsm.Job, reference string, status booking.PaymentStatus) outbox.Outcome {
-	payment := booking.Payment{Reference: reference, Status: status, Amount: job.Entry.Amount, ByStripe: true}
+func (c *Config) report(job *fsm.Job, seen *stripe.PaymentIntent, status booking.PaymentStatus) outbox.Outcome {
+	payment := booking.Payment{Reference: seen.ID, Status: status, Amount: job.Entry.Amount, ByStripe: true}
+	if status == booking.Paid {
+		payment.PlatformFee = rules.FromStripeUnits(seen.ApplicationFeeAmount, job.Reservation.Currency())
+	}
 	if err := c.Report(job.Reservation.ID(), payment); err != nil {
 		return outbox.Outcome{Verdict: outbox.Retry, Cause: "recording the payment: " + err.Error()}
 	}

@@ -154,37 +154,6 @@ func TestMailWaitsWhileTheSettingsAreAtFault(t *testing.T) {
 	}
 }
 
-// stripe-mock holds each request to Stripe's own description of its API, and answers with samples.
-func TestStripeTakesEveryRequestsShape(t *testing.T) {
-	at := freeAddresses(t, 2)
-	run(t, at[:1], "stripe-mock", "-http-addr", at[0], "-https-addr", at[1])
-	c := configured(t, map[string]string{"MAITRED_STRIPE_URL": "http://" + at[0], "MAITRED_STRIPE_KEY": "sk_test_1", "MAITRED_STRIPE_WEBHOOK_SECRET": "whsec_1"})
-	c.Report = func(string, booking.Payment) error { return nil }
-	for name, e := range map[string]outbox.Entry{
-		"pay":         {Kind: outbox.Checkout, Amount: 36_000},
-		"save a card": {Kind: outbox.Checkout},
-		"look":        {Kind: outbox.Checkout, Reference: "cs_1"},
-		"fee":         {Kind: outbox.Fee, Reference: "cus_1", Amount: 3000},
-		"refund":      {Kind: outbox.Refund, Reference: "pi_1", Amount: 1_000_000},
-	} {
-		job := tableJob(outbox.Stripe, e.Kind, "")
-		if job.Entry = &e; name == "pay" {
-			job.Reservation.Stay = &booking.Stay{Currency: "EUR"}
-		} else {
-			job.Reservation.Card = &booking.Card{Currency: "EUR", FeePerGuest: 1500, Party: 2, Status: booking.FeeCharging, Customer: "cus_1", Method: "pm_1"}
-		}
-		if outcome := c.callStripe(t.Context(), job); outcome.Verdict == outbox.Retry || outcome.Verdict == outbox.Rejected {
-			t.Errorf("%s: %+v", name, outcome)
-		}
-	}
-	if outcome, err := c.stripe.expire(t.Context(), "cs_1"); err != nil || outcome.Verdict != outbox.Done {
-		t.Errorf("expire: %+v, %v", outcome, err)
-	}
-	if _, err := c.stripe.V1PaymentIntents.Create(t.Context(), nil); stripeFailure(err).Verdict != outbox.Rejected {
-		t.Errorf("a request without an amount came to %v, so shapes are not being checked", err)
-	}
-}
-
 func TestATextThatCouldNotConnectIsTriedAgain(t *testing.T) {
 	hangsUp, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
@@ -230,17 +199,6 @@ func TestAMessageLinksToTheOperatorsPageOrElseOurs(t *testing.T) {
 				t.Errorf("%s: %q, %v", kind, words.body, err)
 			}
 		}
-	}
-}
-
-func TestAmountsInStripesUnits(t *testing.T) {
-	for code, want := range map[string]int64{"JPY": 3000, "USD": 3000, "ISK": 300_000, "UGX": 300_000, "KWD": 3000, "HUF": 3000, "MGA": 30} {
-		if got, exact := stripeAmount(3000, code); got != want || !exact {
-			t.Errorf("%s: got %d", code, got)
-		}
-	}
-	if got, exact := stripeAmount(3050, "MGA"); exact {
-		t.Errorf("half an ariary became %d", got)
 	}
 }
 

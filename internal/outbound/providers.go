@@ -44,7 +44,7 @@ type Providers struct {
 	bookingURL      string
 	twilio          *twilioAccount
 	mail            *mailServer
-	stripe          *stripeAccount
+	stripe          *stripeClient
 	kafka           *kafkaTopic
 	webhookNetworks networks
 }
@@ -61,6 +61,8 @@ func Configure(getenv func(string) string) (Providers, error) {
 	}
 	if s.group("MAITRED_STRIPE_KEY", "MAITRED_STRIPE_WEBHOOK_SECRET") {
 		p.stripe = newStripe(s)
+	} else if getenv(connectSecretSetting) != "" {
+		s.fail("set MAITRED_STRIPE_KEY too, or not %s", connectSecretSetting)
 	}
 	if s.group("MAITRED_KAFKA_BROKERS", "MAITRED_KAFKA_TOPIC") {
 		p.kafka = newKafkaTopic(s)

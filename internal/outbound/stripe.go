@@ -1,6 +1,7 @@
 package outbound
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,120 +9,119 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bojanz/currency"
-	"github.com/go-json-experiment/json"
 	"github.com/stripe/stripe-go/v85"
-	"github.com/stripe/stripe-go/v85/webhook"
 
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/outbox"
-	"github.com/maitred/maitred/internal/refusal"
-	"github.com/maitred/maitred/internal/refusal/reason"
+	"github.com/maitred/maitred/internal/rules"
 )
 
-// reservationKey names, in the metadata of all that we make at Stripe, the reservation that it is for.
+// Two guards make money move once. An idempotency key covers a request that is still on its way.
+// Each attempt also reads what Stripe already has before it acts. That covers a key that has
+// lapsed, an operator's retry, and a restore from a backup.
+
+// reservationKey is the metadata key under which everything that we make at Stripe names its reservation.
 const reservationKey = "maitred_reservation"
 
-type stripeAccount struct {
+const connectSecretSetting = "MAITRED_STRIPE_CONNECT_WEBHOOK_SECRET"
+
+type stripeClient struct {
 	*stripe.Client
-	webhookSecret string
+	// connectSecret signs the events of connected accounts. It is empty if the cluster does not use Connect.
+	webhookSecret, connectSecret string
 }
 
-func newStripe(s *settings) *stripeAccount {
+func newStripe(s *settings) *stripeClient {
 	backends := stripe.NewBackendsWithConfig(&stripe.BackendConfig{
 		URL:               new(s.address("MAITRED_STRIPE_URL", stripe.APIURL).String()),
 		HTTPClient:        new(http.Client),
-		MaxNetworkRetries: new(int64(0)), // Retries are the outbox's.
+		MaxNetworkRetries: new(int64(0)), // The outbox retries.
 		EnableTelemetry:   new(false),
 		LeveledLogger:     &stripe.LeveledLogger{Level: stripe.LevelNull},
 	})
-	return &stripeAccount{stripe.NewClient(s.getenv("MAITRED_STRIPE_KEY"), stripe.WithBackends(backends)), s.getenv("MAITRED_STRIPE_WEBHOOK_SECRET")}
+	return &stripeClient{
+		Client:        stripe.NewClient(s.getenv("MAITRED_STRIPE_KEY"), stripe.WithBackends(backends)),
+		webhookSecret: s.getenv("MAITRED_STRIPE_WEBHOOK_SECRET"),
+		connectSecret: s.getenv(connectSecretSetting),
+	}
 }
 
 func (c *Config) callStripe(ctx context.Context, job *fsm.Job) outbox.Outcome {
-	amount, exact := stripeAmount(job.Entry.Amount, job.Reservation.Currency())
-	if !exact {
-		return outbox.Outcome{Verdict: outbox.Rejected, Cause: "Stripe takes no amount this fine in " + job.Reservation.Currency()}
-	}
 	call := c.openCheckout
-	switch {
-	case job.Entry.Kind == outbox.Fee:
+	switch e := job.Entry; {
+	case e.Kind == outbox.Fee:
 		call = c.stripe.chargeFee
-	case job.Entry.Kind == outbox.Refund:
-		call = c.stripe.refund
-	case job.Entry.Watching():
+	case e.Kind == outbox.Refund, e.Kind == outbox.RefundWatch:
+		call = c.stripe.followRefunds
+	case e.Kind == outbox.AccountCheck:
+		call = c.checkAccount
+	case e.Watching():
 		call = c.watchCheckout
 	}
-	outcome, err := call(ctx, job, amount)
+	outcome, err := call(ctx, job)
 	if err != nil {
 		return stripeFailure(err)
 	}
 	return outcome
 }
 
-// stripeFailure may ask for another attempt whatever became of this one, since each looks before it acts.
+// stripeFailure may ask for another attempt whatever became of this one, since each reads before it acts.
 func stripeFailure(err error) outbox.Outcome {
+	if errors.Is(err, errAmountTooFine) {
+		return outbox.Outcome{Verdict: outbox.Rejected, Code: "amount_too_fine", Cause: err.Error()}
+	}
 	answer, ok := errors.AsType[*stripe.Error](err)
 	if !ok {
-		return outbox.Outcome{Verdict: outbox.Retry, Cause: networkCause(err)}
+		return outbox.Outcome{Verdict: outbox.Retry, Code: outbox.NoAnswer, Cause: networkCause(err)}
 	}
-	outcome := outbox.Outcome{Verdict: outbox.Retry, Cause: strings.TrimSpace(fmt.Sprintf("Stripe answered %d %s %s", answer.HTTPStatusCode, answer.Type, answer.Code))}
+	cause := fmt.Sprintf("Stripe answered %d %s %s", answer.HTTPStatusCode, answer.Type, answer.Code)
+	code := cmp.Or(string(answer.Code), string(answer.Type), outbox.NoAnswer)
+	outcome := outbox.Outcome{Verdict: outbox.Retry, Code: code, Cause: strings.TrimSpace(cause)}
 	final := []int{http.StatusBadRequest, http.StatusPaymentRequired, http.StatusNotFound}
-	if slices.Contains(final, answer.HTTPStatusCode) && answer.Type != stripe.ErrorTypeIdempotency {
+	if slices.Contains(final, answer.HTTPStatusCode) && answer.Type != stripe.ErrorTypeIdempotency || noSuchAccount(err) {
 		outcome.Verdict = outbox.Rejected
 	}
 	return outcome
 }
 
-// stripeAmount turns ISO minor units into Stripe's. Stripe counts in hundredths
-// all but the currencies named here, and so ISK and UGX too, which have none.
-func stripeAmount(amount int64, code string) (converted int64, exact bool) {
-	digits, _ := currency.GetDigits(code)
-	theirs := uint8(2)
-	switch code {
-	case "BIF", "CLP", "DJF", "GNF", "JPY", "KMF", "KRW", "MGA", "PYG", "RWF", "VND", "VUV", "XAF", "XOF", "XPF":
-		theirs = 0
-	case "BHD", "JOD", "KWD", "OMR", "TND":
-		theirs = 3
+// noSuchAccount reports whether Stripe refused because an account is not connected to the cluster's.
+func noSuchAccount(err error) bool {
+	answer, ok := errors.AsType[*stripe.Error](err)
+	return ok && answer.Code == stripe.ErrorCodeAccountInvalid
+}
+
+var errAmountTooFine = errors.New("the amount has more decimals than Stripe takes in its currency")
+
+// stripeAmount converts an amount in a reservation's currency to Stripe's units.
+func stripeAmount(r *booking.Reservation, amount int64) (*int64, error) {
+	if amount%rules.PriceStep(r.Currency()) != 0 {
+		return nil, errAmountTooFine
 	}
-	for ; digits < theirs; digits++ {
-		amount *= 10
+	return new(rules.ToStripeUnits(amount, r.Currency())), nil
+}
+
+// platformFee returns the application fee on a payment in Stripe's units, or nil for none. It rounds down.
+func platformFee(r *booking.Reservation, amount int64) *int64 {
+	if r.Payee == nil {
+		return nil
 	}
-	for ; digits > theirs && amount%10 == 0; digits-- {
-		amount /= 10
+	fee := amount * int64(r.Payee.FeeBasisPoints) / 10_000
+	fee -= fee % rules.PriceStep(r.Currency())
+	if fee <= 0 {
+		return nil
 	}
-	return amount, digits == theirs
+	return new(rules.ToStripeUnits(fee, r.Currency()))
+}
+
+// accountHeader returns the Stripe-Account of a request to a connected account, or nil for the cluster's own.
+func accountHeader(account string) *string {
+	if account == "" {
+		return nil
+	}
+	return &account
 }
 
 func metadata(r *booking.Reservation) map[string]string {
 	return map[string]string{reservationKey: r.ID()}
-}
-
-// Event says that there is news of a reservation's Checkout session. What the
-// news is, the worker asks Stripe, so events may repeat and come in any order.
-type Event struct{ ReservationID, Session string }
-
-// ReadEvent checks that a webhook is Stripe's. The event is zero if it is not about one of our sessions.
-func (p Providers) ReadEvent(signature string, body []byte) (Event, *refusal.Refusal) {
-	if p.stripe == nil {
-		return Event{}, reason.StripeNotSetUp()
-	}
-	if webhook.ValidatePayload(body, signature, p.stripe.webhookSecret) != nil {
-		return Event{}, reason.StripeSignature()
-	}
-	// These fields are the same in every version of Stripe's API.
-	var event struct {
-		Type string `json:"type"`
-		Data struct {
-			Object struct {
-				ID       string            `json:"id"`
-				Metadata map[string]string `json:"metadata"`
-			} `json:"object"`
-		} `json:"data"`
-	}
-	if json.Unmarshal(body, &event) != nil || !strings.HasPrefix(event.Type, "checkout.session.") {
-		return Event{}, nil
-	}
-	return Event{event.Data.Object.Metadata[reservationKey], event.Data.Object.ID}, nil
 }

@@ -65,6 +65,11 @@ func news(job *fsm.Job, zone rules.Zone, link string) (subject string, sentences
 		return "Balance to pay", []string{rules.FormatMoney(r.Balance(), r.Currency()) + " is left to pay for your " + visit + ". Pay within 24 hours:", r.CheckoutURL()}
 	case outbox.Receipt:
 		return "Receipt", []string{"we have charged your card the no-show fee of " + rules.FormatMoney(e.Amount, r.Currency()) + " for your " + visit + "."}
+	case outbox.RefundFailure:
+		return "Refund delayed", []string{
+			"our refund of " + rules.FormatMoney(e.Amount, r.Currency()) + " for your " + visit + " could not be sent to your card.",
+			"We still owe it to you, and will send it again or arrange another way.",
+		}
 	case outbox.RefundNotice:
 		if r.CancelReason == booking.Expired {
 			return "Not booked", []string{"your payment came after the hold had ended, and your " + visit + " could not be booked.", refund}

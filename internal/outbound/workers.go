@@ -33,9 +33,11 @@ type Config struct {
 	Signer access.Signer
 	Zones  *rules.Zones
 	// Report records a payment on a reservation. Repeating it changes nothing.
-	Report  func(reservationID string, payment booking.Payment) error
-	Logger  *slog.Logger
-	Metrics prometheus.Registerer
+	Report func(reservationID string, payment booking.Payment) error
+	// ReportAccount records how a venue's connected account stands.
+	ReportAccount func(venueID string, account Account) error
+	Logger        *slog.Logger
+	Metrics       prometheus.Registerer
 }
 
 // Start runs a worker for each provider and sink, which works while the node leads.

@@ -44,16 +44,17 @@ const (
 	NoDeparture Code = "closed_to_departure"
 
 	// The book's state refuses it.
-	SoldOut         Code = "sold_out"
-	Exists          Code = "exists"
-	HasReservations Code = "has_reservations"
-	WrongStatus     Code = "wrong_status"
-	PriceChanged    Code = "price_changed"
-	CardRequired    Code = "card_required"
-	WaitlistFull    Code = "waitlist_full"
-	GuestLimit      Code = "guest_limit"
-	VersionMismatch Code = "version_mismatch"
-	LosesQuorum     Code = "would_lose_quorum"
+	SoldOut          Code = "sold_out"
+	Exists           Code = "exists"
+	HasReservations  Code = "has_reservations"
+	WrongStatus      Code = "wrong_status"
+	PriceChanged     Code = "price_changed"
+	CardRequired     Code = "card_required"
+	PaymentsNotReady Code = "payments_not_ready"
+	WaitlistFull     Code = "waitlist_full"
+	GuestLimit       Code = "guest_limit"
+	VersionMismatch  Code = "version_mismatch"
+	LosesQuorum      Code = "would_lose_quorum"
 
 	// The cluster cannot take it now.
 	Unavailable Code = "unavailable"

@@ -62,8 +62,8 @@ func retryOutbox(ctx context.Context, admin *client.Client) (busy error) {
 			if err != nil {
 				return err
 			}
-			// The entries for an unpaid balance and a waived fee rightly stay for long after the round.
-			if status == "sending" || e.Kind != "checkout" && e.Kind != "fee" {
+			// The entries for an unpaid balance, a waived fee and a refund that could yet fail stay long after the round.
+			if status == "sending" || e.Kind != "checkout" && e.Kind != "fee" && e.Kind != "refund_watch" {
 				busy = fmt.Errorf("the outbox still has %+v", e)
 			}
 			if status == "waiting" {

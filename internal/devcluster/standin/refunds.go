@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -17,8 +18,9 @@ type Refund struct {
 	// Reservation is from its metadata. A refund from the dashboard has none.
 	Reservation string
 
-	failure string
-	created int64
+	metadata object
+	failure  string
+	created  int64
 }
 
 // String gives the amount, and the status unless the refund succeeded.
@@ -84,9 +86,11 @@ func refundProblem(c *Charge, amount int64) string {
 	return ""
 }
 
-func (s *stripeState) refund(c *Charge, amount int64, reservation string) *Refund {
+func (s *stripeState) refund(c *Charge, amount int64, metadata object) *Refund {
+	reservation, _ := metadata[reservationKey].(string)
 	c.Refunds = append(c.Refunds, Refund{
-		ID: "re_" + rand.Text(), Amount: amount, Status: "succeeded", Reservation: reservation, created: time.Now().Unix(),
+		ID: "re_" + rand.Text(), Amount: amount, Status: "succeeded", Reservation: reservation,
+		metadata: metadata, created: time.Now().Unix(),
 	})
 	refund := &c.Refunds[len(c.Refunds)-1]
 	if s.holdRefunds {
@@ -100,7 +104,7 @@ func (s *stripeState) refund(c *Charge, amount int64, reservation string) *Refun
 func (r *Refund) object(of *Charge) object {
 	o := object{
 		"id": r.ID, "object": "refund", "status": r.Status, "amount": r.Amount, "currency": of.Currency,
-		"payment_intent": of.ID, "created": r.created, "metadata": metadataOf(r.Reservation),
+		"payment_intent": of.ID, "created": r.created, "metadata": r.metadata,
 	}
 	if r.failure != "" {
 		o["failure_reason"] = r.failure
@@ -118,7 +122,13 @@ func (p *Providers) createRefund(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusBadRequest, 0, problem)
 		return
 	}
-	refund := p.stripe.refund(c, amount, metadataIn(r, "metadata"))
+	metadata := object{}
+	for name := range r.Form {
+		if key, ok := strings.CutPrefix(name, "metadata["); ok {
+			metadata[strings.TrimSuffix(key, "]")] = r.Form.Get(name)
+		}
+	}
+	refund := p.stripe.refund(c, amount, metadata)
 	if withFee {
 		p.stripe.refundPlatformFee(c, amount)
 	}
@@ -188,7 +198,7 @@ func (p *Providers) RefundInDashboard(chargeID string, amount int64) (string, er
 	if problem := refundProblem(c, amount); problem != "" {
 		return "", errors.New(problem)
 	}
-	return p.stripe.refund(c, amount, "").ID, nil
+	return p.stripe.refund(c, amount, object{}).ID, nil
 }
 
 // OpenDispute has a guest dispute all that is left of a charge. Its pending refunds fail first.
