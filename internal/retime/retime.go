@@ -41,8 +41,8 @@ func (m *Mover) Round(ctx context.Context, agreed bool) (moved int, err error) {
 	// A venue that another leader left half moved takes no bookings, so it goes first.
 	var halfMoved, outdated []string
 	verdicts := map[[2]string]bool{}
-	for number := uint32(1); m.Cache.At(number) != nil; number++ {
-		v := m.Cache.At(number).Venue
+	for number := uint32(1); m.Cache.Registry().At(number) != nil; number++ {
+		v := m.Cache.Registry().At(number).Venue
 		key := [...]string{v.TimeZone, v.ZoneRules}
 		if _, judged := verdicts[key]; !judged {
 			verdicts[key] = m.changeFor(v, agreed) != nil
