@@ -17,7 +17,8 @@ const (
 	// FeedDays is how long an event stays in the feed, and SinkDays how long if a sink has not taken it.
 	FeedDays, SinkDays = 7, 30
 	eventDropsPerEntry = 256
-	// numbersPerMs is more events than any cluster makes, and keeps numbers below 2^53 until the year 2255.
+	// numbersPerMs turns the time of a restore into an event number. It is more events than any cluster makes in a
+	// millisecond, and keeps numbers below 2^53 until the year 2255.
 	numbersPerMs = 1000
 	// leastLeap is how many numbers a restore skips at least, in case the clock has gone back since an earlier restore.
 	leastLeap = 1 << 32
@@ -93,7 +94,7 @@ func (s *State) FeedSpan() Span { return s.head.span() }
 // FeedSpan returns the cursors that the feed takes. It takes no lock that Apply holds.
 func (m *Machine) FeedSpan() Span { return m.position.Load().head.span() }
 
-// EventsAfter yields the events that follow a cursor which the span takes, with their numbers.
+// EventsAfter yields the events after a cursor, with their numbers. The span must not refuse the cursor.
 func (s *State) EventsAfter(cursor uint64) iter.Seq2[uint64, *booking.Event] {
 	return func(yield func(uint64, *booking.Event) bool) {
 		seq := s.head.Feed.following(cursor)
@@ -115,9 +116,9 @@ func (m *Machine) AwaitEvent(ctx context.Context, cursor uint64) bool {
 	return ctx.Err() == nil
 }
 
-// MarkRestored is for a state that has lost its newest writes. The old cluster
-// may have delivered what this one still holds, and has given out event numbers
-// that this one has not. Every node that restores one backup gets the same state.
+// MarkRestored records that the state has lost its newest writes. The old cluster may have delivered outbox entries
+// that this state still holds, and has used event numbers that this state has not. Identical copies of a state are
+// still identical afterwards.
 func (m *Machine) MarkRestored() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -136,8 +137,8 @@ func (s *State) leapAfterRestore() {
 	}
 }
 
-// dropOldEvents raises the feed's floor. A reservation's events are also its history, so their records
-// are deleted only when it retires. It cannot retire until they are all below the floor.
+// dropOldEvents raises the feed's floor. It deletes nothing, because a reservation's events are also its history. They
+// stay stored until the reservation leaves the live state, which it does only once they are all below the floor.
 func (s *State) dropOldEvents() {
 	s.sweep.unfinished = false
 	feed := &s.head.Feed

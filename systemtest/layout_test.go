@@ -87,7 +87,8 @@ func eachImport(t *testing.T, visit func(file, imported string)) {
 		if err != nil || !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go") {
 			return err
 		}
-		if files++; layerOf(file) == "." {
+		files++
+		if layerOf(file) == "." {
 			t.Errorf("%s lies outside the layout", file)
 		}
 		parsed, err := parser.ParseFile(token.NewFileSet(), path.Join("..", file), nil, parser.ImportsOnly)

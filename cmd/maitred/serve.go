@@ -25,7 +25,7 @@ import (
 	"github.com/maitred/maitred/searchcache"
 )
 
-// shutdownTimeout outlasts the longest that an ordinary request may wait.
+// shutdownTimeout is longer than any ordinary request may wait.
 const shutdownTimeout = 10 * time.Second
 
 type serveCommand struct {
@@ -133,7 +133,8 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
-	// Only now, so that callers are refused and move on while a large state loads.
+	// The port opens only after the state has loaded. Until then callers' connections are refused, so they try another
+	// node.
 	listener, err := public()
 	if err != nil {
 		return errors.Join(err, node.Close())
@@ -157,7 +158,7 @@ func (c *serveCommand) nodeConfig() raftnode.Config {
 	}
 }
 
-// runNode serves until ctx ends, and then stops in the order that fails no request.
+// runNode serves until ctx ends, and then shuts the parts down in an order that lets every request finish.
 func runNode(ctx context.Context, node *raftnode.Node, server *api.Server, stopOutbox func(), listener net.Listener, log *slog.Logger) error {
 	served := make(chan error, 1)
 	go func() { served <- server.Serve(listener) }()
@@ -179,7 +180,8 @@ func runNode(ctx context.Context, node *raftnode.Node, server *api.Server, stopO
 	return errors.Join(err, node.Close())
 }
 
-// secretFrom reads the environment alone, since anyone can list a process's arguments.
+// secretFrom reads a secret from the environment. Secrets are never flags, because anyone can list a process's
+// arguments.
 func secretFrom(variable string) (string, error) {
 	secret := os.Getenv(variable)
 	if len(secret) < raftnode.MinSecretLength {
