@@ -53,7 +53,8 @@ type Audit struct {
 func (a *Audit) OK() bool { return len(a.Findings) == 0 }
 
 func (a *Audit) String() string {
-	return fmt.Sprintf("%d bookings acknowledged, %d checked: %d missing, %d oversold; %d cancelled afterwards", a.Acknowledged, a.Checked, a.Missing, a.Oversold, a.Cancelled)
+	return fmt.Sprintf("%d bookings acknowledged, %d checked: %d missing, %d oversold; %d cancelled afterwards",
+		a.Acknowledged, a.Checked, a.Missing, a.Oversold, a.Cancelled)
 }
 
 func (a *Audit) add(part Audit) {
@@ -110,7 +111,8 @@ func auditVenue(ctx context.Context, c *client.Client, v venue, acknowledged []u
 		if mine {
 			ours = append(ours, wire.Reservation{ID: reservation.ID, Status: reservation.Status})
 		}
-		if slices.Contains([]string{wire.StatusReserved, wire.StatusBooked, wire.StatusConfirmed, wire.StatusArrived}, reservation.Status) {
+		if slices.Contains([]string{wire.StatusReserved, wire.StatusBooked, wire.StatusConfirmed, wire.StatusArrived},
+			reservation.Status) {
 			claims, err := v.claims(reservation)
 			if err != nil {
 				return Audit{}, err
@@ -122,9 +124,12 @@ func auditVenue(ctx context.Context, c *client.Client, v venue, acknowledged []u
 	if err != nil {
 		return Audit{}, err
 	}
-	audit := Audit{Checked: len(acknowledged), Missing: len(acknowledged) - len(ours), Oversold: len(oversold), Findings: oversold}
+	audit := Audit{
+		Checked: len(acknowledged), Missing: len(acknowledged) - len(ours), Oversold: len(oversold), Findings: oversold,
+	}
 	if audit.Missing != 0 {
-		audit.Findings = append(audit.Findings, fmt.Sprintf("%s holds %d of the %d bookings that it acknowledged", idOf(v), len(ours), len(acknowledged)))
+		audit.Findings = append(audit.Findings,
+			fmt.Sprintf("%s holds %d of the %d bookings that it acknowledged", idOf(v), len(ours), len(acknowledged)))
 	}
 	if !cancel {
 		return audit, nil
@@ -168,7 +173,8 @@ func (r recount) oversold(ctx context.Context, c *client.Client, v venue) (findi
 		}
 		if r.sold[s] > limit+margin {
 			when := time.Unix(s.at, 0).UTC().Format(time.RFC3339)
-			findings = append(findings, fmt.Sprintf("%s has oversold %s at %s: %d of %d", idOf(v), s.class, when, r.sold[s], limit+margin))
+			findings = append(findings, fmt.Sprintf("%s has oversold %s at %s: %d of %d",
+				idOf(v), s.class, when, r.sold[s], limit+margin))
 		}
 	}
 	slices.Sort(findings)

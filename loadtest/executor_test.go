@@ -85,7 +85,8 @@ func TestARampFindsWhatAServerCanTake(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		// Ten users at 10 ms each can make 1,000 requests a second.
 		plan := Plan{Thresholds: mustThresholds("x_duration=p(99)<15"), FindHighestRate: true}
-		p := prepared(t, RampingArrivalRate{Stages: []Stage{{3000, time.Minute}}, MaxVUs: 10}, func(time.Duration) time.Duration { return 10 * time.Millisecond })
+		p := prepared(t, RampingArrivalRate{Stages: []Stage{{3000, time.Minute}}, MaxVUs: 10},
+			func(time.Duration) time.Duration { return 10 * time.Millisecond })
 		p.timeline.seeking = plan.Thresholds
 		p.run(t.Context(), io.Discard)
 		// The rate rises by 50 a second, and the least of the last three seconds counts.

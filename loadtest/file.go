@@ -39,7 +39,8 @@ func BuiltInNames() []string {
 func BuiltInFile(name string) ([]byte, error) {
 	text, err := shipped.ReadFile("scenarios/" + name + ".yaml")
 	if err != nil {
-		return nil, fmt.Errorf("no scenario is called %q: give a .json or .yaml file, or one of %s", name, strings.Join(BuiltInNames(), ", "))
+		return nil, fmt.Errorf("no scenario is called %q: give a .json or .yaml file, or one of %s",
+			name, strings.Join(BuiltInNames(), ", "))
 	}
 	return text, nil
 }

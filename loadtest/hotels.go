@@ -43,7 +43,10 @@ func (s *Site) listHotels(ctx context.Context) error {
 		if h.HorizonDays != nil {
 			horizon = min(horizon, *h.HorizonDays)
 		}
-		s.hotels = append(s.hotels, &hotel{id: h.ID, name: h.Name, rank: demand.Rank(h.ID), lat: *h.Lat, lng: *h.Lng, lastArrival: horizon - stayNights - 1})
+		s.hotels = append(s.hotels, &hotel{
+			id: h.ID, name: h.Name, rank: demand.Rank(h.ID), lat: *h.Lat, lng: *h.Lng,
+			lastArrival: horizon - stayNights - 1,
+		})
 	}
 	if s.hotels == nil {
 		return errors.New("the cluster has no hotels: import some, or leave out the URL for a throwaway cluster")

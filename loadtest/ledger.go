@@ -86,9 +86,10 @@ func (s *Site) record(ctx context.Context, e entry, options ...client.Option) (w
 	} else if lost, ok := errors.AsType[*client.UnansweredError](err); ok {
 		s.ledger.mu.Lock()
 		defer s.ledger.mu.Unlock()
-		s.ledger.unanswered = append(s.ledger.unanswered, entry{e.venue, e.replaces, func(ctx context.Context, _ ...client.Option) (wire.Reservation, error) {
-			return e.write(ctx, client.Key(lost.Key))
-		}})
+		s.ledger.unanswered = append(s.ledger.unanswered,
+			entry{e.venue, e.replaces, func(ctx context.Context, _ ...client.Option) (wire.Reservation, error) {
+				return e.write(ctx, client.Key(lost.Key))
+			}})
 	}
 	return reservation, err
 }

@@ -96,7 +96,10 @@ func (t *trend) record(d time.Duration) {
 }
 
 func (t *trend) reported() []statistic {
-	return []statistic{{name: "avg"}, {name: "min"}, {"med", 50}, {"p(90)", 90}, {"p(99)", 99}, {"p(99.9)", 99.9}, {name: "max"}, {name: "count"}}
+	return []statistic{
+		{name: "avg"}, {name: "min"}, {"med", 50}, {"p(90)", 90}, {"p(99)", 99}, {"p(99.9)", 99.9},
+		{name: "max"}, {name: "count"},
+	}
 }
 
 func (t *trend) statistic(s statistic, _ time.Duration) (float64, bool) {

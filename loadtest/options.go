@@ -22,7 +22,8 @@ type value struct {
 
 func (v value) fail(format string, args ...any) {
 	if *v.problem == nil && v.node != nil {
-		*v.problem = fmt.Errorf("line %d: %s: %s", max(v.node.Line, 1), cmp.Or(strings.TrimPrefix(v.path, "."), "the file"), fmt.Sprintf(format, args...))
+		*v.problem = fmt.Errorf("line %d: %s: %s",
+			max(v.node.Line, 1), cmp.Or(strings.TrimPrefix(v.path, "."), "the file"), fmt.Sprintf(format, args...))
 	}
 }
 

@@ -62,7 +62,8 @@ func workloads() map[string]Workload {
 func WorkloadNamed(name string) (Workload, error) {
 	workload, ok := workloads()[name]
 	if !ok {
-		return workload, fmt.Errorf("no workload is called %q: choose from %s", name, strings.Join(slices.Sorted(maps.Keys(workloads())), ", "))
+		return workload, fmt.Errorf("no workload is called %q: choose from %s",
+			name, strings.Join(slices.Sorted(maps.Keys(workloads())), ", "))
 	}
 	return workload, nil
 }
@@ -90,7 +91,9 @@ func (p Plan) Uses() (restaurants, hotels bool) {
 // Override replaces the plan's thresholds on the same metrics and statistics, and adds the others.
 func (p *Plan) Override(thresholds []Threshold) {
 	p.Thresholds = slices.DeleteFunc(p.Thresholds, func(old Threshold) bool {
-		return slices.ContainsFunc(thresholds, func(t Threshold) bool { return t.Metric == old.Metric && t.statistic == old.statistic })
+		return slices.ContainsFunc(thresholds, func(t Threshold) bool {
+			return t.Metric == old.Metric && t.statistic == old.statistic
+		})
 	})
 	p.Thresholds = append(p.Thresholds, thresholds...)
 }

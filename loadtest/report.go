@@ -62,11 +62,14 @@ func (s *Summary) charts() (drawn []chart, err error) {
 	for _, name := range slices.Sorted(maps.Keys(s.Load)) {
 		took := name + suffixDuration
 		add(name+": a second", curve{"granted", name + suffixSuccesses, "rate"}, curve{"refused", name + suffixRefusals, "rate"})
-		add(name+": milliseconds from when it was due", curve{"median", took, "med"}, curve{"p(90)", took, "p(90)"}, curve{"p(99)", took, "p(99)"})
+		add(name+": milliseconds from when it was due",
+			curve{"median", took, "med"}, curve{"p(90)", took, "p(90)"}, curve{"p(99)", took, "p(99)"})
 	}
-	add("Trouble: a second", curve{"retried", metricRetried, "rate"}, curve{"dropped", metricDropped, "rate"}, curve{"errors", metricErrors, "rate"})
+	add("Trouble: a second", curve{"retried", metricRetried, "rate"}, curve{"dropped", metricDropped, "rate"},
+		curve{"errors", metricErrors, "rate"})
 	if s.Metrics[metricStartDelay] != nil {
-		add("Waiting in the generator: milliseconds", curve{"median", metricStartDelay, "med"}, curve{"p(99)", metricStartDelay, "p(99)"})
+		add("Waiting in the generator: milliseconds", curve{"median", metricStartDelay, "med"},
+			curve{"p(99)", metricStartDelay, "p(99)"})
 	}
 	return drawn, err
 }

@@ -155,7 +155,9 @@ func (s *Site) fill(ctx context.Context, plan Plan, measured *phase) (notes []st
 	if restaurants, _ := plan.Uses(); restaurants {
 		workload = tableBooking()
 	}
-	filling, err := s.prepare(ctx, []Scenario{{Name: "fill", Workload: workload, Executor: sharedIterations{VUs: 256, Iterations: s.target.Bookings}}})
+	filling, err := s.prepare(ctx, []Scenario{
+		{Name: "fill", Workload: workload, Executor: sharedIterations{VUs: 256, Iterations: s.target.Bookings}},
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -125,7 +125,8 @@ func TestAStampedeAMixedDayAndADeadLeader(t *testing.T) {
 			t.Errorf("to %s: got refusals %v", to, s.Refusals)
 		}
 	}
-	measure("mixed-day", loadtest.Shape{}, "search_successes", "name_successes", "booking_successes", "cancel_successes", "change_successes", "walk-in_successes")
+	measure("mixed-day", loadtest.Shape{}, "search_successes", "name_successes", "booking_successes",
+		"cancel_successes", "change_successes", "walk-in_successes")
 	target.KillLeader = func(ctx context.Context) error {
 		leader, err := cluster.Leader(ctx)
 		if err == nil {

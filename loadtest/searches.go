@@ -121,7 +121,10 @@ func (s *samples) checkSome(body []byte, check func([]wire.RestaurantResult) err
 }
 
 // sampled makes a search through the client, and checks its results if a sample is due.
-func sampled[Search, Result any](ctx context.Context, s *Site, send func(context.Context, Search, ...client.Option) ([]Result, error), search Search, check func([]Result) error) error {
+func sampled[Search, Result any](
+	ctx context.Context, s *Site, send func(context.Context, Search, ...client.Option) ([]Result, error),
+	search Search, check func([]Result) error,
+) error {
 	if !s.samples.due() {
 		_, err := send(ctx, search, client.Undecoded())
 		return err

@@ -125,7 +125,9 @@ func stampede() Workload {
 		for range 1000 {
 			wanted, date := bookable[len(bookable)/2+rand.IntN((len(bookable)+1)/2)], s.dates[rand.IntN(len(s.dates))]
 			from, to := fmt.Sprintf("%sT%d:00", date, demand.FirstDinner/4), fmt.Sprintf("%sT%d:01", date, demand.LastDinner/4)
-			wanted.starts = slices.DeleteFunc(slices.Clone(wanted.starts), func(start string) bool { return start < from || start > to })
+			wanted.starts = slices.DeleteFunc(slices.Clone(wanted.starts), func(start string) bool {
+				return start < from || start > to
+			})
 			if len(wanted.starts) > 0 {
 				return func() task { return &tableTask{Site: s, choices: []choice{wanted}} }, nil
 			}

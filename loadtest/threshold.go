@@ -45,7 +45,8 @@ func (t *Threshold) UnmarshalText(text []byte) error {
 func (t Threshold) check(metrics registry) error {
 	m := metrics[t.Metric]
 	if m == nil {
-		return fmt.Errorf("threshold on %s: this run measures only %s", t.Metric, strings.Join(slices.Sorted(maps.Keys(metrics)), ", "))
+		return fmt.Errorf("threshold on %s: this run measures only %s",
+			t.Metric, strings.Join(slices.Sorted(maps.Keys(metrics)), ", "))
 	}
 	_, counts := m.(*counter)
 	if name := t.statistic.name; name != "count" && counts != (name == "rate") {

@@ -52,7 +52,8 @@ func (p *phase) observe(now time.Duration, progress io.Writer) {
 		line += fmt.Sprintf("  %s %.0f/s p(99)=%.1fms", r.Name, rate, moment.Metrics[r.Name+suffixDuration]["p(99)"])
 		total += rate
 	}
-	fmt.Fprintf(progress, "%s  so far: %d errors, %d dropped\n", line, p.metrics.counter(metricErrors).Load(), p.metrics.counter(metricDropped).Load())
+	fmt.Fprintf(progress, "%s  so far: %d errors, %d dropped\n",
+		line, p.metrics.counter(metricErrors).Load(), p.metrics.counter(metricDropped).Load())
 	if t.seeking != nil {
 		t.seek(held{total, judge(t.seeking, window, length)})
 	}

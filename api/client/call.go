@@ -184,7 +184,9 @@ func (c *Client) prepare(r *call, req *fasthttp.Request) error {
 }
 
 // exchange tries the nodes in turn until one gives a final answer, and pauses after trying them all.
-func (c *Client) exchange(ctx context.Context, r *call, req *fasthttp.Request, resp *fasthttp.Response) (n *node, attempts int, err error) {
+func (c *Client) exchange(
+	ctx context.Context, r *call, req *fasthttp.Request, resp *fasthttp.Response,
+) (n *node, attempts int, err error) {
 	from := c.leader.Load()
 	if !r.writes() && !r.atLeader {
 		from = c.turn.Add(1)

@@ -28,7 +28,8 @@ func (c *Client) RemoveNode(ctx context.Context, id string, options ...Option) e
 
 // Verify compares the replicas. Check the answer's OK: replicas that differ are not an error.
 func (c *Client) Verify(ctx context.Context, options ...Option) (wire.Verification, error) {
-	return fetch[wire.Verification](ctx, c, call{method: fasthttp.MethodPost, path: "/v1/cluster/verify", timeout: verifyTimeout}, options)
+	r := call{method: fasthttp.MethodPost, path: "/v1/cluster/verify", timeout: verifyTimeout}
+	return fetch[wire.Verification](ctx, c, r, options)
 }
 
 // Backup streams a backup file to w. A transfer that breaks is not repeated.

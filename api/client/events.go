@@ -102,7 +102,10 @@ func (f *follower) listen(ctx context.Context, n *node) error {
 		return err
 	}
 	request.Header.Set("Authorization", f.authorization)
-	transport := &http.Transport{DialContext: (&net.Dialer{Timeout: dialTimeout}).DialContext, TLSClientConfig: n.http.TLSConfig, DisableKeepAlives: true}
+	transport := &http.Transport{
+		DialContext: (&net.Dialer{Timeout: dialTimeout}).DialContext, TLSClientConfig: n.http.TLSConfig,
+		DisableKeepAlives: true,
+	}
 	response, err := transport.RoundTrip(request)
 	if err != nil {
 		return fmt.Errorf("%s: %w", n.url, err)

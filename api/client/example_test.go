@@ -89,7 +89,9 @@ func ExampleClient_RoomsLeft() {
 	ctx, c := context.Background(), connect()
 	defer c.Close()
 	hotel := must(c.CreateHotel(ctx, wire.Hotel{Name: "Astoria", Lat: new(48.87), Lng: new(2.33), TimeZone: "Europe/Paris", Currency: "EUR"}))
-	must(c.CreateRoom(ctx, hotel.ID, wire.Room{ID: "double", Name: "Double", Sleeps: 2, Quantity: new(5), PriceMin: new(int64(9000)), PriceMax: new(int64(9000))}))
+	must(c.CreateRoom(ctx, hotel.ID, wire.Room{
+		ID: "double", Name: "Double", Sleeps: 2, Quantity: new(5), PriceMin: new(int64(9000)), PriceMax: new(int64(9000)),
+	}))
 
 	stay := client.Stay{StartDate: dateIn(30), EndDate: dateIn(33), Guests: 2}
 	room := must(c.RoomsLeft(ctx, hotel.ID, stay)).Rooms[0]

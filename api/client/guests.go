@@ -27,7 +27,8 @@ func (c *Client) SignOut(ctx context.Context, options ...Option) error {
 
 // Link returns the token that manages one reservation.
 func (c *Client) Link(ctx context.Context, id string, options ...Option) (wire.Link, error) {
-	return fetch[wire.Link](ctx, c, call{method: fasthttp.MethodGet, path: pathTo(reservationsPath, id) + "/link", atLeader: true}, options)
+	r := call{method: fasthttp.MethodGet, path: pathTo(reservationsPath, id) + "/link", atLeader: true}
+	return fetch[wire.Link](ctx, c, r, options)
 }
 
 func guestsPath(venueID string) string { return pathTo("/v1/venues", venueID) + "/guests" }
@@ -41,11 +42,14 @@ func (c *Client) Guests(ctx context.Context, venueID, text string, options ...Op
 
 // Guest returns a venue's entry on the guest who has a reservation there.
 func (c *Client) Guest(ctx context.Context, venueID, reservationID string, options ...Option) (wire.KnownGuest, error) {
-	return fetch[wire.KnownGuest](ctx, c, call{method: fasthttp.MethodGet, path: pathTo(guestsPath(venueID), reservationID), atLeader: true}, options)
+	r := call{method: fasthttp.MethodGet, path: pathTo(guestsPath(venueID), reservationID), atLeader: true}
+	return fetch[wire.KnownGuest](ctx, c, r, options)
 }
 
 // NoteGuest replaces a venue's notes on the guest who has a reservation there.
-func (c *Client) NoteGuest(ctx context.Context, venueID, reservationID, notes string, options ...Option) (wire.KnownGuest, error) {
+func (c *Client) NoteGuest(
+	ctx context.Context, venueID, reservationID, notes string, options ...Option,
+) (wire.KnownGuest, error) {
 	r := call{method: fasthttp.MethodPatch, path: pathTo(guestsPath(venueID), reservationID), in: &wire.GuestNotes{Notes: &notes}}
 	return fetch[wire.KnownGuest](ctx, c, r, options)
 }

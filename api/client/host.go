@@ -11,12 +11,14 @@ import (
 
 // act posts an action on a reservation. The body may be nil.
 func (c *Client) act(ctx context.Context, id, action string, body any, options []Option) (wire.Reservation, error) {
-	return fetch[wire.Reservation](ctx, c, call{method: fasthttp.MethodPost, path: pathTo(reservationsPath, id) + "/" + action, in: body}, options)
+	r := call{method: fasthttp.MethodPost, path: pathTo(reservationsPath, id) + "/" + action, in: body}
+	return fetch[wire.Reservation](ctx, c, r, options)
 }
 
 // Change edits a reservation in one step. A refusal leaves it as it was.
 func (c *Client) Change(ctx context.Context, id string, change wire.Change, options ...Option) (wire.Reservation, error) {
-	return fetch[wire.Reservation](ctx, c, call{method: fasthttp.MethodPatch, path: pathTo(reservationsPath, id), in: &change}, options)
+	r := call{method: fasthttp.MethodPatch, path: pathTo(reservationsPath, id), in: &change}
+	return fetch[wire.Reservation](ctx, c, r, options)
 }
 
 // BookHold turns a held table, or the waitlist's offer, into a booking.
@@ -71,7 +73,8 @@ func (c *Client) JoinWaitlist(ctx context.Context, booking wire.Booking, options
 
 // History yields what has happened to a reservation. An error ends the sequence.
 func (c *Client) History(ctx context.Context, id string, options ...Option) iter.Seq2[wire.HistoryEntry, error] {
-	return list[wire.HistoryEntry](ctx, c, call{method: fasthttp.MethodGet, path: pathTo(reservationsPath, id) + "/history", atLeader: true}, options)
+	r := call{method: fasthttp.MethodGet, path: pathTo(reservationsPath, id) + "/history", atLeader: true}
+	return list[wire.HistoryEntry](ctx, c, r, options)
 }
 
 // Sheet returns a restaurant's service day, for its host.
@@ -83,5 +86,6 @@ func (c *Client) Sheet(ctx context.Context, id, date string, options ...Option) 
 
 // RestaurantConflicts yields the bookings that no longer fit the restaurant's tables or hours.
 func (c *Client) RestaurantConflicts(ctx context.Context, id string, options ...Option) iter.Seq2[wire.Reservation, error] {
-	return list[wire.Reservation](ctx, c, call{method: fasthttp.MethodGet, path: pathTo(restaurantsPath, id) + "/conflicts", atLeader: true}, options)
+	r := call{method: fasthttp.MethodGet, path: pathTo(restaurantsPath, id) + "/conflicts", atLeader: true}
+	return list[wire.Reservation](ctx, c, r, options)
 }

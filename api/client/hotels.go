@@ -54,7 +54,8 @@ func (c *Client) Room(ctx context.Context, hotelID, roomID string, options ...Op
 
 // UpdateRoom replaces the whole document of the room type with that ID.
 func (c *Client) UpdateRoom(ctx context.Context, hotelID string, room wire.Room, options ...Option) (wire.Room, error) {
-	return fetch[wire.Room](ctx, c, call{method: fasthttp.MethodPut, path: pathTo(roomsPath(hotelID), room.ID), in: &room}, options)
+	r := call{method: fasthttp.MethodPut, path: pathTo(roomsPath(hotelID), room.ID), in: &room}
+	return fetch[wire.Room](ctx, c, r, options)
 }
 
 // DeleteRoom removes a room type that has no coming reservations.
@@ -77,14 +78,18 @@ func (c *Client) Calendar(ctx context.Context, hotelID, roomID, from, to string,
 }
 
 // EditCalendar sets prices and restrictions on a run of nights, and returns those nights.
-func (c *Client) EditCalendar(ctx context.Context, hotelID, roomID string, edit wire.CalendarEdit, options ...Option) ([]wire.Night, error) {
-	calendar, err := fetch[wire.Calendar](ctx, c, call{method: fasthttp.MethodPatch, path: calendarPath(hotelID, roomID), in: &edit}, options)
+func (c *Client) EditCalendar(
+	ctx context.Context, hotelID, roomID string, edit wire.CalendarEdit, options ...Option,
+) ([]wire.Night, error) {
+	r := call{method: fasthttp.MethodPatch, path: calendarPath(hotelID, roomID), in: &edit}
+	calendar, err := fetch[wire.Calendar](ctx, c, r, options)
 	return calendar.Nights, err
 }
 
 // HotelConflicts yields the stays that no longer fit the hotel's rooms. An error ends the sequence.
 func (c *Client) HotelConflicts(ctx context.Context, id string, options ...Option) iter.Seq2[wire.Reservation, error] {
-	return list[wire.Reservation](ctx, c, call{method: fasthttp.MethodGet, path: pathTo(hotelsPath, id) + "/conflicts", atLeader: true}, options)
+	r := call{method: fasthttp.MethodGet, path: pathTo(hotelsPath, id) + "/conflicts", atLeader: true}
+	return list[wire.Reservation](ctx, c, r, options)
 }
 
 // Stay asks which rooms can be sold. Guests and Qty may be left zero.

@@ -10,5 +10,6 @@ import (
 
 // UploadPhoto stores a JPEG, PNG or WebP file for a venue, and returns the address for an image_url.
 func (c *Client) UploadPhoto(ctx context.Context, venueID string, image []byte, options ...Option) (wire.Photo, error) {
-	return fetch[wire.Photo](ctx, c, call{method: fasthttp.MethodPost, path: pathTo("/v1/venues", venueID) + "/photos", in: image}, options)
+	r := call{method: fasthttp.MethodPost, path: pathTo("/v1/venues", venueID) + "/photos", in: image}
+	return fetch[wire.Photo](ctx, c, r, options)
 }

@@ -41,7 +41,9 @@ type ReservationFilter struct {
 }
 
 // Reservations yields the reservations that the token may see. An error ends the sequence.
-func (c *Client) Reservations(ctx context.Context, filter ReservationFilter, options ...Option) iter.Seq2[wire.Reservation, error] {
+func (c *Client) Reservations(
+	ctx context.Context, filter ReservationFilter, options ...Option,
+) iter.Seq2[wire.Reservation, error] {
 	r := call{method: fasthttp.MethodGet, path: reservationsPath, atLeader: true}
 	r.query.text("restaurant_id", filter.RestaurantID)
 	r.query.text("hotel_id", filter.HotelID)

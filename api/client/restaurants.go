@@ -71,7 +71,9 @@ type RestaurantSearch struct {
 }
 
 // SearchRestaurants returns the nearest restaurants that have a table, nearest first.
-func (c *Client) SearchRestaurants(ctx context.Context, search RestaurantSearch, options ...Option) ([]wire.RestaurantResult, error) {
+func (c *Client) SearchRestaurants(
+	ctx context.Context, search RestaurantSearch, options ...Option,
+) ([]wire.RestaurantResult, error) {
 	r := call{method: fasthttp.MethodGet, path: "/v1/search/restaurants"}
 	r.query.position(search.Lat, search.Lng)
 	r.query.text("at", search.At)

@@ -71,7 +71,8 @@ func describeCluster(w io.Writer, status wire.Cluster) {
 		status.ID, status.Node, cmp.Or(status.Leader, "none"), status.Term, status.CommandVersion)
 	table := newTable(w, "NODE\tADDRESS\tROLE\tREADY\tSAFE TO STOP\tAPPLIED\tLAG\tRELEASE\tKNOWS\tDATA\tFREE")
 	for _, node := range status.Nodes {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t", node.ID, node.Address, node.Role, yesOrNo(node.Ready), yesOrNo(node.SafeToStop))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t",
+			node.ID, node.Address, node.Role, yesOrNo(node.Ready), yesOrNo(node.SafeToStop))
 		if !node.Reachable {
 			fmt.Fprintln(table, "-\t-\t-\t-\t-\t-")
 			continue

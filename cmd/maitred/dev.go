@@ -37,7 +37,8 @@ func (devCommand) Help() string {
 }
 
 func (d *devCommand) Validate() error {
-	return errors.Join(within("port", d.Port, 0, 65533), within("restaurants", d.Restaurants, 0, maxGenerated), within("hotels", d.Hotels, 0, maxGenerated))
+	return errors.Join(within("port", d.Port, 0, 65533), within("restaurants", d.Restaurants, 0, maxGenerated),
+		within("hotels", d.Hotels, 0, maxGenerated))
 }
 
 func (d *devCommand) Run(ctx context.Context) error {
@@ -98,7 +99,8 @@ func welcome(ctx context.Context, cluster *devcluster.Cluster, inbox string) str
 	for _, node := range cluster.Nodes {
 		fmt.Fprintf(&b, "  %s  %s  process %d  log %s\n", node.ID, node.URL, node.PID(), node.Log)
 	}
-	fmt.Fprintf(&b, "\nFor maitred's other commands:\n\n  export MAITRED_URL=%s\n  export MAITRED_TOKEN=%s\n\n", strings.Join(cluster.URLs(), ","), cluster.Token)
+	fmt.Fprintf(&b, "\nFor maitred's other commands:\n\n  export MAITRED_URL=%s\n  export MAITRED_TOKEN=%s\n\n",
+		strings.Join(cluster.URLs(), ","), cluster.Token)
 	b.WriteString(tableExamples(ctx, cluster))
 	b.WriteString(stayExamples(ctx, cluster))
 	b.WriteString(pageLinks(ctx, cluster, inbox))
@@ -122,8 +124,9 @@ func tableExamples(ctx context.Context, cluster *devcluster.Cluster) string {
 	}
 	text += fmt.Sprintf("Find a table for four in %s:\n\n  curl '%s/v1/search/restaurants?lat=%v&lng=%v&at=%s&party=4&limit=3'\n\n",
 		city.Name, cluster.Nodes[0].URL, city.Lat, city.Lng, search.At)
-	return text + "Book it. The same key books once, however often it is sent:\n\n" + curlPost(cluster, "/v1/reservations", uuid.NewString(),
-		fmt.Sprintf(`{"restaurant_id": %q, "start": %q, "party": 4, "guest": {"name": "Ana"}}`, id, start))
+	return text + "Book it. The same key books once, however often it is sent:\n\n" +
+		curlPost(cluster, "/v1/reservations", uuid.NewString(),
+			fmt.Sprintf(`{"restaurant_id": %q, "start": %q, "party": 4, "guest": {"name": "Ana"}}`, id, start))
 }
 
 // stayExamples is empty if there is no hotel to find.

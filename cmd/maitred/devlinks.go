@@ -42,7 +42,10 @@ func pageLinks(ctx context.Context, cluster *devcluster.Cluster, inbox string) s
 		grant     wire.Grant
 	}{
 		{"Host", hostsPage, wire.Grant{Role: wire.RoleHost, Venues: []string{generate.DemoRestaurant, generate.DemoHotel}}},
-		{"Manager", "", wire.Grant{Role: wire.RoleManager, Venues: []string{generate.DemoRestaurant, generate.DemoHotel, "my-restaurant", "my-hotel"}}},
+		{"Manager", "", wire.Grant{
+			Role:   wire.RoleManager,
+			Venues: []string{generate.DemoRestaurant, generate.DemoHotel, "my-restaurant", "my-hotel"},
+		}},
 		{"Operator", "", wire.Grant{Role: wire.RoleOperator}},
 	} {
 		role.grant.Name, role.grant.ExpiresAt = "maitred dev", time.Now().AddDate(0, 0, 30).Format(time.RFC3339)

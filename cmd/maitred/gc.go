@@ -20,8 +20,10 @@ func tuneGC() {
 		current := 100
 		for range time.Tick(250 * time.Millisecond) {
 			metrics.Read(live)
+			wanted := 100 * headroomBytes / (live[0].Value.Uint64() + 1)
+			percent := int(min(max(wanted, leastPercent), mostPercent))
 			// Setting it stops the world, so do that only when it changes.
-			if percent := int(min(max(100*headroomBytes/(live[0].Value.Uint64()+1), leastPercent), mostPercent)); percent != current {
+			if percent != current {
 				current = percent
 				debug.SetGCPercent(percent)
 			}

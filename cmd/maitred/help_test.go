@@ -65,7 +65,8 @@ func TestEveryHelpHasAnExampleThatParses(t *testing.T) {
 
 func TestTheProgramSaysWhatItIs(t *testing.T) {
 	const version, usage = `^maitred \S+, built with go1\.\S+ for \w+/\w+\n$`, `(?s)^Usage: maitred .*maitred dev`
-	for args, want := range map[string]string{"version": version, "--version": version, "": usage, "help": usage, "help import rooms": `^Usage: maitred import rooms`} {
+	for args, want := range map[string]string{"version": version, "--version": version, "": usage,
+		"help": usage, "help import rooms": `^Usage: maitred import rooms`} {
 		output, err := exec.Command(clustertest.Binary(t), strings.Fields(args)...).Output()
 		if err != nil || !regexp.MustCompile(want).Match(output) {
 			t.Errorf("maitred %s: %v\n%s", args, err, output)

@@ -158,7 +158,8 @@ func rowsBar(out *os.File) (advance func(total int), finish func()) {
 	var bar *mpb.Bar
 	advance = func(total int) {
 		once.Do(func() {
-			bar = bars.AddBar(int64(total), mpb.PrependDecorators(decor.CountersNoUnit("%d / %d rows")), mpb.AppendDecorators(decor.Percentage()))
+			bar = bars.AddBar(int64(total), mpb.PrependDecorators(decor.CountersNoUnit("%d / %d rows")),
+				mpb.AppendDecorators(decor.Percentage()))
 		})
 		bar.Increment()
 	}

@@ -78,7 +78,8 @@ func (l *loadtestCommand) plan() (plan loadtest.Plan, text []byte, err error) {
 	if text, err = read(l.Scenario); err != nil {
 		return plan, nil, err
 	}
-	if plan, err = loadtest.Parse(l.Scenario, text, loadtest.Shape{Duration: l.Duration, Scale: l.Scale, VUs: l.VUs, To: l.To}); err != nil {
+	shape := loadtest.Shape{Duration: l.Duration, Scale: l.Scale, VUs: l.VUs, To: l.To}
+	if plan, err = loadtest.Parse(l.Scenario, text, shape); err != nil {
 		return plan, nil, err
 	}
 	plan.Override(l.Threshold)

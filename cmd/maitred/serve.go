@@ -152,14 +152,18 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger) error {
 
 func (c *serveCommand) nodeConfig() raftnode.Config {
 	return raftnode.Config{
-		ID: c.ID, Dir: c.Dir, Address: c.Raft, Listen: c.RaftListen, Peers: c.Peers, Join: c.Join, Replica: c.Replica, Release: release(),
+		ID: c.ID, Dir: c.Dir, Address: c.Raft, Listen: c.RaftListen, Peers: c.Peers, Join: c.Join,
+		Replica: c.Replica, Release: release(),
 		BackupDir: c.BackupDir, BackupEvery: c.BackupEvery, BackupKeep: c.BackupKeep, VerifyEvery: c.VerifyEvery,
 		MinFreeBytes: uint64(c.MinFreeDisk) << 20, SnapshotThreshold: c.SnapshotThreshold, TrailingLogs: c.TrailingLogs,
 	}
 }
 
 // runNode serves until ctx ends, and then shuts the parts down in an order that lets every request finish.
-func runNode(ctx context.Context, node *raftnode.Node, server *api.Server, stopOutbox func(), listener net.Listener, log *slog.Logger) error {
+func runNode(
+	ctx context.Context, node *raftnode.Node, server *api.Server, stopOutbox func(),
+	listener net.Listener, log *slog.Logger,
+) error {
 	served := make(chan error, 1)
 	go func() { served <- server.Serve(listener) }()
 	var err error
@@ -185,7 +189,8 @@ func runNode(ctx context.Context, node *raftnode.Node, server *api.Server, stopO
 func secretFrom(variable string) (string, error) {
 	secret := os.Getenv(variable)
 	if len(secret) < raftnode.MinSecretLength {
-		return "", fmt.Errorf("set %s to %d characters or more, such as the output of `openssl rand -hex 24`", variable, raftnode.MinSecretLength)
+		return "", fmt.Errorf("set %s to %d characters or more, such as the output of `openssl rand -hex 24`",
+			variable, raftnode.MinSecretLength)
 	}
 	return secret, nil
 }

@@ -32,7 +32,8 @@ type importStaysCommand struct {
 func (importStaysCommand) Help() string {
 	return "A row is a booking: its room_id, start_date, end_date and total, and perhaps its id, status, booked_on and guest. " +
 		"No guest gets a message, no coming night is oversold, and running it again changes nothing.\n\n" +
-		examples("maitred import stays bookings.csv --hotel astoria --dry-run", "maitred import stays bookings.xlsx --hotel astoria --date-order dmy")
+		examples("maitred import stays bookings.csv --hotel astoria --dry-run",
+			"maitred import stays bookings.xlsx --hotel astoria --date-order dmy")
 }
 
 func (s *importStaysCommand) Run(ctx context.Context) error {
@@ -64,11 +65,13 @@ func (r *replayCommand) Run() error {
 	if err != nil {
 		return fmt.Errorf("%w (%d rows could not be read)", err, unread)
 	}
-	fmt.Printf("Replayed %d stays, and skipped %d. %d room types have %d rooms or more.\n", result.Stays, result.Skipped+unread, result.RoomTypes, replay.FewestRooms)
+	fmt.Printf("Replayed %d stays, and skipped %d. %d room types have %d rooms or more.\n",
+		result.Stays, result.Skipped+unread, result.RoomTypes, replay.FewestRooms)
 	fmt.Printf("A night filled if %d%% of its rooms were slept in. Ranked is the chance that it cost more than one that did not.\n", replay.FullPercent)
 	fmt.Print("Prices are means, from 0 at price_min to 1 at price_max.\n\n")
 	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(out, "days ahead\tnights\tfilled\tpace: ranked\tprice if filled\tif not\toccupancy alone: ranked\tprice if filled\tif not")
+	fmt.Fprintln(out,
+		"days ahead\tnights\tfilled\tpace: ranked\tprice if filled\tif not\toccupancy alone: ranked\tprice if filled\tif not")
 	line := func(name any, row replay.Row) {
 		fmt.Fprintf(out, "%v\t%d\t%d", name, row.Nights, row.Full)
 		for _, s := range []replay.Score{row.Pace, row.Occupancy} {

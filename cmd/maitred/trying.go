@@ -29,7 +29,9 @@ func within[T ~int | ~int64 | ~float64](flag string, value, least, most T) error
 
 // startLocal runs three nodes of this program, and gives them generated
 // venues. With no dir, their data lasts until stop is called.
-func startLocal(ctx context.Context, dir string, port int, venues generate.Venues, envOf func(urls []string) []string) (cluster *devcluster.Cluster, stop func() error, err error) {
+func startLocal(
+	ctx context.Context, dir string, port int, venues generate.Venues, envOf func(urls []string) []string,
+) (cluster *devcluster.Cluster, stop func() error, err error) {
 	binary, err := os.Executable()
 	if err != nil {
 		return nil, nil, err

@@ -73,7 +73,8 @@ func TestDevExamplesWorkAndItsDirKeepsData(t *testing.T) {
 	dev, printed := startDev(t, "--dir", dir, "--restaurants", "100", "--hotels", "20")
 	answers := pasteExamples(t, printed)
 	var booked wire.Reservation
-	if err := json.Unmarshal([]byte(answers[1]), &booked); err != nil || booked.Status != wire.StatusBooked || !strings.Contains(answers[0], booked.RestaurantID) {
+	if err := json.Unmarshal([]byte(answers[1]), &booked); err != nil || booked.Status != wire.StatusBooked ||
+		!strings.Contains(answers[0], booked.RestaurantID) {
 		t.Fatalf("got %q", answers)
 	}
 	if len(answers) != 4 || !strings.Contains(answers[2], `"rooms"`) || !strings.Contains(answers[3], `"booked"`) {

@@ -35,7 +35,10 @@ type Replica struct {
 // Open makes an empty replica that lasts as long as the test. The observer may be nil.
 func Open(t T, observer fsm.Observer) *Replica {
 	dir, err := os.MkdirTemp("", "fsmtest")
-	r := &Replica{Path: filepath.Join(dir, "state.db"), Clock: time.Date(2027, 1, 4, 12, 0, 0, 0, time.UTC), t: t, observer: observer}
+	r := &Replica{
+		Path: filepath.Join(dir, "state.db"), Clock: time.Date(2027, 1, 4, 12, 0, 0, 0, time.UTC),
+		t: t, observer: observer,
+	}
 	r.Must(err)
 	r.open()
 	t.Cleanup(func() {
@@ -135,7 +138,10 @@ func (r *Replica) Reservation(number uint64) (found *booking.Reservation) {
 func (r *Replica) Amend(number uint64, amend *fsm.Amend) fsm.Result {
 	var now fsm.Result
 	r.Read(func(s *fsm.State) { now = s.Describe(s.Reservation(number)) })
-	basis := fsm.Basis{VenueID: now.Venue.ID, VenueVersion: now.Venue.Version, Reservation: number, ReservationVersion: now.Reservation.Version}
+	basis := fsm.Basis{
+		VenueID: now.Venue.ID, VenueVersion: now.Venue.Version, Reservation: number,
+		ReservationVersion: now.Reservation.Version,
+	}
 	return r.Do(&fsm.Command{Basis: basis, Amend: amend})
 }
 

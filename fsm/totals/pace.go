@@ -94,7 +94,8 @@ func (p *Pace) Usual(types []venue.Room, today venue.Day) *Curve {
 	var taken [leadCount]int64
 	var rooms int64
 	for i := range types {
-		if sums, nights := p.lastYear(inventory.Class(types[i].Number), today); nights > 0 && types[i].Active && types[i].Quantity > 0 {
+		sums, nights := p.lastYear(inventory.Class(types[i].Number), today)
+		if nights > 0 && types[i].Active && types[i].Quantity > 0 {
 			rooms += int64(types[i].Quantity)
 			for lead, sum := range sums {
 				taken[lead] += sum * Whole / nights

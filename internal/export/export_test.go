@@ -14,13 +14,15 @@ import (
 )
 
 func book(yield func(wire.Reservation, error) bool) {
-	table := wire.Reservation{ID: "-1", Version: 2, Status: "completed", CreatedAt: "2027-01-04T12:00:00-05:00", End: "2027-01-08T23:30:00-05:00", Booking: wire.Booking{
-		RestaurantID: "luigis", Start: "2027-01-08T22:00:00-05:00", Party: 4, Tables: []string{"4-1", "4-2"}, Source: "phone",
-		Guest: wire.Guest{Name: `=HYPERLINK("x")`, Phone: "+12025550143"}, Notes: "Muñoz, \"window\"\nNo nuts",
-	}}
-	stay := wire.Reservation{ID: "s", Version: 1, Status: "booked", CreatedAt: "2027-01-04T18:00:00+01:00", Total: new(int64(7550)), Currency: "EUR", Booking: wire.Booking{
-		HotelID: "astoria", RoomID: "double", StartDate: "2027-03-01", EndDate: "2027-03-04", Qty: new(1), Source: "online", Guest: wire.Guest{Name: "Ben"},
-	}}
+	table := wire.Reservation{ID: "-1", Version: 2, Status: "completed", CreatedAt: "2027-01-04T12:00:00-05:00",
+		End: "2027-01-08T23:30:00-05:00", Booking: wire.Booking{
+			RestaurantID: "luigis", Start: "2027-01-08T22:00:00-05:00", Party: 4, Tables: []string{"4-1", "4-2"}, Source: "phone",
+			Guest: wire.Guest{Name: `=HYPERLINK("x")`, Phone: "+12025550143"}, Notes: "Muñoz, \"window\"\nNo nuts",
+		}}
+	stay := wire.Reservation{ID: "s", Version: 1, Status: "booked", CreatedAt: "2027-01-04T18:00:00+01:00",
+		Total: new(int64(7550)), Currency: "EUR", Booking: wire.Booking{
+			HotelID: "astoria", RoomID: "double", StartDate: "2027-03-01", EndDate: "2027-03-04", Qty: new(1), Source: "online", Guest: wire.Guest{Name: "Ben"},
+		}}
 	yen := stay
 	yen.ID, yen.Currency, yen.StartDate, yen.Payment = "y", "JPY", "2027-03-02", &wire.Payments{Status: "paid"}
 	_ = yield(table, nil) && yield(stay, nil) && yield(yen, nil)
@@ -58,7 +60,8 @@ func TestDuckDBReadsParquet(t *testing.T) {
 	if err := errors.Join(err, os.WriteFile(filepath.Join(dir, "book.parquet"), out.Bytes(), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	got := buckettest.DuckDB(t, dir, "select id, epoch(created_at)::bigint, epoch(start_at)::bigint, start_date, end_date - start_date, total_minor, guest_name, guest_phone from 'book.parquet'")
+	got := buckettest.DuckDB(t, dir,
+		"select id, epoch(created_at)::bigint, epoch(start_at)::bigint, start_date, end_date - start_date, total_minor, guest_name, guest_phone from 'book.parquet'")
 	const want = `-1|1799082000|1799463600|2027-01-08|NULL|NULL|=HYPERLINK("x")|+12025550143
 s|1799082000|NULL|2027-03-01|3|7550|Ben|NULL`
 	if got != want {
@@ -69,7 +72,10 @@ s|1799082000|NULL|2027-03-01|3|7550|Ben|NULL`
 func TestAnErrorPartWayIsNotAShortFile(t *testing.T) {
 	broken := errors.New("the bucket is down")
 	for _, write := range []func(io.Writer, Reservations) (int, error){CSV, Parquet} {
-		if _, err := write(io.Discard, Between(func(yield func(wire.Reservation, error) bool) { yield(wire.Reservation{}, broken) }, "2027-01-01", "")); !errors.Is(err, broken) {
+		if _, err := write(io.Discard, Between(func(yield func(wire.Reservation,
+			error) bool) {
+			yield(wire.Reservation{}, broken)
+		}, "2027-01-01", "")); !errors.Is(err, broken) {
 			t.Errorf("got %v", err)
 		}
 	}

@@ -71,9 +71,11 @@ func CSV(to io.Writer, all Reservations) (count int, err error) {
 func cells(r *wire.Reservation) []string {
 	row := rowOf(r)
 	cells := []string{
-		row.ID, strconv.FormatInt(row.Version, 10), row.Kind, row.VenueID, row.Status, row.CancelReason, row.Source, strconv.FormatBool(row.Test),
+		row.ID, strconv.FormatInt(row.Version, 10), row.Kind, row.VenueID, row.Status,
+		row.CancelReason, row.Source, strconv.FormatBool(row.Test),
 		r.CreatedAt, r.Start, r.End, startDate(r), r.EndDate, number(row.Party), row.Tables, row.RoomID, number(row.Qty),
-		decimal(row.Total, row.Currency), row.Currency, row.PaymentStatus, row.Name, row.Phone, row.Email, row.Notes, row.Occasion,
+		decimal(row.Total, row.Currency), row.Currency, row.PaymentStatus, row.Name, row.Phone,
+		row.Email, row.Notes, row.Occasion,
 	}
 	for i := range cells {
 		cells[i] = Text(cells[i])

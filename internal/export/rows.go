@@ -54,7 +54,8 @@ func FactsOf(r *wire.Reservation) Facts {
 	f := Facts{
 		ID: r.ID, Version: int64(r.Version), Kind: "table", VenueID: cmp.Or(r.RestaurantID, r.HotelID),
 		Status: r.Status, CancelReason: r.CancelReason, Source: r.Source, Test: r.Test,
-		CreatedAt: millis(r.CreatedAt), Start: millis(r.Start), End: millis(r.End), StartDate: days(startDate(r)), EndDate: days(r.EndDate),
+		CreatedAt: millis(r.CreatedAt), Start: millis(r.Start), End: millis(r.End),
+		StartDate: days(startDate(r)), EndDate: days(r.EndDate),
 		Party: int32(r.Party), Tables: strings.Join(r.Tables, ", "), RoomID: r.RoomID, Total: r.Total, Currency: r.Currency,
 	}
 	if r.Qty != nil {

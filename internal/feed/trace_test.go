@@ -46,7 +46,8 @@ func (w *world) trade(rng *rand.Rand, steps int) {
 			w.replica.Amend(booked[rng.IntN(len(booked))], &fsm.Amend{Action: booking.Change, Contact: &booking.Contact{Name: fmt.Sprint(rng.Int())}})
 		default:
 			book := &fsm.Book{Nonce: rng.Uint64(), Status: booking.Booked, Options: []booking.Terms{terms}}
-			booked = append(booked, w.replica.Do(&fsm.Command{Request: booking.Request{Principal: maker}, Basis: w.replica.Basis(id), Book: book}).Reservation.Number)
+			booked = append(booked, w.replica.Do(&fsm.Command{Request: booking.Request{Principal: maker},
+				Basis: w.replica.Basis(id), Book: book}).Reservation.Number)
 		}
 	}
 }

@@ -28,7 +28,8 @@ func (s schema) renamed(headers map[string]string) (schema, error) {
 	s.names, s.chosen = maps.Clone(s.names), map[string]field{}
 	for _, name := range slices.Sorted(maps.Keys(headers)) {
 		if _, known := s.names[field(name)]; !known {
-			return s, fmt.Errorf("--column %s: this import has no such column; it has %s", name, slices.Sorted(maps.Keys(s.names)))
+			return s, fmt.Errorf("--column %s: this import has no such column; it has %s",
+				name, slices.Sorted(maps.Keys(s.names)))
 		}
 		delete(s.names, field(name))
 		if header := trim(headers[name]); header != "" {
@@ -71,7 +72,9 @@ func (s schema) missingFrom(header []string) []field {
 	missing := slices.Clone(s.required)
 	for _, name := range header {
 		f, _ := s.meaning(name)
-		missing = slices.DeleteFunc(missing, func(required field) bool { return required == f || f != "" && s.instead[required] == f })
+		missing = slices.DeleteFunc(missing, func(required field) bool {
+			return required == f || f != "" && s.instead[required] == f
+		})
 	}
 	return missing
 }

@@ -14,7 +14,8 @@ func readCSV(text string, s schema) (*table, error) {
 	const headBytes = 256 << 10
 	separator, fewest := ',', len(s.required)
 	for _, candidate := range ",;\t|" {
-		if _, missing := findHeader(csvRecords(text[:min(len(text), headBytes)], candidate, maxTitleRows+1), s); len(missing) < fewest {
+		head := csvRecords(text[:min(len(text), headBytes)], candidate, maxTitleRows+1)
+		if _, missing := findHeader(head, s); len(missing) < fewest {
 			separator, fewest = candidate, len(missing)
 		}
 	}

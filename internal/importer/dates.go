@@ -49,7 +49,8 @@ func dateReaderFor(t *table, order string, fields ...field) (dateReader, error) 
 			}
 			where := fmt.Sprintf("%s %.40q on %s", f, r.cells[f], r.Location)
 			before := len(possible)
-			if possible = slices.DeleteFunc(possible, func(order string) bool { return readings[order] == "" }); len(possible) == 0 {
+			possible = slices.DeleteFunc(possible, func(order string) bool { return readings[order] == "" })
+			if len(possible) == 0 {
 				return dateReader{}, fmt.Errorf("the dates are in different orders, as %s and %s show: correct them, or give --date-order dmy, mdy or ymd", witness, where)
 			} else if len(possible) < before {
 				witness = where
@@ -129,7 +130,8 @@ func (d dateReader) parse(cell string) (time.Time, bool) {
 // partsOf returns a date's three numbers, or its two and the number of the month that it names in English.
 func partsOf(cell string) (numbers []string, month string, ok bool) {
 	for _, part := range datePart.FindAllString(strings.ToLower(cell), -1) {
-		switch named := nameIndex(part, "january february march april may june july august september october november december"); {
+		const months = "january february march april may june july august september october november december"
+		switch named := nameIndex(part, months); {
 		case part[0] <= '9':
 			numbers = append(numbers, part)
 		case named >= 0 && month == "":
@@ -144,7 +146,9 @@ func partsOf(cell string) (numbers []string, month string, ok bool) {
 
 // nameIndex finds a word, or its first three letters or more, among some names.
 func nameIndex(word, names string) int {
-	return slices.IndexFunc(strings.Fields(names), func(name string) bool { return len(word) >= 3 && strings.HasPrefix(name, word) })
+	return slices.IndexFunc(strings.Fields(names), func(name string) bool {
+		return len(word) >= 3 && strings.HasPrefix(name, word)
+	})
 }
 
 // dateOf takes a year of two digits to be of this century, as every date that the server accepts is.

@@ -177,7 +177,8 @@ func (f *feature) cells(s schema, ignored map[string]bool) (map[field]string, er
 	cells := s.pick(bound, values)
 	// A number in place of a feature's ID only counts the features of one export.
 	id, _ := f.ID.(string)
-	if _, wanted := s.names[fieldID]; wanted && validID.MatchString(shortOSMID(id)) && (cells[fieldID] == "" || osmID.MatchString(id)) {
+	if _, wanted := s.names[fieldID]; wanted && validID.MatchString(shortOSMID(id)) &&
+		(cells[fieldID] == "" || osmID.MatchString(id)) {
 		cells[fieldID] = id
 	}
 	var points outline

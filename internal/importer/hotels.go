@@ -50,7 +50,8 @@ func Hotels(ctx context.Context, c *client.Client, file io.Reader, defaults Hote
 
 func (d HotelDefaults) hotel(l listing, r row) (doc wire.Hotel, err error) {
 	doc = wire.Hotel{
-		ID: l.id, Name: l.name, Address: l.address, City: l.city, Lat: &l.lat, Lng: &l.lng, TimeZone: l.timeZone, HorizonDays: l.horizonDays,
+		ID: l.id, Name: l.name, Address: l.address, City: l.city, Lat: &l.lat, Lng: &l.lng,
+		TimeZone: l.timeZone, HorizonDays: l.horizonDays,
 		Description: r.cells[fieldDescription], ImageURL: r.cells[fieldImage],
 	}
 	if doc.Currency, err = r.cellOr(fieldCurrency, d.Currency); err != nil {

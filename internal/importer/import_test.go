@@ -163,7 +163,11 @@ func TestTheCommandSucceedsOnlyIfEveryRowDoes(t *testing.T) {
 }
 
 func TestReportListsNeighbouringLinesTogether(t *testing.T) {
-	report := Report{Imported: 3, Existing: 1, Rejected: []Rejection{{Location{Line: 2}, "a"}, {Location{Line: 3}, "a"}, {Location{Line: 5}, "a"}, {Location{Line: 6}, "b"}}}
+	report := Report{
+		Imported: 3, Existing: 1, Rejected: []Rejection{
+			{Location{Line: 2}, "a"}, {Location{Line: 3}, "a"}, {Location{Line: 5}, "a"}, {Location{Line: 6}, "b"},
+		},
+	}
 	const want = "lines 2-3: a\nline 5: a\nline 6: b\nImported 3 (2 new, 1 already there and left unchanged), rejected 4.\n"
 	if got := report.String(); got != want {
 		t.Errorf("got %q, want %q", got, want)

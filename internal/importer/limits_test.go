@@ -43,9 +43,10 @@ func TestASmallFileCannotCostMuch(t *testing.T) {
 		file, cause string
 		mebibytes   uint64
 	}{
-		"a zip bomb":          {workbookOf(t, strings.Repeat("<row/>", 1<<19), "", zip.Deflate), "unzip size exceeds", 4},
-		"cells far out":       {workbookOf(t, strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, 5000), "", zip.Store), "columns", 16},
-		"one text many times": {workbookOf(t, "<row>"+strings.Repeat(`<c t="s"><v>0</v></c>`, 900)+"</row>", strings.Repeat("a", 200_000), zip.Store), "MiB of text", 16},
+		"a zip bomb":    {workbookOf(t, strings.Repeat("<row/>", 1<<19), "", zip.Deflate), "unzip size exceeds", 4},
+		"cells far out": {workbookOf(t, strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, 5000), "", zip.Store), "columns", 16},
+		"one text many times": {workbookOf(t, "<row>"+strings.Repeat(`<c t="s"><v>0</v></c>`, 900)+"</row>",
+			strings.Repeat("a", 200_000), zip.Store), "MiB of text", 16},
 		"a sheet cut short":   {workbookOf(t, "<row><c><v>1", "", zip.Store), "damaged", 4},
 		"a row past the last": {workbookOf(t, `<row r="2000000000"/>`, "", zip.Store), "row number exceeds", 4},
 		"a line of commas":    {header + strings.Repeat(",", 1<<20), "columns", 100},

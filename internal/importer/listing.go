@@ -37,11 +37,12 @@ var (
 // venueSchema is the fields of every venue, with those of one kind.
 func venueSchema(kind string, own map[field][]string) schema {
 	names := map[field][]string{
-		fieldID:       {kind + "id", "venueid", "fullid", "osmid", "osmwayid"},
-		fieldName:     {kind + "name", "venuename", "dba", "dbaname", "tradingname", "businessname", kind, "venue", "title"},
-		fieldLat:      {"latitude", "y"},
-		fieldLng:      {"lon", "longitude", "long", "x"},
-		fieldPosition: {"geopoint2d", "geopoint", "wkt", "thegeom", "geometry", "geom", "coordinates", "latlng", "latlon", "latlong", "georeference", "location"},
+		fieldID:   {kind + "id", "venueid", "fullid", "osmid", "osmwayid"},
+		fieldName: {kind + "name", "venuename", "dba", "dbaname", "tradingname", "businessname", kind, "venue", "title"},
+		fieldLat:  {"latitude", "y"},
+		fieldLng:  {"lon", "longitude", "long", "x"},
+		fieldPosition: {"geopoint2d", "geopoint", "wkt", "thegeom", "geometry", "geom", "coordinates",
+			"latlng", "latlon", "latlong", "georeference", "location"},
 		fieldTags:     nil,
 		fieldTimeZone: {"tz", "tzid"},
 		fieldAddress:  {"addrfull", "fulladdress", "streetaddress", "address1", "addressline1", "addr"},
@@ -52,7 +53,10 @@ func venueSchema(kind string, own map[field][]string) schema {
 		fieldHorizon:  nil,
 	}
 	maps.Copy(names, own)
-	return schema{required: []field{fieldName, fieldLat, fieldLng}, names: names, instead: map[field]field{fieldLat: fieldPosition, fieldLng: fieldPosition}}
+	return schema{
+		required: []field{fieldName, fieldLat, fieldLng}, names: names,
+		instead: map[field]field{fieldLat: fieldPosition, fieldLng: fieldPosition},
+	}
 }
 
 // listing is what restaurants and hotels have in common.

@@ -39,7 +39,9 @@ type RestaurantDefaults struct {
 // Restaurants creates the restaurants of a CSV, xlsx or GeoJSON file. With a
 // file that cannot be read it sends nothing, and returns no report. When it is
 // cut short it returns the cause, and a report on what was done.
-func Restaurants(ctx context.Context, c *client.Client, file io.Reader, defaults RestaurantDefaults, options Options) (*Report, error) {
+func Restaurants(
+	ctx context.Context, c *client.Client, file io.Reader, defaults RestaurantDefaults, options Options,
+) (*Report, error) {
 	if _, err := parseTables(defaults.Tables); err != nil {
 		return nil, fmt.Errorf("--%w", err)
 	}
@@ -73,7 +75,8 @@ func restaurantImport(c *client.Client, defaults RestaurantDefaults, options Opt
 
 func (d RestaurantDefaults) restaurant(l listing, r row) (doc wire.Restaurant, err error) {
 	doc = wire.Restaurant{
-		ID: l.id, Name: l.name, Address: l.address, City: l.city, Lat: &l.lat, Lng: &l.lng, TimeZone: l.timeZone, HorizonDays: l.horizonDays,
+		ID: l.id, Name: l.name, Address: l.address, City: l.city, Lat: &l.lat, Lng: &l.lng,
+		TimeZone: l.timeZone, HorizonDays: l.horizonDays,
 		Cuisine: items(r.cells[fieldCuisine]), Holidays: items(r.cells[fieldHolidays]),
 	}
 	if doc.Hours, err = r.cellOr(fieldHours, d.Hours); err != nil {
@@ -101,7 +104,8 @@ func (d RestaurantDefaults) spellHolidays(t *table) error {
 			continue
 		}
 		for _, day := range list {
-			days.rows, owners = append(days.rows, row{Location: r.Location, cells: map[field]string{fieldHolidays: day}}), append(owners, &t.rows[i])
+			days.rows = append(days.rows, row{Location: r.Location, cells: map[field]string{fieldHolidays: day}})
+			owners = append(owners, &t.rows[i])
 		}
 		delete(r.cells, fieldHolidays)
 	}

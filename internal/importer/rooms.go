@@ -148,7 +148,8 @@ func (f hotelFinder) hotelOf(r row, otherwise string) (*wire.Hotel, error) {
 	case len(found) == 0 || r.cells[fieldOwnerID] != "":
 		return nil, fmt.Errorf("there is no hotel %.80q: import the hotels first", named)
 	case len(found) > 1:
-		return nil, fmt.Errorf("%d hotels are called %.80q: give a hotel_id, such as %s or %s", len(found), named, found[0].ID, found[1].ID)
+		return nil, fmt.Errorf("%d hotels are called %.80q: give a hotel_id, such as %s or %s",
+			len(found), named, found[0].ID, found[1].ID)
 	default:
 		return found[0], nil
 	}
@@ -185,8 +186,10 @@ func (r row) room(currency string) (wire.Room, error) {
 		return wire.Room{}, errors.New("a room needs a name, sleeps, a quantity, and either a price or both price_min and price_max")
 	}
 	return wire.Room{
-		ID: cmp.Or(r.cells[fieldID], roomID(name)), Name: name, Description: r.cells[fieldDescription], ImageURL: r.cells[fieldImage],
-		Sleeps: *sleeps, Quantity: quantity, PriceMin: least, PriceMax: most, IsActive: new(active || r.cells[fieldActive] == ""),
+		ID: cmp.Or(r.cells[fieldID], roomID(name)), Name: name, Description: r.cells[fieldDescription],
+		ImageURL: r.cells[fieldImage],
+		Sleeps:   *sleeps, Quantity: quantity, PriceMin: least, PriceMax: most,
+		IsActive: new(active || r.cells[fieldActive] == ""),
 	}, nil
 }
 

@@ -40,7 +40,10 @@ func TestRoomsFindTheirHotelAndKeepTheirOrder(t *testing.T) {
 		}
 	}
 	slices.SortStableFunc(got, func(a, b string) int { return int(a[0]) - int(b[0]) })
-	want := []string{"Astoria|double-room|2 12 8050 16000 true", "Astoria|suite|4 1 125000 125000 false", "Ryokan Sakura|room-87b235b16101|3 5 12000 12000 true"}
+	want := []string{
+		"Astoria|double-room|2 12 8050 16000 true", "Astoria|suite|4 1 125000 125000 false",
+		"Ryokan Sakura|room-87b235b16101|3 5 12000 12000 true",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -37,7 +37,8 @@ func staySchema() schema {
 		required: []field{fieldRoom, fieldArrival, fieldDeparture, fieldTotal},
 		instead:  map[field]field{fieldDeparture: fieldNights},
 		names: map[field][]string{
-			fieldID:          {"reservationid", "bookingid", "reservationnumber", "bookingnumber", "confirmationnumber", "reference"},
+			fieldID: {"reservationid", "bookingid", "reservationnumber", "bookingnumber",
+				"confirmationnumber", "reference"},
 			fieldRoom:        {"roomtypeid", "roomtype", "room"},
 			fieldArrival:     {"arrivaldate", "checkindate", "arrival", "checkin", "from"},
 			fieldDeparture:   {"departuredate", "checkoutdate", "departure", "checkout", "to"},
@@ -77,7 +78,8 @@ type stayFile struct {
 
 // ReadStays returns the stays that a file holds, without asking any server, and how many rows it could not read.
 func ReadStays(file io.Reader, currency string, options StayOptions) (stays []wire.ImportedStay, unread int, err error) {
-	f, err := readStays(file, &wire.Hotel{ID: "file", Currency: currency}, func(room string) (string, error) { return room, nil }, options)
+	f, err := readStays(file, &wire.Hotel{ID: "file", Currency: currency},
+		func(room string) (string, error) { return room, nil }, options)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -96,7 +98,10 @@ func readStays(file io.Reader, hotel *wire.Hotel, roomID func(string) (string, e
 	if err != nil {
 		return nil, err
 	}
-	f := &stayFile{table: t, stays: make([]wire.ImportedStay, len(t.rows)), outcomes: make([]outcome, len(t.rows)), repeats: map[int]int{}}
+	f := &stayFile{
+		table: t, stays: make([]wire.ImportedStay, len(t.rows)), outcomes: make([]outcome, len(t.rows)),
+		repeats: map[int]int{},
+	}
 	firstWithID, alike := map[string]int{}, map[string]int{}
 	for i, r := range t.rows {
 		stay, err := r.stay(hotel.Currency, dates)
@@ -145,7 +150,8 @@ func (r row) stay(currency string, dates dateReader) (stay wire.ImportedStay, er
 		return stay, fmt.Errorf("the hotel's prices are in %s, not %.20q", currency, given)
 	}
 	stay = wire.ImportedStay{ID: r.cells[fieldID], RoomID: r.cells[fieldRoom], Notes: r.cells[fieldNotes]}
-	if guest := (wire.Guest{Name: oneLine(r.cells[fieldGuest]), Phone: r.cells[fieldPhone], Email: r.cells[fieldEmail]}); guest != (wire.Guest{}) {
+	guest := wire.Guest{Name: oneLine(r.cells[fieldGuest]), Phone: r.cells[fieldPhone], Email: r.cells[fieldEmail]}
+	if guest != (wire.Guest{}) {
 		stay.Guest = &guest
 	}
 	var party *int

@@ -75,7 +75,8 @@ func (f *stayFile) send(ctx context.Context, c *client.Client, hotelID string, r
 			if verdict.Left != nil {
 				reason = taken.take(&batch[n], verdict.Left)
 			}
-			if f.outcomes[rows[n]] = (outcome{imported: reason == "", existing: verdict.Existing, reason: reason}); options.Progress != nil {
+			f.outcomes[rows[n]] = outcome{imported: reason == "", existing: verdict.Existing, reason: reason}
+			if options.Progress != nil {
 				options.Progress(len(f.toSend))
 			}
 		}
@@ -152,5 +153,6 @@ func (f *roomFinder) find(named string) (string, error) {
 	if found := f.byName[nameKey(named)]; len(found) == 1 {
 		return found[0], nil
 	}
-	return "", fmt.Errorf("room_id %.40q is not one of the hotel's room types, %.200s: correct it, or add that type", named, fmt.Sprint(f.ids))
+	return "", fmt.Errorf("room_id %.40q is not one of the hotel's room types, %.200s: correct it, or add that type",
+		named, fmt.Sprint(f.ids))
 }

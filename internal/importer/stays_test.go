@@ -20,7 +20,8 @@ func arrivals(order string, cells ...string) string {
 	for _, cell := range cells {
 		file += "a;" + cell + ";1;1\n"
 	}
-	f, err := readStays(strings.NewReader(file), &wire.Hotel{Currency: "EUR"}, func(room string) (string, error) { return room, nil }, StayOptions{DateOrder: order})
+	f, err := readStays(strings.NewReader(file), &wire.Hotel{Currency: "EUR"},
+		func(room string) (string, error) { return room, nil }, StayOptions{DateOrder: order})
 	if err != nil {
 		return err.Error()
 	}
@@ -50,7 +51,8 @@ func TestDatesAsPeopleSaveThem(t *testing.T) {
 
 func TestTheOrderOfADateIsNeverGuessed(t *testing.T) {
 	for _, c := range []struct{ order, cells, want string }{
-		{"", "01/02/2024", `start_date "01/02/2024" on line 2 is ambiguous, and no other date shows the order: give --date-order dmy if it is 2024-02-01, or --date-order mdy if it is 2024-01-02`},
+		{"", "01/02/2024",
+			`start_date "01/02/2024" on line 2 is ambiguous, and no other date shows the order: give --date-order dmy if it is 2024-02-01, or --date-order mdy if it is 2024-01-02`},
 		{"", "01/02/2024 2024-02-13", "is ambiguous"},
 		{"", "13/02/24", "--date-order ymd if it is 2013-02-24"},
 		{"", "02/02/2024", "2024-02-02"},
@@ -89,7 +91,8 @@ func TestAWorkbooksDatesCountFromItsOwnYear(t *testing.T) {
 			book.SetSheetRow("Sheet1", "A2", &[]any{"a", arrival, arrival.AddDate(0, 0, 2), 75.1}))
 		file, writeErr := book.WriteToBuffer()
 		stays, _, readErr := ReadStays(file, "EUR", StayOptions{})
-		if err := errors.Join(err, writeErr, readErr); err != nil || len(stays) != 1 || stays[0].StartDate != "2024-02-01" || stays[0].EndDate != "2024-02-03" || *stays[0].Total != 7510 {
+		if err := errors.Join(err, writeErr, readErr); err != nil || len(stays) != 1 ||
+			stays[0].StartDate != "2024-02-01" || stays[0].EndDate != "2024-02-03" || *stays[0].Total != 7510 {
 			t.Errorf("from 1904 %v: %+v, %v", from1904, stays, err)
 		}
 	}
@@ -101,7 +104,9 @@ func TestImportingStays(t *testing.T) {
 	newHotel := func(t *testing.T, rooms int) string {
 		hotels++
 		h, err := c.CreateHotel(t.Context(), wire.Hotel{ID: fmt.Sprint("h", hotels), Name: "H", Lat: new(1.0), Lng: new(1.0), TimeZone: "UTC", Currency: "EUR"})
-		_, roomErr := c.CreateRoom(t.Context(), h.ID, wire.Room{ID: "dbl", Name: "Double Room", Sleeps: 2, Quantity: &rooms, PriceMin: new(int64), PriceMax: new(int64)})
+		_, roomErr := c.CreateRoom(t.Context(), h.ID, wire.Room{
+			ID: "dbl", Name: "Double Room", Sleeps: 2, Quantity: &rooms, PriceMin: new(int64), PriceMax: new(int64),
+		})
 		if err := errors.Join(err, roomErr); err != nil {
 			t.Fatal(err)
 		}
@@ -150,7 +155,8 @@ func TestImportingStays(t *testing.T) {
 			t.Fatalf("%v, %v", cut, err)
 		}
 		load(t, hotel, file, Options{}, 450, cut.Imported, nil)
-		if report, err := c.HotelReport(t.Context(), hotel, wire.ReportQuery{From: "2024-02-01", To: "2024-02-02"}); err != nil || report.Totals.Revenue != 450_000 {
+		if report, err := c.HotelReport(t.Context(), hotel,
+			wire.ReportQuery{From: "2024-02-01", To: "2024-02-02"}); err != nil || report.Totals.Revenue != 450_000 {
 			t.Errorf("%+v, %v", report.Totals, err)
 		}
 		var lines strings.Builder

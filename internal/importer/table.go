@@ -132,7 +132,8 @@ func decode(data []byte, name string) (string, error) {
 	number := 1
 	for line := range strings.Lines(text) {
 		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
-			return "", fmt.Errorf("line %d is not %s text: name the file's encoding, as in --encoding windows-1252 or --encoding utf-16le",
+			return "", fmt.Errorf(
+				"line %d is not %s text: name the file's encoding, as in --encoding windows-1252 or --encoding utf-16le",
 				number, cmp.Or(name, "UTF-8"))
 		}
 		number++
@@ -159,7 +160,8 @@ func tabulate(records []record, s schema) (*table, error) {
 	at, missing := findHeader(records, s)
 	header, body := records[at], records[at+1:]
 	if len(missing) > 0 {
-		return nil, fmt.Errorf("no header names the columns %q; the nearest is line %d, %.200q: add them, or say which they are, as in --column %s=HEADER",
+		return nil, fmt.Errorf(
+			"no header names the columns %q; the nearest is line %d, %.200q: add them, or say which they are, as in --column %s=HEADER",
 			missing, header.line, strings.Join(header.cells, ", "), missing[0])
 	}
 	columns, ignored, err := s.bind(header.cells)

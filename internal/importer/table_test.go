@@ -30,7 +30,8 @@ func readAll(file string, options Options) ([]string, error) {
 			continue
 		}
 		d := read.document
-		rows = append(rows, fmt.Sprintf("%d: %s|%s|%v|%v|%s|%s|%s", r.Line, d.ID, d.Name, *d.Lat, *d.Lng, d.Hours, d.Cuisine, strings.TrimSuffix(d.Address+"/"+d.City, "/")))
+		rows = append(rows, fmt.Sprintf("%d: %s|%s|%v|%v|%s|%s|%s",
+			r.Line, d.ID, d.Name, *d.Lat, *d.Lng, d.Hours, d.Cuisine, strings.TrimSuffix(d.Address+"/"+d.City, "/")))
 	}
 	return rows, nil
 }

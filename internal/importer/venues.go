@@ -84,11 +84,17 @@ func (v venueImport[T]) send(ctx context.Context, sent venue[T]) (outcome, error
 	stored, err := v.stored(ctx, sent.id)
 	switch {
 	case client.Refused(err, wire.CodeNotFound):
-		return outcome{reason: fmt.Sprintf("the ID %s belongs to a venue that was deleted or is not a %s: give this row another", sent.id, v.kind)}, nil
+		return outcome{
+			reason: fmt.Sprintf("the ID %s belongs to a venue that was deleted or is not a %s: give this row another",
+				sent.id, v.kind),
+		}, nil
 	case err != nil:
 		return outcome{}, err
 	case !sent.sameVenue(stored):
-		return outcome{reason: fmt.Sprintf("the ID %s belongs to %q, at another position: give this row another", sent.id, stored.name)}, nil
+		return outcome{
+			reason: fmt.Sprintf("the ID %s belongs to %q, at another position: give this row another",
+				sent.id, stored.name),
+		}, nil
 	}
 	return outcome{imported: true, existing: true}, nil
 }

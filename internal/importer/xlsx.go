@@ -32,7 +32,8 @@ func readWorkbook(data []byte, s schema, sheet string) (*table, error) {
 	}
 	sheets := book.GetSheetList()
 	if len(sheets) == 0 || len(sheets) > maxSheets {
-		return nil, fmt.Errorf("the file is an archive with %d sheets: save it as CSV, or as .xlsx with 1 to %d", len(sheets), maxSheets)
+		return nil, fmt.Errorf("the file is an archive with %d sheets: save it as CSV, or as .xlsx with 1 to %d",
+			len(sheets), maxSheets)
 	}
 	if sheet == "" {
 		sheet = sheets[0]
@@ -84,7 +85,8 @@ func checkParts(data []byte) error {
 		}
 	}
 	if most.rowCells*most.textBytes > maxFileBytes {
-		return fmt.Errorf("a row of %d cells may hold more than %d MiB of text: save the sheet as CSV", most.rowCells, maxFileBytes>>20)
+		return fmt.Errorf("a row of %d cells may hold more than %d MiB of text: save the sheet as CSV",
+			most.rowCells, maxFileBytes>>20)
 	}
 	return nil
 }

@@ -32,9 +32,12 @@ func HotelCSV(out io.Writer, report *wire.HotelReport, by string) error {
 	}
 	return writeCSV(out, table, func(f wire.HotelFigures) []cell {
 		return append(outcomeCells(f.ReportRow, f.Outcomes),
-			fraction("mean_lead_days", f.MeanLeadDays), whole("rooms_available", f.RoomsAvailable), whole("room_nights", f.RoomNights),
-			whole("other_currency_nights", f.OtherCurrencyNights), fraction("occupancy", f.Occupancy), cell{"currency", report.Currency},
-			money("revenue", f.Revenue), money("adr", f.ADR), money("revpar", f.RevPAR), money("early_departure_revenue", f.EarlyDepartureRevenue),
+			fraction("mean_lead_days", f.MeanLeadDays), whole("rooms_available", f.RoomsAvailable),
+			whole("room_nights", f.RoomNights),
+			whole("other_currency_nights", f.OtherCurrencyNights), fraction("occupancy", f.Occupancy),
+			cell{"currency", report.Currency},
+			money("revenue", f.Revenue), money("adr", f.ADR), money("revpar", f.RevPAR),
+			money("early_departure_revenue", f.EarlyDepartureRevenue),
 			whole("pickup_room_nights", f.PickupRoomNights), money("pickup_revenue", f.PickupRevenue))
 	})
 }
@@ -72,13 +75,18 @@ func outcomeCells(row wire.ReportRow, o wire.Outcomes) []cell {
 		first = cell{"source", row.Source}
 	}
 	return []cell{
-		first, whole("reservations", o.Reservations), whole("held", o.Held), whole("cancelled", o.Cancelled), whole("lapsed", o.Lapsed),
-		whole("no_shows", o.NoShows), fraction("cancellation_rate", o.CancellationRate), fraction("no_show_rate", o.NoShowRate), whole("turned_away", o.TurnedAway),
+		first, whole("reservations", o.Reservations), whole("held", o.Held), whole("cancelled", o.Cancelled),
+		whole("lapsed", o.Lapsed),
+		whole("no_shows", o.NoShows), fraction("cancellation_rate", o.CancellationRate),
+		fraction("no_show_rate", o.NoShowRate), whole("turned_away", o.TurnedAway),
 	}
 }
 
 func useCells(use wire.TableUse) []cell {
-	return []cell{fraction("table_hours", use.TableHours), fraction("open_table_hours", use.OpenTableHours), fraction("table_use", use.Use)}
+	return []cell{
+		fraction("table_hours", use.TableHours), fraction("open_table_hours", use.OpenTableHours),
+		fraction("table_use", use.Use),
+	}
 }
 
 func writeCSV[Figures any](out io.Writer, table []Figures, cells func(Figures) []cell) error {

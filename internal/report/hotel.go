@@ -12,7 +12,9 @@ import (
 
 // Hotel returns a hotel's report.
 func Hotel(v *venue.Venue, q Query, found *totals.Range) wire.HotelReport {
-	report := wire.HotelReport{From: rules.FormatDay(q.From), To: rules.FormatDay(q.To), Currency: cmp.Or(q.currency, v.Hotel.Currency)}
+	report := wire.HotelReport{
+		From: rules.FormatDay(q.From), To: rules.FormatDay(q.To), Currency: cmp.Or(q.currency, v.Hotel.Currency),
+	}
 	s, rooms := newRowSet(q), totals.SizeOf(v)
 	for day := q.From; day < q.To; day++ {
 		s.offer(day, int64(found.Sizes.On(day, rooms)))
@@ -51,8 +53,9 @@ func hotelFigures(row wire.ReportRow, s *sums) wire.HotelFigures {
 	return wire.HotelFigures{
 		ReportRow: row, Outcomes: s.outcomes(),
 		MeanLeadDays:   ratio(s.of[totals.LeadDays], s.of[totals.Reservations]-s.of[totals.Undated]),
-		RoomsAvailable: s.capacity, RoomNights: nights, OtherCurrencyNights: s.otherCurrencyNights, Occupancy: ratio(nights, s.capacity),
-		Revenue: revenue, ADR: mean(revenue, nights-s.otherCurrencyNights), RevPAR: mean(revenue, s.capacity),
+		RoomsAvailable: s.capacity, RoomNights: nights, OtherCurrencyNights: s.otherCurrencyNights,
+		Occupancy: ratio(nights, s.capacity),
+		Revenue:   revenue, ADR: mean(revenue, nights-s.otherCurrencyNights), RevPAR: mean(revenue, s.capacity),
 		EarlyDepartureRevenue: s.of[totals.EarlyDepartureRevenue],
 		PickupRoomNights:      s.of[totals.PickupRoomNights], PickupRevenue: s.of[totals.PickupRevenue],
 	}

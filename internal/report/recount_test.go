@@ -60,7 +60,8 @@ func (tr *trial) amend() {
 	if r == nil {
 		return
 	}
-	amend := &fsm.Amend{Action: pick(tr.world, booking.CancelByGuest, booking.CancelByVenue, booking.Arrive, booking.Complete, booking.UndoArrive, booking.UndoComplete,
+	amend := &fsm.Amend{Action: pick(tr.world, booking.CancelByGuest, booking.CancelByVenue,
+		booking.Arrive, booking.Complete, booking.UndoArrive, booking.UndoComplete,
 		booking.MarkNoShow, booking.UndoNoShow, booking.UndoNoShow, booking.Change, booking.Change, booking.Keep, booking.NotePayment, booking.NotePayment)}
 	var refused *refusal.Refusal
 	switch stay := r.Stay != nil; {
@@ -251,7 +252,8 @@ func reported[Row any](figures map[figure]float64, name func(Row) string, rows .
 	fields := reflect.VisibleFields(reflect.TypeFor[Row]())
 	for _, row := range rows {
 		for _, field := range fields {
-			if value := reflect.ValueOf(row).FieldByIndex(field.Index); (value.CanInt() || value.CanFloat()) && !value.IsZero() && !slices.Contains(derived, field.Name) {
+			if value := reflect.ValueOf(row).FieldByIndex(field.Index); (value.CanInt() || value.CanFloat()) &&
+				!value.IsZero() && !slices.Contains(derived, field.Name) {
 				figures[figure{name(row), field.Name}] = value.Convert(reflect.TypeFor[float64]()).Float()
 			}
 		}
@@ -293,7 +295,10 @@ func (tr *trial) check() {
 	all, from := tr.everyReservation(), tr.today()-venue.Day(tr.random.IntN(40))
 	for _, id := range []string{"rooms", "tables"} {
 		tr.compare(id, wire.ReportQuery{From: "2026-09-01", To: "2027-09-01", Currency: tr.hotel().Venue.Hotel.Currency}, all)
-		tr.compare(id, wire.ReportQuery{From: rules.FormatDay(from), To: rules.FormatDay(from + 20), Source: pick(tr.world, "online", "phone", "walk_in"), Currency: "JPY"}, all)
+		tr.compare(id, wire.ReportQuery{
+			From: rules.FormatDay(from), To: rules.FormatDay(from + 20),
+			Source: pick(tr.world, "online", "phone", "walk_in"), Currency: "JPY",
+		}, all)
 	}
 	var pace totals.Pace
 	today := venue.Day(tr.now() / rules.DaySeconds)
@@ -366,7 +371,10 @@ func TestImportingAStayAgainAfterItHasRetiredCountsNothingTwice(t *testing.T) {
 
 func TestPricesFollowAChangeToAPastStayAtOnce(t *testing.T) {
 	w := newWorld(t, 0, "UTC", 1, 1)
-	given := wire.ImportedStay{ID: "long", RoomID: "double", StartDate: "2026-12-01", EndDate: "2027-04-01", BookedOn: "2026-01-01", Status: "no_show", Total: new(int64)}
+	given := wire.ImportedStay{
+		ID: "long", RoomID: "double", StartDate: "2026-12-01", EndDate: "2027-04-01",
+		BookedOn: "2026-01-01", Status: "no_show", Total: new(int64),
+	}
 	w.Do(&fsm.Command{Basis: w.Basis("rooms"), Import: &fsm.Import{Stays: []fsm.Imported{w.hotel().Import(&given, w.now())}}})
 	before := w.hotel().Usual.Load()
 	terms, _ := w.hotel().Retake(w.Reservation(1).Terms, w.now()) // It gives up the nights that have passed.

@@ -81,7 +81,10 @@ func (c *clock) figures() (hours []wire.HourFigures) {
 }
 
 func tableUse(takenQuarters, openQuarters int64) wire.TableUse {
-	return wire.TableUse{TableHours: ratio(takenQuarters, 4), OpenTableHours: ratio(openQuarters, 4), Use: ratio(takenQuarters, openQuarters)}
+	return wire.TableUse{
+		TableHours: ratio(takenQuarters, 4), OpenTableHours: ratio(openQuarters, 4),
+		Use: ratio(takenQuarters, openQuarters),
+	}
 }
 
 func restaurantFigures(row wire.ReportRow, s *sums) wire.RestaurantFigures {

@@ -58,7 +58,8 @@ func (b *book) putVenues(machine *fsm.Machine) (versions []uint64, err error) {
 	for some := range slices.Chunk(b.venues, commandsInEntry) {
 		var commands [][]byte
 		for _, v := range some {
-			commands = append(commands, (&fsm.Command{Basis: fsm.Basis{VenueID: v.ID}, PutVenue: &fsm.PutVenue{Venue: *v.rules.Venue}}).Encode())
+			commands = append(commands, (&fsm.Command{Basis: fsm.Basis{VenueID: v.ID},
+				PutVenue: &fsm.PutVenue{Venue: *v.rules.Venue}}).Encode())
 		}
 		results, err := apply(machine, commands)
 		if err != nil {
@@ -113,6 +114,9 @@ func (v *venue) plan(g demand.Guests, t table, version uint64, now int64) ([]byt
 	return (&fsm.Command{
 		Request: booking.Request{Principal: access.AdminPrincipal, Key: booking.Key(g.Key()), Digest: g.Uint64()},
 		Basis:   fsm.Basis{VenueID: v.ID, VenueVersion: version},
-		Book:    &fsm.Book{Nonce: g.Uint64(), Status: booking.Booked, Source: booking.Online, Contact: booking.Contact{Name: guestName}, Options: options},
+		Book: &fsm.Book{
+			Nonce: g.Uint64(), Status: booking.Booked, Source: booking.Online,
+			Contact: booking.Contact{Name: guestName}, Options: options,
+		},
 	}).Encode(), nil
 }

@@ -155,7 +155,8 @@ func (b *book) fill() error {
 	g := demand.Guests{Rand: rand.New(rand.NewPCG(1, 1))}
 	for tries := 0; len(b.reservations) < b.size; tries++ {
 		if tries > 4*b.size {
-			return fmt.Errorf("%d restaurants over %d days are nearly full with %d reservations: ask for fewer", len(b.venues), len(b.dates), len(b.reservations))
+			return fmt.Errorf("%d restaurants over %d days are nearly full with %d reservations: ask for fewer",
+				len(b.venues), len(b.dates), len(b.reservations))
 		}
 		if t := b.anyTable(g); b.free[b.rowOf(t)].take(int(t.slot), b.venues[t.venue].turn) {
 			b.reservations = append(b.reservations, t)

@@ -95,7 +95,9 @@ func compare(ctx context.Context, options *runCommand, progress io.Writer) (resu
 }
 
 // race compares maitred's rate with a peer's, and adds a row whose target is a multiple of the peer's.
-func (c *comparison) race(ctx context.Context, work string, figure func(sample) float64, times float64, ours, theirs *entrant, notes ...string) error {
+func (c *comparison) race(
+	ctx context.Context, work string, figure func(sample) float64, times float64, ours, theirs *entrant, notes ...string,
+) error {
 	a, b, err := c.contest(ctx, work+", against "+theirs.name, ours, theirs)
 	if err != nil {
 		return err
@@ -115,7 +117,8 @@ func (c *comparison) node(ctx context.Context) error {
 	}
 	heap := alone("Each node: heap", "GB", f.heapBytes/1e9, 1.5)
 	heap.Note = fmt.Sprintf("in use, garbage included; next collected at %.2f GB", f.heapGoalBytes/1e9)
-	c.result.add(heap, alone("Each node: state", "GB", f.stateBytes/1e9, 4), alone("Each node: ready after a restart", "s", f.ready.Seconds(), 15))
+	c.result.add(heap, alone("Each node: state", "GB", f.stateBytes/1e9, 4),
+		alone("Each node: ready after a restart", "s", f.ready.Seconds(), 15))
 	return nil
 }
 
@@ -150,7 +153,8 @@ func (c *comparison) againstConstantBody(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.race(ctx, searchWork, granted, 0.6, c.searches, c.searchingAt("fasthttp", address), "a constant body of "+size+" bytes")
+	return c.race(ctx, searchWork, granted, 0.6, c.searches, c.searchingAt("fasthttp", address),
+		"a constant body of "+size+" bytes")
 }
 
 func (c *comparison) againstPostgres(ctx context.Context) error {
@@ -172,7 +176,8 @@ func (c *comparison) againstPostgres(ctx context.Context) error {
 		err = c.oneClient(ctx, p.booking(anyTable, 1))
 	}
 	if err == nil && c.options.wants("stampede") {
-		err = c.race(ctx, "Stampede, decisions", decided, 8, c.maitred.doing("stampede", loadtest.ToLeader, 256, 512, 1024, 2048), p.booking(c.stampede, 16, 32, 64, 128, 256))
+		err = c.race(ctx, "Stampede, decisions", decided, 8, c.maitred.doing("stampede",
+			loadtest.ToLeader, 256, 512, 1024, 2048), p.booking(c.stampede, 16, 32, 64, 128, 256))
 	}
 	if err != nil {
 		return err
@@ -187,7 +192,8 @@ func (c *comparison) names(ctx context.Context, p *postgres) error {
 		return err
 	}
 	c.result.add(against("Misspelt name: in the top three", "%", ours, "PostgreSQL", theirs, atLeast, 1))
-	return c.race(ctx, "Misspelt name", granted, 5, c.maitred.doing("name-search", loadtest.ToFollower, 16, 64), p.searchingByName())
+	return c.race(ctx, "Misspelt name", granted, 5, c.maitred.doing("name-search", loadtest.ToFollower, 16, 64),
+		p.searchingByName())
 }
 
 func (c *comparison) oneClient(ctx context.Context, theirs *entrant) error {
@@ -226,7 +232,8 @@ func (c *comparison) spread(ctx context.Context) error {
 	}
 	atLeader := *c.bookings
 	atLeader.name = "at the leader"
-	return c.race(ctx, "Bookings spread over three nodes", granted, 0.7, c.maitred.doing("booking", loadtest.ToAll, 512, 1024, 2048), &atLeader)
+	return c.race(ctx, "Bookings spread over three nodes",
+		granted, 0.7, c.maitred.doing("booking", loadtest.ToAll, 512, 1024, 2048), &atLeader)
 }
 
 func (c *comparison) againstEtcd(ctx context.Context) error {

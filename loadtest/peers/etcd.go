@@ -78,9 +78,11 @@ func (b *book) writeEtcdBackend(ctx context.Context, path string) error {
 		err = db.Update(func(tx *bbolt.Tx) error {
 			bucket, err := tx.CreateBucketIfNotExists([]byte("key"))
 			for end := revision + 10_000; more && revision < end && err == nil; revision++ {
-				stored, _ := (&mvccpb.KeyValue{Key: []byte(key), Value: value, CreateRevision: revision, ModRevision: revision, Version: 1}).Marshal()
+				stored, _ := (&mvccpb.KeyValue{Key: []byte(key), Value: value, CreateRevision: revision,
+					ModRevision: revision, Version: 1}).Marshal()
 				bucket.FillPercent = 1
-				err = bucket.Put(append(binary.BigEndian.AppendUint64(nil, uint64(revision)), "_\x00\x00\x00\x00\x00\x00\x00\x00"...), stored)
+				err = bucket.Put(append(binary.BigEndian.AppendUint64(nil, uint64(revision)),
+					"_\x00\x00\x00\x00\x00\x00\x00\x00"...), stored)
 				key, value, more = next()
 			}
 			return errors.Join(err, ctx.Err())
@@ -107,10 +109,12 @@ func (e *etcd) start(ctx context.Context) error {
 	for i := range members {
 		name := fmt.Sprintf("m%d", i)
 		dir := filepath.Join(e.scratch, "etcd", name)
-		if err := errors.Join(os.MkdirAll(dir+"/member/snap", 0o700), duplicate(ctx, backend, dir+"/member/snap/db")); err != nil {
+		if err := errors.Join(os.MkdirAll(dir+"/member/snap", 0o700),
+			duplicate(ctx, backend, dir+"/member/snap/db")); err != nil {
 			return err
 		}
-		cmd := exec.CommandContext(ctx, "etcd", "--name", name, "--data-dir", dir, "--initial-cluster", strings.Join(members, ","),
+		cmd := exec.CommandContext(ctx, "etcd", "--name", name, "--data-dir", dir, "--initial-cluster",
+			strings.Join(members, ","),
 			"--listen-client-urls", "http://"+public[i], "--advertise-client-urls", "http://"+public[i],
 			"--listen-peer-urls", "http://"+private[i], "--initial-advertise-peer-urls", "http://"+private[i],
 			"--quota-backend-bytes", fmt.Sprint(16<<30), "--logger", "zap", "--log-level", "error")
@@ -161,22 +165,23 @@ func (e *etcd) stop() {
 }
 
 func (e *etcd) booking() *entrant {
-	return &entrant{name: "etcd", clients: []int{64, 256, 1024}, try: func(ctx context.Context, clients int, length time.Duration) (sample, error) {
-		m := newMeter()
-		var running sync.WaitGroup
-		for range clients {
-			running.Go(func() {
-				for g := demand.New(); time.Since(m.began) < length && ctx.Err() == nil; {
-					asked := time.Now()
-					granted, err := e.decide(ctx, g.Key(), e.anyTable(g))
-					m.record(asked, granted, err)
-				}
-			})
-		}
-		running.Wait()
-		e.decided += m.granted + m.refused
-		return m.sample()
-	}}
+	return &entrant{name: "etcd", clients: []int{64, 256, 1024},
+		try: func(ctx context.Context, clients int, length time.Duration) (sample, error) {
+			m := newMeter()
+			var running sync.WaitGroup
+			for range clients {
+				running.Go(func() {
+					for g := demand.New(); time.Since(m.began) < length && ctx.Err() == nil; {
+						asked := time.Now()
+						granted, err := e.decide(ctx, g.Key(), e.anyTable(g))
+						m.record(asked, granted, err)
+					}
+				})
+			}
+			running.Wait()
+			e.decided += m.granted + m.refused
+			return m.sample()
+		}}
 }
 
 // decide reads a day from the leader's own copy, and stores the outcome if the day has not changed.
@@ -193,7 +198,8 @@ func (e *etcd) decide(ctx context.Context, key demand.Key, t table) (granted boo
 			writes = append(writes, clientv3.OpPut(day, string(found[0].Value)))
 		}
 		unchanged := clientv3.Compare(clientv3.ModRevision(day), "=", found[0].ModRevision)
-		outcome, err := e.leader.Txn(ctx).If(unchanged, clientv3.Compare(clientv3.CreateRevision(reservation), "=", 0)).Then(writes...).Else(clientv3.OpGet(day)).Commit()
+		outcome, err := e.leader.Txn(ctx).If(unchanged, clientv3.Compare(clientv3.CreateRevision(reservation), "=",
+			0)).Then(writes...).Else(clientv3.OpGet(day)).Commit()
 		if err != nil || outcome.Succeeded {
 			return granted, err
 		}

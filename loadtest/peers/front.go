@@ -54,7 +54,8 @@ func (l *lab) startFront(ctx context.Context, flags ...string) (s *server, addre
 	if err != nil {
 		return nil, "", err
 	}
-	if s, err = l.start("front", exec.CommandContext(ctx, self, append([]string{"serve", "--listen", free[0]}, flags...)...)); err != nil {
+	if s, err = l.start("front", exec.CommandContext(ctx, self,
+		append([]string{"serve", "--listen", free[0]}, flags...)...)); err != nil {
 		return nil, "", err
 	}
 	return s, free[0], s.await(ctx, func() error {
@@ -68,13 +69,14 @@ func (l *lab) startFront(ctx context.Context, flags ...string) (s *server, addre
 
 // searchingAt returns an entrant that sends a front end the same searches as maitred gets.
 func (b *book) searchingAt(name, address string) *entrant {
-	return &entrant{name: name, clients: []int{64, 256}, try: func(ctx context.Context, clients int, length time.Duration) (sample, error) {
-		m, err := pumped(ctx, clients, length, func(m metered) pump.Client { return &frontClient{m, b, address} })
-		if err != nil {
-			return sample{}, err
-		}
-		return m.sample()
-	}}
+	return &entrant{name: name, clients: []int{64, 256},
+		try: func(ctx context.Context, clients int, length time.Duration) (sample, error) {
+			m, err := pumped(ctx, clients, length, func(m metered) pump.Client { return &frontClient{m, b, address} })
+			if err != nil {
+				return sample{}, err
+			}
+			return m.sample()
+		}}
 }
 
 type frontClient struct {

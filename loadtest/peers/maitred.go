@@ -77,7 +77,9 @@ func (l *lab) startMaitred(ctx context.Context) (*maitred, error) {
 	l.log("Starting maitred")
 	m := &maitred{lab: l, cluster: cluster, client: cluster.Client()}
 	// The audit of every venue would read the whole book.
-	m.site, _ = loadtest.Open(loadtest.Target{URLs: cluster.URLs(), Token: cluster.Token, Days: l.Days, Keep: true, AuditLimit: 1000, Progress: io.Discard})
+	m.site, _ = loadtest.Open(loadtest.Target{
+		URLs: cluster.URLs(), Token: cluster.Token, Days: l.Days, Keep: true, AuditLimit: 1000, Progress: io.Discard,
+	})
 	if err := cluster.Start(ctx); err != nil {
 		m.stop()
 		return nil, err
@@ -100,29 +102,34 @@ func (m *maitred) doing(name string, to loadtest.Route, clients ...int) *entrant
 	if name == "booking" || name == "stampede" {
 		rest = flushLag
 	}
-	return &entrant{name: "maitred", clients: clients, rest: rest, try: func(ctx context.Context, clients int, length time.Duration) (sample, error) {
-		workload, err := loadtest.WorkloadNamed(name)
-		if err != nil {
-			return sample{}, err
-		}
-		scenario := loadtest.Scenario{Name: "x", Workload: workload, To: to, Executor: loadtest.ConstantVUs{VUs: clients, Duration: length}}
-		s, err := m.site.Measure(ctx, loadtest.Plan{Scenarios: []loadtest.Scenario{scenario}})
-		if err != nil {
-			return sample{}, err
-		}
-		if len(s.Errors) > 0 {
-			return sample{}, fmt.Errorf("requests failed: %v", s.Errors)
-		}
-		if name == "search" {
-			m.answerBytes = s.AnswerBytes
-		}
-		took := s.Metrics["x_duration"]
-		return sample{s.Metrics["x_successes"]["rate"], s.Metrics["x_refusals"]["rate"], took["med"], took["p(99)"]}, nil
-	}}
+	return &entrant{name: "maitred", clients: clients, rest: rest,
+		try: func(ctx context.Context, clients int, length time.Duration) (sample, error) {
+			workload, err := loadtest.WorkloadNamed(name)
+			if err != nil {
+				return sample{}, err
+			}
+			scenario := loadtest.Scenario{
+				Name: "x", Workload: workload, To: to, Executor: loadtest.ConstantVUs{VUs: clients, Duration: length},
+			}
+			s, err := m.site.Measure(ctx, loadtest.Plan{Scenarios: []loadtest.Scenario{scenario}})
+			if err != nil {
+				return sample{}, err
+			}
+			if len(s.Errors) > 0 {
+				return sample{}, fmt.Errorf("requests failed: %v", s.Errors)
+			}
+			if name == "search" {
+				m.answerBytes = s.AnswerBytes
+			}
+			took := s.Metrics["x_duration"]
+			return sample{s.Metrics["x_successes"]["rate"], s.Metrics["x_refusals"]["rate"], took["med"], took["p(99)"]}, nil
+		}}
 }
 
 func (m *maitred) search(ctx context.Context, s demand.Search, _ *venue) (offers, error) {
-	results, err := m.client.SearchRestaurants(ctx, client.RestaurantSearch{Lat: s.Lat, Lng: s.Lng, At: string(s.AppendAt(nil, m.dates)), Party: s.Party})
+	results, err := m.client.SearchRestaurants(ctx, client.RestaurantSearch{
+		Lat: s.Lat, Lng: s.Lng, At: string(s.AppendAt(nil, m.dates)), Party: s.Party,
+	})
 	return offersOf(results), err
 }
 

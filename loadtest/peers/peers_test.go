@@ -41,7 +41,10 @@ func smallBook(t *testing.T) settings {
 }
 
 func TestARunMeasuresEveryRow(t *testing.T) {
-	options := &runCommand{settings: smallBook(t), Only: strings.Split(allWork, ","), Peers: strings.Split(allPeers, ","), Duration: 40 * time.Millisecond, Repeats: 1}
+	options := &runCommand{
+		settings: smallBook(t), Only: strings.Split(allWork, ","), Peers: strings.Split(allPeers, ","),
+		Duration: 40 * time.Millisecond, Repeats: 1,
+	}
 	got, err := compare(t.Context(), options, io.Discard)
 	must(t, err)
 	if len(got.Rows) != 18 {

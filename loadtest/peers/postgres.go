@@ -144,13 +144,16 @@ func (p *postgres) start(ctx context.Context) error {
 		}
 		s, _, err := p.serve(ctx, dir(name), "cluster_name="+name, "primary_conninfo="+p.url)
 		if err == nil {
-			err = s.await(ctx, p.holds(ctx, "SELECT count(*) = 1 FROM pg_stat_replication WHERE sync_state = 'quorum' AND application_name = '"+name+"'"))
+			err = s.await(ctx,
+				p.holds(ctx,
+					"SELECT count(*) = 1 FROM pg_stat_replication WHERE sync_state = 'quorum' AND application_name = '"+name+"'"))
 		}
 		if err != nil {
 			return err
 		}
 	}
-	_, err = p.admin.Exec(ctx, "SELECT pg_prewarm(oid) FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relname <> 'reservation'")
+	_, err = p.admin.Exec(ctx,
+		"SELECT pg_prewarm(oid) FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relname <> 'reservation'")
 	return err
 }
 
@@ -166,7 +169,8 @@ func (p *postgres) holds(ctx context.Context, question string) func() error {
 
 // settle waits until the standbys have replayed everything, which would otherwise fall in maitred's turn.
 func (p *postgres) settle(ctx context.Context) error {
-	return p.servers[0].await(ctx, p.holds(ctx, "SELECT count(*) = 2 FROM pg_stat_replication WHERE replay_lsn >= pg_current_wal_flush_lsn()"))
+	return p.servers[0].await(ctx, p.holds(ctx,
+		"SELECT count(*) = 2 FROM pg_stat_replication WHERE replay_lsn >= pg_current_wal_flush_lsn()"))
 }
 
 // audit checks that every acknowledged decision is stored.
@@ -182,7 +186,8 @@ func (p *postgres) load(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := execute(asOwner(ctx, "initdb", "-D", dir, "-U", "peers", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")); err != nil {
+	if _, err := execute(asOwner(ctx, "initdb", "-D", dir, "-U", "peers", "-A", "trust", "-E",
+		"UTF8", "--locale=C", "--no-sync")); err != nil {
 		return fmt.Errorf("%w(under root it runs as nobody, who must be able to reach --dir)", err)
 	}
 	if err := os.WriteFile(filepath.Join(dir, "postgresql.auto.conf"), []byte(postgresSettings), 0o600); err != nil {
@@ -209,7 +214,8 @@ func (b *book) copyIn(ctx context.Context, tx pgx.Tx) error {
 	_, err := tx.Exec(ctx, postgresTables)
 	copyRows := func(table string, columns []string, count int, row func(int) []any) {
 		if err == nil {
-			_, err = tx.CopyFrom(ctx, pgx.Identifier{table}, columns, pgx.CopyFromSlice(count, func(i int) ([]any, error) { return row(i), nil }))
+			_, err = tx.CopyFrom(ctx, pgx.Identifier{table}, columns,
+				pgx.CopyFromSlice(count, func(i int) ([]any, error) { return row(i), nil }))
 		}
 	}
 	copyRows("restaurant", []string{"at", "id", "name", "open"}, len(b.venues), func(at int) []any {
@@ -217,15 +223,18 @@ func (b *book) copyIn(ctx context.Context, tx pgx.Tx) error {
 		x, y := v.metres(*v.Lat, *v.Lng)
 		return []any{fmt.Sprintf("(%f,%f)", x, y), v.ID, v.Name, b.openMasks(at)}
 	})
-	copyRows("name", []string{"id", "name"}, len(b.venues), func(at int) []any { return []any{b.venues[at].ID, b.venues[at].Name} })
+	copyRows("name", []string{"id", "name"}, len(b.venues), func(at int) []any {
+		return []any{b.venues[at].ID, b.venues[at].Name}
+	})
 	copyRows("counters", []string{"id", "free"}, len(b.free), func(row int) []any {
 		return []any{row, append(b.free[row][:slots:slots], make([]byte, 8)...)} // A booking reads eight bytes from any slot.
 	})
 	g := demand.New()
-	copyRows("reservation", []string{"key", "counters", "slot", "party", "granted", "guest"}, len(b.reservations), func(i int) []any {
-		t := b.reservations[i]
-		return []any{[16]byte(g.Key()), b.rowOf(t), int16(t.slot), int16(t.party), true, guestName}
-	})
+	copyRows("reservation", []string{"key", "counters", "slot", "party", "granted", "guest"},
+		len(b.reservations), func(i int) []any {
+			t := b.reservations[i]
+			return []any{[16]byte(g.Key()), b.rowOf(t), int16(t.slot), int16(t.party), true, guestName}
+		})
 	if err == nil {
 		_, err = tx.Exec(ctx, postgresIndexes)
 	}

@@ -56,19 +56,22 @@ func (a *arguments) raw(raw []byte) { a.add(append(a.bytes, raw...)) }
 // querying returns an entrant that runs a prepared statement on PostgreSQL. Each try calls newDraw for a function that
 // draws the arguments.
 func (p *postgres) querying(sql string, newDraw func() func(demand.Guests, *arguments), clients ...int) *entrant {
-	return &entrant{name: "PostgreSQL", clients: clients, try: func(ctx context.Context, clients int, length time.Duration) (sample, error) {
-		draw := newDraw()
-		m, err := pumped(ctx, clients, length, func(m metered) pump.Client { return &postgresClient{metered: m, url: p.url, sql: sql, draw: draw} })
-		if err != nil {
-			return sample{}, err
-		}
-		s, err := m.sample()
-		if err != nil || sql != bookSQL {
-			return s, err
-		}
-		p.decided += m.granted + m.refused
-		return s, p.settle(ctx)
-	}}
+	return &entrant{name: "PostgreSQL", clients: clients,
+		try: func(ctx context.Context, clients int, length time.Duration) (sample, error) {
+			draw := newDraw()
+			m, err := pumped(ctx, clients, length, func(m metered) pump.Client {
+				return &postgresClient{metered: m, url: p.url, sql: sql, draw: draw}
+			})
+			if err != nil {
+				return sample{}, err
+			}
+			s, err := m.sample()
+			if err != nil || sql != bookSQL {
+				return s, err
+			}
+			p.decided += m.granted + m.refused
+			return s, p.settle(ctx)
+		}}
 }
 
 func (p *postgres) searching() *entrant {
@@ -168,7 +171,8 @@ func (c *postgresClient) Dial() (net.Conn, error) {
 func (c *postgresClient) Ask(out []byte, now time.Time) []byte {
 	c.asked, c.arguments = now, arguments{c.arguments.values[:0], c.arguments.bytes[:0]}
 	c.draw(c.guests, &c.arguments)
-	out, _ = (&pgproto3.Bind{PreparedStatement: "s", Parameters: c.arguments.values, ParameterFormatCodes: c.binary, ResultFormatCodes: c.binary}).Encode(out)
+	out, _ = (&pgproto3.Bind{PreparedStatement: "s",
+		Parameters: c.arguments.values, ParameterFormatCodes: c.binary, ResultFormatCodes: c.binary}).Encode(out)
 	out, _ = (&pgproto3.Execute{}).Encode(out)
 	out, _ = (&pgproto3.Sync{}).Encode(out)
 	return out

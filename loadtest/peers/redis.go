@@ -32,7 +32,10 @@ type redis struct {
 
 func dialRedis(address string) (rueidis.Client, error) {
 	// One connection that carries everything makes the largest batches.
-	return rueidis.NewClient(rueidis.ClientOption{InitAddress: []string{address}, ForceSingleClient: true, DisableCache: true, AlwaysPipelining: true, PipelineMultiplex: -1})
+	return rueidis.NewClient(rueidis.ClientOption{
+		InitAddress: []string{address}, ForceSingleClient: true, DisableCache: true,
+		AlwaysPipelining: true, PipelineMultiplex: -1,
+	})
 }
 
 func (r *redis) start(ctx context.Context) error {
@@ -42,7 +45,8 @@ func (r *redis) start(ctx context.Context) error {
 		return err
 	}
 	host, port, _ := net.SplitHostPort(free[0])
-	s, err := r.lab.start("redis", exec.CommandContext(ctx, "redis-server", "--bind", host, "--port", port, "--dir", r.scratch, "--save", ""))
+	s, err := r.lab.start("redis", exec.CommandContext(ctx, "redis-server", "--bind", host, "--port",
+		port, "--dir", r.scratch, "--save", ""))
 	if err != nil {
 		return err
 	}
@@ -75,7 +79,8 @@ func (r *redis) load(ctx context.Context, c rueidis.Client) error {
 		for day, date := range r.dates {
 			days = days.KeyValue(v.ID+date, string(append(r.entry(at, day), name...)))
 		}
-		batch = append(batch, days.Build(), c.B().Geoadd().Key("places").LongitudeLatitudeMember().LongitudeLatitudeMember(*v.Lng, *v.Lat, v.ID).Build())
+		batch = append(batch, days.Build(),
+			c.B().Geoadd().Key("places").LongitudeLatitudeMember().LongitudeLatitudeMember(*v.Lng, *v.Lat, v.ID).Build())
 		if len(batch) >= 512 || at == len(r.venues)-1 {
 			for _, reply := range c.DoMulti(ctx, batch...) {
 				err = errors.Join(err, reply.Error())
@@ -144,7 +149,10 @@ func (f *redisFront) search(request *fasthttp.RequestCtx) error {
 	if err := errors.Join(atErr, latErr, lngErr); err != nil {
 		return err
 	}
-	s := frontSearch{date: text[:len(time.DateOnly)], size: sizeFor(query.GetUintOrZero("party")), slot: at.Hour()*4 + at.Minute()/15 - firstQuarter}
+	s := frontSearch{
+		date: text[:len(time.DateOnly)], size: sizeFor(query.GetUintOrZero("party")),
+		slot: at.Hour()*4 + at.Minute()/15 - firstQuarter,
+	}
 	places, err := f.nearest(lat, lng)
 	keys := make([]string, len(places))
 	for i, place := range places {
@@ -169,7 +177,8 @@ func (f *redisFront) search(request *fasthttp.RequestCtx) error {
 func (f *redisFront) nearest(lat, lng float64) ([]rueidis.GeoLocation, error) {
 	known := &f.radii[uint(int(lat*40)*40_009+int(lng*40))%uint(len(f.radii))]
 	for radius := cmp.Or(known.Load(), 2000); ; radius = min(radius*13/10, radiusM) {
-		search := f.redis.B().Geosearch().Key("places").Fromlonlat(lng, lat).Byradius(float64(radius)).M().Asc().Count(wanted).Withdist()
+		search := f.redis.B().Geosearch().Key("places").Fromlonlat(lng,
+			lat).Byradius(float64(radius)).M().Asc().Count(wanted).Withdist()
 		places, err := f.redis.Do(context.Background(), search.Build()).AsGeosearch()
 		if len(places) == wanted {
 			radius = min(int32(1.1*places[wanted-1].Dist)+10, radiusM)

@@ -75,7 +75,8 @@ func (r *result) allMet() bool {
 }
 
 func (r *result) print(out io.Writer) {
-	fmt.Fprintf(out, "\n%d restaurants over %d days with %d reservations, on %d cores\n%s\n\n", r.Restaurants, r.Days, r.Reservations, r.Cores, strings.Join(r.Versions, ", "))
+	fmt.Fprintf(out, "\n%d restaurants over %d days with %d reservations, on %d cores\n%s\n\n",
+		r.Restaurants, r.Days, r.Reservations, r.Cores, strings.Join(r.Versions, ", "))
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	defer w.Flush()
 	fmt.Fprintln(w, "Work\tmaitred\tAgainst\tRatio\tTarget\t\t")
@@ -87,7 +88,8 @@ func (r *result) print(out io.Writer) {
 		if r.Met {
 			verdict = "met"
 		}
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s %s\t%s\t%s\n", r.Work, r.quantity(r.Maitred), peer, ratio, r.Bound, target, verdict, r.Note)
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s %s\t%s\t%s\n",
+			r.Work, r.quantity(r.Maitred), peer, ratio, r.Bound, target, verdict, r.Note)
 	}
 }
 

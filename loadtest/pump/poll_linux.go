@@ -33,7 +33,8 @@ func (p *poller) close() { unix.Close(p.fd) }
 
 // wait returns the sockets that can be read, or none if a signal came first.
 func (p *poller) wait(limit time.Duration) []int {
-	n, _, errno := unix.RawSyscall6(unix.SYS_EPOLL_PWAIT, uintptr(p.fd), uintptr(unsafe.Pointer(&p.events[0])), uintptr(len(p.events)), uintptr(milliseconds(limit)), 0, 0)
+	n, _, errno := unix.RawSyscall6(unix.SYS_EPOLL_PWAIT, uintptr(p.fd), uintptr(unsafe.Pointer(&p.events[0])),
+		uintptr(len(p.events)), uintptr(milliseconds(limit)), 0, 0)
 	if errno != 0 {
 		return nil
 	}

@@ -15,8 +15,10 @@ import (
 const DemoRestaurant, DemoHotel = "demo", "demo-hotel"
 
 var diners = []string{
-	"Ana Muñoz", "Ben Okafor", "Chloé Martin", "Dev Patel", "Elif Demir", "Felix Braun", "Grace Liu", "Hana Sato", "Ivan Petrov", "Júlia Costa", "Kofi Mensah",
-	"Lena Novak", "Marco Rossi", "Nora Haddad", "Owen Price", "Priya Nair", "Quinn Murphy", "Rosa Silva", "Søren Holm", "Tara Singh", "Umar Khan", "Vera Lind", "Wen Zhao",
+	"Ana Muñoz", "Ben Okafor", "Chloé Martin", "Dev Patel", "Elif Demir", "Felix Braun", "Grace Liu",
+	"Hana Sato", "Ivan Petrov", "Júlia Costa", "Kofi Mensah",
+	"Lena Novak", "Marco Rossi", "Nora Haddad", "Owen Price", "Priya Nair", "Quinn Murphy",
+	"Rosa Silva", "Søren Holm", "Tara Singh", "Umar Khan", "Vera Lind", "Wen Zhao",
 }
 
 // Demo makes a restaurant in the middle of its service and a hotel with guests checked in, unless they exist.
@@ -46,7 +48,8 @@ func dinnerTime(now time.Time) (best City, zone *time.Location) {
 func demoRestaurant(ctx context.Context, c *client.Client, city City, now time.Time) error {
 	opens := min(17, now.Hour()-2)
 	_, err := c.CreateRestaurant(ctx, wire.Restaurant{
-		ID: DemoRestaurant, Name: "The Copper Pot", Address: "12 Market Street", City: city.Name, Cuisine: []string{"bistro"}, Lat: &city.Lat, Lng: &city.Lng,
+		ID: DemoRestaurant, Name: "The Copper Pot", Address: "12 Market Street",
+		City: city.Name, Cuisine: []string{"bistro"}, Lat: &city.Lat, Lng: &city.Lng,
 		TimeZone: city.Zone, Hours: fmt.Sprintf("Mo-Su %02d:00-%02d:00", opens, max(24, now.Hour()+5)), LargerSizes: 1,
 		Tables: []wire.TableSize{
 			{Seats: 2, Count: 5, WalkIn: 1, Names: []string{"1", "2", "3", "4", "5"}},
@@ -59,8 +62,10 @@ func demoRestaurant(ctx context.Context, c *client.Client, city City, now time.T
 	}
 	for i, p := range demoEvening() {
 		booking := wire.Booking{
-			RestaurantID: DemoRestaurant, Party: p.size, Guest: wire.Guest{Name: diners[i]}, Notes: p.notes, Source: wire.SourcePhone,
-			Start: now.Truncate(15 * time.Minute).Add(time.Duration(p.quarters) * 15 * time.Minute).Format(time.RFC3339), Override: p.quarters <= 1,
+			RestaurantID: DemoRestaurant, Party: p.size, Guest: wire.Guest{Name: diners[i]},
+			Notes: p.notes, Source: wire.SourcePhone,
+			Start:    now.Truncate(15 * time.Minute).Add(time.Duration(p.quarters) * 15 * time.Minute).Format(time.RFC3339),
+			Override: p.quarters <= 1,
 		}
 		if p.table != "" {
 			booking.Tables = []string{p.table}
@@ -80,9 +85,12 @@ type demoParty struct {
 
 func demoEvening() []demoParty {
 	return []demoParty{
-		{-7, 2, "1", "left", ""}, {-6, 4, "10", "left", ""}, {-3, 2, "2", "seated", "Nut allergy"}, {-3, 6, "Booth", "seated", "Birthday: cake in the fridge"},
-		{-2, 4, "11", "seated", ""}, {-2, 2, "", "no-show", ""}, {-1, 3, "12", "seated", "High chair"}, {-1, 2, "", "", ""}, {0, 2, "1", "seated", ""},
-		{1, 4, "", "confirmed", "Anniversary, by the window if we can"}, {1, 2, "", "confirmed", ""}, {2, 4, "", "", ""}, {4, 2, "", "confirmed", "One vegan"},
+		{-7, 2, "1", "left", ""}, {-6, 4, "10", "left", ""}, {-3, 2, "2", "seated", "Nut allergy"},
+		{-3, 6, "Booth", "seated", "Birthday: cake in the fridge"},
+		{-2, 4, "11", "seated", ""}, {-2, 2, "", "no-show", ""}, {-1, 3, "12", "seated", "High chair"},
+		{-1, 2, "", "", ""}, {0, 2, "1", "seated", ""},
+		{1, 4, "", "confirmed", "Anniversary, by the window if we can"}, {1, 2, "", "confirmed", ""},
+		{2, 4, "", "", ""}, {4, 2, "", "confirmed", "One vegan"},
 		{6, 4, "", "", ""}, {6, 5, "", "confirmed", "Wheelchair"}, {7, 2, "", "", ""}, {8, 3, "", "confirmed", ""},
 		{0, 6, "", "waiting", "At the bar"}, {0, 8, "", "waiting", ""},
 	}
@@ -116,15 +124,18 @@ func (p demoParty) play(ctx context.Context, c *client.Client, booking wire.Book
 
 func demoHotel(ctx context.Context, c *client.Client, city City, now time.Time) error {
 	_, err := c.CreateHotel(ctx, wire.Hotel{
-		ID: DemoHotel, Name: "Harbour House", Address: "3 Harbour Lane", City: city.Name, Lat: &city.Lat, Lng: &city.Lng, TimeZone: city.Zone, Currency: city.Currency,
+		ID: DemoHotel, Name: "Harbour House", Address: "3 Harbour Lane",
+		City: city.Name, Lat: &city.Lat, Lng: &city.Lng, TimeZone: city.Zone, Currency: city.Currency,
 		Description: "Eleven rooms above the old harbour, with breakfast in the garden.",
 	})
 	if err != nil {
 		return err
 	}
 	rooms := []wire.Room{
-		{ID: "double", Name: "Garden double", Sleeps: 2, Quantity: new(8), PriceMin: new(100 * city.perDollar), PriceMax: new(200 * city.perDollar)},
-		{ID: "suite", Name: "Harbour suite", Sleeps: 4, Quantity: new(3), PriceMin: new(220 * city.perDollar), PriceMax: new(380 * city.perDollar)},
+		{ID: "double", Name: "Garden double", Sleeps: 2, Quantity: new(8), PriceMin: new(100 * city.perDollar),
+			PriceMax: new(200 * city.perDollar)},
+		{ID: "suite", Name: "Harbour suite", Sleeps: 4, Quantity: new(3), PriceMin: new(220 * city.perDollar),
+			PriceMax: new(380 * city.perDollar)},
 	}
 	for _, room := range rooms {
 		if _, err := c.CreateRoom(ctx, DemoHotel, room); err != nil {
@@ -156,9 +167,11 @@ func demoStays(room wire.Room, now time.Time) (stays []wire.ImportedStay) {
 		for day := -91; day < 60; day += rng.IntN(3) {
 			nights, bookedOn := 1+rng.IntN(4), day-1-rng.IntN(45)
 			stay := wire.ImportedStay{
-				ID: fmt.Sprintf("demo-%s-%d", room.ID, len(stays)), RoomID: room.ID, StartDate: date(day), EndDate: date(day + nights), BookedOn: date(bookedOn),
+				ID: fmt.Sprintf("demo-%s-%d", room.ID, len(stays)), RoomID: room.ID,
+				StartDate: date(day), EndDate: date(day + nights), BookedOn: date(bookedOn),
 				Total:  new(int64(nights) * *room.PriceMin * int64(12+rng.IntN(5)) / 10),
-				Source: oneOf(rng, []string{wire.SourceOnline, wire.SourceOnline, wire.SourcePhone}), Guest: &wire.Guest{Name: oneOf(rng, diners)},
+				Source: oneOf(rng, []string{wire.SourceOnline, wire.SourceOnline, wire.SourcePhone}),
+				Guest:  &wire.Guest{Name: oneOf(rng, diners)},
 			}
 			if day < 0 && day+nights >= 0 {
 				stay.Status = wire.StatusArrived

@@ -12,10 +12,19 @@ import (
 var (
 	hotelKinds = []string{"Hotel %s", "Grand Hotel %s", "The %s", "%s Inn", "%s Suites", "%s Lodge", "Hôtel %s", "%s Residence"}
 	// Names are built of syllables, so that they vary about as much as real ones.
-	nameStarts = []string{"Al", "Bel", "Car", "Dor", "El", "Fair", "Glen", "Har", "Is", "Kings", "Lan", "Mar", "Nor", "Or", "Pem", "Ros", "San", "Thorn", "Val", "Win"}
+	nameStarts = []string{
+		"Al", "Bel", "Car", "Dor", "El", "Fair", "Glen", "Har", "Is", "Kings", "Lan", "Mar",
+		"Nor", "Or", "Pem", "Ros", "San", "Thorn", "Val", "Win",
+	}
 	nameMiddle = []string{"", "a", "e", "i", "o", "an", "en", "er", "in", "ing"}
-	nameEnds   = []string{"bury", "dale", "field", "ford", "gate", "haven", "lia", "mont", "mere", "nova", "ria", "rosa", "stead", "ton", "vista", "wood"}
-	settings   = []string{"near the station", "in the old town", "by the river", "beside the park", "close to the museums", "in the business district"}
+	nameEnds   = []string{
+		"bury", "dale", "field", "ford", "gate", "haven", "lia", "mont", "mere", "nova", "ria",
+		"rosa", "stead", "ton", "vista", "wood",
+	}
+	settings = []string{
+		"near the station", "in the old town", "by the river", "beside the park", "close to the museums",
+		"in the business district",
+	}
 )
 
 func properName(rng *rand.Rand) string {

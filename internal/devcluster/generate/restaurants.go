@@ -17,16 +17,36 @@ type kitchen struct {
 }
 
 var kitchens = []kitchen{
-	{"italian", []string{"Trattoria", "Osteria", "Cucina", "Taverna", "Locanda"}, []string{"Luigi", "Bella", "del Ponte", "Toscana", "Romana", "da Nonna", "Verde", "del Sole"}},
-	{"french", []string{"Bistro", "Brasserie", "Café", "Chez", "Maison"}, []string{"Amélie", "Margaux", "Étoile", "Lumière", "Henri", "Colette", "Provence", "Benoît"}},
-	{"japanese", []string{"Sushi", "Izakaya", "Ramen", "Yakitori", "Soba"}, []string{"Hana", "Kaito", "Sakura", "Yuki", "Tanuki", "Momiji", "Kaze", "Umi"}},
-	{"mexican", []string{"Cantina", "Taquería", "Casa", "Fonda", "Cocina"}, []string{"Muñoz", "Azul", "Oaxaca", "Frida", "del Mar", "Jalisco", "Maíz", "Lupita"}},
-	{"indian", []string{"Saffron", "Tandoor", "Masala", "Cardamom", "Monsoon"}, []string{"House", "Palace", "Garden", "Club", "Kitchen", "Court", "Lounge", "Table"}},
-	{"chinese", []string{"Golden", "Jade", "Lucky", "Red", "Imperial"}, []string{"Dragon", "Lantern", "Lotus", "Wok", "Pavilion", "Bamboo", "Phoenix", "Pearl"}},
-	{"thai", []string{"Baan", "Siam", "Krua", "Sabai", "Soi"}, []string{"Orchid", "Basil", "Lanna", "Mango", "Chaba", "Isaan", "Tamarind", "Lime"}},
-	{"seafood", []string{"The Salty", "The Blue", "The Little", "The Old", "The Silver"}, []string{"Oyster", "Anchor", "Lobster", "Net", "Pier", "Mackerel", "Tide", "Gull"}},
-	{"steak_house", []string{"Ember", "Oak", "Iron", "Smoke", "Copper"}, []string{"Grill", "Chophouse", "& Salt", "& Vine", "Room", "Yard", "& Bone", "Hall"}},
-	{"vegetarian", []string{"Green", "Wild", "Fresh", "Humble", "Sunny"}, []string{"Fig", "Root", "Sprout", "Fennel", "Harvest", "Olive", "Thyme", "Acre"}},
+	{"italian", []string{"Trattoria", "Osteria", "Cucina", "Taverna", "Locanda"}, []string{
+		"Luigi", "Bella", "del Ponte", "Toscana", "Romana", "da Nonna", "Verde", "del Sole",
+	}},
+	{"french", []string{"Bistro", "Brasserie", "Café", "Chez", "Maison"}, []string{
+		"Amélie", "Margaux", "Étoile", "Lumière", "Henri", "Colette", "Provence", "Benoît",
+	}},
+	{"japanese", []string{"Sushi", "Izakaya", "Ramen", "Yakitori", "Soba"}, []string{
+		"Hana", "Kaito", "Sakura", "Yuki", "Tanuki", "Momiji", "Kaze", "Umi",
+	}},
+	{"mexican", []string{"Cantina", "Taquería", "Casa", "Fonda", "Cocina"}, []string{
+		"Muñoz", "Azul", "Oaxaca", "Frida", "del Mar", "Jalisco", "Maíz", "Lupita",
+	}},
+	{"indian", []string{"Saffron", "Tandoor", "Masala", "Cardamom", "Monsoon"}, []string{
+		"House", "Palace", "Garden", "Club", "Kitchen", "Court", "Lounge", "Table",
+	}},
+	{"chinese", []string{"Golden", "Jade", "Lucky", "Red", "Imperial"}, []string{
+		"Dragon", "Lantern", "Lotus", "Wok", "Pavilion", "Bamboo", "Phoenix", "Pearl",
+	}},
+	{"thai", []string{"Baan", "Siam", "Krua", "Sabai", "Soi"}, []string{
+		"Orchid", "Basil", "Lanna", "Mango", "Chaba", "Isaan", "Tamarind", "Lime",
+	}},
+	{"seafood", []string{"The Salty", "The Blue", "The Little", "The Old", "The Silver"}, []string{
+		"Oyster", "Anchor", "Lobster", "Net", "Pier", "Mackerel", "Tide", "Gull",
+	}},
+	{"steak_house", []string{"Ember", "Oak", "Iron", "Smoke", "Copper"}, []string{
+		"Grill", "Chophouse", "& Salt", "& Vine", "Room", "Yard", "& Bone", "Hall",
+	}},
+	{"vegetarian", []string{"Green", "Wild", "Fresh", "Humble", "Sunny"}, []string{
+		"Fig", "Root", "Sprout", "Fennel", "Harvest", "Olive", "Thyme", "Acre",
+	}},
 }
 
 // service is a restaurant's hours and the turn that goes with them.
