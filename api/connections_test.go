@@ -19,6 +19,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/internal/prereq"
 )
 
 const (
@@ -158,6 +159,7 @@ func TestRunningOutOfFilesDoesNotEndANode(t *testing.T) {
 }
 
 func TestARequestThatTricklesInIsGivenUp(t *testing.T) {
+	prereq.FullRun(t)
 	c := shared(t)
 	node := c.cluster.members[0].url
 	unused := c.connect(node, "")

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/api/client"
+	"github.com/maitred/maitred/internal/prereq"
 )
 
 // eventStream is an open text/event-stream.
@@ -164,6 +165,7 @@ func TestACursorThatIsTooOldIsGone(t *testing.T) {
 }
 
 func TestFollowOutlastsANodeAndStreamsEndWithoutALeader(t *testing.T) {
+	prereq.FullRun(t)
 	c := private(t, 3)
 	r := c.restaurant()
 	follower, err := client.New([]string{c.url(0), c.url(1), c.url(2)}, adminToken)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
+	"github.com/maitred/maitred/internal/prereq"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/op"
 )
@@ -45,6 +46,7 @@ func TestBookingsAndKeysOutliveTheLeader(t *testing.T) {
 }
 
 func TestANodeAloneSearchesButDoesNotBook(t *testing.T) {
+	prereq.FullRun(t)
 	c := private(t, 3)
 	r := c.restaurant()
 	booked := r.book(friday+"T20:00", 4).is(201)

@@ -6,9 +6,11 @@ import (
 
 	"github.com/maitred/maitred/internal/devcluster/standin"
 	"github.com/maitred/maitred/internal/outbound"
+	"github.com/maitred/maitred/internal/prereq"
 )
 
 func TestADeadProviderHoldsUpNothingElse(t *testing.T) {
+	prereq.FullRun(t)
 	c := withProviders(t, 1)
 	c.failing("text", standin.Hang)
 	r := c.restaurant(fourTops(100))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/maitred/maitred/api/client"
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/prereq"
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/op"
@@ -89,6 +90,7 @@ func TestAPermissionThatNamesNoRoleIsForAdminsAlone(t *testing.T) {
 }
 
 func TestWithoutAQuorumANodeJudgesTokensByItsOwnCopy(t *testing.T) {
+	prereq.FullRun(t)
 	c := private(t, 3)
 	r := c.restaurant()
 	operator, host, admin := c.asNew("operator"), c.asNew("host", r.id), c.asNew("admin")

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/maitred/maitred/internal/prereq"
 	"github.com/maitred/maitred/internal/refusal"
 )
 
@@ -36,6 +37,7 @@ func wantRefusal(t *testing.T, err error, code refusal.Code) {
 }
 
 func TestAClusterFormsOnlyOnceEveryPeerHasAnswered(t *testing.T) {
+	prereq.FullRun(t)
 	t.Parallel()
 	c := layOut(t, 3)
 	c.start(c.nodes[:2]...)
@@ -69,6 +71,7 @@ func TestAJoinerVotesOnceCaughtUpAndAReplicaNever(t *testing.T) {
 }
 
 func TestAWipedMemberNeverCountsTowardAMajority(t *testing.T) {
+	prereq.FullRun(t)
 	t.Parallel()
 	c := startCluster(t, 3)
 	behind, wiped, holder := c.nodes[0], c.nodes[1], c.nodes[2]

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/valyala/fasthttp"
+
+	"github.com/maitred/maitred/internal/prereq"
 )
 
 func TestSingleNodeKeepsItsWritesAcrossRestarts(t *testing.T) {
@@ -94,6 +96,7 @@ func TestADeposedLeaderNeitherWritesNorReads(t *testing.T) {
 }
 
 func TestAnIdleFollowerStaysFresh(t *testing.T) {
+	prereq.FullRun(t)
 	t.Parallel()
 	c := startCluster(t, 3)
 	follower := c.others(c.leader())[0]

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/raft"
 
 	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/internal/prereq"
 	"github.com/maitred/maitred/raftnode/backup"
 	"github.com/maitred/maitred/raftnode/raftlog"
 )
@@ -27,6 +28,7 @@ func saveBackup(t *testing.T, m *member) string {
 }
 
 func TestNodesRestoredFromDifferentBackupsDoNotFormACluster(t *testing.T) {
+	prereq.FullRun(t)
 	t.Parallel()
 	source := startCluster(t, 1)
 	source.write(2)
@@ -59,6 +61,7 @@ func TestNodesRestoredFromDifferentBackupsDoNotFormACluster(t *testing.T) {
 }
 
 func TestRecoveryKeepsWhatOnlyTheLogHeld(t *testing.T) {
+	prereq.FullRun(t)
 	t.Parallel()
 	c := startCluster(t, 3)
 	c.write(3)

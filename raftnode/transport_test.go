@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/raft"
 
 	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/internal/prereq"
 	"github.com/maitred/maitred/raftnode/raftlog"
 )
 
@@ -34,6 +35,7 @@ func plantTail(t *testing.T, m *member, count uint64) {
 // Raft alone sends this follower snapshots without end, and keeps the entries
 // below the snapshot, ready to pass them on as committed.
 func TestAnUncommittedTailThatCoversTheSnapshot(t *testing.T) {
+	prereq.FullRun(t)
 	t.Parallel()
 	c := startCluster(t, 3, shortLog)
 	c.write(2)
@@ -75,6 +77,7 @@ func (c slowCache) Reset(_ time.Time, ledgers []*fsm.Ledger) {
 func (slowCache) Update(time.Time, []fsm.Change) {}
 
 func TestASnapshotThatIsSlowToLoadIsSentOnce(t *testing.T) {
+	prereq.FullRun(t)
 	t.Parallel()
 	c := startCluster(t, 1)
 	c.write(1)
@@ -131,6 +134,7 @@ func blockMainLoop(m *member) (free func()) {
 }
 
 func TestOnlyTheMainLoopChangesTheTerm(t *testing.T) {
+	prereq.FullRun(t)
 	t.Parallel()
 	c := startCluster(t, 3)
 	sender, follower := c.nodes[0], c.nodes[1]
@@ -153,6 +157,7 @@ func TestOnlyTheMainLoopChangesTheTerm(t *testing.T) {
 }
 
 func TestALeaderWhoseDiskStallsIsReplaced(t *testing.T) {
+	prereq.FullRun(t)
 	t.Parallel()
 	c := layOut(t, 3)
 	var stalled atomic.Pointer[member]

@@ -18,6 +18,7 @@ import (
 
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/store/boltfile"
+	"github.com/maitred/maitred/internal/prereq"
 )
 
 type text string
@@ -192,6 +193,7 @@ func TestAFlippedBitInAKeyOrValueIsDetected(t *testing.T) {
 
 // A page's header and index are bbolt's own, and have no checksum.
 func TestAFlippedBitInAPageHeaderIsDetectedOrHarmless(t *testing.T) {
+	prereq.FullRun(t)
 	records := manyPages()
 	path := fill(t, filepath.Join(t.TempDir(), "state.db"), records)
 	sound, err := os.ReadFile(path)

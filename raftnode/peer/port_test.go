@@ -7,6 +7,8 @@ import (
 	"net"
 	"os"
 	"testing"
+
+	"github.com/maitred/maitred/internal/prereq"
 )
 
 var n1 = Identity{Cluster: "c", Member: "n1/disk"}
@@ -87,6 +89,7 @@ func TestAReleaseOfFormat1GetsThroughOnlyToSayHello(t *testing.T) {
 }
 
 func TestAStalledSnapshotIsCut(t *testing.T) {
+	prereq.FullRun(t)
 	server, address := open(t, "a")
 	if _, err := server.Dial(t.Context(), Snapshot, address, n1); err != nil {
 		t.Fatal(err)
