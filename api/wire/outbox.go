@@ -21,7 +21,9 @@ type Card struct {
 	FeeText  string `json:"fee_text"`
 	Terms    string `json:"terms,omitzero"`
 	ChargeAt string `json:"charge_at,omitzero"`
-	Decline  string `json:"decline,omitzero"`
+	// Decline is Stripe's error code for why the fee was not charged, and DeclineCode the bank's reason.
+	Decline     string `json:"decline,omitzero"`
+	DeclineCode string `json:"decline_code,omitzero"`
 }
 
 // Checkout is the provider's page on which the guest pays or gives a card.
@@ -29,6 +31,8 @@ type Checkout struct {
 	// Status is opening, open or closed. Only an open one has a URL.
 	Status string `json:"status"`
 	URL    string `json:"url,omitzero"`
+	// Failure is Stripe's error code, if the page could not be opened.
+	Failure string `json:"failure,omitzero"`
 }
 
 // Outbox counts the messages and payment calls that have not been delivered yet.

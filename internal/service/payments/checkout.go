@@ -20,19 +20,6 @@ func ReportFromStripe(svc *service.Service, id string, payment booking.Payment) 
 	return err
 }
 
-// ReceiveEvent takes a webhook of Stripe's.
-func ReceiveEvent(call *service.Call, signature string, body []byte) error {
-	event, refused := call.Providers.ReadEvent(signature, body)
-	if refused != nil {
-		return refused
-	}
-	// Stripe would send it again for days, and it will never concern us.
-	if _, err := lookAtCheckout(call, event.ReservationID, event.Session); !service.HasCode(err, refusal.NotFound) {
-		return err
-	}
-	return nil
-}
-
 // findCheckout finds a reservation for whoever knows its session.
 func findCheckout(call *service.Call, id, session string) (fsm.Result, error) {
 	found, err := call.Find(id)

@@ -32,6 +32,9 @@ func needsRecall(r *booking.Reservation, action booking.Action) bool {
 	return action == booking.NotePayment || action == booking.WaiveFee && !r.Done(action) && r.Allows(action) == nil
 }
 
+// Recall is recall for other packages.
+func Recall(call *service.Call, found service.Found) error { return recall(call, found) }
+
 // recall brings a retired reservation back to the live state, unless another call just has.
 func recall(call *service.Call, found service.Found) error {
 	record := history.Record{Reservation: *found.Reservation, Steps: found.Steps}
