@@ -826,8 +826,8 @@ paths:
       tags: [access]
       summary: Send a guest a sign-in code
       description: >-
-        While the code is good, a repeat of the key for the same address sends nothing more. Past a daily limit
-        it is refused with `rate_limited`.
+        While the code is good, a repeat of the key for the same address sends nothing more. After many codes
+        it is refused with `rate_limited`, for some minutes. A code has 8 digits, or 12 after an address's fifth in a day.
       security: [{}, {token: []}]
       parameters:
         - $ref: '#/components/parameters/IdempotencyKey'
@@ -867,7 +867,8 @@ paths:
       tags: [access]
       summary: Read the secret that manages this reservation alone
       description: >-
-        Send it as a bearer token. It stops working when the guest's phone or email changes.
+        Send it as a bearer token. It stops working 30 days after the reservation's end, when the token that fetched it
+        is revoked or expires, and when the guest's phone or email changes.
       parameters:
         - $ref: '#/components/parameters/consistency'
         - $ref: '#/components/parameters/min_index'
@@ -2553,9 +2554,10 @@ components:
     Link:
       type: object
       additionalProperties: false
-      required: [token]
+      required: [token, expires_at]
       properties:
         token: {type: string}
+        expires_at: {type: string, format: date-time, description: It moves with the reservation's end.}
     KnownGuest:
       type: object
       additionalProperties: false
@@ -2635,7 +2637,7 @@ components:
       type: object
       description: If the node is not reachable, the fields from applied_index on are the last that were heard, or zero.
       additionalProperties: false
-      required: [id, address, role, voter, reachable, ready, safe_to_stop, applied_index, lag, staleness_ms, clock_skew_ms, release, command_version, disk]
+      required: [id, address, role, voter, reachable, ready, safe_to_stop, applied_index, lag, staleness_ms, clock_skew_ms, release, zone_rules, command_version, disk]
       properties:
         id: {type: string}
         address: {type: string, description: Its Raft address.}
@@ -2650,6 +2652,7 @@ components:
         staleness_ms: {type: integer}
         clock_skew_ms: {type: integer, description: How far its clock is ahead of the answering node's.}
         release: {type: string}
+        zone_rules: {type: string, description: 'The version of its time zone rules, such as 2026f. With ZONEINFO, a digest of those files follows.'}
         command_version: {type: integer, description: The newest that its release knows.}
         disk:
           type: object

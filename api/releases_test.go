@@ -91,6 +91,11 @@ func openRelease(t *testing.T, path, from string, folder *buckettest.Folder) {
 	defer func() { c.check(c.cluster.stop()) }()
 	c.roles()
 	for _, call := range record.Calls {
+		if filepath.Base(path) == "format-1.zip" && strings.HasPrefix(call.Token, "m_") {
+			// This link's visit ended over 30 days before. Only a link that is still recognised hears that it expired.
+			call.send(c).refused("unauthorized", "link expired")
+			continue
+		}
 		var want any
 		decoder := json.NewDecoder(bytes.NewReader(call.Answer))
 		decoder.UseNumber()

@@ -143,19 +143,23 @@ func TestCodesSessionsAndTokensExpire(t *testing.T) {
 func TestSendingCodesIsLimitedByAddressAndByClient(t *testing.T) {
 	c := private(t, 3).sending()
 	for i, written := range []string{"+12025550143", "+1 202 555 0143", "+1 (202) 555-0143", "+1.202.555.0143", "+112025550143"} {
-		c.on(i).fromAnywhere().post("/v1/sign-ins", object{"phone": written}).is(201)
+		c.on(i).from("198.51.100.1").post("/v1/sign-ins", object{"phone": written}).is(201)
 	}
-	phone := object{"phone": "+12025550143"}
-	refusal := c.fromAnywhere().post("/v1/sign-ins", phone).refused("rate_limited", "this address")
-	if seconds, _ := strconv.Atoi(refusal.headers.Get("Retry-After")); seconds < 86_000 || seconds > 86_400 {
+	phone, stranger := object{"phone": "+12025550143"}, c.from("198.51.100.1")
+	refusal := stranger.post("/v1/sign-ins", phone).refused("rate_limited", "this address")
+	if seconds, _ := strconv.Atoi(refusal.headers.Get("Retry-After")); seconds < 500 || seconds > 600 {
 		t.Errorf("Retry-After is %d", seconds)
 	}
 	c.post("/v1/guests/erase", phone).is(204)
-	c.fromAnywhere().post("/v1/sign-ins", phone).refused("rate_limited")
+	stranger.post("/v1/sign-ins", phone).refused("rate_limited")
+	// The guest is on another network, and is not kept waiting.
+	proof := c.newProof(phone)
+	c.equal("digits", len(proof["code"].(string)), 12)
+	c.public().post("/v1/session", proof).is(201)
 
-	// Neither what a client claims nor the rest of its /64 makes it another.
+	// Neither what a client claims nor the rest of its /48 makes it another.
 	claiming := func(i int) caller {
-		return c.on(i).from(fmt.Sprintf("192.0.2.%d, 2001:db8::%d", i, i)).header("Maitred-Client", fmt.Sprintf("192.0.2.%d", i))
+		return c.on(i).from(fmt.Sprintf("192.0.2.%d, 2001:db8:0:%d::1", i, i)).header("Maitred-Client", fmt.Sprintf("192.0.2.%d", i))
 	}
 	for i := range 30 {
 		claiming(i).post("/v1/sign-ins", newEmail()).is(201)
@@ -163,7 +167,7 @@ func TestSendingCodesIsLimitedByAddressAndByClient(t *testing.T) {
 	for i := 30; i < 33; i++ {
 		claiming(i).post("/v1/sign-ins", newEmail()).refused("rate_limited", "network address")
 	}
-	c.from("2001:db8:0:1::1").post("/v1/sign-ins", newEmail()).is(201)
+	c.from("2001:db8:1::1").post("/v1/sign-ins", newEmail()).is(201)
 }
 
 func TestForwardedForCountsOnlyFromNamedProxies(t *testing.T) {

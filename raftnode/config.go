@@ -54,6 +54,8 @@ type Config struct {
 
 	// Release names this build in the cluster's status.
 	Release string
+	// ZoneRules, if set, returns the version of the node's time zone rules, for the same.
+	ZoneRules func() string
 	// MinFreeBytes is the free space below which the disk is nearly full. The default
 	// is a tenth of the file system, and at most 1 GiB.
 	MinFreeBytes uint64

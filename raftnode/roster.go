@@ -37,6 +37,7 @@ type report struct {
 	Applied    uint64        `json:"applied"`
 	Stale      time.Duration `json:"stale"`
 	Release    string        `json:"release"`
+	ZoneRules  string        `json:"zone_rules"`
 	// Knows is the newest command version of the node's build.
 	Knows   uint64  `json:"knows"`
 	Replica bool    `json:"replica"`
@@ -55,6 +56,9 @@ func (n *Node) report() report {
 		Applied: n.state.Applied(), Stale: n.Staleness(), Release: n.config.Release, Knows: fsm.Version,
 		Replica: n.config.Replica, MayLead: n.unfit() == nil && !n.draining.Load(),
 		Disk: *n.space.Load(), Verified: n.verified.Load(),
+	}
+	if n.config.ZoneRules != nil {
+		r.ZoneRules = n.config.ZoneRules()
 	}
 	if err := n.Ready(); err != nil {
 		r.Unready = err.Error()

@@ -42,6 +42,7 @@ type Member struct {
 	// ClockSkew is how far its clock is ahead of the reporting node's.
 	ClockSkew time.Duration
 	Release   string
+	ZoneRules string
 	// Knows is the newest command version of its build.
 	Knows uint64
 	Disk  DiskUse
@@ -74,7 +75,7 @@ func (n *Node) Status(ctx context.Context) Status {
 		member := Member{
 			ID: nameOf(m.ID), Address: string(m.Address), Voter: m.Suffrage == raft.Voter, Reachable: reachable,
 			Unready: r.Unready, Replica: r.Replica, Applied: r.Applied, Lag: highest - min(r.Applied, highest),
-			Staleness: r.Stale, Release: r.Release, Knows: r.Knows, Disk: r.Disk,
+			Staleness: r.Stale, Release: r.Release, ZoneRules: r.ZoneRules, Knows: r.Knows, Disk: r.Disk,
 		}
 		member.SafeToStop = !member.Voter || majority(members, func(id raft.ServerID) bool {
 			other, up := reports[id]
@@ -87,4 +88,12 @@ func (n *Node) Status(ctx context.Context) Status {
 	}
 	slices.SortFunc(status.Members, func(a, b Member) int { return cmp.Compare(a.ID, b.ID) })
 	return status
+}
+
+// ZoneRulesAgree reports whether every other member is up, and has this version of the time zone rules.
+func (n *Node) ZoneRulesAgree(version string) bool {
+	return !slices.ContainsFunc(n.members(), func(m raft.Server) bool {
+		last, up := n.roster.recent(m.ID)
+		return m.ID != n.id && (!up || last.ZoneRules != version)
+	})
 }

@@ -72,6 +72,8 @@ type Session struct {
 // Link is the credential that manages one reservation.
 type Link struct {
 	Token string `json:"token"`
+	// ExpiresAt moves with the reservation. The link also ends if the token that fetched it is revoked.
+	ExpiresAt string `json:"expires_at"`
 }
 
 // KnownGuest is an entry in a venue's guest book.

@@ -58,6 +58,8 @@ type Node struct {
 	// ClockSkewMs is how far its clock is ahead of the answering node's.
 	ClockSkewMs int64  `json:"clock_skew_ms"`
 	Release     string `json:"release"`
+	// ZoneRules is the version of its time zone rules, such as 2026f. With ZONEINFO, a digest of those files follows.
+	ZoneRules string `json:"zone_rules"`
 	// CommandVersion is the newest that its release knows.
 	CommandVersion uint64 `json:"command_version"`
 	Disk           Disk   `json:"disk"`

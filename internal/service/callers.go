@@ -81,15 +81,9 @@ func (call *Call) Sees(found fsm.Result) bool {
 	case access.Partner, access.Guest:
 		return found.Reservation.Request.Principal == call.Principal || found.Contact.Has(call.Address)
 	case access.Link:
-		return call.opens(call.Secret, found)
+		return call.Signer.Signed(call.Secret, found.Reservation, found.Contact)
 	}
 	return false
-}
-
-// opens reports whether a link is the one for a reservation.
-func (call *Call) opens(link access.Secret, found fsm.Result) bool {
-	want := call.Signer.Link(found.Reservation, found.Contact)
-	return subtle.ConstantTimeCompare([]byte(link.Text()), []byte(want)) == 1
 }
 
 func (call *Call) identify(p *Permission) error {
@@ -128,11 +122,7 @@ func (call *Call) lookUp() (err error) {
 			caller.credential = &access.Credential{Account: account.Number, Session: secret.Hash()}
 		}
 	case access.LinkSecret:
-		err = call.View(func(state *fsm.State) {
-			if r := state.Outline(secret.Number); r != nil && call.opens(secret, state.Describe(r)) {
-				caller.Role, caller.Principal = access.Link, access.LinkPrincipal(secret.Number)
-			}
-		})
+		caller, err = call.linkHolder(secret)
 	}
 	call.Caller = caller
 	if err == nil && caller.Role == access.Public {

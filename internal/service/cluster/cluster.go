@@ -38,7 +38,7 @@ func Status(call *service.Call) State {
 			Reachable: m.Reachable, Ready: m.Unready == "", Trouble: m.Unready, SafeToStop: m.SafeToStop,
 			AppliedIndex: m.Applied, Lag: m.Lag,
 			StalenessMs: m.Staleness.Milliseconds(), ClockSkewMs: m.ClockSkew.Milliseconds(),
-			Release: m.Release, CommandVersion: m.Knows, Disk: wire.Disk(m.Disk),
+			Release: m.Release, ZoneRules: m.ZoneRules, CommandVersion: m.Knows, Disk: wire.Disk(m.Disk),
 		})
 	}
 	return cluster

@@ -19,6 +19,10 @@ import (
 	"github.com/maitred/maitred/internal/service"
 )
 
+// codePauseSeconds is the wait between codes for an address or a client that has had many.
+// The code before it lasts as long.
+const codePauseSeconds = access.CodeSeconds
+
 // SendCode begins a guest's sign-in. Its answer is the same whether or not the address is known.
 func SendCode(call *service.Call, to *wire.Address, client netip.Addr) (wire.SignIn, error) {
 	var c rules.Check
@@ -26,8 +30,9 @@ func SendCode(call *service.Call, to *wire.Address, client netip.Addr) (wire.Sig
 	if c.Refusal != nil {
 		return wire.SignIn{}, c.Refusal
 	}
-	send := &fsm.SendCode{PerDay: call.CodesPerDay, SignIn: access.SignIn{
-		Address: address, ByText: to.Phone != "", To: tallyOf(call, address), Client: call.Signer.Sign("client", networkOf(client)),
+	send := &fsm.SendCode{PerDay: call.CodesPerDay, PauseSeconds: codePauseSeconds, SignIn: access.SignIn{
+		Address: address, ByText: to.Phone != "",
+		To: tallyOf(call, address), Client: call.Signer.Sign("client", networkOf(client)),
 		// A repeated key comes to the same nonce, and so sends nothing more.
 		Nonce: call.Signer.Sign("sign-in", address, cmp.Or(call.Key, rand.Text())).Fingerprint(),
 	}}
@@ -46,9 +51,9 @@ func tallyOf(call *service.Call, address string) booking.Key {
 	return call.Signer.Sign("address", address)
 }
 
-// networkOf makes one client of an IPv6 /64, which is what one subscriber has.
+// networkOf makes one client of an IPv6 /48, since one subscriber can have that much.
 func networkOf(client netip.Addr) string {
-	network, _ := client.Unmap().Prefix(min(client.Unmap().BitLen(), 64))
+	network, _ := client.Unmap().Prefix(min(client.Unmap().BitLen(), 48))
 	return network.String()
 }
 

@@ -15,5 +15,6 @@ func Link(call *service.Call, id string) (wire.Link, error) {
 	if found.Reservation.Erased {
 		return wire.Link{}, reason.NoLinkAfterErasure()
 	}
-	return wire.Link{Token: call.Signer.Link(found.Reservation, found.Contact)}, nil
+	link, expiresAt := call.LinkFor(found)
+	return wire.Link{Token: link, ExpiresAt: service.InUTC(expiresAt)}, nil
 }
