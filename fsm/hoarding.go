@@ -136,8 +136,11 @@ func (s *State) comesToHoard(actor string, amend *Amend, old, r *booking.Reserva
 }
 
 // guestsSteps counts the edits that guests and links have made to a reservation, and how many changed its terms.
+// It reads the newest events first, and stops in a history far longer than a guest alone can make.
 func (s *State) guestsSteps(r *booking.Reservation) (steps, changes int) {
-	for event := s.Event(r.LastEvent); event != nil; event = s.Event(event.Previous) {
+	stopAt := s.budget.done + 2*VenueWork
+	for event := s.Event(r.LastEvent); event != nil && s.budget.done < stopAt; event = s.Event(event.Previous) {
+		s.budget.spend(EventWork(event))
 		if !isGuestOrLink(event.Actor) || event.Action == booking.Create {
 			continue
 		}

@@ -23,6 +23,8 @@ type Ledger struct {
 	// lastEvent is the newest event of any live reservation here, or a later one of a reservation that has retired.
 	lastEvent uint64
 	totals    *liveTotals
+	// folds rises whenever a reservation moves into or out of the stored totals. It is only for readers.
+	folds uint32
 	// holds has the timers of the venue's holds and waits.
 	holds timerQueue
 	// round is nil unless the waitlist has one that is unfinished.

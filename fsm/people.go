@@ -105,7 +105,7 @@ func (s *State) ReservationsOf(address string, after uint64) iter.Seq[uint64] {
 // ReservationsAt is ReservationsOf for one venue.
 func (s *State) ReservationsAt(ledger *Ledger, address string, after uint64) iter.Seq[uint64] {
 	return where(s.contacts.After(address, after), func(number uint64) bool {
-		return s.belongs(number, ledger) && s.Contact(number).Has(address)
+		return s.Belongs(number, ledger) && s.Contact(number).Has(address)
 	})
 }
 
@@ -120,7 +120,13 @@ func (s *State) ReservationsBy(principal string, after uint64) iter.Seq[uint64] 
 // MaybeBy is ReservationsBy without reading a record, so it may also yield a few of other principals.
 func (s *State) MaybeBy(principal string) iter.Seq[uint64] { return s.made.After(principal, 0) }
 
-func (s *State) belongs(number uint64, ledger *Ledger) bool {
+// MaybeWith is ReservationsOf without reading a record, so it may also yield a few that lack the address.
+func (s *State) MaybeWith(address string, after uint64) iter.Seq[uint64] {
+	return s.contacts.After(address, after)
+}
+
+// Belongs reports whether a reservation is the venue's, and is live or still has its trace.
+func (s *State) Belongs(number uint64, ledger *Ledger) bool {
 	if listed := ledger.Lists(number); listed || s.head.Past.Retired == 0 {
 		return listed
 	}
@@ -209,10 +215,13 @@ func (s *State) moveNote(ledger *Ledger, from, to string) {
 	}
 }
 
-// inGuestBook reports whether a venue knows a guest by an address.
+// inGuestBook reports whether a venue knows a guest by an address. Past a few hundred reservations that
+// have the address at other venues, it assumes so. A note then stays, and an erasure still finds it.
 func (s *State) inGuestBook(ledger *Ledger, address string) bool {
-	for number := range s.ReservationsAt(ledger, address, 0) {
-		if s.Contact(number).Address() == address {
+	stopAt := s.budget.done + VenueWork
+	for number := range s.MaybeWith(address, 0) {
+		s.budget.spend(recordWork)
+		if s.budget.done >= stopAt || s.Belongs(number, ledger) && s.Contact(number).Address() == address {
 			return true
 		}
 	}

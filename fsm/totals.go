@@ -1,6 +1,7 @@
 package fsm
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -66,8 +67,9 @@ func (s *State) countLive(ledger *Ledger, r *booking.Reservation, sign int64) {
 }
 
 // notePace tells the observer of a change to a stay that the usual pace may include.
+// The observer may enter a period up to a day early.
 func (s *State) notePace(old, r *booking.Reservation) {
-	if start := totals.PeriodStart(s.today()); r.Day < start || old != nil && old.Day < start {
+	if start := totals.PeriodStart(s.today() + 1); r.Day < start || old != nil && old.Day < start {
 		s.changes = append(s.changes, Change{Ledger: s.LedgerAt(r.Venue), Replaced: true})
 	}
 }
@@ -127,6 +129,7 @@ func (s *State) fold(f folding) {
 func (s *State) foldTotals(reservations []*booking.Reservation, sign int64) {
 	sums, paces := folding{}, map[uint32]*totals.Pace{}
 	for _, r := range reservations {
+		s.LedgerAt(r.Venue).folds++
 		sums.of(r.Venue).Count(r, sign)
 		if r.Stay == nil {
 			continue
@@ -192,22 +195,36 @@ func (s *State) noteSize(ledger *Ledger, v *venue.Venue) {
 
 // Totals returns a venue's totals for the days from one up to, not including, another.
 // It reads only the reservations that are not summed, and leaves it to the caller to decode the pages.
-func (s *State) Totals(ledger *Ledger, from, to venue.Day) *totals.Range {
+func (m *Machine) Totals(venueID string, from, to venue.Day) (*totals.Range, error) {
+	var reading *totalsReading
+	err := m.ViewInParts(func(s *State) (more bool) {
+		// A reservation that retired between two parts would be counted twice, or not at all.
+		if ledger := s.Ledger(venueID); reading == nil || reading.ledger != ledger || reading.folds != ledger.folds {
+			reading = s.beginTotals(ledger, from, to)
+		}
+		return reading.countUnsummed(s)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return reading.found, nil
+}
+
+// totalsReading is Totals under way. The reservations above after and below summedFrom are still to be counted.
+type totalsReading struct {
+	found             *totals.Range
+	ledger            *Ledger
+	folds             uint32
+	after, summedFrom uint64
+}
+
+// beginTotals reads all that is stored or summed.
+func (s *State) beginTotals(ledger *Ledger, from, to venue.Day) *totalsReading {
 	found := &totals.Range{From: from, To: to, Live: totals.Sums{}}
+	reading := &totalsReading{found: found, ledger: ledger, folds: ledger.folds, summedFrom: s.head.LastReservation + 1}
 	if ledger.totals != nil {
 		found.Live = maps.Clone(ledger.totals.sums)
-	}
-	days := Days{from, to - 1}
-	if ledger.Venue.Hotel != nil {
-		days = DaysFrom(0) // Pickup counts on the day of booking, which the list does not have.
-	}
-	var r booking.Reservation
-	for number := range ledger.Reservations(0, days) {
-		if ledger.totals.summed(number) {
-			break
-		}
-		s.mustGet(store.Reservations, number, &r)
-		found.Live.Count(&r, 1)
+		reading.summedFrom = cmp.Or(ledger.totals.from, reading.summedFrom)
 	}
 	for i := totals.PageOf(from); i <= totals.PageOf(to-1); i++ {
 		var page totals.Page
@@ -216,5 +233,23 @@ func (s *State) Totals(ledger *Ledger, from, to venue.Day) *totals.Range {
 		}
 	}
 	s.store.Get(store.Sizes, uint64(ledger.Venue.Number), &found.Sizes)
-	return found
+	return reading
+}
+
+func (t *totalsReading) countUnsummed(s *State) (more bool) {
+	days := Days{t.found.From, t.found.To - 1}
+	if t.ledger.Venue.Hotel != nil {
+		days = DaysFrom(0) // Pickup counts on the day of booking, which the list does not have.
+	}
+	var r booking.Reservation
+	work := 0
+	for number := range t.ledger.Reservations(t.after, days) {
+		if number >= t.summedFrom || work >= PartWork {
+			return number < t.summedFrom
+		}
+		s.mustGet(store.Reservations, number, &r)
+		t.found.Live.Count(&r, 1)
+		t.after, work = number, work+Work(&r)
+	}
+	return false
 }

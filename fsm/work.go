@@ -37,6 +37,14 @@ func Work(r *booking.Reservation) int {
 	return work
 }
 
+// EventWork returns the work of reading an event.
+func EventWork(event *booking.Event) int {
+	if event.Before == nil {
+		return recordWork / 2
+	}
+	return recordWork/2 + termsWork(event.Before)
+}
+
 func termsWork(terms *booking.Terms) int {
 	units := 0
 	for _, claim := range terms.Claims {

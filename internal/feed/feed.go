@@ -100,45 +100,52 @@ func (f *Feed) view(cursor uint64, read func(*fsm.State)) error {
 }
 
 func (f *Feed) read(filter Filter, after uint64, limit int) (Batch, error) {
-	batch := Batch{Through: after, More: true}
-	for looked := 0; batch.More && looked < maxLookedAt && len(batch.Items) < limit; looked += eventsPerView {
-		if err := f.view(batch.Through, func(state *fsm.State) { batch.extend(state, &filter, limit) }); err != nil {
+	batch, looked := Batch{Through: after, More: true}, 0
+	for batch.More && looked < maxLookedAt && len(batch.Items) < limit {
+		if err := f.view(batch.Through, func(state *fsm.State) { looked += batch.extend(state, &filter, limit) }); err != nil {
 			return Batch{}, err
 		}
 	}
 	return batch, nil
 }
 
-func (b *Batch) extend(state *fsm.State, filter *Filter, limit int) {
-	looked := 0
+// extend does as much as is allowed while the state is locked once, and returns how many events it looked at.
+func (b *Batch) extend(state *fsm.State, filter *Filter, limit int) (looked int) {
+	work := 0
 	for seq, event := range state.EventsAfter(b.Through) {
-		looked++
-		if looked > eventsPerView || len(b.Items) == limit {
-			return
+		if looked == eventsPerView || work >= fsm.PartWork || len(b.Items) == limit {
+			return looked
 		}
-		b.offer(state, filter, seq, event)
-		b.Through = seq
+		work += b.offer(state, filter, seq, event)
+		b.Through, looked = seq, looked+1
 	}
 	b.Through, b.More = state.FeedSpan().Last, false
+	return looked
 }
 
-func (b *Batch) offer(state *fsm.State, filter *Filter, seq uint64, event *booking.Event) {
-	if venueID := state.LedgerAt(event.Venue).Venue.ID; filter.keepsVenue(venueID) {
-		if item := newItem(state, seq, event, venueID); filter.keepsMaker(item) {
-			b.Items = append(b.Items, item)
-		}
+// offer adds an event if the filter keeps it, and returns the work of reading it and its reservation.
+func (b *Batch) offer(state *fsm.State, filter *Filter, seq uint64, event *booking.Event) (work int) {
+	venueID := state.LedgerAt(event.Venue).Venue.ID
+	work = fsm.EventWork(event)
+	if !filter.keepsVenue(venueID) {
+		return work
 	}
-}
-
-// newItem gives the time in UTC: a venue's zone may change, and nodes' zone data may differ.
-func newItem(state *fsm.State, seq uint64, event *booking.Event, venueID string) *Item {
-	item := &Item{Event: wire.Event{
-		Seq: seq, Type: event.Type(), At: time.Unix(event.At, 0).UTC().Format("2006-01-02T15:04:05-07:00"),
-		VenueID: venueID, Status: event.Status.String(), Version: event.Version,
-	}}
+	item := newItem(seq, event, venueID)
 	if event.Reservation != 0 {
 		r := state.Reservation(event.Reservation)
 		item.ReservationID, item.Test, item.maker = r.ID(), r.Test, r.Request.Principal
+		work += fsm.Work(r)
 	}
-	return item
+	if filter.keepsMaker(item) {
+		b.Items = append(b.Items, item)
+	}
+	return work
+}
+
+// newItem gives the time in UTC: a venue's zone may change, and nodes' zone data may differ.
+func newItem(seq uint64, event *booking.Event, venueID string) *Item {
+	return &Item{Event: wire.Event{
+		Seq: seq, Type: event.Type(), At: time.Unix(event.At, 0).UTC().Format("2006-01-02T15:04:05-07:00"),
+		VenueID: venueID, Status: event.Status.String(), Version: event.Version,
+	}}
 }

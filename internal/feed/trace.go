@@ -44,10 +44,10 @@ func (f *Feed) trace(filter *Filter, after uint64, limit int) (batch Batch, done
 		t.found = t.found[:limit]
 		batch.Through, batch.More = t.found[limit-1], true
 	}
-	for some := range slices.Chunk(t.found, eventsPerView) {
+	for rest := t.found; len(rest) > 0; {
 		err := f.view(after, func(state *fsm.State) {
-			for _, seq := range some {
-				batch.offer(state, filter, seq, state.Event(seq))
+			for work := 0; len(rest) > 0 && work < fsm.PartWork; rest = rest[1:] {
+				work += batch.offer(state, filter, rest[0], state.Event(rest[0]))
 			}
 		})
 		if err != nil {
@@ -98,18 +98,20 @@ func (t *tracer) finished() bool {
 
 // advance does as much work as is allowed while the state is locked once.
 func (t *tracer) advance(state *fsm.State) {
-	for enough := max(t.budget-eventsPerView, 0); t.budget > enough && !t.finished(); t.budget-- {
+	work := 0
+	for enough := max(t.budget-eventsPerView, 0); t.budget > enough && work < fsm.PartWork && !t.finished(); t.budget-- {
 		if len(t.chains) == 0 {
 			// A retired reservation has no events in the feed.
 			if r := state.Live(t.reservations[0]); r != nil {
 				t.follow(r.LastEvent)
+				work += fsm.Work(r)
 			}
 			t.reservations = t.reservations[1:]
 			continue
 		}
 		seq := t.chains[0]
 		event := state.Event(seq)
-		t.chains = t.chains[1:]
+		t.chains, work = t.chains[1:], work+fsm.EventWork(event)
 		if seq <= t.last {
 			t.found = append(t.found, seq)
 		}

@@ -155,7 +155,8 @@ func (w *world) totals(id string, asked wire.ReportQuery) (q report.Query, found
 	if refused != nil {
 		w.t.Fatalf("%v", refused)
 	}
-	w.Read(func(s *fsm.State) { found = s.Totals(s.Ledger(id), q.From, q.To) })
+	found, err := w.Totals(id, q.From, q.To)
+	w.Must(err)
 	return q, found
 }
 

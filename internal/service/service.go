@@ -61,6 +61,7 @@ type Service struct {
 
 	adminHash [sha256.Size]byte
 	archive   *archive.Reader
+	readDebts debts
 }
 
 // New returns a node's service.

@@ -6,4 +6,5 @@ import "github.com/maitred/maitred/internal/refusal"
 var (
 	JoinsMixTooManySizes = declare2("joins_mix_too_many_sizes", refusal.Invalid, field("Field"), number("Most"))
 	WaitTooLarge         = declare("wait_too_large", refusal.Invalid)
+	VenueBusy            = declare("venue_busy", refusal.Overloaded)
 )

@@ -127,13 +127,16 @@ func (c *collector) full() bool {
 
 // collect does one view's share of the work.
 func (c *collector) collect(state *fsm.State, numbers iter.Seq[uint64]) {
-	enough := c.looked + reservationsPerView
+	enough, work := c.looked+reservationsPerView, 0
 	for number := range numbers {
-		if c.looked == enough || c.full() {
+		if c.looked == enough || work >= fsm.PartWork || c.full() {
 			return
 		}
 		c.looked, c.through = c.looked+1, number
 		r := state.Live(number)
+		if r != nil {
+			work += fsm.Work(r)
+		}
 		if r != nil && c.keeps(r) {
 			if found := state.Describe(r); c.wanted(found.Contact) {
 				c.seen, c.live = append(c.seen, service.Found{Result: found}), c.live+1

@@ -2,10 +2,13 @@ package reservations
 
 import (
 	"cmp"
+	"iter"
+	"slices"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/registry"
 	"github.com/maitred/maitred/internal/rules/restaurant"
@@ -39,22 +42,49 @@ func Wait(call *service.Call, asked *wire.Booking) (Reservation, error) {
 	if err != nil || result.Reservation.Wait == nil || start != nil {
 		return doc, err
 	}
+	var quoted bool
 	err = call.View(func(state *fsm.State) {
-		doc.QuotedMinutes = Quotes(state, state.Ledger(asked.RestaurantID), call.Now())[result.Reservation.Number]
+		quoted = slices.Contains(state.Ledger(asked.RestaurantID).AtDoor(mostQuotes), result.Reservation.Number)
 	})
+	if err != nil || !quoted {
+		return doc, err
+	}
+	minutes, err := Quotes(call, asked.RestaurantID)
+	doc.QuotedMinutes = minutes[result.Reservation.Number]
 	return doc, err
 }
 
+// mostQuotes is how many parties at the door are told how long they will wait.
+const mostQuotes = 300
+
 // Quotes works out from the book how many minutes each party at the door will
 // wait, if every party before it takes its table and nobody leaves early.
-func Quotes(state *fsm.State, ledger *fsm.Ledger, now int64) map[uint64]*int {
-	minutes, counters := map[uint64]*int{}, ledger.Counters.Clone()
-	for number := range ledger.Waiting() {
-		if r := state.Reservation(number); r.Source == booking.WalkIn {
-			if at, ok := restaurant.Quote(r.Wait, counters); ok {
-				minutes[number] = new(int(max(at-now, 0)+59) / 60)
-			}
+func Quotes(call *service.Call, venueID string) (map[uint64]*int, error) {
+	minutes, now := map[uint64]*int{}, call.Now()
+	var atDoor []uint64
+	var counters *inventory.Counters
+	err := call.View(func(state *fsm.State) {
+		ledger := state.Ledger(venueID)
+		atDoor = ledger.AtDoor(mostQuotes)
+		if atDoor != nil {
+			// The day before is for an offer that has run out and is not yet dropped.
+			slot := restaurant.SlotOf(now)
+			counters = ledger.Counters.CloneWithin(slot-restaurant.SlotsPerDay, slot+restaurant.SlotsPerDay)
 		}
+	})
+	if err != nil || atDoor == nil {
+		return minutes, err
 	}
-	return minutes
+	stillWaiting := func(state *fsm.State, after uint64) iter.Seq[uint64] {
+		atDoor = state.Ledger(venueID).AtDoor(mostQuotes)
+		first, _ := slices.BinarySearch(atDoor, after+1)
+		return slices.Values(atDoor[first:])
+	}
+	err = call.Node.State().Walk(stillWaiting, func(_ *fsm.State, r *booking.Reservation) bool {
+		if at, ok := restaurant.Quote(r.Wait, counters); ok {
+			minutes[r.Number] = new(int(max(at-now, 0)+59) / 60)
+		}
+		return true
+	})
+	return minutes, err
 }

@@ -46,28 +46,42 @@ func stayJudge(r *hotel.Rules) judge {
 }
 
 // conflicts returns a page of a venue's coming reservations that a judge finds fault with.
-func conflicts(call *service.Call, venueID string, zone rules.Zone, j judge, paging service.Paging) (page reservations.Page, err error) {
-	var coming []*booking.Reservation
-	err = call.View(func(state *fsm.State) { coming = slices.Collect(state.Coming(state.Ledger(venueID))) })
-	if err != nil {
-		return page, err
-	}
-	reasons := j(coming, call.Now())
+func conflicts(
+	call *service.Call, venueID string, zone rules.Zone, j judge, paging service.Paging,
+) (page reservations.Page, err error) {
+	var faulty []*booking.Reservation
+	var reasons map[uint64]string
+	err = call.ReadInTurn(venueID, func() error {
+		coming, err := holdingInventory(call, venueID)
+		reasons = j(coming, call.Now())
+		faulty = slices.DeleteFunc(coming, func(r *booking.Reservation) bool {
+			return r.Number <= paging.After || reasons[r.Number] == ""
+		})
+		return err
+	})
 	page.Items = []reservations.Reservation{}
-	err = call.View(func(state *fsm.State) {
-		for _, r := range coming {
-			if r.Number <= paging.After || reasons[r.Number] == "" {
-				continue
-			}
-			if service.EndsBefore(&page, paging, r.Number) {
-				return
-			}
+	for _, r := range faulty {
+		if err != nil || service.EndsBefore(&page, paging, r.Number) {
+			break
+		}
+		err = call.View(func(state *fsm.State) {
 			doc := reservations.In(state.Describe(r), zone)
 			doc.Conflict = reasons[r.Number]
 			page.Items = append(page.Items, doc)
-		}
-	})
+		})
+	}
 	return page, err
+}
+
+// holdingInventory returns a venue's coming reservations, without those on its waitlist.
+func holdingInventory(call *service.Call, venueID string) (coming []*booking.Reservation, err error) {
+	err = call.Node.State().WalkComing(venueID, func(_ *fsm.State, r *booking.Reservation) bool {
+		if r.Status != booking.Waiting {
+			coming = append(coming, r)
+		}
+		return true
+	})
+	return coming, err
 }
 
 // RestaurantConflicts lists the coming bookings that the hours or the tables do not allow.

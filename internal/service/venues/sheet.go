@@ -10,6 +10,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/registry"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/internal/service"
@@ -55,24 +56,43 @@ type evening struct {
 	retired []uint64
 }
 
-func readEvening(state *fsm.State, ledger *fsm.Ledger, day venue.Day, now int64) (e evening) {
-	e.counters, e.quotes = ledger.Counters.Clone(), reservations.Quotes(state, ledger, now)
-	e.retired = retiredOn(state, ledger, fsm.Days{First: day, Last: day})
-	for number := range ledger.Reservations(0, fsm.Days{First: day - 1, Last: day + 1}) {
-		r := state.Reservation(number)
-		if r.Status.Active() {
-			e.near = append(e.near, r)
-		}
-		if r.Day != day || r.CancelReason == booking.Expired {
-			continue
-		}
-		if len(e.parties) == maxOnSheet {
-			e.truncated = true
-			break
-		}
+func readEvening(call *service.Call, id string, day venue.Day) (e evening, err error) {
+	e.quotes, err = reservations.Quotes(call, id)
+	if err != nil {
+		return e, err
+	}
+	around := fsm.Days{First: day - 1, Last: day + 1}
+	err = call.Node.State().Walk(fsm.OnDays(id, around), func(state *fsm.State, r *booking.Reservation) bool {
+		e.add(state, r, day)
+		return !e.truncated
+	})
+	if err != nil {
+		return e, err
+	}
+	err = call.View(func(state *fsm.State) {
+		ledger := state.Ledger(id)
+		e.counters = countersAround(ledger, around)
+		e.retired = retiredOn(state, ledger, fsm.Days{First: day, Last: day})
+		// A party that has retired during the walk is among the retired now.
+		e.parties = slices.DeleteFunc(e.parties, func(p fsm.Result) bool { return !ledger.Lists(p.Reservation.Number) })
+	})
+	return e, err
+}
+
+func (e *evening) add(state *fsm.State, r *booking.Reservation, day venue.Day) {
+	if r.Wait != nil {
+		r.Wait.Offers = nil // They are large, and the sheet does not show them.
+	}
+	if r.Status.Active() {
+		e.near = append(e.near, r)
+	}
+	switch {
+	case r.Day != day || r.CancelReason == booking.Expired:
+	case len(e.parties) == maxOnSheet:
+		e.truncated = true
+	default:
 		e.parties = append(e.parties, state.Describe(r))
 	}
-	return e
 }
 
 func addRetired(call *service.Call, e *evening) error {
@@ -122,10 +142,18 @@ func ReadSheet(call *service.Call, id string, day venue.Day, text string) (sheet
 	if err != nil {
 		return sheet, err
 	}
+	err = call.ReadInTurn(id, func() (err error) {
+		sheet, err = readSheet(call, entry, day, text)
+		return err
+	})
+	return sheet, err
+}
+
+func readSheet(call *service.Call, entry *registry.Entry, day venue.Day, text string) (sheet Sheet, err error) {
 	r, now := entry.Restaurant, call.Now()
 	day = cmp.Or(day, r.Today(now))
-	var e evening
-	if err := call.View(func(state *fsm.State) { e = readEvening(state, state.Ledger(id), day, now) }); err != nil {
+	e, err := readEvening(call, entry.Venue.ID, day)
+	if err != nil {
 		return sheet, err
 	}
 	if err := addRetired(call, &e); err != nil {

@@ -1,0 +1,144 @@
+package service
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/maitred/maitred/fsm/access"
+	"github.com/maitred/maitred/internal/refusal/reason"
+)
+
+// Some requests cost a node far more than a booking does. A venue that sends them without a pause could take
+// all its CPU, so each one runs up a debt, which time pays off. While a venue's debt is past its credit,
+// its requests wait and run one at a time. Reads and writes have separate debts.
+const (
+	// debtPerCost leaves a venue a tenth of a core.
+	debtPerCost = 10
+	credit      = time.Second
+	// mostDebt is low enough that a caller who sends one request at a time is never refused.
+	mostDebt = credit + 3*time.Second
+
+	// ordinaryRead is how long a read may take at no cost.
+	ordinaryRead = time.Millisecond
+)
+
+// debts is one kind of debt, by venue. The zero value is ready.
+type debts struct {
+	mu       sync.Mutex
+	accounts map[string]*account
+	// count is that of accounts, so that an ordinary request takes no lock.
+	count atomic.Int32
+}
+
+type account struct {
+	paidAt time.Time
+	// turn holds a token while one of the queued requests runs.
+	turn   chan struct{}
+	queued int
+}
+
+// mustQueue reports whether a venue's next request has to take a turn.
+func (d *debts) mustQueue(venueID string) bool {
+	if d.count.Load() == 0 {
+		return false
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	a := d.accounts[venueID]
+	return a != nil && (a.queued > 0 || time.Until(a.paidAt) > credit)
+}
+
+// overdue returns how long it is until a venue's debt is within its credit.
+func (d *debts) overdue(venueID string) time.Duration {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if a := d.accounts[venueID]; a != nil {
+		return time.Until(a.paidAt) - credit
+	}
+	return 0
+}
+
+// takeTurn waits until a venue's earlier requests have ended and its debt is within its credit. It returns
+// nil if that does not happen by the deadline, and otherwise a function that ends the turn.
+func (d *debts) takeTurn(venueID string, deadline time.Time) (end func()) {
+	a := d.join(venueID, 1)
+	late := time.NewTimer(time.Until(deadline))
+	defer late.Stop()
+	select {
+	case a.turn <- struct{}{}:
+	case <-late.C:
+		d.join(venueID, -1)
+		return nil
+	}
+	end = func() {
+		<-a.turn
+		d.join(venueID, -1)
+	}
+	select {
+	case <-time.After(d.overdue(venueID)):
+		return end
+	case <-late.C:
+		end()
+		return nil
+	}
+}
+
+// join changes the number of a venue's queued requests.
+func (d *debts) join(venueID string, requests int) *account {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	a := d.open(venueID)
+	a.queued += requests
+	return a
+}
+
+func (d *debts) charge(venueID string, cost time.Duration) {
+	if cost <= 0 || venueID == "" {
+		return
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	a := d.open(venueID)
+	debt := max(time.Until(a.paidAt), 0) + cost*debtPerCost
+	a.paidAt = time.Now().Add(min(debt, mostDebt))
+}
+
+// open returns a venue's account. Before it adds one, it closes those that are paid and idle.
+func (d *debts) open(venueID string) *account {
+	if a := d.accounts[venueID]; a != nil {
+		return a
+	}
+	if d.accounts == nil {
+		d.accounts = map[string]*account{}
+	}
+	now := time.Now()
+	for id, a := range d.accounts {
+		if a.queued == 0 && a.paidAt.Before(now) {
+			delete(d.accounts, id)
+		}
+	}
+	d.accounts[venueID] = &account{turn: make(chan struct{}, 1)}
+	d.count.Store(int32(len(d.accounts)))
+	return d.accounts[venueID]
+}
+
+// isTenant is false for the cluster's own admins, who run up no debt.
+func (call *Call) isTenant() bool { return call.Role != access.Admin }
+
+// ReadInTurn runs a read whose cost grows with a venue's book, and charges the venue for the time that it takes.
+func (call *Call) ReadInTurn(venueID string, read func() error) error {
+	if !call.isTenant() {
+		return read()
+	}
+	if call.readDebts.mustQueue(venueID) {
+		end := call.readDebts.takeTurn(venueID, call.Deadline)
+		if end == nil {
+			return reason.VenueBusy()
+		}
+		defer end()
+	}
+	began := time.Now()
+	defer func() { call.readDebts.charge(venueID, time.Since(began)-ordinaryRead) }()
+	return read()
+}
