@@ -24,23 +24,24 @@ func (s *State) apply(index uint64, e *entry) []Result {
 	s.budget.renew(VenueWork)
 	results := make([]Result, len(e.commands))
 	for i := range e.commands {
-		results[i] = s.decideInBudget(&e.commands[i])
-		results[i].Index = index
+		before := s.budget.done
+		results[i] = s.decideInBudget(&e.commands[i], e.sizes[i])
+		results[i].Index, results[i].Work = index, s.budget.done-before
 	}
 	return results
 }
 
 // decideInBudget puts a command off if its venue has had its share of the entry.
 // A command for no venue always runs: whoever proposes it keeps it small.
-func (s *State) decideInBudget(cmd *Command) Result {
+func (s *State) decideInBudget(cmd *Command, size int) Result {
 	ledger := s.ledgerOf(&cmd.Basis)
 	hasShare := s.budget.begin(ledger, CommandWork)
+	defer s.budget.end(ledger)
+	s.budget.spend(size / bytesPerWork)
 	if !hasShare && ledger != nil {
 		return Result{Stale: true, PutOff: true}
 	}
-	result := s.decide(cmd)
-	s.budget.end(ledger)
-	return result
+	return s.decide(cmd)
 }
 
 // decide checks the caller, and then the key before anything else: a retry of a booking that

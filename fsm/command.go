@@ -1,6 +1,8 @@
 package fsm
 
 import (
+	"slices"
+
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/codec"
@@ -77,6 +79,23 @@ func (cmd *Command) Fields(c *codec.Codec) {
 	codec.Optional(c, 40, &cmd.Upkeep)
 	codec.Optional(c, 50, &cmd.Import)
 	codec.Optional(c, 55, &cmd.Retime)
+}
+
+// MaxCommandBytes bounds a command that is proposed. It has room for the largest venue, of 256 KiB.
+const MaxCommandBytes = 260 << 10
+
+// Grows reports whether repeating such commands can make the state grow without end. The others
+// free something, bring a reservation towards its end, or are needed to run the cluster.
+func (cmd *Command) Grows() bool {
+	if put := cmd.PutVenue; put != nil {
+		deletesRoom := put.Venue.Hotel != nil && len(put.Drops) > 0
+		return !put.Venue.Deleted && !deletesRoom
+	}
+	if cmd.Amend != nil {
+		repeatable := []booking.Action{booking.Change, booking.UndoArrive, booking.UndoComplete, booking.UndoNoShow}
+		return slices.Contains(repeatable, cmd.Amend.Action)
+	}
+	return cmd.Book != nil || cmd.Import != nil || cmd.Note != nil
 }
 
 // Encode returns the command as EncodeEntry takes it.
@@ -218,6 +237,8 @@ func (r *Rewait) Fields(c *codec.Codec) {
 type Result struct {
 	// Index is that of the command's log entry.
 	Index uint64
+	// Work is what apply counted for the command.
+	Work int
 	// Stale means that the basis had changed and nothing happened: plan again.
 	Stale bool
 	// PutOff comes with Stale if the venue had had its share of the entry, or still owed offers to its waitlist.

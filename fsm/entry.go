@@ -41,6 +41,8 @@ type entry struct {
 	format   byte
 	nowMs    int64
 	commands []Command
+	// sizes has the bytes of each command.
+	sizes []int
 }
 
 // decode overwrites the entry, and reuses the memory of its commands.
@@ -49,7 +51,8 @@ func (e *entry) decode(data []byte) error {
 	if end < entryHeaderSize || crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
 		return errors.New("it fails its checksum")
 	}
-	*e = entry{format: data[0], nowMs: int64(binary.BigEndian.Uint64(data[1:])), commands: e.commands[:0]}
+	e.format, e.nowMs = data[0], int64(binary.BigEndian.Uint64(data[1:]))
+	e.commands, e.sizes = e.commands[:0], e.sizes[:0]
 	if e.format < 1 || e.format > entryFormat {
 		return fmt.Errorf("it has format %d, which needs a newer maitred", e.format)
 	}
@@ -59,7 +62,7 @@ func (e *entry) decode(data []byte) error {
 		if size < 0 {
 			return protowire.ParseError(size)
 		}
-		e.commands, rest = append(e.commands, Command{}), rest[size:]
+		e.commands, e.sizes, rest = append(e.commands, Command{}), append(e.sizes, size), rest[size:]
 		command := &e.commands[len(e.commands)-1]
 		if err := reader.Decode(encoded, command); err != nil {
 			return fmt.Errorf("it needs a newer maitred: %w", err)

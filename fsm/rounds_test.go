@@ -169,7 +169,7 @@ func TestOnlyAVenueThatHasHadItsShareIsPutOff(t *testing.T) {
 	plain := sale(r, "other", termsAt(r.Clock.Unix()+3600, claim, claim), 0)
 	results := r.Batch(slices.Concat(slices.Repeat([]*fsm.Command{heavy}, 10), slices.Repeat([]*fsm.Command{plain}, 1014))...)
 	for i, result := range results {
-		if want := i >= 3 && i < 10; result.PutOff != want || (result.Reservation == nil) != want {
+		if want := i >= 2 && i < 10; result.PutOff != want || (result.Reservation == nil) != want {
 			t.Fatalf("command %d gave %s", i, tell(result))
 		}
 	}
@@ -195,7 +195,7 @@ func TestAChangeOfAVenueIsStaleIfItsReservationsChangedSinceTheCheck(t *testing.
 	expect(t, r.Do(checked()), "has_reservations")
 	r.Amend(number, cancel)
 	expect(t, r.Do(checked()), "luigis version 2")
-	if r.LastWork() != 0 {
+	if r.LastWork() > fsm.CommandWork {
 		t.Fatalf("apply counted %d, so it read the reservations again", r.LastWork())
 	}
 }

@@ -104,15 +104,3 @@ func (s *State) isComing(r *booking.Reservation) bool { return r.Status.Active()
 
 // comingDays begins three UTC days back, since in any zone a service day has ended by then.
 func comingDays(now int64) Days { return DaysFrom(venue.Day(now/daySeconds - 3)) }
-
-// Forbids refuses a change of a venue that its coming reservations depend on.
-func (s *State) Forbids(venueID string, put *PutVenue) *refusal.Refusal {
-	if ledger := s.byID[venueID]; ledger != nil && put.dependsOnReservations() {
-		for r := range s.Coming(ledger) {
-			if refused := put.strands(r); refused != nil {
-				return refused
-			}
-		}
-	}
-	return nil
-}

@@ -78,9 +78,9 @@ func (l *Ledger) waitsOutdated() bool { return l.firstOutdated() < len(l.waiting
 
 // OutdatedWaits returns the first of a venue's waiting parties whose offers must be planned again:
 // as many as it takes PartWork to read.
-func (s *State) OutdatedWaits(venueID string, most int) (outdated []*booking.Reservation) {
+func (s *State) OutdatedWaits(venueID string) (outdated []*booking.Reservation) {
 	ledger, work := s.byID[venueID], 0
-	for i := ledger.firstOutdated(); i < len(ledger.waiting) && work < PartWork && len(outdated) < most; i++ {
+	for i := ledger.firstOutdated(); i < len(ledger.waiting) && work < PartWork; i++ {
 		r := s.Reservation(ledger.waiting[i].number)
 		outdated, work = append(outdated, r), work+Work(r)
 	}

@@ -15,9 +15,11 @@ const (
 	SharedWork = 4 * VenueWork
 	// CommandWork is what each command may use besides. It covers an ordinary booking or cancellation,
 	// so those are never put off on account of one another.
-	CommandWork = 250
+	CommandWork = 400
 
 	recordWork = 40
+	// bytesPerWork is for decoding a command, and storing what it brings.
+	bytesPerWork = 8
 )
 
 // Work returns the work of reading a reservation, or of writing it.

@@ -12,6 +12,8 @@ var (
 	ErrNotLeader = errors.New("no leader took the request")
 	// ErrBusy means that nothing was written, because too much is waiting.
 	ErrBusy = errors.New("too many writes are waiting")
+	// ErrTooLarge means that nothing was written, because the command is over fsm.MaxCommandBytes.
+	ErrTooLarge = errors.New("the command is too large")
 	// ErrUnknownOutcome means that the write may or may not take effect.
 	ErrUnknownOutcome = errors.New("the outcome of the write is unknown")
 	// ErrBehind means that the node did not catch up with its leader in time.

@@ -170,12 +170,16 @@ func (n *Node) noteInstall(applied uint64) {
 func (n *Node) State() *fsm.Machine { return n.state }
 
 // Propose commits a command and returns its result, within about four seconds.
-// Its errors are ErrNotLeader, ErrBusy and ErrUnknownOutcome.
+// Its errors are ErrNotLeader, ErrTooLarge, ErrBusy and ErrUnknownOutcome.
 func (n *Node) Propose(command *fsm.Command) (result fsm.Result, err error) {
 	if !n.IsLeader() {
 		return result, ErrNotLeader
 	}
-	result, err = n.proposer.propose(command, command.Encode())
+	encoded := command.Encode()
+	if len(encoded) > fsm.MaxCommandBytes {
+		return result, ErrTooLarge
+	}
+	result, err = n.proposer.propose(command, encoded)
 	if err != nil {
 		n.metrics.countFailure(err)
 	}

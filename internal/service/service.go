@@ -11,6 +11,8 @@ import (
 	"crypto/sha256"
 	"log/slog"
 
+	"golang.org/x/sync/singleflight"
+
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/internal/archive"
@@ -59,9 +61,11 @@ type Service struct {
 	// DecodingPhoto is a semaphore that lets one photo at a time be decoded.
 	DecodingPhoto chan struct{}
 
-	adminHash [sha256.Size]byte
-	archive   *archive.Reader
-	readDebts debts
+	adminHash             [sha256.Size]byte
+	archive               *archive.Reader
+	readDebts, writeDebts debts
+	// replanning has a job, by venue ID, for each waitlist that is being planned again.
+	replanning singleflight.Group
 }
 
 // New returns a node's service.

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/internal/refusal/reason"
 )
@@ -21,7 +22,14 @@ const (
 
 	// ordinaryRead is how long a read may take at no cost.
 	ordinaryRead = time.Millisecond
+	// workCost is roughly the CPU that a unit of apply's work stands for, with planning, sending and storing.
+	workCost = 250 * time.Nanosecond
 )
+
+// costOf is nothing for an ordinary write. It is counted and not timed, since a write mostly waits.
+func costOf(result fsm.Result) time.Duration {
+	return time.Duration(result.Work-fsm.CommandWork) * workCost
+}
 
 // debts is one kind of debt, by venue. The zero value is ready.
 type debts struct {

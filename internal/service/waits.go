@@ -1,38 +1,74 @@
 package service
 
 import (
+	"fmt"
+	"runtime/debug"
+	"time"
+
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/codec"
-	"github.com/maitred/maitred/internal/rules/restaurant"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
-// replanWaits brings a restaurant's waitlist up to date with its rules.
-func (call *Call) replanWaits(venueID string) error {
-	const batchBytes = 128 << 10
-	for {
-		command := &fsm.Command{}
-		entry, now, size := call.BasePlan(command, venueID), call.Now(), 0
-		if refused := Broken(entry); refused != nil {
-			return refused
-		}
-		var waiting []*booking.Reservation
-		if err := call.View(func(state *fsm.State) { waiting = state.OutdatedWaits(venueID, 100) }); err != nil || len(waiting) == 0 {
-			return err
-		}
-		for _, r := range waiting {
-			// A party that the new rules leave without an offer stays on the list: they may change back.
-			rewait := fsm.Rewait{Reservation: r.Number}
-			if entry.Listed() {
-				_, rewait.Offers, _ = entry.Restaurant.Wait(restaurant.Request{Start: r.Start, Party: r.Party, Source: r.Source}, r.Wait.Latest, now)
+// awaitWaits has a restaurant's waitlist brought up to date with its rules. A very long one may take
+// longer than the call can wait, and the job then goes on without it.
+func (call *Call) awaitWaits(venueID string) error {
+	late := time.NewTimer(time.Until(call.patience()))
+	defer late.Stop()
+	job := Call{Service: call.Service, Caller: Caller{Principal: call.Principal}}
+	// The first job may be one that was just ending, and has not seen the change.
+	for range 2 {
+		select {
+		case done := <-call.replanning.DoChan(venueID, func() (any, error) { return nil, job.replanWaits(venueID) }):
+			if done.Err != nil {
+				return done.Err
 			}
-			command.Rewaits = append(command.Rewaits, rewait)
-			if size += len(codec.Append(nil, &rewait)); size > batchBytes {
-				break
-			}
-		}
-		if _, err := call.Node.Propose(command); err != nil {
-			return WriteError(err)
+		case <-late.C:
+			return reason.VenueBusy()
 		}
 	}
+	return nil
+}
+
+func (call *Call) replanWaits(venueID string) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // As in a request, a fault here must not stop the node.
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	for {
+		command, err := call.nextRewaits(venueID)
+		if err != nil || len(command.Rewaits) == 0 {
+			return err
+		}
+		result, err := call.Node.Propose(command)
+		if err != nil {
+			return WriteError(err)
+		}
+		call.writeDebts.charge(venueID, costOf(result))
+		time.Sleep(call.writeDebts.overdue(venueID))
+	}
+}
+
+// nextRewaits plans the offers of the first few parties whose offers are outdated.
+func (call *Call) nextRewaits(venueID string) (*fsm.Command, error) {
+	const batchBytes = 32 << 10
+	command := &fsm.Command{Request: booking.Request{Principal: call.Principal}}
+	entry, now := call.BasePlan(command, venueID), call.Now()
+	if refused := Broken(entry); refused != nil {
+		return nil, refused
+	}
+	var waiting []*booking.Reservation
+	err := call.View(func(state *fsm.State) { waiting = state.OutdatedWaits(venueID) })
+	for size := 0; len(waiting) > 0 && size < batchBytes; waiting = waiting[1:] {
+		// A party that the new rules leave without an offer stays on the list: they may change back.
+		rewait := fsm.Rewait{Reservation: waiting[0].Number}
+		if entry.Listed() {
+			rewait.Offers = entry.Restaurant.Rewait(waiting[0], now)
+		}
+		command.Rewaits = append(command.Rewaits, rewait)
+		size += len(codec.Append(nil, &rewait))
+	}
+	return command, err
 }

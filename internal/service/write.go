@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
+	mathrand "math/rand/v2"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -13,6 +14,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/raftnode"
 )
 
@@ -50,36 +52,92 @@ type Plan func(*fsm.Command) *refusal.Refusal
 // on meanwhile. A refusal comes back as the error, beside its result.
 func (call *Call) Write(request booking.Request, plan Plan) (fsm.Result, error) {
 	if err := call.Node.Serving(); err != nil {
-		return fsm.Result{}, refusal.New(refusal.Unavailable, "%v", err)
+		return fsm.Result{}, reason.NodeUnavailable(err.Error())
 	}
-	for time.Now().Before(call.Deadline) {
-		command := &fsm.Command{Request: request, Credential: call.credential}
-		if refused := plan(command); refused != nil {
-			if refused.Passing() {
-				return fsm.Result{}, refused
+	hasTurn, giveUp := false, reason.Contended
+	for putOff := 0; time.Now().Before(call.Deadline); {
+		command, refused := call.planned(request, plan)
+		if refused != nil && refused.Passing() {
+			return fsm.Result{}, refused
+		}
+		if venueID := command.Basis.VenueID; !hasTurn && call.isTenant() && call.writeDebts.mustQueue(venueID) {
+			endTurn := call.writeDebts.takeTurn(venueID, call.patience())
+			if endTurn == nil {
+				return fsm.Result{}, reason.VenueBusy()
 			}
-			// Only the log can tell whether this node's state is current, and whether the key has booked.
-			command = &fsm.Command{Request: request, Credential: call.credential, Basis: command.Basis, Refusal: refused}
+			defer endTurn()
+			hasTurn = true
+			continue // The plan has grown old.
 		}
-		result, err := call.Node.Propose(command)
-		if err != nil {
-			return result, WriteError(err)
+		result, err := call.decide(command, refused)
+		if err != nil || !result.Stale {
+			return result, err
 		}
-		call.Index = result.Index
-		// If this fails after a write that took effect, the venue's next write tries again.
-		if result.WaitsOutdated {
-			if err := call.replanWaits(command.Basis.VenueID); err != nil && result.Stale {
-				return result, err
+		if result.PutOff {
+			giveUp, putOff = reason.VenueBusy, putOff+1
+			if !call.backOff(putOff) {
+				break
 			}
-		}
-		if result.Refusal != nil {
-			return result, result.Refusal
-		}
-		if !result.Stale {
-			return result, nil
 		}
 	}
-	return fsm.Result{}, refusal.New(refusal.Overloaded, "other writes kept changing the same thing; nothing was written, so retry")
+	return fsm.Result{}, giveUp()
+}
+
+// planned returns a command as far as it could be planned, and why it cannot be carried out, if there is a reason.
+func (call *Call) planned(request booking.Request, plan Plan) (*fsm.Command, *refusal.Refusal) {
+	command := &fsm.Command{Request: request, Credential: call.credential}
+	if refused := plan(command); refused != nil || !command.Grows() {
+		return command, refused
+	}
+	if command.Basis.ReservationVersion >= maxVersions {
+		return command, reason.HistoryTooLong(maxVersions)
+	}
+	return command, call.roomOnDisk(request)
+}
+
+// maxVersions bounds a reservation's history, which some writes and reads go through whole.
+const maxVersions = 500
+
+// decide proposes a command or, if it is refused already, its refusal. Only the log can tell whether
+// this node's state is current, and whether the key has booked.
+func (call *Call) decide(command *fsm.Command, refused *refusal.Refusal) (fsm.Result, error) {
+	if refused != nil {
+		command = &fsm.Command{Request: command.Request, Credential: command.Credential, Basis: command.Basis, Refusal: refused}
+	}
+	result, err := call.Node.Propose(command)
+	if errors.Is(err, raftnode.ErrTooLarge) && refused == nil {
+		return call.decide(command, tooLarge(command))
+	} else if err != nil {
+		return result, WriteError(err)
+	}
+	call.Index = result.Index
+	if call.isTenant() {
+		call.writeDebts.charge(command.Basis.VenueID, costOf(result))
+	}
+	// If this fails after a write that took effect, the venue's next write tries again.
+	if result.WaitsOutdated {
+		if err := call.awaitWaits(command.Basis.VenueID); err != nil && result.Stale {
+			return result, err
+		}
+	}
+	return result, AsError(result.Refusal)
+}
+
+func tooLarge(command *fsm.Command) *refusal.Refusal {
+	if command.Import != nil {
+		return reason.StaysTooLarge(fsm.MaxCommandBytes >> 10)
+	}
+	return reason.CommandTooLarge(fsm.MaxCommandBytes >> 10)
+}
+
+// patience is how long a write may wait for its venue. It leaves time to be decided, and answered through another node.
+func (call *Call) patience() time.Time { return call.Deadline.Add(-time.Second) }
+
+// backOff waits longer each time that a write is put off, and reports whether it may try again.
+func (call *Call) backOff(times int) bool {
+	pause := time.Millisecond << min(times, 7)
+	time.Sleep(pause/2 + mathrand.N(pause/2))
+	return time.Now().Before(call.patience())
 }
 
 // Send writes a command that needs no plan, and so cannot go stale.
@@ -96,8 +154,11 @@ func (call *Call) PlanOnly(plan Plan) (*fsm.Command, error) {
 	if _, err := call.Prepare(Freshness{Strong: true}); err != nil {
 		return nil, err
 	}
-	command := new(fsm.Command)
-	return command, AsError(plan(command))
+	command, refused := call.planned(booking.Request{}, plan)
+	if refused == nil && len(command.Encode()) > fsm.MaxCommandBytes {
+		refused = tooLarge(command)
+	}
+	return command, AsError(refused)
 }
 
 // WriteError words a failure to propose or forward. It leaves ErrNotLeader as
@@ -107,9 +168,9 @@ func WriteError(err error) error {
 	case errors.Is(err, raftnode.ErrNotLeader):
 		return err
 	case errors.Is(err, raftnode.ErrBusy):
-		return refusal.New(refusal.Overloaded, "too many writes are waiting; retry with the same key")
+		return reason.TooManyWrites()
 	}
-	return refusal.New(refusal.Unavailable, "the outcome of this write is unknown; retry with the same key")
+	return reason.OutcomeUnknown()
 }
 
 // Matches checks the caller's If-Match.
@@ -120,9 +181,9 @@ func (call *Call) Matches(version uint64) *refusal.Refusal {
 	return nil
 }
 
-// RoomOnDisk refuses what makes the state grow while the disk is nearly full.
+// roomOnDisk refuses what makes the state grow while the disk is nearly full.
 // It lets through the repeat of a key that already has an outcome.
-func (call *Call) RoomOnDisk(request booking.Request) *refusal.Refusal {
+func (call *Call) roomOnDisk(request booking.Request) *refusal.Refusal {
 	if !call.Node.DiskFull() {
 		return nil
 	}
@@ -130,7 +191,7 @@ func (call *Call) RoomOnDisk(request booking.Request) *refusal.Refusal {
 	if err := call.View(func(state *fsm.State) { seen = state.Seen(request.Key) }); err == nil && seen {
 		return nil
 	}
-	return refusal.New(refusal.DiskFull, "the cluster's disk is nearly full, so it takes nothing new; reads and cancellations go on")
+	return reason.DiskFull()
 }
 
 // NewID returns an ID for a create that names none. It is the same for each repeat of a key.

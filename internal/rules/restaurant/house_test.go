@@ -49,7 +49,7 @@ func (h *house) put(doc *wire.Restaurant) *refusal.Refusal {
 func (h *house) replanWaits() {
 	command := &fsm.Command{Basis: h.Basis(houseID)}
 	h.Read(func(s *fsm.State) {
-		for _, r := range s.OutdatedWaits(houseID, 100) {
+		for _, r := range s.OutdatedWaits(houseID) {
 			offers := h.rules().Rewait(r, h.Clock.Unix())
 			command.Rewaits = append(command.Rewaits, fsm.Rewait{Reservation: r.Number, Offers: offers})
 		}

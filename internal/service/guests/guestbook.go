@@ -20,46 +20,96 @@ import (
 
 const maxGuestNotes = 2000
 
+// contactsPerView is how many reservations the guest book looks at before it lets apply in.
+const contactsPerView = 128
+
 // guestBook is a view of one venue's reservations. Only its notes are stored,
 // so it cannot disagree with them.
 type guestBook struct {
-	state  *fsm.State
-	ledger *fsm.Ledger
-	// looked counts the reservations read, since apply waits meanwhile.
+	*service.Call
+	venueID string
+	// looked counts the reservations read, since a page ends after MaxLookedAt.
 	looked int
 }
 
-func readGuestBook(call *service.Call, venueID string, read func(*guestBook) *refusal.Refusal) error {
-	refused := service.NoVenue()
-	err := call.View(func(state *fsm.State) {
-		if ledger := state.Ledger(venueID); ledger != nil {
-			refused = read(&guestBook{state: state, ledger: ledger})
-		}
-	})
-	return cmp.Or(err, service.AsError(refused))
+// openGuestBook is for any venue, even a deleted one.
+func openGuestBook(call *service.Call, venueID string) (*guestBook, error) {
+	if call.Registry().Find(venueID) == nil {
+		return nil, service.NoVenue()
+	}
+	return &guestBook{Call: call, venueID: venueID}, nil
 }
 
 // List returns a venue's guests in order of first booking. Text, if any, is part of a name or number.
 func List(call *service.Call, venueID, text string, paging service.Paging) (page wire.Page[wire.KnownGuest], err error) {
-	wanted := reservations.Matching(text)
-	err = readGuestBook(call, venueID, func(b *guestBook) *refusal.Refusal {
-		live := b.ledger.Reservations(paging.After, fsm.DaysFrom(0))
-		retired := b.state.RetiredAt(b.ledger, paging.After, daysWithGuests(call), service.MaxLookedAt+1)
-		for number := range service.Merged([]iter.Seq[uint64]{live, slices.Values(retired)}) {
-			contact := b.state.Contact(number)
-			listed := wanted(contact) && b.first(contact.Address(), wanted) == number
-			b.looked++
-			if b.looked > service.MaxLookedAt && number > paging.After+1 || listed && len(page.Items) == paging.Limit {
-				page.Next = service.Cursor(number - 1)
-				break
-			}
-			if listed {
-				page.Items = append(page.Items, b.entry(contact.Address()))
-			}
-		}
-		return nil
+	b, err := openGuestBook(call, venueID)
+	if err != nil {
+		return page, err
+	}
+	err = call.ReadInTurn(venueID, func() (err error) {
+		page, err = b.page(reservations.Matching(text), paging)
+		return err
 	})
 	return page, err
+}
+
+func (b *guestBook) page(wanted func(*booking.Contact) bool, paging service.Paging) (page wire.Page[wire.KnownGuest], err error) {
+	candidates, err := b.candidates(paging.After, wanted)
+	if err != nil {
+		return page, err
+	}
+	for i, c := range candidates {
+		var first uint64
+		if c.address != "" {
+			first, err = b.first(c.address, wanted)
+		}
+		if err != nil {
+			return page, err
+		}
+		b.looked++
+		if b.looked > service.MaxLookedAt && i > 0 || first == c.number && len(page.Items) == paging.Limit {
+			page.Next = service.Cursor(c.number - 1)
+			break
+		}
+		if first == c.number {
+			entry, err := b.entry(c.address)
+			if err != nil {
+				return page, err
+			}
+			page.Items = append(page.Items, entry)
+		}
+	}
+	return page, nil
+}
+
+// candidate is a reservation, with its guest's address if its details are wanted.
+type candidate struct {
+	number  uint64
+	address string
+}
+
+// candidates returns the venue's next reservations, live or retired: one more than a page may look at.
+func (b *guestBook) candidates(after uint64, wanted func(*booking.Contact) bool) (found []candidate, err error) {
+	const most = service.MaxLookedAt + 1
+	var numbers []uint64
+	err = b.View(func(state *fsm.State) {
+		ledger := state.Ledger(b.venueID)
+		retired := state.RetiredAt(ledger, after, daysWithGuests(b.Call), most)
+		lists := []iter.Seq[uint64]{ledger.Reservations(after, fsm.DaysFrom(0)), slices.Values(retired)}
+		numbers = service.FirstOf(service.Merged(lists), most)
+	})
+	for some := range slices.Chunk(numbers, contactsPerView) {
+		err = cmp.Or(err, b.View(func(state *fsm.State) {
+			for _, number := range some {
+				c := candidate{number: number}
+				if contact := state.Contact(number); wanted(contact) {
+					c.address = contact.Address()
+				}
+				found = append(found, c)
+			}
+		}))
+	}
+	return found, err
 }
 
 // daysWithGuests leaves out the days whose retired reservations have long been anonymous.
@@ -71,62 +121,116 @@ func daysWithGuests(call *service.Call) fsm.Days {
 	return fsm.DaysFrom(venue.Day(call.Now()/rules.DaySeconds) - venue.Day(call.History.KeepGuestsDays+marginDays))
 }
 
+// visit is called, under the lock, with one of a guest's reservations. It returns the work of what it read
+// besides, and whether to go on.
+type visit func(state *fsm.State, number uint64, contact *booking.Contact) (work int, more bool)
+
+// each visits a guest's reservations at the venue, oldest first. Those that share the email, but have a phone of
+// their own, are another guest's.
+func (b *guestBook) each(address string, visit visit) error {
+	var after uint64
+	return b.Node.State().ViewInParts(func(state *fsm.State) bool {
+		ledger, work := state.Ledger(b.venueID), 0
+		for number := range state.MaybeWith(address, after) {
+			if work >= fsm.PartWork {
+				return true
+			}
+			after, work = number, work+fsm.PartWork/contactsPerView
+			if !state.Belongs(number, ledger) {
+				continue
+			}
+			b.looked++
+			if contact := state.Contact(number); contact.Address() == address {
+				read, more := visit(state, number, contact)
+				if !more {
+					break
+				}
+				work += read
+			}
+		}
+		return false
+	})
+}
+
 // first returns the earliest of a guest's reservations whose details are wanted, or zero.
-func (b *guestBook) first(address string, wanted func(*booking.Contact) bool) uint64 {
-	for number := range b.state.ReservationsAt(b.ledger, address, 0) {
-		b.looked++
-		if contact := b.state.Contact(number); contact.Address() == address && wanted(contact) {
-			return number
+func (b *guestBook) first(address string, wanted func(*booking.Contact) bool) (first uint64, err error) {
+	err = b.each(address, func(_ *fsm.State, number uint64, contact *booking.Contact) (int, bool) {
+		if wanted(contact) {
+			first = number
 		}
-	}
-	return 0
+		return 0, first == 0
+	})
+	return first, err
 }
 
-func (b *guestBook) entry(address string) wire.KnownGuest {
-	_, note := b.state.Note(b.ledger, address)
-	entry := wire.KnownGuest{Notes: note.Text, Version: note.Edits + 1}
-	for number := range b.state.ReservationsAt(b.ledger, address, 0) {
-		b.looked++
-		r, contact := b.state.Outline(number), b.state.Contact(number)
-		if contact.Address() != address {
-			continue // It shares the email, and has a phone of its own.
-		}
-		entry.ID = cmp.Or(entry.ID, r.ID())
-		entry.Guest = wire.Guest{Name: contact.Name, Phone: contact.Phone, Email: cmp.Or(contact.Email, entry.Email)}
-		switch {
-		case r.Status == booking.Arrived || r.Status == booking.Completed:
-			entry.Visits++
-			entry.LastVisit = max(entry.LastVisit, rules.FormatDay(r.Day))
-		case r.Status == booking.NoShow:
-			entry.NoShows++
-		case r.CancelReason == booking.ByGuest:
-			entry.Cancellations++
-		case r.Status.Active():
-			entry.Coming++
-		}
+func (b *guestBook) entry(address string) (entry wire.KnownGuest, err error) {
+	note, err := b.note(address)
+	if err != nil {
+		return entry, err
 	}
-	return entry
+	entry.Notes, entry.Version = note.Text, note.Edits+1
+	err = b.each(address, func(state *fsm.State, number uint64, contact *booking.Contact) (int, bool) {
+		r := state.Outline(number)
+		addToEntry(&entry, r, contact)
+		return fsm.Work(r), true
+	})
+	return entry, err
 }
 
-// addressOn returns the address on a reservation. A guest is named by any one of their
-// reservations, so that no address stands in a URL, which proxies log.
-func (b *guestBook) addressOn(reservationID string) (string, *refusal.Refusal) {
-	if r := b.state.FindOutline(reservationID); r != nil && r.Venue == b.ledger.Venue.Number {
-		if address := b.state.Contact(r.Number).Address(); address != "" {
-			return address, nil
-		}
+func addToEntry(entry *wire.KnownGuest, r *booking.Reservation, contact *booking.Contact) {
+	entry.ID = cmp.Or(entry.ID, r.ID())
+	entry.Guest = wire.Guest{Name: contact.Name, Phone: contact.Phone, Email: cmp.Or(contact.Email, entry.Email)}
+	switch {
+	case r.Status == booking.Arrived || r.Status == booking.Completed:
+		entry.Visits++
+		entry.LastVisit = max(entry.LastVisit, rules.FormatDay(r.Day))
+	case r.Status == booking.NoShow:
+		entry.NoShows++
+	case r.CancelReason == booking.ByGuest:
+		entry.Cancellations++
+	case r.Status.Active():
+		entry.Coming++
 	}
-	return "", reason.NoContactForGuestbook()
+}
+
+func (b *guestBook) note(address string) (note *access.Note, err error) {
+	err = b.View(func(state *fsm.State) { _, note = state.Note(state.Ledger(b.venueID), address) })
+	return note, err
+}
+
+// findGuest opens a guest book, and returns the address on one of its reservations. A guest is named
+// by any one of their reservations, so that no address stands in a URL, which proxies log.
+func findGuest(call *service.Call, venueID, reservationID string) (b *guestBook, address string, err error) {
+	b, err = openGuestBook(call, venueID)
+	if err != nil {
+		return nil, "", err
+	}
+	err = call.View(func(state *fsm.State) {
+		if r := state.FindOutline(reservationID); r != nil && state.LedgerAt(r.Venue) == state.Ledger(venueID) {
+			address = state.Contact(r.Number).Address()
+		}
+	})
+	if err == nil && address == "" {
+		err = reason.NoContactForGuestbook()
+	}
+	return b, address, err
 }
 
 // Get returns the entry of the guest who has a reservation.
 func Get(call *service.Call, venueID, reservationID string) (entry wire.KnownGuest, err error) {
-	err = readGuestBook(call, venueID, func(b *guestBook) *refusal.Refusal {
-		address, refused := b.addressOn(reservationID)
-		entry = b.entry(address)
-		return refused
+	err = call.ReadInTurn(venueID, func() (err error) {
+		entry, err = entryOf(call, venueID, reservationID)
+		return err
 	})
 	return entry, err
+}
+
+func entryOf(call *service.Call, venueID, reservationID string) (wire.KnownGuest, error) {
+	b, address, err := findGuest(call, venueID, reservationID)
+	if err != nil {
+		return wire.KnownGuest{}, err
+	}
+	return b.entry(address)
 }
 
 // Note replaces a venue's notes on the guest who has a reservation.
@@ -141,11 +245,11 @@ func Note(call *service.Call, venueID, reservationID string, given *wire.GuestNo
 	}
 	var note *access.Note
 	readNote := func() error {
-		return readGuestBook(call, venueID, func(b *guestBook) *refusal.Refusal {
-			address, refused := b.addressOn(reservationID)
-			_, note = b.state.Note(b.ledger, address)
-			return refused
-		})
+		b, address, err := findGuest(call, venueID, reservationID)
+		if err == nil {
+			note, err = b.note(address)
+		}
+		return err
 	}
 	if err := call.RetryIfBehind(refusal.NotFound, readNote); err != nil {
 		return wire.KnownGuest{}, err
@@ -157,10 +261,10 @@ func Note(call *service.Call, venueID, reservationID string, given *wire.GuestNo
 			return reason.DetailsChangedMeanwhile()
 		}
 		command.Note = &access.Note{Address: note.Address, Text: text, Edits: note.Edits}
-		return cmp.Or(call.Matches(note.Edits+1), call.RoomOnDisk(request))
+		return call.Matches(note.Edits + 1)
 	})
 	if err != nil {
 		return wire.KnownGuest{}, err
 	}
-	return Get(call, venueID, reservationID)
+	return entryOf(call, venueID, reservationID)
 }

@@ -3,7 +3,6 @@ package guests
 import (
 	"cmp"
 	"iter"
-	"slices"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
@@ -110,9 +109,6 @@ func Export(call *service.Call, given *wire.Person, paging service.Paging) (expo
 	return export, err
 }
 
-// erasedAtOnce bounds the work of one command.
-const erasedAtOnce = 500
-
 // Erase removes a guest's details, and leaves their reservations as anonymous
 // history. It needs no key: a repeat finishes what the first attempt left.
 func Erase(call *service.Call, given *wire.Person) error {
@@ -123,13 +119,9 @@ func Erase(call *service.Call, given *wire.Person) error {
 	if err != nil {
 		return err
 	}
-	numbers, err := erasable(call, p)
+	steps, err := erasable(call, p)
 	if err != nil {
 		return err
-	}
-	var steps []fsm.Erasure
-	for some := range slices.Chunk(numbers, erasedAtOnce) {
-		steps = append(steps, fsm.Erasure{Reservations: some})
 	}
 	// The account goes last, since a guest needs it to try again.
 	for _, step := range append(steps, fsm.Erasure{Address: p.address, To: tallyOf(call, p.address)}) {
@@ -145,19 +137,34 @@ func Erase(call *service.Call, given *wire.Person) error {
 	return nil
 }
 
-// erasable returns a person's reservations that still have details, unless one is not over.
-func erasable(call *service.Call, p person) (numbers []int64, err error) {
+// erasable returns the steps that erase a person's reservations, unless one is not over.
+// Each step has as many as one part of a read takes, which keeps its work in apply bounded too.
+func erasable(call *service.Call, p person) (steps []fsm.Erasure, err error) {
 	var refused *refusal.Refusal
-	for after, more := uint64(0), true; more && err == nil && refused == nil; {
-		err = call.View(func(state *fsm.State) {
-			some := service.FirstOf(p.reservations(state, after), erasedAtOnce)
-			more = len(some) == erasedAtOnce
-			for _, after = range some {
-				if r := state.Outline(after); r != nil && !r.Erased {
-					numbers, refused = append(numbers, int64(after)), cmp.Or(refused, fsm.StillExpected(r))
-				}
+	var after uint64
+	err = call.Node.State().ViewInParts(func(state *fsm.State) (more bool) {
+		var step fsm.Erasure
+		work := 0
+		for number := range p.reservations(state, after) {
+			more = work >= fsm.PartWork/2
+			if more {
+				break
 			}
-		})
-	}
-	return numbers, cmp.Or(err, service.AsError(refused))
+			after = number
+			r := state.Outline(number)
+			if r == nil {
+				continue
+			}
+			work += fsm.Work(r)
+			if !r.Erased {
+				step.Reservations = append(step.Reservations, int64(number))
+				refused = cmp.Or(refused, fsm.StillExpected(r))
+			}
+		}
+		if step.Reservations != nil {
+			steps = append(steps, step)
+		}
+		return more && refused == nil
+	})
+	return steps, cmp.Or(err, service.AsError(refused))
 }

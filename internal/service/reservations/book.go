@@ -89,7 +89,7 @@ func (o *order) submit(k service.Kind, venueID string, plan orderPlan) (fsm.Resu
 	}
 	result, err := call.Write(o.request, func(command *fsm.Command) *refusal.Refusal {
 		entry := call.BasePlan(command, venueID)
-		if refused := cmp.Or(service.Usable(entry, k), call.RoomOnDisk(o.request)); refused != nil {
+		if refused := service.Usable(entry, k); refused != nil {
 			return refused
 		}
 		o.book.Contact.Phone, _ = rules.Phone(o.book.Contact.Phone, entry.Venue.TimeZone)

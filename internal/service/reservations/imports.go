@@ -1,20 +1,15 @@
 package reservations
 
 import (
-	"cmp"
 	"errors"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
-	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/hotel"
 	"github.com/maitred/maitred/internal/service"
 )
-
-// maxImportBytes keeps an import's command within a log entry.
-const maxImportBytes = 256 << 10
 
 // ImportStays brings in stays that were sold elsewhere, and says what became of each. It sends no message.
 func ImportStays(call *service.Call, hotelID string, given *wire.StayImport) (wire.StayVerdicts, error) {
@@ -31,7 +26,7 @@ func ImportStays(call *service.Call, hotelID string, given *wire.StayImport) (wi
 	request := call.Request("import stays", hotelID, given)
 	plan := func(command *fsm.Command) *refusal.Refusal {
 		entry := call.BasePlan(command, hotelID)
-		if refused := cmp.Or(service.Usable(entry, service.Hotels), call.RoomOnDisk(request)); refused != nil {
+		if refused := service.Usable(entry, service.Hotels); refused != nil {
 			return refused
 		}
 		command.Import = &fsm.Import{Stays: make([]fsm.Imported, len(given.Stays))}
@@ -40,9 +35,6 @@ func ImportStays(call *service.Call, hotelID string, given *wire.StayImport) (wi
 			if refused := oldIDs[given.Stays[i].ID]; refused != nil {
 				command.Import.Stays[i] = fsm.Imported{Refusal: refused}
 			}
-		}
-		if len(codec.Append(nil, command.Import)) > maxImportBytes {
-			return rules.Invalid("these stays take more than %d KiB; send fewer at a time", maxImportBytes>>10)
 		}
 		return nil
 	}

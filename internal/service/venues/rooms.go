@@ -30,7 +30,7 @@ func CreateRoom(call *service.Call, hotelID string, doc *wire.Room) (wire.Room, 
 	}
 	v, err := changeVenue(call, request, service.Hotels, hotelID, func(entry *registry.Entry) (*fsm.PutVenue, *refusal.Refusal) {
 		put := &fsm.PutVenue{Venue: hotel.Editable(entry.Venue)}
-		return put, cmp.Or(hotel.AddRoom(&put.Venue, id, room), call.RoomOnDisk(request))
+		return put, hotel.AddRoom(&put.Venue, id, room)
 	})
 	return roomDocument(v, id, err)
 }

@@ -12,12 +12,13 @@ import (
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/registry"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service"
 )
 
-// maxVenueBytes keeps a venue's command well within a log entry.
+// maxVenueBytes keeps a venue's command within fsm.MaxCommandBytes.
 const maxVenueBytes = 256 << 10
 
 // createVenue stores a venue under its own ID or a new one, and returns it as it stands.
@@ -35,7 +36,7 @@ func createVenue(call *service.Call, request booking.Request, id string, v *venu
 			return refusal.New(refusal.Exists, "a %s has this ID already; choose another", service.KindOf(taken.Venue))
 		}
 		command.PutVenue = &fsm.PutVenue{Venue: *v}
-		return call.RoomOnDisk(request)
+		return nil
 	})
 }
 
@@ -64,17 +65,24 @@ func changeVenue(call *service.Call, request booking.Request, k service.Kind, id
 }
 
 func putVenue(call *service.Call, request booking.Request, plan service.Plan) (*venue.Venue, error) {
-	bounded := func(command *fsm.Command) *refusal.Refusal {
-		refused := plan(command)
-		if refused == nil && len(codec.Append(nil, &command.PutVenue.Venue)) > maxVenueBytes {
-			return rules.Invalid("a venue with all its rules may take at most %d KiB; remove some", maxVenueBytes>>10)
+	checked := func(command *fsm.Command) *refusal.Refusal {
+		if refused := plan(command); refused != nil {
+			return refused
+		}
+		if len(codec.Append(nil, &command.PutVenue.Venue)) > maxVenueBytes {
+			return reason.VenueTooLarge(maxVenueBytes >> 10)
+		}
+		refused, err := call.Node.State().CheckPut(command.Basis.VenueID, command.PutVenue)
+		if err != nil {
+			call.Log.Error("a venue's reservations could not be read", "cause", err)
+			return reason.StateUnreadable()
 		}
 		return refused
 	}
 	if call.DryRun {
-		return tryVenue(call, bounded)
+		return tryVenue(call, checked)
 	}
-	result, err := call.Write(request, bounded)
+	result, err := call.Write(request, checked)
 	return result.Venue, err
 }
 
@@ -84,14 +92,9 @@ func tryVenue(call *service.Call, plan service.Plan) (*venue.Venue, error) {
 	if err != nil {
 		return nil, err
 	}
-	var refused *refusal.Refusal
-	err = call.View(func(state *fsm.State) { refused = state.Forbids(command.Basis.VenueID, command.PutVenue) })
-	if err != nil {
-		return nil, err
-	}
 	v := &command.PutVenue.Venue
 	v.ID, v.Version = command.Basis.VenueID, command.Basis.VenueVersion
-	return v, service.AsError(refused)
+	return v, nil
 }
 
 func deleteVenue(call *service.Call, k service.Kind, id string) error {
