@@ -116,18 +116,6 @@ func (m *Machine) AwaitEvent(ctx context.Context, cursor uint64) bool {
 	return ctx.Err() == nil
 }
 
-// MarkRestored records that the state has lost its newest writes. The old cluster may have delivered outbox entries
-// that this state still holds, and has used event numbers that this state has not. Identical copies of a state are
-// still identical afterwards.
-func (m *Machine) MarkRestored() {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	h := &m.state.head
-	h.Applied++
-	h.OutboxPaused, h.Feed.Restored = true, true
-	m.publish()
-}
-
 // leapAfterRestore numbers events from the time of the first entry, so that even
 // two restores of one backup never give out the same number.
 func (s *State) leapAfterRestore() {
@@ -152,7 +140,7 @@ func (s *State) dropOldEvents() {
 		if s.keepsEvent(seq) {
 			return
 		}
-		if event.Reservation == 0 {
+		if event.Reservation == 0 || event.Retired != nil {
 			s.store.Delete(store.Events, seq)
 		}
 		if event.Before != nil {

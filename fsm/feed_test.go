@@ -124,7 +124,8 @@ func TestNoCursorFromALostClusterIsTaken(t *testing.T) {
 		r := openLuigis(t)
 		changeVenue(r, 1)
 		if attempt > 0 {
-			r.MarkRestored()
+			_, err := r.MarkRestored("first", nil)
+			r.Must(err)
 			r.Restart()
 		}
 		r.Clock = r.Clock.Add(time.Duration(attempt) * time.Second)
@@ -151,7 +152,8 @@ func TestTheFeedIsWholeAboveItsFloorAndAlikeOnReplicas(t *testing.T) {
 			for _, r := range []*fsmtest.Replica{a, b} {
 				switch step {
 				case 0:
-					r.MarkRestored()
+					_, err := r.MarkRestored("first", nil)
+					r.Must(err)
 				case 1, 2:
 					r.Advance(r.Clock.Add(time.Duration(step) * 3 * feedDay))
 				case 3:

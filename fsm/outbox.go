@@ -63,6 +63,8 @@ type outboxIndex struct {
 	optOuts map[booking.Key]uint64
 	// waitedOn counts each reservation's entries. A reservation that has any is not retired.
 	waitedOn map[uint64]int
+	// messagesTo has the entries that carry their own address, for erasure to find.
+	messagesTo store.Postings
 	// accountChecks holds the entry of each venue whose account is being followed.
 	accountChecks map[uint32]uint64
 }
@@ -85,6 +87,9 @@ func (x *outboxIndex) add(e *outbox.Entry) {
 	x.numbers[e.Status] = slices.Insert(x.numbers[e.Status], i, e.Number)
 	x.counts[e.Channel][e.Status]++
 	x.waitedOn[e.Reservation]++
+	if e.Message != nil {
+		x.messagesTo.Add(e.Message.To, e.Number)
+	}
 	if e.Kind == outbox.AccountCheck {
 		x.accountChecks[e.Venue] = e.Number
 	}
@@ -100,6 +105,9 @@ func (x *outboxIndex) remove(e *outbox.Entry) {
 	i, _ := slices.BinarySearch(x.numbers[e.Status], e.Number)
 	x.numbers[e.Status] = deleteAt(x.numbers[e.Status], i)
 	x.counts[e.Channel][e.Status]--
+	if e.Message != nil {
+		x.messagesTo.Remove(e.Message.To, e.Number)
+	}
 	x.waitedOn[e.Reservation]--
 	if x.waitedOn[e.Reservation] == 0 {
 		delete(x.waitedOn, e.Reservation)

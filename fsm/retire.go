@@ -183,7 +183,7 @@ func (s *State) forgetGuests(cmd *Forget) bool {
 		case trace.End >= cmd.Before || forgotten == forgottenPerEntry:
 			page.OldestEnd = earlierEnd(page.OldestEnd, trace)
 		default:
-			s.replaceContact(trace, &booking.Contact{})
+			s.clearDetails(trace)
 			s.store.Delete(store.Contacts, number)
 			s.dropTrace(trace)
 			forgotten++
@@ -196,15 +196,6 @@ func (s *State) forgetGuests(cmd *Forget) bool {
 func (s *State) dropTrace(trace *booking.Reservation) {
 	s.made.Remove(trace.Request.Principal, trace.Number)
 	s.store.Delete(store.Traces, trace.Number)
-}
-
-// eraseRetired makes no event or version, so that an erasure never needs the bucket.
-func (s *State) eraseRetired(number uint64) {
-	if trace := s.trace(number); trace != nil {
-		s.replaceContact(trace, &booking.Contact{})
-		trace.Forget()
-		s.store.Put(store.Traces, number, trace)
-	}
 }
 
 func (s *State) recall(cmd *Recall) bool {

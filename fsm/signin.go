@@ -143,6 +143,7 @@ func (s *State) guess(guess *Guess) Result {
 func (s *State) signOut(credential *access.Credential) Result {
 	account := s.Account(credential.Account)
 	account.End(credential.Session)
+	s.addToJournal(EndedSession, account.Number, credential.Session.Fingerprint())
 	s.store.Put(store.Accounts, account.Number, account)
 	return Result{}
 }

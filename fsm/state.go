@@ -69,6 +69,11 @@ type head struct {
 
 	Feed feedHead
 	Past Past
+
+	// LastErasure is a log index, and LastRetiredErasure an event's number.
+	LastErasure, LastRetiredErasure uint64
+	JournalLength                   uint64
+	Lineage                         string
 }
 
 const headNumber = 0
@@ -96,6 +101,10 @@ func (h *head) Fields(c *codec.Codec) {
 	codec.Int(c, 22, &h.GuestTextsDay)
 	codec.Nested(c, 30, &h.Feed)
 	codec.Nested(c, 40, &h.Past)
+	codec.Uint(c, 70, &h.LastErasure)
+	codec.Uint(c, 71, &h.LastRetiredErasure)
+	codec.Uint(c, 72, &h.JournalLength)
+	codec.String(c, 73, &h.Lineage)
 }
 
 func (s *State) addLedger(v *venue.Venue) *Ledger {

@@ -104,11 +104,17 @@ func (s *State) issue(issuer string, token *access.Token) Result {
 }
 
 func (s *State) revoke(old *access.Token) Result {
-	token := *old
-	if token.RevokedAt == 0 {
-		token.RevokedAt = s.now()
-		s.store.Put(store.Tokens, token.Number, &token)
-		s.tokens.byNumber.Store(token.Number, &token)
+	if old.RevokedAt != 0 {
+		return Result{Token: old}
 	}
-	return Result{Token: &token}
+	s.addToJournal(RevokedToken, old.Number, old.Hash.Fingerprint())
+	return Result{Token: s.storeRevoked(old, s.now())}
+}
+
+func (s *State) storeRevoked(old *access.Token, at int64) *access.Token {
+	token := *old
+	token.RevokedAt = at
+	s.store.Put(store.Tokens, token.Number, &token)
+	s.tokens.byNumber.Store(token.Number, &token)
+	return &token
 }

@@ -61,8 +61,8 @@ func unpack(path, statePath string) (Contents, error) {
 		return Contents{}, err
 	}
 	stats := state.Stats()
-	state.MarkRestored()
-	return Contents{info, stats.Venues, stats.Reservations}, state.Close()
+	_, err = state.MarkRestored(info.Cluster, nil)
+	return Contents{info, stats.Venues, stats.Reservations}, errors.Join(err, state.Close())
 }
 
 // Recovery describes what Recover did, or would do.
@@ -166,7 +166,7 @@ func (d *disk) applyWholeLog() error {
 		return err
 	})
 	if err == nil {
-		state.MarkRestored() // The lost nodes may have gone further.
+		_, err = state.MarkRestored(d.identity.Load().Cluster, nil) // The lost nodes may have gone further.
 	}
 	return errors.Join(err, state.Close())
 }

@@ -133,6 +133,8 @@ type Note struct {
 	Text    string
 	// Edits counts the times that it was written.
 	Edits uint64
+	// CreatedAt is zero for a note of format 1.
+	CreatedAt int64
 }
 
 func (n *Note) Fields(c *codec.Codec) {
@@ -140,4 +142,5 @@ func (n *Note) Fields(c *codec.Codec) {
 	codec.String(c, 2, &n.Address)
 	codec.String(c, 3, &n.Text)
 	codec.Uint(c, 4, &n.Edits)
+	codec.Int(c, 5, &n.CreatedAt)
 }

@@ -28,6 +28,8 @@ type Event struct {
 	Bill     *BillChange
 	// Reason is why staff changed the bill, in their own words.
 	Reason string
+	// Retired is set for the erasure of a reservation that has retired. Previous is then the last such event.
+	Retired *RetiredSubject
 }
 
 func (e *Event) Fields(c *codec.Codec) {
@@ -45,6 +47,21 @@ func (e *Event) Fields(c *codec.Codec) {
 	codec.Bool(c, 12, &e.Override)
 	codec.Optional(c, 13, &e.Bill)
 	codec.String(c, 14, &e.Reason)
+	codec.Optional(c, 20, &e.Retired)
+}
+
+// RetiredSubject is what the feed needs to know of a reservation that is no longer in the live state.
+type RetiredSubject struct {
+	ID string
+	// Partner is the principal who made the reservation, if that is a partner.
+	Partner string
+	Test    bool
+}
+
+func (s *RetiredSubject) Fields(c *codec.Codec) {
+	codec.String(c, 1, &s.ID)
+	codec.String(c, 2, &s.Partner)
+	codec.Bool(c, 3, &s.Test)
 }
 
 // Type names the event as the API does.

@@ -47,7 +47,7 @@ func (r *Record) Anonymise() {
 func TraceOf(r *booking.Reservation) *booking.Reservation {
 	trace := &booking.Reservation{
 		Number: r.Number, Nonce: r.Nonce, OwnID: r.OwnID, Venue: r.Venue, Status: r.Status, CancelReason: r.CancelReason,
-		CreatedAt: r.CreatedAt, Terms: booking.Terms{Day: r.Day, End: r.End}, Erased: r.Erased,
+		CreatedAt: r.CreatedAt, Terms: booking.Terms{Day: r.Day, End: r.End}, Erased: r.Erased, Test: r.Test,
 	}
 	if access.IsGuest(r.Request.Principal) {
 		trace.Request.Principal = r.Request.Principal
