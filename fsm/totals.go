@@ -21,10 +21,10 @@ import (
 // Replicas may divide the reservations differently between the last two parts. The sum is the same.
 const unsummed = 1024
 
-// liveTotals is what memory holds of a venue's totals. A quiet restaurant has none.
+// liveTotals is the part of a venue's totals that is kept in memory. A restaurant with few reservations has none.
 type liveTotals struct {
 	sums totals.Sums
-	// from is the number from which reservations are in sums, or zero if none is.
+	// Reservations numbered from and above are counted in sums. It is zero if none is.
 	from uint64
 	// pace covers retired stays too.
 	pace totals.Pace
@@ -92,7 +92,8 @@ func (s *State) loadPaces(file *store.Snapshot) {
 // recordSpacing gives each of these large records a bbolt value of its own.
 const recordSpacing = 64
 
-// pageNumber orders pages by date first, so that the part of the file that holds past months is left alone.
+// pageNumber returns a page's record number. Pages are ordered by date first, so that writes do not touch the part
+// of the file that holds past months.
 func pageNumber(venue uint32, page int) uint64 {
 	return (uint64(page)<<32 | uint64(venue)) * recordSpacing
 }
@@ -125,7 +126,8 @@ func (s *State) fold(f folding) {
 	}
 }
 
-// foldTotals adds reservations that leave the live state to the stored totals, or takes out, if sign is -1, those that return.
+// foldTotals adds reservations that leave the live state to the stored totals. With a sign of -1, it subtracts
+// reservations that return to the live state.
 func (s *State) foldTotals(reservations []*booking.Reservation, sign int64) {
 	sums, paces := folding{}, map[uint32]*totals.Pace{}
 	for _, r := range reservations {
@@ -161,7 +163,8 @@ func turnedAway(cmd *Command, result *Result) *totals.Refused {
 	return refused
 }
 
-// trackRefused counts a request that was turned away, while its receipt is kept. A key has one receipt, so it counts once.
+// trackRefused counts a refused request in memory for as long as its receipt is kept. A key has one receipt, so its
+// retries count once.
 func (s *State) trackRefused(kept *receipt, sign int64) {
 	if kept.TurnedAway != nil {
 		s.LedgerAt(kept.Venue).liveTotals().sums.CountRefused(kept.TurnedAway, sign)

@@ -19,7 +19,7 @@ type Cell struct {
 	Amount int64
 }
 
-// Chunk is the stored sums of one venue for ChunkDays days, in order of key. Each sum is two varints: the difference
+// Page is the stored sums of one venue for PageDays days, in order of key. Each sum is two varints: the difference
 // from the previous key, and the amount. Most of them take one byte.
 type Page struct{ Packed string }
 

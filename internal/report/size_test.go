@@ -20,7 +20,10 @@ func (w *world) serve(days, perDay int) {
 	for day := range days {
 		var commands []*fsm.Command
 		for range perDay {
-			ask := restaurant.Request{Start: w.restaurant().Zone.At(w.today()+7, 17*60+15*w.random.IntN(21)), Party: pick(w, 3, 4), Source: pick(w, booking.Online, booking.Online, booking.Phone)}
+			ask := restaurant.Request{
+				Start: w.restaurant().Zone.At(w.today()+7, 17*60+15*w.random.IntN(21)),
+				Party: pick(w, 3, 4), Source: pick(w, booking.Online, booking.Online, booking.Phone),
+			}
 			options, _ := w.restaurant().Plan(ask, w.now())
 			commands = append(commands, w.command("tables", &fsm.Book{Status: booking.Booked, Source: ask.Source, Options: options}))
 		}

@@ -69,7 +69,10 @@ func (w *world) start(days int) int64 {
 
 // table returns nil if the rules refuse what it happens to ask for.
 func (w *world) table(days int) *fsm.Command {
-	ask := restaurant.Request{Start: w.start(days), Party: pick(w, 2, 3, 4, 4, 4, 7), Source: pick(w, booking.Online, booking.Online, booking.Phone, booking.WalkIn)}
+	ask := restaurant.Request{
+		Start: w.start(days), Party: pick(w, 2, 3, 4, 4, 4, 7),
+		Source: pick(w, booking.Online, booking.Online, booking.Phone, booking.WalkIn),
+	}
 	book := &fsm.Book{Status: booking.Booked, Source: ask.Source}
 	if ask.Source == booking.WalkIn {
 		ask.Start, book.Status = w.now(), booking.Arrived
@@ -105,8 +108,9 @@ func (w *world) importStays(count, days int) {
 		w.keys++
 		from := w.today() - venue.Day(w.random.IntN(days))
 		given := wire.ImportedStay{
-			ID: fmt.Sprint("i", w.keys), RoomID: pick(w, "double", "suite"), StartDate: rules.FormatDay(from), EndDate: rules.FormatDay(from + pick[venue.Day](w, 1, 3, 7)),
-			Qty: new(pick(w, 1, 1, 3)), Total: new(w.random.Int64N(100_000)), Status: pick(w, "", "", "", "cancelled", "no_show"), Source: pick(w, "", "phone"),
+			ID: fmt.Sprint("i", w.keys), RoomID: pick(w, "double", "suite"), StartDate: rules.FormatDay(from),
+			EndDate: rules.FormatDay(from + pick[venue.Day](w, 1, 3, 7)),
+			Qty:     new(pick(w, 1, 1, 3)), Total: new(w.random.Int64N(100_000)), Status: pick(w, "", "", "", "cancelled", "no_show"), Source: pick(w, "", "phone"),
 			BookedOn: pick(w, "", rules.FormatDay(from), rules.FormatDay(from-venue.Day(w.random.IntN(200)))),
 		}
 		command.Import.Stays = append(command.Import.Stays, w.hotel().Import(&given, w.now()))
