@@ -147,6 +147,9 @@ func (s *State) carryOut(cmd *Command, ledger *Ledger, r *booking.Reservation) R
 	case cmd.Upkeep != nil:
 		return s.keepUp(cmd.Upkeep)
 	case cmd.Upgrade != 0 || cmd.Audit != 0:
+		if s.head.Version == 1 && cmd.Upgrade > 1 && s.head.LastReservation+s.head.LastSignIn > 0 {
+			s.markErasure() // The first release did not record its erasures, and left their bytes in the files.
+		}
 		s.head.Version = max(s.head.Version, cmd.Upgrade)
 		return Result{}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/history"
 	"github.com/maitred/maitred/fsm/store"
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/refusal/reason"
@@ -93,6 +94,9 @@ func (s *State) eraseReservation(actor string, old *booking.Reservation) {
 		return
 	}
 	s.store.Put(store.Traces, old.Number, erased)
+	if !s.replaysFormat1() {
+		s.recordRetiredErasure(erased, event)
+	}
 }
 
 // clearDetails empties a reservation's contact, and returns the erased reservation for the caller to store.
@@ -102,6 +106,18 @@ func (s *State) clearDetails(old *booking.Reservation) *booking.Reservation {
 	erased := *old
 	erased.Forget()
 	return &erased
+}
+
+// recordRetiredErasure makes the event without changing the archived record, so that erasure never needs the
+// bucket. The event thus has no version, and carries what the feed would have read from the reservation.
+func (s *State) recordRetiredErasure(trace *booking.Reservation, event booking.Event) {
+	event.Venue, event.Reservation, event.Status = trace.Venue, trace.Number, trace.Status
+	event.Retired = &booking.RetiredSubject{ID: trace.ID(), Test: trace.Test}
+	if _, members := s.Page(history.PageOf(trace.Number)).Find(trace.Number); members.Partner != 0 {
+		event.Retired.Partner = s.tokens.get(members.Partner).Principal
+	}
+	event.Previous = s.head.LastRetiredErasure
+	s.head.LastRetiredErasure = s.record(&event)
 }
 
 // LastRetiredErasure returns the newest event of a retired reservation, or zero. Each names the one before it.

@@ -191,7 +191,7 @@ func TestASecondRestoreTakesFromEachHistoryOnlyWhatIsItsOwn(t *testing.T) {
 		t.Error("the third cluster has an erased guest, or has lost a token or its lineage")
 	}
 	for _, kind := range []fsm.JournalKind{
-		fsm.ErasedReservation, fsm.ErasedAccount, fsm.ErasedSignIn, fsm.ErasedMessage,
+		fsm.ErasedReservation, fsm.ErasedAccount, fsm.ErasedSignIn, fsm.ErasedMessage, fsm.ErasedNote,
 	} {
 		if done.Changed[kind] != 2 {
 			t.Errorf("%d records of kind %s were erased, want those of two guests", done.Changed[kind], kind)
@@ -271,5 +271,16 @@ func TestAnAccountIsNotErasedWhileItHasAnActiveBooking(t *testing.T) {
 	r.Do(book)
 	if result := r.Do(&fsm.Command{Erasure: &fsm.Erasure{Address: g.phone}}); codeOf(result) != refusal.HasReservations {
 		t.Errorf("the erasure came to %v", result.Refusal)
+	}
+}
+
+func TestTheUpgradeFromFormat1CallsForAScrubIfThereHaveBeenGuests(t *testing.T) {
+	empty, used := openLuigis(t), openLuigis(t)
+	used.Do(bookOne(used, "ana", 1))
+	for _, r := range []*fsmtest.Replica{empty, used} {
+		r.Do(&fsm.Command{Upgrade: 2})
+	}
+	if empty.LastErasure() != 0 || used.LastErasure() != used.Applied() {
+		t.Errorf("the last erasures are at %d and %d", empty.LastErasure(), used.LastErasure())
 	}
 }

@@ -186,7 +186,7 @@ func (s *State) putNote(ledger *Ledger, planned *access.Note) Result {
 func (s *State) writeNote(number uint64, note *access.Note, text string) {
 	if number == 0 {
 		s.head.LastNote++
-		number = s.head.LastNote
+		number, note.CreatedAt = s.head.LastNote, s.now()
 		s.notes.Add(note.Address, number)
 	}
 	note.Text = text
@@ -206,8 +206,12 @@ func (s *State) moveNote(ledger *Ledger, from, to string) {
 	if number == 0 || s.inGuestBook(ledger, from) {
 		return
 	}
+	if to == "" {
+		s.eraseNote(number, note)
+		return
+	}
 	s.deleteNote(number, note)
-	if to != "" && note.Text != "" {
+	if note.Text != "" {
 		// Anyone can type another's address, so staff must see that the note was written for a different one.
 		const label = "Noted under another phone or email: "
 		number, next := s.Note(ledger, to)

@@ -131,7 +131,9 @@ func (b *Batch) offer(state *fsm.State, filter *Filter, seq uint64, event *booki
 		return work
 	}
 	item := newItem(seq, event, venueID)
-	if event.Reservation != 0 {
+	if retired := event.Retired; retired != nil {
+		item.ReservationID, item.Test, item.maker = retired.ID, retired.Test, retired.Partner
+	} else if event.Reservation != 0 {
 		r := state.Reservation(event.Reservation)
 		item.ReservationID, item.Test, item.maker = r.ID(), r.Test, r.Request.Principal
 		work += fsm.Work(r)

@@ -60,6 +60,7 @@ func (f *Feed) trace(filter *Filter, after uint64, limit int) (batch Batch, done
 func (t *tracer) begin(state *fsm.State, filter *Filter) {
 	t.last = state.FeedSpan().Last
 	t.budget = int(min(t.last-t.after, maxLookedAt))
+	t.follow(state.LastRetiredErasure()) // These are of every venue, and offer drops the others'.
 	if filter.Maker != "" {
 		t.take(state.MaybeBy(filter.Maker))
 		return
@@ -101,7 +102,7 @@ func (t *tracer) advance(state *fsm.State) {
 	work := 0
 	for enough := max(t.budget-eventsPerView, 0); t.budget > enough && work < fsm.PartWork && !t.finished(); t.budget-- {
 		if len(t.chains) == 0 {
-			// A retired reservation has no events in the feed.
+			// The only event that a retired reservation can have in the feed is its erasure, which begin has followed.
 			if r := state.Live(t.reservations[0]); r != nil {
 				t.follow(r.LastEvent)
 				work += fsm.Work(r)
@@ -116,7 +117,7 @@ func (t *tracer) advance(state *fsm.State) {
 			t.found = append(t.found, seq)
 		}
 		t.follow(event.Previous)
-		if event.Previous == 0 && event.Reservation != 0 {
+		if event.Previous == 0 && event.Reservation != 0 && event.Retired == nil {
 			t.created++
 		}
 	}
