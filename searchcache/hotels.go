@@ -116,7 +116,8 @@ func (s *search) sorted(x *index, q *HotelQuery, suits filter) (found []match) {
 	const goodShare = 0.75
 	all := q.Where
 	var ranked []ranking
-	if all.Limit = math.MaxInt; q.Text == "" {
+	all.Limit = math.MaxInt
+	if q.Text == "" {
 		for place, chord := range s.find(x, &x.hotels, &all, suits) {
 			ranked = append(ranked, s.rank(match{place: place, chord: chord}, q.Order, len(ranked)))
 		}
@@ -142,7 +143,7 @@ func (s *search) sorted(x *index, q *HotelQuery, suits filter) (found []match) {
 	return found
 }
 
-// ranking has all that sorting reads, since a hotel is several waits for memory away.
+// ranking has all that sorting reads, since reading it from the hotel takes several cache misses.
 type ranking struct {
 	match
 	currency string

@@ -8,7 +8,8 @@ import (
 	"github.com/maitred/maitred/searchcache/names"
 )
 
-// Named yields the venues that match a text, the best first and up to most of each kind. Without a text, it yields them all in order.
+// Named yields the venues that match a text, the best first and up to most of each kind. Without a text, it yields
+// them all in order.
 func (c *Cache) Named(text string, most int) iter.Seq[*Place] {
 	x := c.index.Load()
 	return func(yield func(*Place) bool) {

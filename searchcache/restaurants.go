@@ -68,8 +68,8 @@ func (f *tableFilter) passes(place *Place) bool {
 	if f.query.Party == 0 {
 		return true
 	}
-	f.current, f.reader.place = f.window(place.Restaurant.Zone, f.query), place
-	f.times = f.reader.times(f.times[:0], f.current.slots, f.query.Ask)
+	f.current = f.window(place.Restaurant.Zone, f.query)
+	f.times = place.times(f.times[:0], f.current.slots, f.query.Ask, &f.workspace)
 	return len(f.times) > 0
 }
 
@@ -83,7 +83,7 @@ func (f *tableFilter) fetch(found []match) {
 	}
 	f.pages = f.pages[:0]
 	for i := range found {
-		if page := found[i].place.kept(slot); page != nil {
+		if page := found[i].place.Page(slot); page != nil {
 			f.pages = append(f.pages, page)
 		}
 	}
@@ -119,9 +119,8 @@ func (c *Cache) AppendRestaurants(out []byte, q *RestaurantQuery) []byte {
 func (c *Cache) Times(place *Place, ask restaurant.Ask, runs ...restaurant.Slots) (times []restaurant.Time) {
 	s := c.searches.Get().(*search)
 	defer c.searches.Put(s)
-	s.reader.place = place
 	for _, slots := range runs {
-		times = s.reader.times(times, slots, ask)
+		times = place.times(times, slots, ask, &s.workspace)
 	}
 	return times
 }

@@ -25,13 +25,13 @@ type search struct {
 	walker walker
 	batch  []match
 	// fetched keeps the compiler from dropping the reads of filter.fetch.
-	fetched int
-	reader  reader
-	windows []window
-	pages   []*restaurant.OpenTimes
-	times   []restaurant.Time
-	rooms   []RoomOffer
-	taken   [booking.MaxNights]int32
+	fetched   int
+	workspace restaurant.Workspace
+	windows   []window
+	pages     []*restaurant.OpenTimes
+	times     []restaurant.Time
+	rooms     []RoomOffer
+	taken     [booking.MaxNights]int32
 }
 
 // tiesConsidered is how many of the best matches are put in order of distance.
@@ -40,14 +40,14 @@ const tiesConsidered = 1000
 // filter is what a search asks of each place.
 type filter interface {
 	passes(*Place) bool
-	// fetch reads what passes will. A search mostly waits for memory, and in a
-	// short loop over many places those waits overlap.
+	// fetch brings what passes will read into the processor's cache. A search is mostly cache
+	// misses, and in a short loop over many places those overlap.
 	fetch([]match)
 }
 
 // find yields the places that pass a filter, with their chords: nearest first or,
-// given text, the best match first and of equals the nearest. Each has just
-// passed when it is yielded.
+// given text, the best match first and of equals the nearest. Each is yielded right
+// after it has passed, while the filter still holds what it found.
 func (s *search) find(x *index, among *catalogue, where *Where, f filter) iter.Seq2[*Place, float64] {
 	if where.Text != "" {
 		return passing(matches(x, among, where, f), where.Limit, f)
@@ -57,7 +57,8 @@ func (s *search) find(x *index, among *catalogue, where *Where, f filter) iter.S
 		from, reach := where.circle()
 		s.walker.start(among.tree.Load(), from, reach)
 		for wanted := where.Limit; wanted > 0; {
-			if s.batch = s.walker.next(s.batch[:0], min(max(wanted, leastBatch), mostBatch)); len(s.batch) == 0 {
+			s.batch = s.walker.next(s.batch[:0], min(max(wanted, leastBatch), mostBatch))
+			if len(s.batch) == 0 {
 				return
 			}
 			wanted = offer(s.batch, wanted, f, yield)
@@ -76,7 +77,8 @@ func offer(found []match, wanted int, f filter, yield func(*Place, float64) bool
 		if !f.passes(found[i].place) {
 			continue
 		}
-		if wanted--; !yield(found[i].place, found[i].chord) {
+		wanted--
+		if !yield(found[i].place, found[i].chord) {
 			return 0
 		}
 	}
@@ -109,7 +111,9 @@ func matches(x *index, among *catalogue, where *Where, f filter) (found []match)
 		}
 	}
 	if where.HasPosition {
-		slices.SortStableFunc(found, func(a, b match) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.chord, b.chord)) })
+		slices.SortStableFunc(found, func(a, b match) int {
+			return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.chord, b.chord))
+		})
 	}
 	return found
 }

@@ -161,31 +161,6 @@ func (c *Counters) Read(class Class, from Unit, taken []int32) {
 	}
 }
 
-// Touched reports whether anything is taken from one unit up to another.
-func (c *Counters) Touched(from, to Unit) bool {
-	for from, to = max(from, c.first<<stretchBits), min(to, c.End()); from < to; from = stretchEnd(from, to) {
-		if c.lineAt(from).any(from&(stretchUnits-1), stretchEnd(from, to)-from) {
-			return true
-		}
-	}
-	return false
-}
-
-// any reports whether some class has anything taken in a few units of the stretch.
-func (l line) any(first, count Unit) bool {
-	for i := 0; i < len(l)-1; i++ {
-		// The next such units are those of the step's own class or, if they have passed, of the next.
-		from, wanted := l[i].position(), l[i].position()&^(stretchUnits-1)+uint64(first)
-		if wanted+uint64(count) <= from {
-			wanted += stretchUnits
-		}
-		if l[i].taken() != 0 && wanted < l[i+1].position() {
-			return true
-		}
-	}
-	return false
-}
-
 // End returns the unit from which nothing is taken.
 func (c *Counters) End() (end Unit) {
 	if len(c.lines) == 0 {

@@ -108,22 +108,21 @@ func TestCountersMatchAPlainArray(t *testing.T) {
 func checkReads(t *rapid.T, counters *Counters, want grid) {
 	from := unitIn(t, 0, units-1)
 	to := unitIn(t, from+1, units)
-	touched, end := false, 0
+	end := 0
 	for class, line := range want {
 		got := make([]int32, to-from)
 		counters.CloneWithin(Unit(from), Unit(to)).Read(Class(class), Unit(from), got)
 		if !slices.Equal(got, line[from:to]) {
 			t.Fatalf("class %d reads %v, want %v", class, got, line[from:to])
 		}
-		touched = touched || slices.Max(got) > 0
 		for unit, taken := range line {
 			if taken > 0 {
 				end = max(end, unit+1)
 			}
 		}
 	}
-	if counters.Touched(Unit(from), Unit(to)) != touched || counters.End() != Unit(end) {
-		t.Fatalf("want Touched %t and End %d of %v", touched, end, counters)
+	if counters.End() != Unit(end) {
+		t.Fatalf("want End %d of %v", end, counters)
 	}
 }
 

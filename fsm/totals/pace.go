@@ -13,7 +13,7 @@ import (
 // Pace is summed over periods of whole weeks, and the usual pace is the mean of a year of periods. One more period is
 // kept, because the oldest never counts: sales may have begun partway through it.
 const (
-	periodDays  = 28
+	PeriodDays  = 28
 	keptPeriods = 14
 	leadCount   = 10
 )
@@ -22,7 +22,7 @@ const (
 func leads() [leadCount]venue.Day { return [...]venue.Day{0, 3, 7, 14, 30, 60, 90, 180, 270, 365} }
 
 // PeriodStart returns the first day of today's period, which is when the usual pace last changed.
-func PeriodStart(today venue.Day) venue.Day { return today - today%periodDays }
+func PeriodStart(today venue.Day) venue.Day { return today - today%PeriodDays }
 
 // Pace is how a hotel's nights filled. The zero value is empty.
 type Pace struct {
@@ -49,7 +49,7 @@ func (p *period) Fields(c *codec.Codec) {
 
 // Count adds a stay to the pace, or takes it out if sign is -1. It forgets what is too old to matter from today on.
 func (p *Pace) Count(r *booking.Reservation, sign int64, today venue.Day) {
-	oldest := PeriodStart(today) - keptPeriods*periodDays
+	oldest := PeriodStart(today) - keptPeriods*PeriodDays
 	for len(p.periods) > 0 && p.periods[0].start < oldest {
 		p.periods = p.periods[1:]
 	}
@@ -121,11 +121,11 @@ func (p *Pace) lastYear(room inventory.Class, today venue.Day) (sums [leadCount]
 		if past.start >= end {
 			break
 		}
-		if past.room != room || past.start < end-keptPeriods*periodDays || past.rooms == [leadCount]int64{} {
+		if past.room != room || past.start < end-keptPeriods*PeriodDays || past.rooms == [leadCount]int64{} {
 			continue
 		}
 		if begun {
-			nights += periodDays
+			nights += PeriodDays
 			for lead, rooms := range past.rooms {
 				sums[lead] += rooms
 			}

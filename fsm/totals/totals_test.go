@@ -11,7 +11,7 @@ import (
 	"github.com/maitred/maitred/fsm/venue"
 )
 
-const firstNight = 740 * periodDays
+const firstNight = 740 * PeriodDays
 
 // stay takes rooms of class 1 for one night. It is cancelled if it has a second lead.
 func stay(night venue.Day, rooms int32, leads ...venue.Day) *booking.Reservation {
@@ -29,18 +29,18 @@ func stay(night venue.Day, rooms int32, leads ...venue.Day) *booking.Reservation
 func TestTheUsualPaceIsThatOfAYearOfWholePeriods(t *testing.T) {
 	var pace Pace
 	pace.Count(stay(firstNight-1, 9, 400), 1, firstNight) // Sales began within this period.
-	for night := venue.Day(firstNight); night < firstNight+periodDays; night++ {
+	for night := venue.Day(firstNight); night < firstNight+PeriodDays; night++ {
 		pace.Count(stay(night, 5, 7), 1, night)
 		pace.Count(stay(night, 2, 60, 3), 1, night)
 	}
 	rooms := []venue.Room{{Number: 1, Active: true, Quantity: 10}, {Number: 2, Active: true, Quantity: 90}}
 	want := &Curve{5000, 5000, 7000, 2000, 2000, 2000}
-	for days, want := range map[venue.Day]*Curve{periodDays - 1: nil, periodDays: want, 14*periodDays - 1: want, 14 * periodDays: nil} {
+	for days, want := range map[venue.Day]*Curve{PeriodDays - 1: nil, PeriodDays: want, 14*PeriodDays - 1: want, 14 * PeriodDays: nil} {
 		if got := pace.Usual(rooms, firstNight+days); !reflect.DeepEqual(got, want) {
 			t.Errorf("after %d days it is %v, want %v", days, got, want)
 		}
 	}
-	pace.Count(stay(firstNight+20*periodDays, 1, 0), 1, firstNight+20*periodDays)
+	pace.Count(stay(firstNight+20*PeriodDays, 1, 0), 1, firstNight+20*PeriodDays)
 	if len(pace.periods) != 1 {
 		t.Errorf("old periods are kept: %v", pace.periods)
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/maitred/maitred/internal/rules/restaurant"
 )
 
-// Entry is one version of a venue. Only a hotel's counters change once it is in the registry.
+// Entry is one version of a venue. Only its counters change once it is in the registry.
 //
 // The fields that every search and booking reads come last, so that they lie next to the
 // first fields of a struct that embeds the entry.
@@ -41,10 +41,11 @@ func (e *Entry) Listed() bool { return e.listed }
 // Seal works out whether the venue is listed. Call it once the other fields are set, before anyone reads the entry.
 func (e *Entry) Seal() { e.listed = !e.Venue.Deleted && e.Broken == nil }
 
-// Counters returns what a hotel has sold. The caller only reads it.
+// Counters returns what a hotel has sold, or a restaurant on the days that the search cache keeps no page for.
+// The caller only reads it.
 func (e *Entry) Counters() *inventory.Counters { return e.counters.Load() }
 
-// SetCounters publishes a hotel's counters, which nobody may change afterwards.
+// SetCounters publishes the counters, which nobody may change afterwards.
 func (e *Entry) SetCounters(counters *inventory.Counters) { e.counters.Store(counters) }
 
 // Registry finds venues by ID and by number. The zero value is empty.

@@ -11,15 +11,18 @@ import (
 // Workspace is memory for working out open times. The zero value is ready.
 type Workspace struct {
 	Shared
+	// Work counts what has been done in it, in the unit of Rules.DayWork. Its owner may reset it.
+	Work int
+
 	shifts []shift
-	// starts has each day's starts, and offered each band's on each day.
+	// starts has each day's starts, and offered each band's starts on each day.
 	starts, offered []slotSet
-	// free has, for each class in use, what is left in each slot of a day and a turn more.
+	// free has, for each class in use, what is left in each slot of a day and of one turn more.
 	free [MaxParty + 1][]int32
-	// read says which of those are for the run at hand.
+	// read says for which classes free has been filled in for the current run of slots.
 	read  [MaxParty + 1]bool
 	taken [SlotsPerDay + maxTurnMinutes*60/SlotSeconds]int32
-	// spare is what is left of each class through one turn.
+	// spare is what is left of each class throughout one turn.
 	spare [MaxParty + 1]int32
 }
 
@@ -31,39 +34,41 @@ func (r *Rules) Reach() (slots inventory.Unit) {
 	return slots
 }
 
+// DayWork returns the most that it can take to work out one day's open times, counted in counters read.
+func (r *Rules) DayWork() int {
+	const mostRuns = SlotsPerDay / 2
+	work := mostRuns * len(r.sizes) * (len(r.optional.Blocks) + int(r.Reach()) + 2)
+	for i := range r.bands {
+		work += SlotsPerDay * r.bands[i].startWork()
+	}
+	return work
+}
+
+// startWork is what it takes to count the bookings that are left at one start.
+func (b *band) startWork() int {
+	work := len(b.classes) * int(SlotFrom(b.turnSeconds))
+	for i := range b.seatings {
+		work += 4 * len(b.seatings[i].parts)
+	}
+	return work
+}
+
 // Touch brings what Times and Refresh read into the processor's cache. Its result means nothing.
 func (r *Rules) Touch() int { return r.horizonDays + len(r.sizes) }
 
 // OpenTimes works out what is left on some UTC days, the first of which begins at a slot.
 // It fills in open, and returns it.
-func (r *Rules) OpenTimes(open *OpenTimes, counters *inventory.Counters, first inventory.Unit, days int, w *Workspace) *OpenTimes {
+func (r *Rules) OpenTimes(
+	open *OpenTimes, counters *inventory.Counters, first inventory.Unit, days int, w *Workspace,
+) *OpenTimes {
 	all := Slots{first, first + inventory.Unit(days)*SlotsPerDay}
 	w.shifts = r.shifts(w.shifts[:0], StartOf(all.From), StartOf(all.To))
-	w.starts = append(w.starts[:0], make([]slotSet, days)...)
-	w.offered = append(w.offered[:0], make([]slotSet, days*len(r.bands))...)
-	for _, s := range w.shifts {
-		for i := range r.bands {
-			from, to := int(SlotFrom(s.from)-first), int(SlotOf(r.lastStart(s, &r.bands[i]))+1-first)
-			for day := max(from, 0) / SlotsPerDay; day < days && day*SlotsPerDay < to; day++ {
-				w.starts[day].add(from-day*SlotsPerDay, to-day*SlotsPerDay)
-				w.offered[i*days+day].add(from-day*SlotsPerDay, to-day*SlotsPerDay)
-			}
-		}
-	}
-	rows, most := len(r.bands), r.optional.CoversPerSlot
+	r.findStarts(first, days, w)
+	rows := len(r.bands)
 	if r.paced {
 		rows++
 	}
-	for i := range r.bands {
-		tables := 0
-		for _, size := range r.sizes {
-			if slices.Contains(r.bands[i].classes, inventory.Class(size.class)) {
-				tables += int(size.count)
-			}
-		}
-		most = max(most, tables)
-	}
-	open.allot(first, w.starts, rows, most)
+	open.allot(first, w.starts, rows, r.mostLeft())
 	for day, run := range open.runs(all) {
 		w.read = [len(w.read)]bool{}
 		for i := range r.bands {
@@ -74,6 +79,42 @@ func (r *Rules) OpenTimes(open *OpenTimes, counters *inventory.Counters, first i
 	r.Refresh(open, counters, covers, all, w)
 	open.shared = true
 	return open
+}
+
+// findStarts sets w.starts and w.offered from w.shifts.
+func (r *Rules) findStarts(first inventory.Unit, days int, w *Workspace) {
+	w.starts = append(w.starts[:0], make([]slotSet, days)...)
+	w.offered = append(w.offered[:0], make([]slotSet, days*len(r.bands))...)
+	for _, s := range w.shifts {
+		for i := range r.bands {
+			starts := r.startsIn(s, &r.bands[i])
+			from, to := int(starts.From-first), int(starts.To-first)
+			for day := max(from, 0) / SlotsPerDay; day < days && day*SlotsPerDay < to; day++ {
+				w.starts[day].add(from-day*SlotsPerDay, to-day*SlotsPerDay)
+				w.offered[i*days+day].add(from-day*SlotsPerDay, to-day*SlotsPerDay)
+			}
+		}
+	}
+}
+
+// startsIn returns the slots of a shift at which a band may start.
+func (r *Rules) startsIn(s shift, b *band) Slots {
+	return Slots{SlotFrom(s.from), SlotOf(r.lastStart(s, b)) + 1}
+}
+
+// mostLeft returns the highest number of bookings or covers that can be left at one start.
+func (r *Rules) mostLeft() int {
+	most := r.optional.CoversPerSlot
+	for i := range r.bands {
+		tables := 0
+		for _, size := range r.sizes {
+			if slices.Contains(r.bands[i].classes, inventory.Class(size.class)) {
+				tables += int(size.count)
+			}
+		}
+		most = max(most, tables)
+	}
+	return most
 }
 
 // Refresh follows a change in one class's counters. It is for one goroutine at a time.
@@ -111,11 +152,12 @@ func (r *Rules) readTables(counters *inventory.Counters, b *band, run Slots, w *
 	}
 }
 
-// fill sets a band's cells in the run of one day's slots that readTables was
-// given: those that are offered or, if that is nil, those that were.
+// fill sets a band's cells in the run of one day's slots that readTables was given. It sets
+// those in offered or, if offered is nil, those that have been set before.
 func (r *Rules) fill(day openDay, run Slots, band int, offered *slotSet, w *Workspace) {
 	b := &r.bands[band]
 	turn := SlotFrom(b.turnSeconds)
+	w.Work += int(run.To-run.From) * b.startWork()
 	for slot, cell := range day.cells(band, run) {
 		if offered == nil && day.get(cell) != notOffered || offered != nil && offered.has(int(slot-day.first)) {
 			day.set(cell, 1+w.bookings(b, Slots{slot - run.From, slot - run.From + turn}))
@@ -128,6 +170,7 @@ func (r *Rules) readFree(counters *inventory.Counters, class inventory.Class, ru
 		w.free[class] = make([]int32, len(w.taken))
 	}
 	taken, free := w.taken[:run.To-run.From], w.free[class][:run.To-run.From]
+	w.Work += len(r.optional.Blocks) + len(free)
 	r.limits(class, booking.Online, run.From, free)
 	counters.Read(class, run.From, taken)
 	for i := range taken {
@@ -175,25 +218,68 @@ type Ask struct {
 	Now    int64
 }
 
-// Pages gives the open times that cover a slot.
-type Pages interface {
+// Book is where Times finds what is left.
+type Book interface {
+	// Page returns the open times that cover a slot, or nil if they are not kept.
 	Page(slot inventory.Unit) *OpenTimes
+	// Counters must be right for every slot that has no page.
+	Counters() *inventory.Counters
 }
 
+// Unkept is a Book that has only counters.
+type Unkept struct{ Taken *inventory.Counters }
+
+func (Unkept) Page(inventory.Unit) *OpenTimes  { return nil }
+func (u Unkept) Counters() *inventory.Counters { return u.Taken }
+
 // Times appends the open times within some slots, in order.
-func (r *Rules) Times(times []Time, pages Pages, within Slots, ask Ask) []Time {
+func (r *Rules) Times(times []Time, book Book, within Slots, ask Ask, w *Workspace) []Time {
 	band := r.band(ask.Party)
 	if band < 0 || r.paused && ask.Source == booking.Online {
 		return times
 	}
 	within.From = max(within.From, SlotFrom(r.earliest(ask.Source, ask.Now)))
 	within.To = SlotOf(r.beforeHorizon(StartOf(within.To-1), ask.Now)) + 1
-	for ; within.From < within.To; within.From += SlotsPerDay - within.From%SlotsPerDay {
-		day := pages.Page(within.From).day(within.From)
-		for slot, cell := range day.cells(band, within) {
+	for within.From < within.To {
+		// A page covers whole UTC days.
+		run := Slots{within.From, min(within.To, within.From-within.From%SlotsPerDay+SlotsPerDay)}
+		within.From = run.To
+		page := book.Page(run.From)
+		if page == nil {
+			times = r.countTimes(times, book.Counters(), run, ask.Party, w)
+			continue
+		}
+		day := page.day(run.From)
+		for slot, cell := range day.cells(band, run) {
 			left := int32(day.get(cell)) - 1
 			if r.paced {
 				left = min(left, int32(day.get(cell-band+day.rows-1))/int32(ask.Party))
+			}
+			if left > 0 {
+				times = append(times, Time{slot, left})
+			}
+		}
+	}
+	return times
+}
+
+// countTimes appends a party's open times in up to a day of slots, straight from the counters.
+func (r *Rules) countTimes(times []Time, counters *inventory.Counters, within Slots, party int, w *Workspace) []Time {
+	b := &r.bands[r.band(party)]
+	turn := SlotFrom(b.turnSeconds)
+	w.read = [len(w.read)]bool{}
+	r.readTables(counters, b, within, w)
+	if r.paced {
+		r.readFree(counters, covers, within, w)
+	}
+	w.shifts = r.shifts(w.shifts[:0], StartOf(within.From), StartOf(within.To))
+	for _, s := range w.shifts {
+		starts := r.startsIn(s, b)
+		for slot := max(starts.From, within.From); slot < min(starts.To, within.To); slot++ {
+			i := slot - within.From
+			left := int32(w.bookings(b, Slots{i, i + turn}))
+			if r.paced {
+				left = min(left, w.free[covers][i]/int32(party))
 			}
 			if left > 0 {
 				times = append(times, Time{slot, left})

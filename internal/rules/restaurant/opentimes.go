@@ -85,9 +85,6 @@ func (o *OpenTimes) day(slot inventory.Unit) openDay {
 	return openDay{o, o.slots.From + inventory.Unit(i)*SlotsPerDay, int(i) * o.dayWords}
 }
 
-// Page lets the open times stand alone as Pages, for slots that they cover.
-func (o *OpenTimes) Page(inventory.Unit) *OpenTimes { return o }
-
 // Touch brings a slot's day into the processor's cache. Its result means nothing.
 func (o *OpenTimes) Touch(slot inventory.Unit) int {
 	words := o.words[o.day(slot).at:][:o.dayWords]

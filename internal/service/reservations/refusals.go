@@ -61,14 +61,14 @@ func withAlternatives(call *service.Call, result fsm.Result, err error, table re
 		times = call.Cache.TimesAt(entry.Number, ask, within)
 	} else {
 		var counters *inventory.Counters
-		err := call.View(func(state *fsm.State) { counters = state.Ledger(entry.Venue.ID).Counters.Clone() })
+		err := call.View(func(state *fsm.State) {
+			counters = state.Ledger(entry.Venue.ID).Counters.CloneWithin(within.From, within.To+restaurant.SlotsPerDay)
+		})
 		if err != nil {
 			return err
 		}
 		counters.Swap(held, nil)
-		midnight, days := within.From-within.From%restaurant.SlotsPerDay, 2*reach/restaurant.SlotsPerDay+1
-		open := entry.Restaurant.OpenTimes(new(restaurant.OpenTimes), counters, midnight, days, new(restaurant.Workspace))
-		times = entry.Restaurant.Times(nil, open, within, ask)
+		times = entry.Restaurant.Times(nil, restaurant.Unkept{Taken: counters}, within, ask, new(restaurant.Workspace))
 	}
 	// Only those around the slot can be among the nearest.
 	next, _ := slices.BinarySearchFunc(times, slot, func(t restaurant.Time, slot inventory.Unit) int {

@@ -1,0 +1,263 @@
+package largest_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/fsmtest"
+	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/rules/hotel"
+	"github.com/maitred/maitred/internal/rules/restaurant"
+	"github.com/maitred/maitred/loadtest/largest"
+	"github.com/maitred/maitred/searchcache"
+)
+
+const (
+	// saleBytes is the most that a new booking or wait may take, so that none is ever refused for its size.
+	saleBytes = 96 << 10
+	// stepWork is the most that one command or timer may count. An import comes nearest to it.
+	stepWork = 8 * fsm.VenueWork
+)
+
+// tenant is one venue on a real state machine and search cache, which checks the bounds at every entry.
+type tenant struct {
+	*fsmtest.Replica
+	t     *rapid.T
+	cache *searchcache.Cache
+	made  []uint64
+}
+
+const tenantID = "tenant"
+
+func newTenant(t *rapid.T) *tenant {
+	cache := searchcache.New()
+	return &tenant{Replica: fsmtest.Open(t, cache), t: t, cache: cache}
+}
+
+func oneOf[T any](t *rapid.T, label string, values ...T) T {
+	return rapid.SampledFrom(values).Draw(t, label)
+}
+
+// apply puts commands into one entry, as often as asked, and leaves out those that a leader would not propose.
+func (v *tenant) apply(times int, command *fsm.Command) {
+	size := len(command.Encode())
+	if command.Book != nil && size > saleBytes {
+		v.t.Fatalf("a sale takes %d bytes", size)
+	}
+	if size > fsm.MaxCommandBytes {
+		return
+	}
+	times = min(times, fsm.MaxCommandBytes/size)
+	for _, result := range v.Batch(slices.Repeat([]*fsm.Command{command}, times)...) {
+		if command.Book != nil && result.Reservation != nil {
+			v.made = append(v.made, result.Reservation.Number)
+		}
+		if result.Work > stepWork {
+			v.t.Fatalf("a command of %d bytes counted %d", size, result.Work)
+		}
+	}
+	// The venue has a share for its timers and one for its commands, and may pass each by a step.
+	// Reading a command that is put off counts too.
+	v.checkWork(2*(fsm.VenueWork+stepWork) + times*fsm.CommandWork + fsm.MaxCommandBytes/8)
+}
+
+func (v *tenant) checkWork(most int) {
+	if work := v.LastWork(); work > most {
+		v.t.Fatalf("an entry counted %d, and may count %d", work, most)
+	}
+	if work := v.cache.LastWork(); work > searchcache.UpdateWork+searchcache.PagesWork {
+		v.t.Fatalf("the search cache counted %d for an entry", work)
+	}
+}
+
+func (v *tenant) pass(pause time.Duration) {
+	v.Clock = v.Clock.Add(pause)
+	for due := true; due; due = v.TimersDue() {
+		v.Batch()
+		v.checkWork(2*fsm.VenueWork + stepWork)
+	}
+}
+
+func (v *tenant) put(next *venue.Venue) {
+	v.apply(1, &fsm.Command{Basis: v.Basis(tenantID), PutVenue: &fsm.PutVenue{Venue: *next}})
+}
+
+func (v *tenant) book(times int, book *fsm.Book) {
+	v.apply(times, &fsm.Command{Basis: v.Basis(tenantID), Book: book})
+}
+
+// amend changes one of the venue's reservations, if it has any.
+func (v *tenant) amend(plan func(*booking.Reservation) *fsm.Amend) {
+	if len(v.made) == 0 {
+		return
+	}
+	r, basis := v.Reservation(oneOf(v.t, "reservation", v.made...)), v.Basis(tenantID)
+	basis.Reservation, basis.ReservationVersion = r.Number, r.Version
+	v.apply(1, &fsm.Command{Basis: basis, Amend: plan(r)})
+}
+
+func cancelling(*booking.Reservation) *fsm.Amend { return &fsm.Amend{Action: booking.CancelByVenue} }
+
+// drawRestaurant varies the largest one, keeping some of its rules at their limits.
+func drawRestaurant(t *rapid.T, now time.Time) *wire.Restaurant {
+	doc := oneOf(t, "blocks", largest.Restaurant, largest.Full)(tenantID, now)
+	doc.SpecialDays, doc.Holidays = nil, nil
+	doc.LargerSizes, doc.CoversPerSlot = oneOf(t, "larger", 20, 2, 0), oneOf(t, "covers", 0, 10_000)
+	doc.TurnMinutes = new(oneOf(t, "turn", 720, 15, 120))
+	doc.Hours = oneOf(t, "hours", "24/7", "06:00-05:00")
+	switch oneOf(t, "joins", "many", "wide", "none") {
+	case "none":
+		doc.Joins = nil
+	case "wide":
+		doc.Joins = doc.Joins[:3]
+		for i := range doc.Joins {
+			doc.Joins[i].Tables = []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20}
+		}
+	}
+	for i := range oneOf(t, "turns", 0, 20) {
+		doc.Turns = append(doc.Turns, wire.Turn{FromParty: i + 2, Minutes: *doc.TurnMinutes})
+	}
+	return &doc
+}
+
+func (v *tenant) putRestaurant() {
+	parsed, refused := restaurant.Parse(drawRestaurant(v.t, v.Clock), &v.cache.Zones)
+	if refused != nil {
+		v.t.Fatal(refused)
+	}
+	v.put(parsed.Venue)
+	for {
+		command := &fsm.Command{Basis: v.Basis(tenantID)}
+		v.Read(func(s *fsm.State) {
+			if waiting := s.OutdatedWaits(tenantID); len(waiting) > 0 {
+				offers := parsed.Rewait(waiting[0], v.Clock.Unix())
+				command.Rewaits = []fsm.Rewait{{Reservation: waiting[0].Number, Offers: offers}}
+			}
+		})
+		if command.Rewaits == nil {
+			return
+		}
+		if size := len(command.Encode()); size > saleBytes {
+			v.t.Fatalf("a wait that is planned again takes %d bytes", size)
+		}
+		v.apply(1, command)
+	}
+}
+
+func (v *tenant) useRestaurant() {
+	t, r, now := v.t, v.cache.Place(tenantID).Restaurant, v.Clock.Unix()
+	ahead := oneOf(t, "ahead", 0, 0, 3600, 200*rules.DaySeconds)
+	request := restaurant.Request{
+		Start: restaurant.StartOf(restaurant.SlotFrom(now + int64(ahead))),
+		Party: oneOf(t, "party", 1, 2, 21, 10), Source: oneOf(t, "source", booking.Phone, booking.WalkIn),
+	}
+	if request.Source == booking.WalkIn {
+		request.Start = now
+	}
+	times := oneOf(t, "times", 1, 5, 40)
+	switch oneOf(t, "action", "book", "wait", "book", "arrive", "cancel", "put", "pass") {
+	case "book":
+		request.Override = rapid.Bool().Draw(t, "override")
+		if options, refused := r.Plan(request, now); refused == nil {
+			status := oneOf(t, "status", booking.Reserved, booking.Booked)
+			v.book(times, &fsm.Book{Status: status, HoldSeconds: 1, Options: options})
+		}
+	case "wait":
+		wait := &booking.Wait{Latest: request.Start + oneOf[int64](t, "range", restaurant.MaxWaitSeconds, 0), HoldSeconds: 1}
+		terms, offers, refused := r.Wait(request, wait.Latest, now)
+		wait.Offers = offers
+		if refused == nil {
+			v.book(times, &fsm.Book{Status: booking.Waiting, Source: request.Source, Wait: wait, Options: []booking.Terms{terms}})
+		}
+	case "arrive":
+		v.amend(func(old *booking.Reservation) *fsm.Amend {
+			options, _ := r.Replan(old, restaurant.Change{Arriving: true, End: old.Start + rules.DaySeconds}, now)
+			return &fsm.Amend{Action: booking.Arrive, Options: options}
+		})
+	case "cancel":
+		v.amend(cancelling)
+	case "put":
+		v.putRestaurant()
+	case "pass":
+		v.pass(oneOf(t, "pause", 2*time.Second, 15*time.Minute, 2*24*time.Hour))
+	}
+}
+
+func TestNoRestaurantPassesTheBoundsOfAnEntry(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		v := newTenant(t)
+		v.putRestaurant()
+		for range 10 {
+			v.useRestaurant()
+		}
+	})
+}
+
+func (v *tenant) putHotel() {
+	doc, rooms := largest.Hotel(tenantID)
+	next, refused := hotel.Parse(&doc, &v.cache.Zones)
+	for i := 0; i < len(rooms) && refused == nil; i++ {
+		var room venue.Room
+		room, refused = hotel.ParseRoom(&rooms[i])
+		// In the first room type, every night has another limit and price than the one before.
+		for day := v.today(); i == 0 && day < v.today()+largest.HorizonDays; day += 2 {
+			night := venue.Night{OutOfOrder: 1, Priced: true, Price: hotel.MaxPrice}
+			room.Calendar = append(room.Calendar, venue.Season{From: day, To: day + 1, Night: night})
+		}
+		if refused == nil {
+			refused = hotel.AddRoom(next, rooms[i].ID, room)
+		}
+	}
+	if refused != nil {
+		v.t.Fatal(refused)
+	}
+	v.put(next)
+}
+
+func (v *tenant) today() venue.Day { return venue.Day(v.Clock.Unix() / rules.DaySeconds) }
+
+func (v *tenant) useHotel() {
+	t, place, now := v.t, v.cache.Place(tenantID), v.Clock.Unix()
+	room, from := oneOf(t, "room", "room0", "room99"), v.today()+oneOf[venue.Day](t, "ahead", 1, 900)
+	nights := hotel.Nights{From: from, To: from + oneOf[venue.Day](t, "nights", largest.Nights, 1)}
+	switch oneOf(t, "action", "book", "import", "cancel", "pass") {
+	case "book":
+		terms, refused := place.Hotel.Plan(room, place.Counters(), hotel.Request{Nights: nights, Qty: 1}, now, nil)
+		if refused != nil {
+			t.Fatal(refused)
+		}
+		status := oneOf(t, "status", booking.Reserved, booking.Booked)
+		v.book(oneOf(t, "times", 1, 40), &fsm.Book{Status: status, HoldSeconds: 1, Options: []booking.Terms{terms}})
+	case "import":
+		stays := make([]fsm.Imported, oneOf(t, "stays", wire.MaxImportedStays, 25))
+		for i := range stays {
+			stays[i] = place.Hotel.Import(&wire.ImportedStay{
+				ID: fmt.Sprint("s", v.Applied(), "-", i), RoomID: room, Total: new(int64(100_000)),
+				StartDate: rules.FormatDay(nights.From), EndDate: rules.FormatDay(nights.To),
+			}, now)
+		}
+		v.apply(2, &fsm.Command{Basis: v.Basis(tenantID), Import: &fsm.Import{Stays: stays}})
+	case "cancel":
+		v.amend(cancelling)
+	case "pass":
+		v.pass(oneOf(t, "pause", 2*time.Second, 2*24*time.Hour))
+	}
+}
+
+func TestNoHotelPassesTheBoundsOfAnEntry(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		v := newTenant(t)
+		v.putHotel()
+		for range 4 {
+			v.useHotel()
+		}
+	})
+}
