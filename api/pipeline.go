@@ -99,7 +99,8 @@ func (s *Server) onLeader(r *op.Request, e endpoint, forwarded bool) (relayed bo
 
 func (s *Server) forward(r *op.Request) error {
 	response := &r.HTTP.Response
-	err := s.node.Forward(&r.HTTP.Request, response, r.Call.Deadline)
+	from := raftnode.Sender{Principal: r.Call.Principal, Secret: r.Call.Secret}
+	err := s.node.Forward(from, &r.HTTP.Request, response, r.Call.Deadline)
 	if err == nil && response.StatusCode() == fasthttp.StatusMisdirectedRequest {
 		err = raftnode.ErrNotLeader
 	}

@@ -6,15 +6,20 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"pgregory.net/rapid"
+
+	"github.com/hashicorp/raft"
 
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/access"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/prereq"
 )
 
 // from makes a command for ownerInPrincipal, of "group" or "group/member".
@@ -158,6 +163,45 @@ func TestWhoSharesWithWhom(t *testing.T) {
 			if got := n.ownerOf(command).group; got != group {
 				t.Errorf("%+v is in the group %q, want %q", command.Request, got, group)
 			}
+		}
+	}
+}
+
+func TestAFloodThroughAFollowerLeavesRoomForOthers(t *testing.T) {
+	t.Parallel()
+	prereq.FullRun(t)
+	c := startCluster(t, 2)
+	secret := access.Secret{Kind: access.TokenSecret, Number: 1, Proof: "proof"}
+	_, err := c.leader().Propose(&fsm.Command{Issue: &access.Token{Role: access.Partner, Principal: "p", Hash: secret.Hash()}})
+	check(t, err)
+	c.holdAll(c.nodes...)
+	follower := c.others(c.leader())[0]
+	forged := access.Secret{Kind: access.TokenSecret, Number: 1, Proof: "guess"}
+	if got := follower.ownerOfSender(Sender{Secret: forged}).group; got != publicGroup {
+		t.Errorf("a wrong secret counts against %q", got)
+	}
+
+	// The flood's requests hang while they wait for a connection, which keeps this test off the network.
+	l := follower.newLeader(raft.Server{ID: "leader"}, 1)
+	conn := &forwardConn{ready: make(chan struct{}), err: errors.New("no route")}
+	l.conn.Store(conn)
+	alone := &Node{state: follower.state}
+	alone.leader.Store(l)
+	var flood sync.WaitGroup
+	defer flood.Wait()
+	defer close(conn.ready)
+	for range 2 * unsharedForwards {
+		flood.Go(func() { alone.Forward(Sender{Secret: secret}, nil, nil, time.Now().Add(time.Hour)) })
+	}
+	eventually(t, "the flood to take its share", func() bool {
+		l.shares.mu.Lock()
+		defer l.shares.mu.Unlock()
+		return l.shares.total == unsharedForwards
+	})
+	// A request that is admitted goes on to wait for the connection too, and gets ErrNotLeader at its deadline.
+	for from, want := range map[Sender]error{{Secret: secret}: ErrBusy, {}: ErrNotLeader, {Principal: "admin"}: ErrNotLeader} {
+		if err := alone.Forward(from, nil, nil, time.Now()); !errors.Is(err, want) {
+			t.Errorf("%+v got %v, want %v", from, err, want)
 		}
 	}
 }

@@ -18,7 +18,9 @@ import (
 )
 
 const (
-	maxForwardedAtOnce = 2048
+	// The first unsharedForwards requests in flight are taken as they come. Further ones are
+	// shared out by forwardShares, of which one owner alone can have as many again.
+	unsharedForwards = 1024
 	// answerGrace lets a leader that hands over finish the answers that it owes.
 	answerGrace = 100 * time.Millisecond
 )
@@ -34,6 +36,7 @@ type leader struct {
 	// conn carries every forwarded request, so that those which come together share a system call.
 	conn      atomic.Pointer[forwardConn]
 	forwarded atomic.Int32
+	shares    forwardShares
 }
 
 // forwardConn is one connection to the leader. err, close and client are set before ready is closed.
@@ -102,14 +105,18 @@ func (to *forwardConn) release() {
 // Forward makes one attempt to have the leader answer a request. It returns
 // ErrNotLeader or ErrBusy if the request was surely not sent, and otherwise
 // ErrUnknownOutcome. It ends promptly if the leader changes.
-func (n *Node) Forward(request *fasthttp.Request, response *fasthttp.Response, deadline time.Time) error {
+func (n *Node) Forward(from Sender, request *fasthttp.Request, response *fasthttp.Response, deadline time.Time) error {
 	l := n.leader.Load()
 	if l.ID == "" || l.ID == n.id {
 		return ErrNotLeader
 	}
 	defer l.forwarded.Add(-1)
-	if l.forwarded.Add(1) > maxForwardedAtOnce {
-		return ErrBusy
+	if l.forwarded.Add(1) > unsharedForwards {
+		owner := n.ownerOfSender(from)
+		if !l.shares.take(owner) {
+			return ErrBusy
+		}
+		defer l.shares.release(owner)
 	}
 	timeout := fasthttp.AcquireTimer(time.Until(deadline))
 	defer fasthttp.ReleaseTimer(timeout)

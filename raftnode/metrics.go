@@ -104,7 +104,7 @@ func (n *Node) registerMetrics() (err error) {
 		gauge("maitred_state_venues", "Venues ever created.", func() uint64 { return n.state.Stats().Venues }),
 		gauge("maitred_state_reservations", "Reservations ever made.",
 			func() uint64 { return n.state.Stats().Reservations }),
-		flag("maitred_disk_full", "Whether new bookings are refused for lack of space.", n.DiskFull),
+		flag("maitred_disk_full", "Whether this node's disk is nearly full.", func() bool { return n.space.Load().Full }),
 	} {
 		err = errors.Join(err, n.config.Metrics.Register(collector))
 	}

@@ -162,7 +162,7 @@ func TestForwardedRequestsShareAConnectionAndKeepTheirOwnAnswers(t *testing.T) {
 		request.Header.Set("Mark", mark)
 		request.SetBodyString(strings.Repeat(mark, size))
 		for err = ErrNotLeader; errors.Is(err, ErrNotLeader); {
-			err = from.Forward(&request, &response, time.Now().Add(within))
+			err = from.Forward(Sender{}, &request, &response, time.Now().Add(within))
 		}
 		if err == nil && (string(response.Header.Peek("Echo")) != mark || string(response.Body()) != string(request.Body())) {
 			t.Errorf("request %s got another's answer", mark)
@@ -206,14 +206,14 @@ func TestForward(t *testing.T) {
 		request.SetBodyString("body")
 		err := ErrNotLeader
 		for errors.Is(err, ErrNotLeader) {
-			err = c.others(c.leader())[0].Forward(&request, &response, time.Now().Add(time.Hour))
+			err = c.others(c.leader())[0].Forward(Sender{}, &request, &response, time.Now().Add(time.Hour))
 		}
 		return string(response.Body()), err
 	}
 	if got, err := forward("/a%2Fb?c=d"); got != "/a%2Fb?c=d body" || err != nil {
 		t.Errorf("got %q, %v", got, err)
 	}
-	if err := c.leader().Forward(new(fasthttp.Request), new(fasthttp.Response), time.Now().Add(patience)); !errors.Is(err, ErrNotLeader) {
+	if err := c.leader().Forward(Sender{}, new(fasthttp.Request), new(fasthttp.Response), time.Now().Add(patience)); !errors.Is(err, ErrNotLeader) {
 		t.Errorf("the leader forwarded to itself: %v", err)
 	}
 

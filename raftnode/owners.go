@@ -1,6 +1,8 @@
 package raftnode
 
 import (
+	"sync"
+
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/access"
 )
@@ -41,4 +43,62 @@ func tokenOwner(token *access.Token) owner {
 		return owner{"staff of " + token.Venues[0], token.Principal}
 	}
 	return owner{group: token.Principal}
+}
+
+// Sender is who sent a request, as far as a node knows before it forwards that request.
+type Sender struct {
+	// Principal is set if the sender is known already. Otherwise Secret is what they presented, if anything.
+	Principal string
+	Secret    access.Secret
+}
+
+func (n *Node) ownerOfSender(from Sender) owner {
+	if from.Principal != "" {
+		return owner{group: from.Principal}
+	}
+	if from.Secret.Kind == access.TokenSecret {
+		if token := n.state.Token(from.Secret.Number); token != nil && token.Hash == from.Secret.Hash() {
+			return tokenOwner(token)
+		}
+	}
+	return owner{publicGroup, from.Secret.Proof}
+}
+
+// forwardShares counts a follower's forwarded requests under overload, and admits them by the rule of
+// fairQueue.add. Without it one owner could take every place, and no other would reach the leader's queue.
+type forwardShares struct {
+	mu      sync.Mutex
+	total   int
+	groups  map[string]int
+	members map[owner]int
+}
+
+func (s *forwardShares) take(from owner) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.total+s.groups[from.group]+s.members[from] >= 3*unsharedForwards {
+		return false
+	}
+	if s.groups == nil {
+		s.groups, s.members = map[string]int{}, map[owner]int{}
+	}
+	s.total++
+	s.groups[from.group]++
+	s.members[from]++
+	return true
+}
+
+func (s *forwardShares) release(from owner) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.total--
+	decrement(s.groups, from.group)
+	decrement(s.members, from)
+}
+
+func decrement[K comparable](counts map[K]int, key K) {
+	counts[key]--
+	if counts[key] == 0 {
+		delete(counts, key)
+	}
 }
