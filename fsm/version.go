@@ -1,6 +1,7 @@
 package fsm
 
 import (
+	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/store"
 )
 
@@ -42,4 +43,12 @@ func (m *Machine) MarkFormat() error {
 	m.flushing.Lock()
 	defer m.flushing.Unlock()
 	return m.fail(m.state.store.Commit(new(store.Batch)))
+}
+
+// EncodeWithVersion is Encode, and also returns the version that every member must know before the
+// command may be proposed. That follows from the fields that it sets: see codec.Since.
+func (cmd *Command) EncodeWithVersion() (encoded []byte, needs uint64) {
+	c := new(codec.Codec)
+	encoded = c.Append(make([]byte, 0, 256), cmd)
+	return encoded, max(c.Needs(), OldestVersion)
 }

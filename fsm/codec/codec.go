@@ -29,6 +29,8 @@ type Codec struct {
 	ahead protowire.Number
 	kind  protowire.Type
 	err   error
+	// needs is the highest version that what has been written needs.
+	needs uint64
 }
 
 var errMalformed = errors.New("malformed field")
