@@ -17,6 +17,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/raftnode/peer"
 	"github.com/maitred/maitred/raftnode/raftlog"
 )
@@ -170,12 +171,16 @@ func (n *Node) noteInstall(applied uint64) {
 func (n *Node) State() *fsm.Machine { return n.state }
 
 // Propose commits a command and returns its result, within about four seconds.
-// Its errors are ErrNotLeader, ErrTooLarge, ErrBusy and ErrUnknownOutcome.
+// Its errors are ErrNotLeader, ErrTooLarge, ErrBusy and ErrUnknownOutcome, and a
+// *refusal.Refusal for a command that is newer than the cluster's version.
 func (n *Node) Propose(command *fsm.Command) (result fsm.Result, err error) {
 	if !n.IsLeader() {
 		return result, ErrNotLeader
 	}
-	encoded := command.Encode()
+	encoded, needs := command.EncodeWithVersion()
+	if needs > n.state.Version() {
+		return result, reason.NeedsClusterVersion(int(needs)) // A member with an older build would stop on it.
+	}
 	if len(encoded) > fsm.MaxCommandBytes {
 		return result, ErrTooLarge
 	}

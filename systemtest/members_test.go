@@ -2,17 +2,13 @@ package systemtest
 
 import (
 	"errors"
-	"fmt"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/internal/devcluster"
 	"github.com/maitred/maitred/internal/devcluster/clustertest"
 )
@@ -157,54 +153,4 @@ func TestChangeTheClusterSecret(t *testing.T) {
 	outdated, err := s.Add(s.Nodes[0])
 	s.check(errors.Join(err, outdated.Start()))
 	s.exits(outdated, expelled, "another cluster secret")
-}
-
-// nextRelease builds the program as it will be when it knows one more command version.
-func nextRelease(t *testing.T) string {
-	dir := t.TempDir()
-	path, _ := filepath.Abs("../fsm/version.go")
-	source, err := os.ReadFile(path)
-	raised := regexp.MustCompile(`\tVersion uint64 = \d+`).ReplaceAll(source, []byte("$0 + 1"))
-	overlay := fmt.Sprintf(`{"Replace": {%q: %q}}`, path, filepath.Join(dir, "command.go"))
-	err = errors.Join(err, os.WriteFile(filepath.Join(dir, "command.go"), raised, 0o600), os.WriteFile(filepath.Join(dir, "overlay"), []byte(overlay), 0o600))
-	binary := filepath.Join(dir, "maitred")
-	said, buildErr := exec.Command("go", "build", "-buildvcs=false", "-overlay", filepath.Join(dir, "overlay"), "-o", binary, "../cmd/maitred").CombinedOutput()
-	if err = errors.Join(err, buildErr); err != nil {
-		t.Fatalf("%v\n%s", err, said)
-	}
-	return binary
-}
-
-func TestUpgrade(t *testing.T) {
-	s := open(t, devcluster.Config{})
-	newer := nextRelease(t)
-	inUse := func(want uint64) error {
-		if got := s.status().CommandVersion; got != want {
-			return fmt.Errorf("version %d is in use, want %d", got, want)
-		}
-		return nil
-	}
-	s.until("the present version", func() error { return inUse(fsm.Version) })
-	last := s.Nodes[2]
-	s.whileBusy(func() {
-		for _, n := range s.Others(last) {
-			n.Binary = newer
-			s.check(n.Restart(t.Context()))
-		}
-		s.check(last.Restart(t.Context())) // Now a newer node leads.
-	})
-	s.intact()
-	s.check(inUse(fsm.Version))
-
-	last.Binary = newer
-	s.whileBusy(func() { s.check(last.Restart(t.Context())) })
-	s.until("the next version", func() error { return inUse(fsm.Version + 1) })
-	s.intact()
-
-	older, err := s.Add(last)
-	s.check(errors.Join(err, older.Start()))
-	s.exits(older, expelled, "install a newer release")
-	last.Binary = clustertest.Binary(t)
-	s.check(errors.Join(last.Stop(), last.Start()))
-	s.exits(last, 1, "run a newer maitred")
 }

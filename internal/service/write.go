@@ -164,8 +164,9 @@ func (call *Call) PlanOnly(plan Plan) (*fsm.Command, error) {
 // WriteError words a failure to propose or forward. It leaves ErrNotLeader as
 // it is, since the write can still go to the leader.
 func WriteError(err error) error {
+	_, refused := errors.AsType[*refusal.Refusal](err)
 	switch {
-	case errors.Is(err, raftnode.ErrNotLeader):
+	case refused, errors.Is(err, raftnode.ErrNotLeader):
 		return err
 	case errors.Is(err, raftnode.ErrBusy):
 		return reason.TooManyWrites()
