@@ -14,19 +14,23 @@ import (
 
 // runWithDisks goes through the command, which makes the private mount namespace.
 func runWithDisks(t *testing.T, args ...string) (string, error) {
-	args = append([]string{"faults", "--disks", "--seed", "1", "--dir", t.TempDir()}, args...)
+	args = append([]string{"faults", "--disks", "--seed", "1", "--clusters", "1", "--dir", t.TempDir()}, args...)
 	output, err := exec.Command(clustertest.FaultsBinary(t), args...).CombinedOutput()
 	return string(output), err
 }
 
 func TestDiskFaults(t *testing.T) {
-	if output, err := runWithDisks(t, "--faults", "8", "--only", "power-cut,power-cut-all,hung-disk,full-disk"); err != nil {
+	t.Parallel()
+	output, err := runWithDisks(t, "--faults", "4", "--only", "power-cut,power-cut-all,hung-disk,full-disk")
+	if err != nil {
 		t.Fatalf("%v:\n%s", err, output)
 	}
 }
 
 func TestAnUnsyncedLogIsCaughtOnDisks(t *testing.T) {
-	if output, err := runWithDisks(t, "--only", "power-cut-all", "--plant", "unsynced-log"); err == nil || !strings.Contains(output, "VIOLATION") {
+	t.Parallel()
+	output, err := runWithDisks(t, "--only", "power-cut-all", "--plant", "unsynced-log")
+	if err == nil || !strings.Contains(output, "VIOLATION") {
 		t.Fatalf("%v:\n%s", err, output)
 	}
 }

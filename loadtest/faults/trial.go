@@ -182,7 +182,10 @@ func (t *trial) round(ctx context.Context, deck *deck, faults int) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(t.judge(ctx), t.providers.judge(ctx), t.judgeFeed(ctx))
+	if err := t.judge(ctx); err != nil {
+		return err // The other checks could wait long for replicas that will never agree.
+	}
+	return errors.Join(t.providers.judge(ctx), t.judgeFeed(ctx))
 }
 
 func (t *trial) injectAll(ctx context.Context, deck *deck, faults int) error {
