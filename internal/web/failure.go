@@ -6,6 +6,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/words"
 )
 
 // failure is the page for an error that no form can show.
@@ -35,7 +36,7 @@ type retry struct {
 	Fields url.Values
 }
 
-func failureOf(status int, refused *refusal.Refusal) failure {
+func failureOf(status int, refused *refusal.Refusal, reader words.Reader) failure {
 	switch {
 	case refused.Code == refusal.DiskFull:
 		return failure{Title: "We cannot take anything new just now", Text: "Nothing was saved. Existing bookings are safe, and can still be cancelled."}
@@ -46,7 +47,7 @@ func failureOf(status int, refused *refusal.Refusal) failure {
 	case status == fasthttp.StatusNotFound:
 		return failure{Title: "We cannot find that", Text: "Check the address, or start again."}
 	}
-	return failure{Title: "That cannot be done", Text: Sentence(refused.Detail)}
+	return failure{Title: "That cannot be done", Text: reader.Say(refused)}
 }
 
 func (r *Request) again() *retry {

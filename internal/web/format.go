@@ -7,8 +7,6 @@ import (
 	"net/url"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/maitred/maitred/internal/rules"
 )
@@ -76,12 +74,6 @@ func Query(path string, pairs ...any) string {
 		}
 	}
 	return strings.TrimSuffix(path+"?"+values.Encode(), "?")
-}
-
-// Sentence gives a refusal's detail a capital and a full stop.
-func Sentence(detail string) string {
-	first, size := utf8.DecodeRuneInString(detail)
-	return string(unicode.ToUpper(first)) + detail[size:] + "."
 }
 
 func formatBytes(n uint64) string {

@@ -18,6 +18,7 @@ import (
 	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/op"
+	"github.com/maitred/maitred/internal/words"
 )
 
 // Photos are wherever a venue keeps them. Everything else comes from the node.
@@ -143,8 +144,16 @@ func (r *Request) Refused(err error) bool {
 	}
 	status, _ := r.page.site.explain(r.page.Path, err)
 	r.HTTP.SetStatusCode(status)
-	r.Problem = Sentence(refused.Detail)
+	r.Problem = r.Reader().Say(refused)
 	return true
+}
+
+// Reader puts refusals into the visitor's words.
+func (r *Request) Reader() words.Reader {
+	if r.page.section.Visitor == Staff {
+		return words.Reader{Audience: words.Staff}
+	}
+	return words.Reader{Audience: words.Guests}
 }
 
 // Redirect has the browser GET a path, so that a reload sends no form again.

@@ -135,7 +135,7 @@ func (e *Endpoint) Finish(exchange *op.Request, err error) {
 		_ = r.Redirect(Query(visitor.signInPath(), "next", r.returnPath()))
 		return
 	}
-	failure := failureOf(status, refused)
+	failure := failureOf(status, refused, r.Reader())
 	failure.Onward = visitor.onward()
 	if status >= fasthttp.StatusInternalServerError {
 		failure.Retry = r.again()

@@ -10,8 +10,6 @@ import (
 	"iter"
 	"net/url"
 	"slices"
-	"strings"
-	"unicode"
 )
 
 // Form is groups of fields, in the order in which they are shown and applied.
@@ -102,19 +100,28 @@ func (f *Form) Apply(posted url.Values) (err error) {
 	return err
 }
 
-// Blame lays a refusal, which begins with the API's name for a field, on that
-// field, and returns it with the field's label in place of the name.
-func (f *Form) Blame(detail string) string {
-	end := strings.IndexFunc(detail, func(r rune) bool { return unicode.IsSpace(r) || r == ':' })
+// answering returns the first field that edits what the API calls name, or nil.
+func (f *Form) answering(name string) *Field {
 	for field := range f.fields() {
-		if end < 0 || !slices.Contains(field.answersFor, detail[:end]) {
-			continue
+		if slices.Contains(field.answersFor, name) {
+			return field
 		}
-		// A column's refusal does not say which row it means.
-		if detail = "“" + field.Label + "”" + detail[end:]; !field.inRow {
-			field.Error = detail
-		}
-		break
 	}
-	return detail
+	return nil
+}
+
+// Label returns the label of the field that the API calls name, or "" if the form has none.
+func (f *Form) Label(name string) string {
+	if field := f.answering(name); field != nil {
+		return field.Label
+	}
+	return ""
+}
+
+// Blame shows a problem beside the field that the API calls name. It leaves
+// a column of rows unmarked, since a refusal does not say which row it means.
+func (f *Form) Blame(name, problem string) {
+	if field := f.answering(name); field != nil && !field.inRow {
+		field.Error = problem
+	}
 }

@@ -64,7 +64,7 @@ func sendCode(r *web.Request) error {
 		to, by = wire.Address{Phone: number}, "text"
 	}
 	sent, err := guests.SendCode(r.Call, &to, r.Client)
-	if showsRefusal(r, err) {
+	if r.Refused(err) {
 		return askAddress(r)
 	} else if err != nil {
 		return err
@@ -90,7 +90,7 @@ func holdsATable(next string) bool {
 
 func signIn(r *web.Request) error {
 	session, err := guests.SignIn(r.Call, &wire.Proof{SignIn: r.Value("sign_in"), Code: r.Value("code")})
-	if showsRefusal(r, err) {
+	if r.Refused(err) {
 		return askCode(r)
 	} else if err != nil {
 		return err

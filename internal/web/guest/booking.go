@@ -206,7 +206,7 @@ func watch(r *web.Request, v visit) error {
 func action(do func(*service.Call, string) (reservations.Reservation, error)) func(*web.Request, visit) error {
 	return func(r *web.Request, v visit) error {
 		_, err := do(r.Call, v.ID)
-		if showsRefusal(r, err) {
+		if r.Refused(err) {
 			return show(r, v)
 		} else if err != nil {
 			return err

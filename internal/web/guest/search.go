@@ -56,7 +56,7 @@ func searchTables(r *web.Request) (err error) {
 	if page.Given() {
 		page.Results, err = findTables(r, page)
 	}
-	if err != nil && !showsRefusal(r, err) {
+	if err != nil && !r.Refused(err) {
 		return err
 	}
 	return r.Render("tables", "Find a table", page)
@@ -107,7 +107,7 @@ func searchRooms(r *web.Request) (err error) {
 	if page.Given() {
 		page.Results, err = findRooms(r, page)
 	}
-	if err != nil && !showsRefusal(r, err) {
+	if err != nil && !r.Refused(err) {
 		return err
 	}
 	return r.Render("rooms", "Find a room", page)

@@ -94,7 +94,7 @@ func hotelPageOf(r *web.Request) (page hotelPage, err error) {
 	}
 	page.stayWish = stayWishOf(r, venues.Today(r.Call, page.Venue.ID))
 	left, err := roomsLeft(r, page.Venue.ID, page.stayWish)
-	if showsRefusal(r, err) {
+	if r.Refused(err) {
 		return page, nil
 	} else if err != nil {
 		return page, err
@@ -179,7 +179,7 @@ func bookStay(r *web.Request) error {
 			Party: wish.Guests, Qty: &wish.Qty, MaxTotal: maxTotal, Guest: contact.Guest, Notes: contact.Notes,
 		})
 	}
-	if showsRefusal(r, err) {
+	if r.Refused(err) {
 		return stayForm(r)
 	} else if err != nil {
 		return err

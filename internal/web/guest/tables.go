@@ -95,7 +95,7 @@ func showRestaurant(r *web.Request) error {
 	}
 	wish := tableWishOf(r, venues.Today(r.Call, venue.ID))
 	times, err := openTimes(r, venue.ID, wish)
-	if err != nil && !showsRefusal(r, err) {
+	if err != nil && !r.Refused(err) {
 		return err
 	}
 	venue.Hours = strings.NewReplacer(";", "\n", ",", ", ").Replace(venue.Hours)
@@ -166,7 +166,7 @@ func hold(r *web.Request) error {
 	if err == nil {
 		return r.Redirect("/bookings/" + held.ID)
 	}
-	if !showsRefusal(r, err) {
+	if !r.Refused(err) {
 		return err
 	}
 	nearest := choiceOf(order.Venue.ID, order.Party, inOrder(alternatives(err)))
@@ -203,7 +203,7 @@ func wait(r *web.Request) error {
 		RestaurantID: r.Segment("id"), Party: wish.Party, Guest: contact.Guest, Notes: contact.Notes,
 		Start: wish.Start(), Latest: start.Add(time.Duration(r.Int("later", 0)) * time.Minute).Format(wall),
 	})
-	if showsRefusal(r, err) {
+	if r.Refused(err) {
 		return waitlistForm(r)
 	} else if err != nil {
 		return err

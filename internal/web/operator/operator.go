@@ -14,6 +14,7 @@ import (
 	"github.com/maitred/maitred/internal/service/cluster"
 	"github.com/maitred/maitred/internal/service/op"
 	"github.com/maitred/maitred/internal/web"
+	"github.com/maitred/maitred/internal/words"
 )
 
 //go:embed templates
@@ -33,7 +34,7 @@ func Section() web.Section {
 	pause := func(r *web.Request) error { return cluster.PauseOutbox(r.Call, true) }
 	resume := func(r *web.Request) error { return cluster.PauseOutbox(r.Call, false) }
 	retry := func(r *web.Request) error { return cluster.RetryEntry(r.Call, r.Segment("id")) }
-	funcs := template.FuncMap{"utc": utc, "sentence": web.Sentence}
+	funcs := template.FuncMap{"utc": utc, "sentence": words.Sentence}
 	return web.Section{Files: files, Visitor: web.Staff, Funcs: funcs, Routes: []web.Route{
 		{Method: "GET", Path: home, Needs: op.GetCluster, Reads: web.Local, Handle: show},
 		{Method: "GET", Path: home + "/live", Needs: op.GetCluster, Reads: web.Local, Handle: refresh},

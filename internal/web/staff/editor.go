@@ -15,6 +15,7 @@ import (
 	"github.com/maitred/maitred/internal/service/venues"
 	"github.com/maitred/maitred/internal/web"
 	"github.com/maitred/maitred/internal/web/form"
+	"github.com/maitred/maitred/internal/words"
 )
 
 // editor is a form over a document, and how to store that.
@@ -136,7 +137,9 @@ func (v *visit) refusedForm(page *editorPage, err error) bool {
 		return false
 	}
 	refused, _ := errors.AsType[*refusal.Refusal](err)
-	v.Problem, page.Anyway = web.Sentence(page.Blame(readable(refused.Detail))), ""
+	reader := words.Reader{Audience: words.Staff, Label: page.Label}
+	v.Problem, page.Anyway = reader.Say(refused), ""
+	page.Blame(refused.Field(), strings.TrimSuffix(v.Problem, "."))
 	if more, ok := errors.AsType[*reservations.Explained](err); ok {
 		page.Stranded = more.Stranded
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service/venues"
-	"github.com/maitred/maitred/internal/web"
 )
 
 // photo is the picture of a venue, or of a type of room.
@@ -39,7 +38,7 @@ func (v *visit) photos() error {
 	if refused, ok := errors.AsType[*refusal.Refusal](err); ok && refused.Passing() {
 		// The page for errors could not send the file again.
 		v.HTTP.SetStatusCode(fasthttp.StatusServiceUnavailable)
-		v.Problem = web.Sentence(refused.Detail)
+		v.Problem = v.Reader().Say(refused)
 	} else if err != nil && !v.Refused(err) {
 		return err
 	}

@@ -49,7 +49,7 @@ func (v *visit) tap(do func(*act) (reservations.Reservation, error), show func(*
 }
 
 func (v *visit) toastOfRefusal(a *act, err error) *toast {
-	s, code := &toast{Text: readable(v.Problem), Refused: true}, web.CodeOf(err)
+	s, code := &toast{Text: v.Problem, Refused: true}, web.CodeOf(err)
 	switch code {
 	case refusal.VersionMismatch:
 		s.Text = "Somebody else changed this booking meanwhile. Check it, and save again."

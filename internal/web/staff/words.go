@@ -14,12 +14,13 @@ import (
 	"github.com/maitred/maitred/internal/service/reservations"
 	"github.com/maitred/maitred/internal/web"
 	"github.com/maitred/maitred/internal/web/sheet"
+	"github.com/maitred/maitred/internal/words"
 )
 
 func funcs() template.FuncMap {
 	return template.FuncMap{
 		"act": sheet.Act, "status": statusInWords, "happened": happened, "pageOf": pageOf, "spaced": spaced,
-		"reason": func(detail string) string { return web.Sentence(readable(detail)) },
+		"reason": func(detail string) string { return words.Sentence(readable(detail)) },
 		"wall":   func(t time.Time) string { return t.Format("2006-01-02T15:04") },
 		"on":     func(flag bool) bool { return flag },
 	}
@@ -40,7 +41,7 @@ func readable(detail string) string {
 }
 
 func statusInWords(r reservations.Reservation) string {
-	words := map[string][2]string{
+	names := map[string][2]string{
 		wire.StatusReserved:  {"Held", "Awaiting payment"},
 		wire.StatusWaiting:   {"On the waitlist"},
 		wire.StatusArrived:   {"Seated", "In house"},
@@ -49,9 +50,9 @@ func statusInWords(r reservations.Reservation) string {
 		wire.StatusNoShow:    {"No-show", "No-show"},
 	}[r.Status]
 	if r.HotelID != "" {
-		return cmp.Or(words[1], "Expected")
+		return cmp.Or(names[1], "Expected")
 	}
-	return cmp.Or(words[0], "Expected")
+	return cmp.Or(names[0], "Expected")
 }
 
 func happened(entry reservations.Step) string {
@@ -61,7 +62,7 @@ func happened(entry reservations.Step) string {
 		"undo_no_show": "No-show undone", "undo_arrive": "Arrival undone", "undo_complete": "Leaving undone",
 		"change": "Changed", "confirm": "Confirmed", "book": "Booked", "offer": "Offered a table",
 		"remind": "Reminded", "end_free_cancellation": "No longer free to cancel",
-	}[entry.Action.String()], strings.TrimSuffix(web.Sentence(spaced(entry.Action.String())), "."))
+	}[entry.Action.String()], strings.TrimSuffix(words.Sentence(spaced(entry.Action.String())), "."))
 	for _, change := range entry.Changes {
 		text += " · " + spaced(change.Field) + inWords(change.To)
 	}

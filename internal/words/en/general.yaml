@@ -1,5 +1,6 @@
 # A field without a label here reads as its name, with spaces for underscores.
 fields:
+  at: the time
   blocks.count: the number of tables blocked
   blocks.end: a block's end
   blocks.seats: a block's table size
@@ -12,6 +13,7 @@ fields:
   end_date: check-out
   expires_at: the expiry
   free_cancel_hours: the notice for free cancellation
+  from: the first day
   hold_seconds: the length of a hold
   horizon_days: how far ahead bookings open
   id: the ID
@@ -34,6 +36,7 @@ fields:
   tables.count: the number of tables
   tables.names: the tables' names
   tables.walk_in: the number of tables kept for walk-ins
+  to: the last day
   turn_minutes: the time at a table
   turns.from_party: the size of party
   turns.minutes: the time at a table
