@@ -20,6 +20,12 @@ type Hotel struct {
 	CheckIn         string `json:"check_in,omitzero"`
 	CheckOut        string `json:"check_out,omitzero"`
 	FreeCancelHours *int   `json:"free_cancel_hours,omitzero"`
+	// Deposit is the part of a stay that is paid in advance. It turns Prepay on.
+	Deposit *Share `json:"deposit,omitzero"`
+	// Cancellation has the earliest step first. Without it, everything is kept from FreeCancelHours.
+	Cancellation []CancelStep `json:"cancellation,omitempty"`
+	// PayWithinHours is how long a phone booking is held for its payment.
+	PayWithinHours *int `json:"pay_within_hours,omitzero"`
 	// Version is set in answers and ignored in requests.
 	Version uint64 `json:"version,omitzero"`
 }

@@ -55,6 +55,8 @@ type Booking struct {
 	Guest    Guest  `json:"guest,omitzero"`
 	Notes    string `json:"notes,omitzero"`
 	Occasion string `json:"occasion,omitzero"`
+	// Firm is for staff. It books at once what would be held until it is paid for.
+	Firm bool `json:"firm,omitzero"`
 	// Test marks a booking made by a load test. It takes inventory like any other.
 	Test bool `json:"test,omitzero"`
 }
@@ -75,9 +77,12 @@ type Reservation struct {
 	Total    *int64       `json:"total,omitzero"`
 	Currency string       `json:"currency,omitzero"`
 	Prices   []NightPrice `json:"prices,omitzero"`
+	Lines    []Line       `json:"lines,omitzero"`
 	Payment  *Payments    `json:"payment,omitzero"`
-	Card     *Card        `json:"card,omitzero"`
-	Checkout *Checkout    `json:"checkout,omitzero"`
+	// Cancellation is what the venue would keep from each time on. It is empty if nothing is paid in advance.
+	Cancellation []Forfeit `json:"cancellation,omitempty"`
+	Card         *Card     `json:"card,omitzero"`
+	Checkout     *Checkout `json:"checkout,omitzero"`
 
 	// Conflict says, on a sheet or in a list of conflicts, why the booking does not fit.
 	Conflict string `json:"conflict,omitzero"`
@@ -92,29 +97,6 @@ type NightPrice struct {
 	Date  string `json:"date"`
 	Price int64  `json:"price"`
 	Qty   int    `json:"qty"`
-}
-
-// Payments is a reservation's payments, and the status that sums them up.
-type Payments struct {
-	Status string `json:"status"`
-	// Balance is what is still to be paid in advance.
-	Balance int64     `json:"balance"`
-	Items   []Payment `json:"items"`
-}
-
-// Payment is one attempt to pay.
-type Payment struct {
-	Reference string `json:"reference"`
-	Status    string `json:"status"`
-	Amount    int64  `json:"amount"`
-	RefundDue int64  `json:"refund_due,omitzero"`
-	Refunded  int64  `json:"refunded,omitzero"`
-}
-
-// Notice is a payment service's report. Its Outcome is succeeded, failed or refunded.
-type Notice struct {
-	Outcome   string `json:"outcome"`
-	Reference string `json:"reference"`
 }
 
 // Change edits a reservation in one step. What it leaves out stays as it is.
@@ -133,6 +115,8 @@ type Change struct {
 	EndDate   string `json:"end_date,omitzero"`
 	Qty       *int   `json:"qty,omitzero"`
 	MaxTotal  *int64 `json:"max_total,omitzero"`
+	// ByGuest is for staff. It applies the cancellation terms to what the change gives up, as if the guest had made it.
+	ByGuest bool `json:"by_guest,omitzero"`
 
 	Details
 }
@@ -160,6 +144,8 @@ type HistoryEntry struct {
 	Action   string `json:"action"`
 	Status   string `json:"status"`
 	Override bool   `json:"override,omitzero"`
+	// Reason is why the bill was changed. Like By, it is shown only to staff.
+	Reason string `json:"reason,omitzero"`
 	// Changes lists what differs from before. Personal details are named without their values.
 	Changes []FieldChange `json:"changes,omitzero"`
 }

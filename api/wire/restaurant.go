@@ -34,6 +34,9 @@ type Restaurant struct {
 	SpecialDays        []SpecialDays `json:"special_days,omitempty"`
 	Blocks             []Block       `json:"blocks,omitempty"`
 	Card               *CardRule     `json:"card,omitzero"`
+	Deposit            *DepositRule  `json:"deposit,omitzero"`
+	// PrepaidMenus come before the Deposit, and the first that applies to a table is the one that it pays for.
+	PrepaidMenus []DepositRule `json:"prepaid_menus,omitempty"`
 
 	// Version is set in answers and ignored in requests.
 	Version uint64 `json:"version,omitzero"`

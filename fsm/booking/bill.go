@@ -258,7 +258,7 @@ func (r *Reservation) settleRegained(before Standing) {
 	if r.payable() {
 		r.settle()
 	} else {
-		r.keepAtMost(max(before.Kept(), r.forfeit()))
+		r.keepAtMost(max(before.Kept(), r.mostKept()))
 	}
 }
 

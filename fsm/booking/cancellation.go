@@ -1,6 +1,9 @@
 package booking
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/venue"
 )
@@ -61,8 +64,26 @@ func (r *Reservation) CancellationCharge(at int64) (charge int64) {
 	return charge
 }
 
-// forfeit returns the most that the terms let the venue keep of a booking that has been cancelled or is a no-show.
-func (r *Reservation) forfeit() int64 {
+// Forfeit is how much the venue keeps if the guest cancels at or after an instant.
+type Forfeit struct{ From, Keep int64 }
+
+// Forfeits returns the booking's cancellation terms in money, in order of time. They cover
+// what has been paid or is due in advance, so a booking with neither has none.
+func (r *Reservation) Forfeits() (forfeits []Forfeit) {
+	inAdvance := r.Standing().Kept() + r.Balance()
+	if inAdvance == 0 || r.Status != Reserved && !r.Expected() {
+		return nil
+	}
+	for _, step := range r.CancelSteps() {
+		forfeits = append(forfeits, Forfeit{From: step.From, Keep: min(r.CancellationCharge(step.From), inAdvance)})
+	}
+	slices.SortFunc(forfeits, func(a, b Forfeit) int { return cmp.Compare(a.From, b.From) })
+	forfeits = slices.DeleteFunc(forfeits, func(f Forfeit) bool { return f.Keep == 0 })
+	return slices.CompactFunc(forfeits, func(a, b Forfeit) bool { return a.Keep == b.Keep })
+}
+
+// mostKept returns the most that the terms let the venue keep of a booking that has been cancelled or is a no-show.
+func (r *Reservation) mostKept() int64 {
 	switch {
 	case r.Status == NoShow:
 		return r.CancellationCharge(endOfTime)

@@ -31,14 +31,14 @@ func Parse(doc *wire.Hotel, zones *rules.Zones) (*venue.Venue, *refusal.Refusal)
 	c.Note(refused)
 	c.Currency(doc.Currency)
 	v.Hotel = &venue.Hotel{
-		Version: 1, Currency: doc.Currency, Prepay: doc.Prepay,
-		Description:     c.Paragraphs("description", doc.Description, 5000),
-		ImageURL:        c.ImageURL(doc.ImageURL),
-		HoldSeconds:     c.OptionalDuration("hold_seconds", doc.HoldSeconds, 300, 1, rules.DaySeconds, refusal.Seconds),
-		CheckIn:         clockMinutes(&c, "check_in", cmp.Or(doc.CheckIn, "15:00")),
-		CheckOut:        clockMinutes(&c, "check_out", cmp.Or(doc.CheckOut, "11:00")),
-		FreeCancelHours: c.OptionalDuration("free_cancel_hours", doc.FreeCancelHours, 24, 0, rules.MaxHorizonDays*24, refusal.Hours),
+		Version: 1, Currency: doc.Currency,
+		Description: c.Paragraphs("description", doc.Description, 5000),
+		ImageURL:    c.ImageURL(doc.ImageURL),
+		HoldSeconds: c.OptionalDuration("hold_seconds", doc.HoldSeconds, 300, 1, rules.DaySeconds, refusal.Seconds),
+		CheckIn:     clockMinutes(&c, "check_in", cmp.Or(doc.CheckIn, "15:00")),
+		CheckOut:    clockMinutes(&c, "check_out", cmp.Or(doc.CheckOut, "11:00")),
 	}
+	parsePaymentTerms(&c, doc, v.Hotel)
 	return &v, c.Refusal
 }
 
@@ -54,12 +54,14 @@ func clockMinutes(c *rules.Check, field, text string) int {
 func Document(v *venue.Venue) wire.Hotel {
 	h := v.Hotel
 	clock := func(minutes int) string { return fmt.Sprintf("%02d:%02d", minutes/60, minutes%60) }
-	return wire.Hotel{
+	doc := wire.Hotel{
 		ID: v.ID, Name: v.Name, Description: h.Description, Address: v.Address, City: v.City, ImageURL: h.ImageURL,
-		Lat: new(v.Lat), Lng: new(v.Lng), TimeZone: v.TimeZone, Currency: h.Currency, Prepay: h.Prepay,
+		Lat: new(v.Lat), Lng: new(v.Lng), TimeZone: v.TimeZone, Currency: h.Currency,
 		HoldSeconds: new(h.HoldSeconds), HorizonDays: new(v.HorizonDays), CheckIn: clock(h.CheckIn), CheckOut: clock(h.CheckOut),
-		FreeCancelHours: new(h.FreeCancelHours), Version: h.Version,
+		Version: h.Version,
 	}
+	describePaymentTerms(&doc, h)
+	return doc
 }
 
 // ParseRoom checks a room type's document.

@@ -55,7 +55,7 @@ func (r *Rules) agreedTerms(c *rules.Check, given *wire.ImportedStay, today venu
 		RoomID: room.ID, Quantity: qty, Rates: spread(*given.Total, nights, qty), Currency: h.Currency, FreeCancelHours: h.FreeCancelHours,
 	}}
 	r.endOn(&terms, nights.To)
-	terms.FreeCancelUntil = terms.Start - int64(h.FreeCancelHours)*60*60
+	r.setPaymentTerms(&terms, nil, 0)
 	if past := min(nights.To, today); past > nights.From {
 		terms.Claims = []inventory.Claim{{
 			Class: inventory.Class(room.Number), From: inventory.Unit(nights.From), To: inventory.Unit(past), Quantity: int32(qty), Limit: inventory.NoLimit,

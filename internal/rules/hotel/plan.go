@@ -44,10 +44,7 @@ func (r *Rules) Plan(roomID string, counters *inventory.Counters, ask Request, n
 	terms.Claims = claim(terms.Claims, room, Nights{max(ask.From, today), ask.To}, ask.Qty)
 	terms.Start = r.Zone.At(ask.From, h.CheckIn)
 	r.endOn(&terms, ask.To)
-	terms.FreeCancelUntil = terms.Start - int64(stay.FreeCancelHours)*60*60
-	if has != nil && has.FreeCancelUntil <= now {
-		terms.FreeCancelUntil = has.FreeCancelUntil // Moving a firm stay does not make it free to cancel.
-	}
+	r.setPaymentTerms(&terms, has, now)
 	return terms, nil
 }
 

@@ -26,10 +26,7 @@ func parseCardRule(c *rules.Check, given *wire.CardRule) *venue.CardRule {
 		GraceSeconds: c.OptionalDuration("card.grace_seconds", given.GraceSeconds, 2*60*60, 1, 7*rules.DaySeconds, refusal.Seconds),
 	}
 	c.CurrencyIn("card.currency", rule.Currency)
-	c.Count("card.dates", len(given.Dates), maxDatedRules)
-	for _, date := range given.Dates {
-		rule.Dates = append(rule.Dates, c.Day("card.dates", date))
-	}
+	rule.Dates = parseDates(c, "card.dates", given.Dates)
 	if rule.FromParty == 0 && len(rule.Weekdays) == 0 && len(rule.Dates) == 0 {
 		c.Note(reason.CardAsksNobody())
 	}
@@ -40,27 +37,45 @@ func cardRuleDocument(rule *venue.CardRule) *wire.CardRule {
 	if rule == nil {
 		return nil
 	}
-	doc := &wire.CardRule{
+	return &wire.CardRule{
 		FeePerGuest: rule.FeePerGuest, Currency: rule.Currency, FromParty: rule.FromParty,
+		Weekdays: formatWeekdays(rule.Weekdays), Dates: formatDates(rule.Dates),
 		HoldSeconds: new(rule.HoldSeconds), GraceSeconds: new(rule.GraceSeconds),
 	}
-	for _, weekday := range rule.Weekdays {
-		doc.Weekdays = append(doc.Weekdays, rules.FormatWeekday(weekday))
+}
+
+func parseDates(c *rules.Check, field string, dates []string) (days []venue.Day) {
+	c.Count(field, len(dates), maxDatedRules)
+	for _, date := range dates {
+		days = append(days, c.Day(field, date))
 	}
-	for _, day := range rule.Dates {
-		doc.Dates = append(doc.Dates, rules.FormatDay(day))
+	return days
+}
+
+func formatDates(days []venue.Day) (dates []string) {
+	for _, day := range days {
+		dates = append(dates, rules.FormatDay(day))
 	}
-	return doc
+	return dates
+}
+
+func formatWeekdays(weekdays []int) (names []string) {
+	for _, weekday := range weekdays {
+		names = append(names, rules.FormatWeekday(weekday))
+	}
+	return names
+}
+
+// applies reports whether a table meets any of a rule's three conditions.
+func applies(terms *booking.Terms, fromParty int, weekdays []int, dates []venue.Day) bool {
+	large := fromParty > 0 && terms.Party >= fromParty
+	return large || slices.Contains(weekdays, int(terms.Day%7)) || slices.Contains(dates, terms.Day)
 }
 
 // Card returns what a diner must agree to for a table, or nil if it needs no card. Staff's bookings never do.
 func (r *Rules) Card(terms *booking.Terms, source booking.Source) *booking.Card {
 	rule := r.optional.Card
-	if rule == nil || source != booking.Online {
-		return nil
-	}
-	large := rule.FromParty > 0 && terms.Party >= rule.FromParty
-	if !large && !slices.Contains(rule.Weekdays, int(terms.Day%7)) && !slices.Contains(rule.Dates, terms.Day) {
+	if rule == nil || source != booking.Online || !applies(terms, rule.FromParty, rule.Weekdays, rule.Dates) {
 		return nil
 	}
 	return &booking.Card{

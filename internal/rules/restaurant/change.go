@@ -64,10 +64,18 @@ func (r *Rules) Replan(old *booking.Reservation, change Change, now int64) ([]bo
 	if change.End != 0 && (terms.End <= terms.Start || terms.End > terms.Start+rules.DaySeconds) {
 		return nil, reason.TableLength()
 	}
+	var options []booking.Terms
 	if moves {
-		return r.options(request, b.seatings, terms, SlotOf(terms.Start)), nil
+		options = r.options(request, b.seatings, terms, SlotOf(terms.Start))
+	} else {
+		options = r.inPlace(old, request, b, terms, change.Arriving, now)
 	}
-	return r.inPlace(old, request, b, terms, change.Arriving, now), nil
+	for i := range options {
+		if old.Price != nil {
+			options[i] = r.reprice(old, options[i], seated, now)
+		}
+	}
+	return options, nil
 }
 
 // endForParty gives a booking the turn of its new size. A larger party is a new

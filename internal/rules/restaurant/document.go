@@ -48,14 +48,12 @@ func Parse(doc *wire.Restaurant, zones *rules.Zones) (*Rules, *refusal.Refusal) 
 		ImageURL:           c.ImageURL(doc.ImageURL),
 	}
 	r.Joins, r.Blocks = parseJoins(&c, doc.Joins, r.Tables), parseBlocks(&c, doc.Blocks, r.Tables, zone)
+	r.Deposit, r.Menus = parseDeposits(&c, doc)
 	c.Count("cuisine", len(doc.Cuisine), 30)
 	for _, cuisine := range doc.Cuisine {
 		r.Cuisine = append(r.Cuisine, c.Name("cuisine", cuisine, 100))
 	}
-	c.Count("holidays", len(doc.Holidays), maxDatedRules)
-	for _, date := range doc.Holidays {
-		r.Holidays = append(r.Holidays, c.Day("holidays", date))
-	}
+	r.Holidays = parseDates(&c, "holidays", doc.Holidays)
 	slices.Sort(r.Holidays)
 	if c.Refusal != nil {
 		return nil, c.Refusal
@@ -191,9 +189,8 @@ func (r *Rules) Document(public bool) wire.Restaurant {
 		LargerSizes: stored.LargerSizes, CoversPerSlot: stored.CoversPerSlot, LastSeatingMinutes: stored.LastSeatingMinutes,
 		MinNoticeMinutes: stored.MinNoticeMinutes, OnlinePaused: stored.OnlinePaused, Card: cardRuleDocument(stored.Card), Version: v.Version,
 	}
-	for _, day := range stored.Holidays {
-		doc.Holidays = append(doc.Holidays, rules.FormatDay(day))
-	}
+	doc.Holidays = formatDates(stored.Holidays)
+	describeDeposits(&doc, stored)
 	for _, t := range stored.Tables {
 		doc.Tables = append(doc.Tables, wire.TableSize(t))
 	}

@@ -119,7 +119,9 @@ func (s *Shared) Compile(r *Rules, v *venue.Venue, zones *rules.Zones) (*Rules, 
 		Zone: zone, Venue: v, bands: s.bandsOf(stored), horizonDays: v.HorizonDays, optional: &noOptions, sizes: r.sizeRoom[:0],
 		noticeSeconds: int64(stored.MinNoticeMinutes) * 60, paused: stored.OnlinePaused, paced: stored.CoversPerSlot > 0,
 	}
-	if r.paced || stored.LastSeatingMinutes != 0 || stored.Card != nil || len(stored.Holidays)+len(stored.SpecialDays)+len(stored.Blocks) > 0 {
+	takesMoney := stored.Card != nil || stored.Deposit != nil || len(stored.Menus) > 0
+	hasDates := len(stored.Holidays)+len(stored.SpecialDays)+len(stored.Blocks) > 0
+	if r.paced || stored.LastSeatingMinutes != 0 || takesMoney || hasDates {
 		r.optional = stored
 	}
 	for _, t := range stored.Tables {
