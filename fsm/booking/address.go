@@ -34,10 +34,12 @@ func (g *Contact) Has(address string) bool {
 	return address != "" && (address == g.Number() || address == g.Mailbox())
 }
 
-// Forget removes what could tie the reservation to a person, once its contact is emptied.
+// Forget removes what could tie the reservation to a person, once its contact has been erased.
 func (r *Reservation) Forget() {
-	if r.Erased = true; r.OwnID != "" {
-		r.Request.Digest = 0 // Its key is no secret, so a guess at the details could be checked against it.
+	r.Erased = true
+	if r.OwnID != "" {
+		// The caller's own ID is the key, and is no secret. So a guess at the details could be checked against the digest.
+		r.Request.Digest = 0
 	}
 	if status := r.FeeStatus(); r.Card != nil {
 		if status == CardSaved {

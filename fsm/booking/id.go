@@ -11,7 +11,7 @@ import (
 
 // ID returns the reservation's public ID. A generated one carries the
 // reservation's number, so it needs no index, and a nonce, so nobody can guess
-// it or claim it ahead.
+// it or take it as their own ID beforehand.
 func (r *Reservation) ID() string {
 	if r.OwnID != "" {
 		return r.OwnID
@@ -28,7 +28,7 @@ func NumberIn(id string) (number uint64, ok bool) {
 	return number, prefixed && err == nil
 }
 
-// NonceMark is set in the nonce of every generated ID, so that few of callers' own look like one.
+// NonceMark is set in the nonce of every generated ID, so that few IDs which callers choose look generated.
 const NonceMark = 1 << 63
 
 // LooksGenerated reports whether the cluster could have made an ID.
@@ -42,7 +42,7 @@ func LooksGenerated(id string) bool {
 // Key stands for an idempotency key or a caller's own ID. The zero Key is none.
 type Key [16]byte
 
-// NewKey hashes parts, none of which but the last contains a zero byte.
+// NewKey hashes parts. Only the last of them may contain a zero byte.
 func NewKey(parts ...string) Key {
 	text := make([]byte, 0, 512)
 	for _, part := range parts {

@@ -1,11 +1,13 @@
 package booking
 
-// Replay depends on these.
+// Apply uses these, so changing one changes how the log replays.
 const (
 	// quietSeconds is the least time between a confirmation and its reminder.
 	quietSeconds = 3 * 60 * 60
-	// Counted from RemindAt: the latest that a reminder is planned for, and the latest that it is sent.
-	lastPlannedSeconds, daytimeSeconds = 9 * 60 * 60, 11 * 60 * 60
+	// lastPlannedSeconds is the longest after RemindAt that a reminder may be planned for.
+	lastPlannedSeconds = 9 * 60 * 60
+	// daytimeSeconds is the longest after RemindAt that one may be sent.
+	daytimeSeconds = 11 * 60 * 60
 )
 
 // Expected reports whether the guest has a booking and is still to come.
@@ -19,11 +21,13 @@ func (r *Reservation) PlanReminder(now int64) {
 	}
 }
 
-// RemindUntil returns when the daytime in which to remind the guest ends.
+// RemindUntil returns when it becomes too late in the evening to send the reminder.
 func (t *Terms) RemindUntil() int64 { return t.RemindAt + daytimeSeconds }
 
-// SameVisit reports whether two terms differ in nothing that the guest need hear of.
+// SameVisit reports whether two terms are alike in everything that the guest would be told about.
 func (t *Terms) SameVisit(other *Terms) bool {
-	return t.Start == other.Start && t.Nights == other.Nights && t.Party == other.Party && t.Total() == other.Total() &&
-		(t.Stay == nil || other.Stay != nil && t.Stay.RoomID == other.Stay.RoomID && t.Stay.Quantity == other.Stay.Quantity)
+	sameRooms := t.Stay == nil ||
+		other.Stay != nil && t.Stay.RoomID == other.Stay.RoomID && t.Stay.Quantity == other.Stay.Quantity
+	sameTime := t.Start == other.Start && t.Nights == other.Nights
+	return sameRooms && sameTime && t.Party == other.Party && t.Total() == other.Total()
 }

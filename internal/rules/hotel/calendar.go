@@ -15,7 +15,8 @@ import (
 
 // night returns the manager's rules for a night.
 func night(room *venue.Room, day venue.Day) venue.Night {
-	i, _ := slices.BinarySearchFunc(room.Calendar, day+1, func(s venue.Season, end venue.Day) int { return cmp.Compare(s.To, end) })
+	byEnd := func(s venue.Season, end venue.Day) int { return cmp.Compare(s.To, end) }
+	i, _ := slices.BinarySearchFunc(room.Calendar, day+1, byEnd)
 	if i < len(room.Calendar) && room.Calendar[i].From <= day {
 		return room.Calendar[i].Night
 	}
@@ -48,7 +49,8 @@ func (r *Rules) Calendar(room *venue.Room, counters *inventory.Counters, from, t
 			Date: rules.FormatDay(day), TotalQty: room.Quantity, TotalReserved: int(taken[i]),
 			Price: prices.price(day, n, taken[i]), PriceSet: n.Priced, PriceReason: prices.reason(day, n, taken[i]),
 			StopSell: n.StopSell, MinStay: int(n.MinStay), MaxStay: int(n.MaxStay),
-			ClosedToArrival: n.NoArrival, ClosedToDeparture: n.NoDeparture, OutOfOrder: int(n.OutOfOrder), Overbooking: int(n.Overbook),
+			ClosedToArrival: n.NoArrival, ClosedToDeparture: n.NoDeparture,
+			OutOfOrder: int(n.OutOfOrder), Overbooking: int(n.Overbook),
 		}
 		if room.Active && !n.StopSell && day >= today && day <= today+venue.Day(r.Venue.HorizonDays) {
 			nights[i].Left = int(max(limit(room, n)-taken[i], 0))
@@ -74,7 +76,8 @@ func ParseEdit(given *wire.CalendarEdit) (Edit, *refusal.Refusal) {
 	}
 	edit.weekdays = c.Weekdays("weekdays", given.Weekdays)
 	if given.Price != nil {
-		if c.Number("price", int(*given.Price), 0, MaxPrice); given.ClearPrice {
+		c.Number("price", int(*given.Price), 0, MaxPrice)
+		if given.ClearPrice {
 			c.Note(reason.NotBoth("price", "clear_price"))
 		}
 	}
@@ -85,7 +88,7 @@ func ParseEdit(given *wire.CalendarEdit) (Edit, *refusal.Refusal) {
 	return edit, c.Refusal
 }
 
-// A calendar forgets the rules of nights that no stay can still include.
+// keptNights is how far back a calendar goes. No stay that is under way can include an earlier night.
 const keptNights = booking.MaxNights
 
 // Apply returns a room type's calendar with the edit made.

@@ -57,8 +57,8 @@ func Document(v *venue.Venue) wire.Hotel {
 	doc := wire.Hotel{
 		ID: v.ID, Name: v.Name, Description: h.Description, Address: v.Address, City: v.City, ImageURL: h.ImageURL,
 		Lat: new(v.Lat), Lng: new(v.Lng), TimeZone: v.TimeZone, Currency: h.Currency,
-		HoldSeconds: new(h.HoldSeconds), HorizonDays: new(v.HorizonDays), CheckIn: clock(h.CheckIn), CheckOut: clock(h.CheckOut),
-		Version: h.Version,
+		HoldSeconds: new(h.HoldSeconds), HorizonDays: new(v.HorizonDays),
+		CheckIn: clock(h.CheckIn), CheckOut: clock(h.CheckOut), Version: h.Version,
 	}
 	describePaymentTerms(&doc, h)
 	return doc

@@ -16,7 +16,8 @@ import (
 // no calendar rule refuses it, and only its coming nights must have room.
 func (r *Rules) Import(given *wire.ImportedStay, now int64) fsm.Imported {
 	var c rules.Check
-	if c.ID("id", given.ID); c.Refusal != nil {
+	c.ID("id", given.ID)
+	if c.Refusal != nil {
 		return fsm.Imported{Refusal: c.Refusal}
 	}
 	stay := fsm.Imported{
@@ -25,9 +26,10 @@ func (r *Rules) Import(given *wire.ImportedStay, now int64) fsm.Imported {
 		Contact: c.Contact(booking.Contact{}, wire.Details{Guest: given.Guest, Notes: &given.Notes}),
 	}
 	stay.Contact.Phone, _ = rules.Phone(stay.Contact.Phone, r.Venue.TimeZone)
-	if stay.Terms = r.agreedTerms(&c, given, r.Zone.Day(now)); c.Refusal == nil {
+	stay.Terms = r.agreedTerms(&c, given, r.Zone.Day(now))
+	if c.Refusal == nil {
 		stay.Status = r.statusNow(&c, given.Status, &stay.Terms, now)
-		r.date(&c, given, &stay, now)
+		r.setDates(&c, given, &stay, now)
 	}
 	if c.Refusal != nil {
 		return fsm.Imported{OwnID: stay.OwnID, Digest: stay.Digest, Refusal: c.Refusal}
@@ -38,7 +40,8 @@ func (r *Rules) Import(given *wire.ImportedStay, now int64) fsm.Imported {
 func (r *Rules) agreedTerms(c *rules.Check, given *wire.ImportedStay, today venue.Day) booking.Terms {
 	nights := Nights{c.Day("start_date", given.StartDate), c.Day("end_date", given.EndDate)}
 	qty, party := c.Optional("qty", given.Qty, 1, 1, MaxQty), c.Number("party", given.Party, 0, MaxGuests)
-	if c.Note(nights.Check()); nights.To > today+rules.MaxHorizonDays+1 {
+	c.Note(nights.Check())
+	if nights.To > today+rules.MaxHorizonDays+1 {
 		c.Note(reason.EndsTooFarAhead(rules.MaxHorizonDays + 1))
 	}
 	if given.Total == nil {
@@ -46,19 +49,22 @@ func (r *Rules) agreedTerms(c *rules.Check, given *wire.ImportedStay, today venu
 	} else {
 		c.Amount("total", *given.Total, 0, MaxPrice*int64(qty)*int64(nights.To-nights.From), r.Venue.Hotel.Currency)
 	}
-	room, refusal := Room(r.Venue, given.RoomID)
-	if c.Note(refusal); c.Refusal != nil {
+	room, refused := Room(r.Venue, given.RoomID)
+	c.Note(refused)
+	if c.Refusal != nil {
 		return booking.Terms{}
 	}
 	h := r.Venue.Hotel
 	terms := booking.Terms{Day: nights.From, Party: party, Start: r.Zone.At(nights.From, h.CheckIn), Stay: &booking.Stay{
-		RoomID: room.ID, Quantity: qty, Rates: spread(*given.Total, nights, qty), Currency: h.Currency, FreeCancelHours: h.FreeCancelHours,
+		RoomID: room.ID, Quantity: qty, Rates: spread(*given.Total, nights, qty),
+		Currency: h.Currency, FreeCancelHours: h.FreeCancelHours,
 	}}
 	r.endOn(&terms, nights.To)
 	r.setPaymentTerms(&terms, nil, 0)
 	if past := min(nights.To, today); past > nights.From {
 		terms.Claims = []inventory.Claim{{
-			Class: inventory.Class(room.Number), From: inventory.Unit(nights.From), To: inventory.Unit(past), Quantity: int32(qty), Limit: inventory.NoLimit,
+			Class: inventory.Class(room.Number), From: inventory.Unit(nights.From), To: inventory.Unit(past),
+			Quantity: int32(qty), Limit: inventory.NoLimit,
 		}}
 	}
 	terms.Claims = claim(terms.Claims, room, Nights{max(nights.From, today), nights.To}, qty)
@@ -99,8 +105,8 @@ func (r *Rules) statusNow(c *rules.Check, given string, terms *booking.Terms, no
 	return status
 }
 
-// date sets when a stay was booked and cancelled. Only the days are known, so each is at its start.
-func (r *Rules) date(c *rules.Check, given *wire.ImportedStay, stay *fsm.Imported, now int64) {
+// setDates sets when a stay was booked and cancelled. Only the days are known, so each time is midnight.
+func (r *Rules) setDates(c *rules.Check, given *wire.ImportedStay, stay *fsm.Imported, now int64) {
 	today := r.Zone.Day(now)
 	day := func(field, text string) venue.Day {
 		if text == "" {
@@ -122,7 +128,7 @@ func (r *Rules) date(c *rules.Check, given *wire.ImportedStay, stay *fsm.Importe
 	if cancelled < booked && given.CancelledOn != "" && given.BookedOn != "" {
 		c.Note(reason.CancelledBeforeBooked())
 	}
-	// In the offset of the sale, which is how it is read back.
+	// CancelledOn reads this back with the UTC offset of the sale, so it is stored with that offset.
 	stay.CancelledAt = int64(max(cancelled, booked))*rules.DaySeconds - int64(stay.Terms.Stay.Offset)
 }
 

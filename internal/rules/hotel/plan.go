@@ -14,57 +14,72 @@ import (
 // maxLots bounds the prices of one night, and so the size of a stay's record.
 const maxLots = 10
 
-// Plan returns the terms of a stay. If it changes a reservation, the nights that
-// have passed stay as they were, and the rooms already booked keep their price.
-func (r *Rules) Plan(roomID string, counters *inventory.Counters, ask Request, now int64, has *booking.Reservation) (booking.Terms, *refusal.Refusal) {
+// Plan returns the terms of a stay. If it changes an existing reservation, the nights
+// that have passed stay as they were, and the rooms already booked keep their price.
+func (r *Rules) Plan(
+	roomID string, counters *inventory.Counters, ask Request, now int64, existing *booking.Reservation,
+) (booking.Terms, *refusal.Refusal) {
 	room, refused := Room(r.Venue, roomID)
 	if refused != nil {
 		return booking.Terms{}, refused
 	}
-	if has != nil && has.Status == booking.Arrived && ask.From != has.Day {
+	if existing != nil && existing.Status == booking.Arrived && ask.From != existing.Day {
 		return booking.Terms{}, reason.GuestHasArrived()
 	}
 	today := r.Zone.Day(now)
-	if o := r.obstacle(room, ask, today, has); o.code != "" {
+	if o := r.obstacle(room, ask, today, existing); o.code != "" {
 		return booking.Terms{}, r.explain(o, room)
 	}
-	h := r.Venue.Hotel
-	stay := &booking.Stay{RoomID: roomID, Quantity: ask.Qty, Currency: h.Currency, FreeCancelHours: h.FreeCancelHours, Offset: int32(r.Zone.Offset(now))}
-	terms := booking.Terms{Day: ask.From, Party: ask.Guests, Stay: stay}
-	if has != nil {
-		stay.Currency, stay.FreeCancelHours = has.Stay.Currency, has.Stay.FreeCancelHours
-		stay.Offset, stay.Undated = has.Stay.Offset, has.Stay.Undated
-		if ask.From == has.Day {
-			terms.Claims = inventory.Before(has.Claims, inventory.Unit(today))
-		}
-	}
-	if stay.Rates, refused = r.rates(room, counters, ask, today, has); refused != nil {
+	rates, refused := r.rates(room, counters, ask, today, existing)
+	if refused != nil {
 		return booking.Terms{}, refused
+	}
+	h := r.Venue.Hotel
+	stay := &booking.Stay{
+		RoomID: roomID, Quantity: ask.Qty, Rates: rates,
+		Currency: h.Currency, FreeCancelHours: h.FreeCancelHours, Offset: int32(r.Zone.Offset(now)),
+	}
+	terms := booking.Terms{Day: ask.From, Party: ask.Guests, Stay: stay}
+	if existing != nil {
+		stay.Currency, stay.FreeCancelHours = existing.Stay.Currency, existing.Stay.FreeCancelHours
+		stay.Offset, stay.Undated = existing.Stay.Offset, existing.Stay.Undated
+		if ask.From == existing.Day {
+			terms.Claims = inventory.Before(existing.Claims, inventory.Unit(today))
+		}
 	}
 	terms.Claims = claim(terms.Claims, room, Nights{max(ask.From, today), ask.To}, ask.Qty)
 	terms.Start = r.Zone.At(ask.From, h.CheckIn)
 	r.endOn(&terms, ask.To)
-	r.setPaymentTerms(&terms, has, now)
+	r.setPaymentTerms(&terms, existing, now)
 	return terms, nil
 }
 
-func (r *Rules) rates(room *venue.Room, counters *inventory.Counters, ask Request, today venue.Day, has *booking.Reservation) (rates []booking.Rate, _ *refusal.Refusal) {
+// rates prices each night of a request.
+func (r *Rules) rates(
+	room *venue.Room, counters *inventory.Counters, ask Request, today venue.Day, existing *booking.Reservation,
+) (rates []booking.Rate, _ *refusal.Refusal) {
 	var taken [booking.MaxNights]int32
 	counters.Read(inventory.Class(room.Number), inventory.Unit(ask.From), taken[:ask.To-ask.From])
 	prices := r.pricing(room, today)
+	otherCurrency := existing != nil && existing.Stay.Currency != r.Venue.Hotel.Currency
 	for day := ask.From; day < ask.To; day++ {
 		rate := booking.Rate{Price: prices.price(day, night(room, day), taken[day-ask.From]), Quantity: ask.Qty}
-		booked := has != nil && day >= has.Day && day < has.Departure()
-		kept := booked && has.Stay.RoomID == room.ID
+		var sold booking.Rate
+		booked := existing != nil && day >= existing.Day && day < existing.Departure()
+		if booked {
+			sold = existing.Stay.Rates[day-existing.Day]
+		}
+		sameRoom := booked && existing.Stay.RoomID == room.ID
 		switch {
 		case booked && day < today:
-			rate = has.Stay.Rates[day-has.Day]
+			rate = sold
 		case day < today:
 			return nil, r.explain(obstacle{refusal.Past, day}, room)
-		case has != nil && has.Stay.Currency != r.Venue.Hotel.Currency && (!kept || ask.Qty > has.Stay.Rates[day-has.Day].Quantity):
-			return nil, reason.SoldInOtherCurrency(has.Stay.Currency, r.Venue.Hotel.Currency)
-		case kept:
-			if rate = has.Stay.Rates[day-has.Day].Resized(ask.Qty, rate.Price); len(rate.Later) >= maxLots {
+		case otherCurrency && (!sameRoom || ask.Qty > sold.Quantity):
+			return nil, reason.SoldInOtherCurrency(existing.Stay.Currency, r.Venue.Hotel.Currency)
+		case sameRoom:
+			rate = sold.Resized(ask.Qty, rate.Price)
+			if len(rate.Later) >= maxLots {
 				return nil, reason.TooManyPrices(maxLots, day)
 			}
 		}
@@ -73,6 +88,7 @@ func (r *Rules) rates(room *venue.Room, counters *inventory.Counters, ask Reques
 	return rates, nil
 }
 
+// claim appends the claims for some rooms on some nights.
 func claim(claims []inventory.Claim, room *venue.Room, nights Nights, qty int) []inventory.Claim {
 	var limits []int32
 	for day := nights.From; day < nights.To; day++ {
@@ -97,7 +113,7 @@ func (r *Rules) CheckOut(terms booking.Terms, now int64) booking.Terms {
 	return terms
 }
 
-// Resume is the reverse of CheckOut.
+// Resume is the reverse of CheckOut, given the terms from before it and those that it left.
 func (r *Rules) Resume(before, left booking.Terms) (booking.Terms, *refusal.Refusal) {
 	room, refused := Room(r.Venue, before.Stay.RoomID)
 	if refused != nil {
@@ -107,8 +123,7 @@ func (r *Rules) Resume(before, left booking.Terms) (booking.Terms, *refusal.Refu
 	return before, nil
 }
 
-// Retake returns the terms on which a stay that gave its rooms back takes those
-// of the nights to come again, at the price that it had.
+// Retake returns the terms that undo a no-show: the stay claims its remaining nights again, at the price that it had.
 func (r *Rules) Retake(terms booking.Terms, now int64) (booking.Terms, *refusal.Refusal) {
 	room, refused := Room(r.Venue, terms.Stay.RoomID)
 	if refused != nil {

@@ -16,11 +16,11 @@ import (
 	"github.com/maitred/maitred/internal/rules"
 )
 
-// Rules is one version of a hotel, ready to use. Only its pace changes.
+// Rules is one version of a hotel, ready to use. Only Usual changes.
 type Rules struct {
 	Zone  rules.Zone
 	Venue *venue.Venue
-	// Usual is nil for a hotel without history. Whoever compiles the rules sets it.
+	// Usual is the hotel's usual booking pace, or nil if it has no history. Whoever compiles the rules sets it.
 	Usual atomic.Pointer[totals.Curve]
 }
 
@@ -58,16 +58,16 @@ type obstacle struct {
 	day  venue.Day
 }
 
-// obstacle returns the first rule that refuses a request. What a reservation
-// has already, if it is being changed, no rule takes away.
-func (r *Rules) obstacle(room *venue.Room, ask Request, today venue.Day, has *booking.Reservation) obstacle {
+// obstacle returns the first rule that refuses a request. When an existing
+// reservation is being changed, the rules apply only to what it does not have already.
+func (r *Rules) obstacle(room *venue.Room, ask Request, today venue.Day, existing *booking.Reservation) obstacle {
 	var held []inventory.Claim
 	var before Nights
-	if has != nil {
-		held, before = has.Claims, Nights{has.Day, has.Departure()}
+	if existing != nil {
+		held, before = existing.Claims, Nights{existing.Day, existing.Departure()}
 	}
-	inHouse := has != nil && has.Status == booking.Arrived
-	newRoom := has != nil && has.Stay.RoomID != room.ID && !inHouse
+	inHouse := existing != nil && existing.Status == booking.Arrived
+	newRoom := existing != nil && existing.Stay.RoomID != room.ID && !inHouse
 	arrives, leaves := newRoom || ask.From != before.From, newRoom || ask.To != before.To
 	arrival, length := night(room, ask.From), int32(ask.To-ask.From)
 	switch {
@@ -125,9 +125,11 @@ func (r *Rules) explain(o obstacle, room *venue.Room) (refused *refusal.Refusal)
 	return refused
 }
 
-// Offer returns how many rooms of a type are left on every night of a request,
-// and what one of them costs in all. Nothing is left of what would not book.
-func (r *Rules) Offer(room *venue.Room, counters *inventory.Counters, ask Request, today venue.Day, taken []int32) (left int32, total int64) {
+// Offer returns how many rooms of a type are left on every night of a request, and what one of them
+// costs for the whole stay. Both are zero if the request would be refused. Taken is scratch space, one for each night.
+func (r *Rules) Offer(
+	room *venue.Room, counters *inventory.Counters, ask Request, today venue.Day, taken []int32,
+) (left int32, total int64) {
 	if r.obstacle(room, ask, today, nil).code != "" {
 		return 0, 0
 	}

@@ -83,7 +83,8 @@ func (s *scenario) putHotel() {
 	var doc wire.Hotel
 	s.Decode(&doc, usualHotel, s.JSON)
 	v, refused := hotel.Parse(&doc, &s.cache.Zones)
-	if s.allow(refused); s.cache.Place(hotelID) != nil {
+	s.allow(refused)
+	if s.cache.Place(hotelID) != nil {
 		old := s.rules().Venue.Hotel
 		v.Hotel.Rooms, v.Hotel.LastRoom = old.Rooms, old.LastRoom
 	}
@@ -174,7 +175,8 @@ func (s *scenario) act(r *booking.Reservation) fsm.Result {
 		return fsm.Result{Reservation: r}
 	case "change":
 		ask := hotel.Request{Nights: hotel.Nights{From: r.Day, To: r.Departure()}, Qty: s.Number("qty", r.Stay.Quantity)}
-		if amend.Action = booking.Change; s.Has("nights") {
+		amend.Action = booking.Change
+		if s.Has("nights") {
 			ask.Nights = s.nights()
 		}
 		amend.Options[0], refused = s.rules().Plan(s.Text("room", r.Stay.RoomID), s.cache.Place(hotelID).Counters(), ask, now, r)
@@ -190,7 +192,8 @@ func (s *scenario) act(r *booking.Reservation) fsm.Result {
 			amend.Options = s.rules().Revive(r.Terms, now)
 		}
 	default:
-		amend = &fsm.Amend{Action: map[string]booking.Action{"cancel": booking.CancelByGuest, "check-in": booking.Arrive, "no-show": booking.MarkNoShow}[s.Verb]}
+		actions := map[string]booking.Action{"cancel": booking.CancelByGuest, "check-in": booking.Arrive, "no-show": booking.MarkNoShow}
+		amend = &fsm.Amend{Action: actions[s.Verb]}
 	}
 	if refused != nil {
 		return fsm.Result{Refusal: refused}

@@ -22,9 +22,9 @@ import (
 )
 
 const (
-	// FullPercent of a room type's rooms make a night full.
+	// FullPercent is how many of a room type's rooms must be slept in for a night to count as full.
 	FullPercent = 90
-	// FewestRooms leaves out the room types in which one booking decides that.
+	// FewestRooms leaves out room types so small that one booking decides whether a night is full.
 	FewestRooms = 5
 )
 
@@ -36,7 +36,7 @@ type Result struct {
 	All   Row
 }
 
-// Row compares the two rules on the same nights.
+// Row compares pricing by booking pace with pricing by occupancy alone, on the same nights.
 type Row struct {
 	DaysAhead, Nights, Full int
 	Pace, Occupancy         Score
@@ -44,7 +44,8 @@ type Row struct {
 
 // Score is how one rule priced the nights that filled, and the others.
 type Score struct {
-	// Ranked is the chance that a night that filled cost more than one that did not. Ties count half, so 0.5 is a toss.
+	// Ranked is the chance that a night that filled cost more than one that did not.
+	// Ties count half, so 0.5 is no better than chance.
 	Ranked float64
 	// Full and Other are mean prices, from 0 at price_min to 1 at price_max.
 	Full, Other float64
@@ -85,8 +86,10 @@ func Run(stays []wire.ImportedStay) (Result, error) {
 		for night := first; night <= last; night++ {
 			full := t.slept(night)*100 >= rooms*FullPercent
 			for i, lead := range leads {
-				// Both rules are judged only where there is a pace to go by.
-				if d := (hotel.Demand{Taken: t.booked(night, night-lead), Rooms: rooms, DaysAhead: lead, Usual: pace.Usual(onSale, night-lead)}); d.Usual != nil {
+				day := night - lead
+				d := hotel.Demand{Taken: t.booked(night, day), Rooms: rooms, DaysAhead: lead, Usual: pace.Usual(onSale, day)}
+				// Both rules are judged only where the hotel already had a usual pace.
+				if d.Usual != nil {
 					tallies[i].add(d, full)
 					tallies[len(leads)].add(d, full)
 				}
@@ -96,8 +99,10 @@ func Run(stays []wire.ImportedStay) (Result, error) {
 	for i, lead := range leads {
 		result.Leads = append(result.Leads, tallies[i].row(int(lead)))
 	}
-	if result.All = tallies[len(leads)].row(0); result.All.Full == 0 || result.All.Full == result.All.Nights {
-		return result, errors.New("there is too little to compare: a replay needs three months of stays or more, with nights that filled and nights that did not")
+	result.All = tallies[len(leads)].row(0)
+	if result.All.Full == 0 || result.All.Full == result.All.Nights {
+		return result, errors.New("there is too little to compare: a replay needs three months of stays or more, " +
+			"with nights that filled and nights that did not")
 	}
 	return result, nil
 }
@@ -121,7 +126,9 @@ func read(stays []wire.ImportedStay) (past []*booking.Reservation, types []*room
 		if stay.Refusal != nil || stay.Terms.Stay.Undated {
 			continue
 		}
-		r := &booking.Reservation{Status: stay.Status, CreatedAt: stay.CreatedAt, CancelledAt: stay.CancelledAt, Terms: stay.Terms}
+		r := &booking.Reservation{
+			Status: stay.Status, CreatedAt: stay.CreatedAt, CancelledAt: stay.CancelledAt, Terms: stay.Terms,
+		}
 		past = append(past, r)
 		for night := r.Day; night < r.Departure(); night++ {
 			byID[id].nights[night] = append(byID[id].nights[night], r)

@@ -18,7 +18,8 @@ func weekends(lead int) (stays []wire.ImportedStay) {
 				EndDate: night.AddDate(0, 0, 1).Format(time.DateOnly), BookedOn: night.AddDate(0, 0, -lead).Format(time.DateOnly),
 			})
 		}
-		if add(2, 200); night.Weekday() == time.Saturday {
+		add(2, 200)
+		if night.Weekday() == time.Saturday {
 			add(8, lead)
 		}
 	}
