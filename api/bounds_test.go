@@ -38,7 +38,7 @@ func edges(schema *openapi3.Schema, value any) (found []edge) {
 		}
 	}
 	if len(schema.Enum) > 0 {
-		found = append(found, edge{schema.Enum[0], "other"})
+		found = append(found, edge{schema.Enum[0], "unheard_of"})
 	}
 	if schema.Format == "date" {
 		found = append(found, edge{"2000-01-01", "1999-12-31"}, edge{"2099-12-31", "2100-01-01"}, edge{"2028-02-29", "2027-02-29"})

@@ -561,10 +561,11 @@ paths:
       summary: Change a reservation in one step
       description: >-
         What is left out stays as it is. It needs room only where it takes more than before, and a refusal
-        leaves the reservation as it was.
+        leaves the reservation as it was. A dry run quotes the change: it answers with the reservation as it would be.
       parameters:
         - $ref: '#/components/parameters/IdempotencyKey'
         - $ref: '#/components/parameters/IfMatch'
+        - $ref: '#/components/parameters/dry_run'
       requestBody: {$ref: '#/components/requestBodies/Change'}
       responses:
         '200': {$ref: '#/components/responses/Reservation'}
@@ -573,10 +574,13 @@ paths:
       operationId: cancel
       tags: [reservations]
       summary: Cancel
-      description: A repeat changes nothing. Once the guest has arrived, only `by=venue` can cancel.
+      description: >-
+        A repeat changes nothing. Once the guest has arrived, only `by=venue` can cancel. What the cancellation
+        terms do not keep becomes `payment.refund_due`, and with `by=venue` everything does. A dry run quotes that.
       parameters:
         - $ref: '#/components/parameters/IdempotencyKey'
         - $ref: '#/components/parameters/IfMatch'
+        - $ref: '#/components/parameters/dry_run'
         - {name: by, in: query, description: Becomes the `cancel_reason`., schema: {type: string, enum: [guest, venue], default: guest}}
       responses:
         '200': {$ref: '#/components/responses/Reservation'}
@@ -640,10 +644,13 @@ paths:
       tags: [reservations]
       summary: End a meal or a stay
       description: >-
-        The slots that have not begun, or tonight and later nights, go back on sale. The total stays.
+        The slots that have not begun, or tonight and later nights, go back on sale. A dry run shows what would be
+        owed or refunded.
       parameters:
         - $ref: '#/components/parameters/IdempotencyKey'
         - $ref: '#/components/parameters/IfMatch'
+        - $ref: '#/components/parameters/dry_run'
+      requestBody: {$ref: '#/components/requestBodies/Departure'}
       responses:
         '200': {$ref: '#/components/responses/Reservation'}
         default: {$ref: '#/components/responses/Problem'}
@@ -655,9 +662,11 @@ paths:
       operationId: markNoShow
       tags: [reservations]
       summary: Record that the guest never came, and free what they had
+      description: The venue keeps what the last step of the cancellation terms says. A dry run quotes that.
       parameters:
         - $ref: '#/components/parameters/IdempotencyKey'
         - $ref: '#/components/parameters/IfMatch'
+        - $ref: '#/components/parameters/dry_run'
       responses:
         '200': {$ref: '#/components/responses/Reservation'}
         default: {$ref: '#/components/responses/Problem'}
@@ -718,13 +727,48 @@ paths:
     post:
       operationId: notePayment
       tags: [reservations]
-      summary: Record a payment service's notice
+      summary: Record a payment or a refund, or void one that was a mistake
       description: >-
-        Notices may come late, twice and in any order. A reservation keeps at most 100 payments.
+        For the venue's staff and for payment services. Notices may come late, twice and in any order. A reference that
+        is repeated with another amount gets `exists`. A reservation keeps at most 100 payments and 100 refunds.
       parameters:
         - $ref: '#/components/parameters/IdempotencyKey'
         - $ref: '#/components/parameters/IfMatch'
       requestBody: {$ref: '#/components/requestBodies/Notice'}
+      responses:
+        '200': {$ref: '#/components/responses/Reservation'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/reservations/{id}/lines:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: adjustBill
+      tags: [reservations]
+      summary: Add a line to the bill, or change its total
+      description: >-
+        For managers, up to 50 times for one bill. Whatever is then paid above the total becomes `refund_due`. After a
+        cancellation or a no-show, a negative line refunds that much of what the venue kept.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      requestBody: {$ref: '#/components/requestBodies/Adjustment'}
+      responses:
+        '200': {$ref: '#/components/responses/Reservation'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/reservations/{id}/waive-deposit:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: waiveDeposit
+      tags: [reservations]
+      summary: Book a hold without the payment that it is waiting for
+      description: >-
+        For staff. The total stays owed.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
       responses:
         '200': {$ref: '#/components/responses/Reservation'}
         default: {$ref: '#/components/responses/Problem'}
@@ -993,7 +1037,8 @@ paths:
       tags: [reservations]
       summary: Ask for a new page on which to pay or give a card
       description: >-
-        Changes nothing while one is open. Read the reservation until `checkout.status` is `open`.
+        The page is for `payment.balance` or, if that is 0, for all of `payment.owed`. Only staff can ask for that on a
+        booking that has had no payment through Stripe. Changes nothing while a page is open. Read the reservation until `checkout.status` is `open`.
       parameters:
         - $ref: '#/components/parameters/IdempotencyKey'
         - $ref: '#/components/parameters/IfMatch'
@@ -1421,6 +1466,8 @@ components:
     Change: {content: {application/json: {schema: {$ref: '#/components/schemas/Change'}}}}
     Details: {content: {application/json: {schema: {$ref: '#/components/schemas/Details'}}}}
     Seating: {content: {application/json: {schema: {$ref: '#/components/schemas/Seating'}}}}
+    Adjustment: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Adjustment'}}}}
+    Departure: {content: {application/json: {schema: {$ref: '#/components/schemas/Departure'}}}}
     Notice: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Notice'}}}}
     Hotel: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Hotel'}}}}
     Room: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Room'}}}}
@@ -1715,7 +1762,7 @@ components:
         - properties: {status: {enum: [403]}, code: {enum: [forbidden]}}
         - properties: {status: {enum: [404]}, code: {enum: [not_found]}}
         - properties: {status: {enum: [405]}, code: {enum: [method_not_allowed]}}
-        - properties: {status: {enum: [409]}, code: {enum: [sold_out, exists, has_reservations, wrong_status, price_changed, card_required, waitlist_full, guest_limit, would_lose_quorum]}}
+        - properties: {status: {enum: [409]}, code: {enum: [sold_out, exists, has_reservations, wrong_status, price_changed, card_required, deposit_required, waitlist_full, guest_limit, would_lose_quorum]}}
         - properties: {status: {enum: [410]}, code: {enum: [cursor_gone]}}
         - properties: {status: {enum: [412]}, code: {enum: [version_mismatch]}}
         - properties: {status: {enum: [408]}, code: {enum: [too_slow]}}
@@ -1778,6 +1825,12 @@ components:
         min_notice_minutes: {type: integer, minimum: 0, maximum: 43200, description: For online bookings. The default is 0.}
         online_paused: {type: boolean, description: The default is false.}
         card: {$ref: '#/components/schemas/CardRule'}
+        deposit: {$ref: '#/components/schemas/DepositRule'}
+        prepaid_menus:
+          description: Each needs a `name`. A table pays for the first that applies to it, in place of the `deposit`.
+          type: array
+          maxItems: 20
+          items: {$ref: '#/components/schemas/DepositRule'}
         special_days:
           description: Other hours on a date, or on each from `date` through `through`. They may not overlap.
           type: array
@@ -1918,12 +1971,21 @@ components:
         lng: {$ref: '#/components/schemas/Longitude'}
         time_zone: {$ref: '#/components/schemas/TimeZone'}
         currency: {$ref: '#/components/schemas/Currency'}
-        prepay: {type: boolean, description: A stay is only held until its payment is reported. The default is false.}
+        prepay: {type: boolean, description: A stay is only held until it is paid for. The default is false.}
+        deposit:
+          description: The part of a stay that is paid in advance, in place of all of it. It takes one of its fields, and turns `prepay` on.
+          type: object
+          additionalProperties: false
+          properties:
+            percent: {$ref: '#/components/schemas/Percent'}
+            nights: {$ref: '#/components/schemas/FirstNights'}
+        cancellation: {$ref: '#/components/schemas/Cancellation'}
+        pay_within_hours: {type: integer, minimum: 1, maximum: 720, description: How long a phone booking is held for its payment. The default is 24.}
         hold_seconds: {type: integer, minimum: 1, maximum: 86400, description: The default is 300.}
         horizon_days: {type: integer, minimum: 0, maximum: 1100, description: The last night on sale is this many days after today. The default is 500.}
         check_in: {type: string, description: 'The default is 15:00.'}
         check_out: {type: string, description: 'The default is 11:00.'}
-        free_cancel_hours: {type: integer, minimum: 0, maximum: 26400, description: How long before `check_in` free cancellation ends. The default is 24.}
+        free_cancel_hours: {type: integer, minimum: 0, maximum: 26400, description: 'How long before `check_in` free cancellation ends. The default is 24. With `cancellation`, it is that of the first step.'}
         version: {$ref: '#/components/schemas/Version'}
     Hotels:
       type: object
@@ -2199,6 +2261,7 @@ components:
         guest: {$ref: '#/components/schemas/Guest'}
         notes: {$ref: '#/components/schemas/Notes'}
         occasion: {$ref: '#/components/schemas/Occasion'}
+        firm: {$ref: '#/components/schemas/Firm'}
         test: {$ref: '#/components/schemas/Test'}
     StayBooking:
       description: >-
@@ -2220,6 +2283,7 @@ components:
         guest: {$ref: '#/components/schemas/Guest'}
         notes: {$ref: '#/components/schemas/Notes'}
         occasion: {$ref: '#/components/schemas/Occasion'}
+        firm: {$ref: '#/components/schemas/Firm'}
         test: {$ref: '#/components/schemas/Test'}
     Wait:
       description: >-
@@ -2252,6 +2316,7 @@ components:
         tables: {$ref: '#/components/schemas/Tables'}
         override: {$ref: '#/components/schemas/Override'}
         source: {type: string, enum: [phone], description: Judges the change as a phone booking.}
+        by_guest: {$ref: '#/components/schemas/ByGuest'}
         guest: {$ref: '#/components/schemas/Guest'}
         notes: {$ref: '#/components/schemas/Notes'}
         occasion: {$ref: '#/components/schemas/Occasion'}
@@ -2266,6 +2331,7 @@ components:
         qty: {type: integer, minimum: 1, maximum: 500}
         party: {$ref: '#/components/schemas/Guests'}
         max_total: {$ref: '#/components/schemas/Total'}
+        by_guest: {$ref: '#/components/schemas/ByGuest'}
         guest: {$ref: '#/components/schemas/Guest'}
         notes: {$ref: '#/components/schemas/Notes'}
         occasion: {$ref: '#/components/schemas/Occasion'}
@@ -2289,8 +2355,78 @@ components:
       additionalProperties: false
       required: [outcome, reference]
       properties:
-        outcome: {type: string, enum: [succeeded, failed, refunded]}
-        reference: {type: string, minLength: 1, maxLength: 200, description: The payment service's name for the payment.}
+        outcome: {type: string, enum: [succeeded, failed, refunded, voided], description: '`voided` corrects a payment, or with `refund_reference` a refund, that was recorded by mistake.'}
+        reference: {type: string, minLength: 1, maxLength: 200, description: 'The name of the payment, such as a receipt''s number.'}
+        amount:
+          description: >-
+            The default for a success is all that is owed or, if nothing is, the total. For a refund it is all that is
+            due back on that payment or, if nothing is, the whole payment.
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 9007199254740991
+        currency: {allOf: [{$ref: '#/components/schemas/Currency'}], description: 'If given, it must be the reservation''s.'}
+        method: {type: string, enum: [cash, terminal, transfer, other], description: 'The default is `other`, or for a refund the method of its payment.'}
+        refund_reference: {type: string, maxLength: 200, description: Tells one refund of a payment from another. A second refund with an `amount` needs it.}
+        goodwill: {type: boolean, description: 'Makes a refund a gift, which lowers the total and leaves due whatever was. Hosts cannot give one.'}
+        reason: {$ref: '#/components/schemas/Reason'}
+    Adjustment:
+      description: Takes `name` and `amount`, or else `total`.
+      type: object
+      additionalProperties: false
+      required: [reason]
+      properties:
+        name: {type: string, maxLength: 100, description: The guest sees it.}
+        amount: {type: integer, format: int64, minimum: -9007199254740991, maximum: 9007199254740991, description: A credit is negative. The total cannot fall below 0.}
+        total: {$ref: '#/components/schemas/Total'}
+        currency: {allOf: [{$ref: '#/components/schemas/Currency'}], description: 'Required for a table that has no price yet, and otherwise must be the reservation''s.'}
+        reason: {$ref: '#/components/schemas/Reason'}
+    Reason: {type: string, maxLength: 200, description: 'Kept in the history, for staff. Voiding needs one. It outlasts an erasure, so leave the guest''s details out of it.'}
+    Departure:
+      description: For a stay. A table takes no fields.
+      type: object
+      additionalProperties: false
+      properties:
+        charge:
+          description: >-
+            What a guest who leaves early pays for: every night (`booked`, the default), the nights `stayed` and at least
+            the first, or those and what the cancellation `terms` keep of the others.
+          type: string
+          enum: [booked, stayed, terms]
+    Firm: {type: boolean, description: For staff. Books at once what would be held until it is paid for. The default is false.}
+    ByGuest: {type: boolean, description: 'For staff. Applies the cancellation terms to whatever the change gives up, as if the guest had made it.'}
+    Percent: {type: integer, minimum: 1, maximum: 100, description: Of the total.}
+    FirstNights: {type: integer, minimum: 1, maximum: 180, description: The price of so many of a stay's first nights.}
+    Cancellation:
+      description: >-
+        What the venue keeps when a guest cancels, in steps that come nearer the start and keep more. Cancelling is free
+        before the first, and a no-show costs the last. The venue never keeps more than was paid.
+      type: array
+      maxItems: 10
+      items:
+        description: Takes `percent` or `nights`.
+        type: object
+        additionalProperties: false
+        required: [hours_before]
+        properties:
+          hours_before: {type: integer, minimum: 0, maximum: 26400}
+          percent: {$ref: '#/components/schemas/Percent'}
+          nights: {$ref: '#/components/schemas/FirstNights'}
+    DepositRule:
+      description: Has diners pay in advance if `from_party`, `weekdays` or `dates` applies. Such a table is not asked for a `card`.
+      type: object
+      additionalProperties: false
+      required: [per_guest, currency]
+      properties:
+        name: {type: string, maxLength: 100, description: For a prepaid menu.}
+        per_guest: {type: integer, format: int64, minimum: 1, maximum: 10000000000}
+        currency: {$ref: '#/components/schemas/Currency'}
+        from_party: {type: integer, minimum: 0, maximum: 200}
+        weekdays: {type: array, maxItems: 7, items: {type: string, enum: [Mo, Tu, We, Th, Fr, Sa, Su]}}
+        dates: {type: array, maxItems: 500, items: {$ref: '#/components/schemas/Date'}}
+        hold_seconds: {type: integer, minimum: 1, maximum: 1800, description: How long an online booking waits for the payment. The default is 600.}
+        by_phone: {type: boolean, description: 'Applies the rule to phone bookings too, whose guests are sent a link. The default is false.'}
+        cancellation: {$ref: '#/components/schemas/Cancellation'}
     Reservation:
       type: object
       additionalProperties: false
@@ -2309,6 +2445,29 @@ components:
         expires_at: {$ref: '#/components/schemas/Instant'}
         free_cancel_until: {$ref: '#/components/schemas/Instant'}
         guest_confirmed_at: {$ref: '#/components/schemas/Instant'}
+        total: {$ref: '#/components/schemas/Total'}
+        currency: {$ref: '#/components/schemas/Currency'}
+        lines:
+          description: The bill of a stay, or of a table that has a price. The amounts add up to `total`.
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [kind, name, amount]
+            properties:
+              kind: {type: string, enum: [room, deposit, menu, change_fee, extra, adjustment, no_show_fee, goodwill]}
+              name: {type: string}
+              amount: {type: integer, format: int64}
+        cancellation:
+          description: What the venue keeps if the guest cancels at or after each time, of what is paid or due in advance.
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [from, keep]
+            properties:
+              from: {$ref: '#/components/schemas/Instant'}
+              keep: {$ref: '#/components/schemas/Total'}
         payment: {$ref: '#/components/schemas/Payments'}
         card: {$ref: '#/components/schemas/Card'}
         checkout: {$ref: '#/components/schemas/Checkout'}
@@ -2330,10 +2489,8 @@ components:
         start_date: {$ref: '#/components/schemas/Date'}
         end_date: {$ref: '#/components/schemas/Date'}
         qty: {type: integer}
-        total: {$ref: '#/components/schemas/Total'}
-        currency: {$ref: '#/components/schemas/Currency'}
         prices:
-          description: Each night as it was sold, once for each price that its rooms have. They add up to `total`, even if the guest left early.
+          description: Each night that is charged for, once for each price that its rooms have. They add up to the `room` line.
           type: array
           items:
             type: object
@@ -2350,27 +2507,57 @@ components:
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Reservation'}}
         next: {$ref: '#/components/schemas/Next'}
-    PaymentStatus: {type: string, enum: [pending, failed, refunded, paid, refund_due]}
+    PaymentStatus: {type: string, enum: [pending, failed, refunded, paid, refund_due, voided]}
+    PaymentMethod: {type: string, enum: [stripe, cash, terminal, transfer, other]}
     Payments:
-      description: '`status` is that of the payment which comes last in PaymentStatus.'
+      description: '`status` is the last in PaymentStatus that any payment has, leaving out `voided`.'
       type: object
       additionalProperties: false
-      required: [status, balance, items]
+      required: [status, paid, owed, balance, items]
       properties:
         status: {$ref: '#/components/schemas/PaymentStatus'}
-        balance: {type: integer, format: int64, description: 'What is still to be paid in advance: a held stay''s price, or what a change added to a paid one.'}
-        items:
+        paid: {type: integer, format: int64, minimum: 0, description: 'All that was received, less what has gone back.'}
+        refund_due: {type: integer, format: int64, minimum: 0, description: 'The part of `paid` that is to go back, pending refunds included.'}
+        refunded: {$ref: '#/components/schemas/Total'}
+        owed: {type: integer, format: int64, minimum: 0, description: 'The total, less what is paid and not due back. After a cancellation or a no-show, only a no-show fee is owed.'}
+        balance: {type: integer, format: int64, minimum: 0, description: The part of `owed` that is due in advance.}
+        items: {type: array, items: {$ref: '#/components/schemas/Payment'}}
+    Payment:
+      type: object
+      additionalProperties: false
+      required: [reference, status, amount, method]
+      properties:
+        reference: {type: string}
+        status: {$ref: '#/components/schemas/PaymentStatus'}
+        amount: {$ref: '#/components/schemas/Total'}
+        refund_due: {$ref: '#/components/schemas/Total'}
+        refunded: {$ref: '#/components/schemas/Total'}
+        method: {$ref: '#/components/schemas/PaymentMethod'}
+        at: {$ref: '#/components/schemas/Instant'}
+        refunds:
           type: array
           items:
             type: object
             additionalProperties: false
-            required: [reference, status, amount]
+            required: [reference, status, amount, method]
             properties:
               reference: {type: string}
-              status: {$ref: '#/components/schemas/PaymentStatus'}
+              status: {type: string, enum: [made, pending, failed, voided]}
               amount: {$ref: '#/components/schemas/Total'}
-              refund_due: {$ref: '#/components/schemas/Total'}
-              refunded: {$ref: '#/components/schemas/Total'}
+              method: {$ref: '#/components/schemas/PaymentMethod'}
+              at: {$ref: '#/components/schemas/Instant'}
+              goodwill: {type: integer, format: int64, description: The part that the venue gave without owing it.}
+              cause: {type: string, description: Stripe's code for why it failed.}
+        dispute:
+          type: object
+          additionalProperties: false
+          required: [reference, status, amount]
+          properties:
+            reference: {type: string}
+            status: {type: string, enum: [open, won, lost]}
+            amount: {$ref: '#/components/schemas/Total'}
+            at: {$ref: '#/components/schemas/Instant'}
+            cause: {type: string, description: Stripe's code for what the cardholder claims.}
     CardRule:
       description: Asks online diners for a card if `from_party`, `weekdays` or `dates` applies. The cluster needs Stripe.
       type: object
@@ -2465,9 +2652,10 @@ components:
         by: {type: string, description: 'The caller, shown only to staff. A timer or the waitlist has none.'}
         action:
           type: string
-          enum: [create, change, book, confirm, arrive, complete, no_show, undo_no_show, undo_arrive, undo_complete, cancel, payment, ask_card, ask_payment, waive_fee, charge_fee, refund, refund_failed, retry_refund, dispute, offer, erase, import, expire, end_free_cancellation]
+          enum: [create, change, book, confirm, arrive, complete, no_show, undo_no_show, undo_arrive, undo_complete, cancel, payment, refund, dispute, void, adjust, ask_deposit, waive_deposit, ask_card, ask_payment, waive_fee, charge_fee, refund, refund_failed, retry_refund, dispute, offer, erase, import, expire, end_free_cancellation]
         status: {$ref: '#/components/schemas/Status'}
         override: {type: boolean}
+        reason: {type: string, description: 'Why the bill was changed, shown only to staff.'}
         changes:
           description: A change of guest, notes or occasion is the field `details`, without its values.
           type: array
@@ -2486,7 +2674,7 @@ components:
       required: [role]
       properties:
         role: {type: string, enum: [admin, operator, manager, host, partner, payments]}
-        venues: {type: array, maxItems: 100, description: 'For managers and hosts. A manager may create one that does not exist yet.', items: {$ref: '#/components/schemas/ID'}}
+        venues: {type: array, maxItems: 100, description: 'Required for managers and hosts, and optional for `payments`. A manager may create one that does not exist yet.', items: {$ref: '#/components/schemas/ID'}}
         principal: {allOf: [{$ref: '#/components/schemas/ID'}], description: 'Whom the token stands for: a new one by default. Name an old one to replace a token. A principal keeps its role.'}
         name: {type: string, maxLength: 100, example: Front door tablet}
         expires_at: {type: string, format: date-time, description: Without it the token lasts until it is revoked.}

@@ -31,13 +31,13 @@ func entitled() map[string]string {
 		listing: "listEvents streamEvents listRestaurants listHotels",
 		bookers: "book bookWithID wait",
 		holding: "getReservation getHistory link cancel change keep confirm openCheckout",
-		ownStaff: `getPlan getSheet listRestaurantConflicts listHotelConflicts getCalendar arrive complete markNoShow undoNoShow undoArrive undoComplete waiveFee
+		ownStaff: `getPlan getSheet listRestaurantConflicts listHotelConflicts getCalendar arrive complete markNoShow undoNoShow undoArrive undoComplete waiveFee waiveDeposit
 			listGuests getGuest noteGuest`,
 		"manager": `createRestaurant replaceRestaurant deleteRestaurant createHotel replaceHotel deleteHotel
-			createRoom replaceRoom deleteRoom editCalendar importStays getHotelReport getRestaurantReport issueToken revokeToken exportGuest eraseGuest uploadPhoto`,
+			adjustBill createRoom replaceRoom deleteRoom editCalendar importStays getHotelReport getRestaurantReport issueToken revokeToken exportGuest eraseGuest uploadPhoto`,
 		"manager other-manager": "listTokens",
 		"guest other-guest":     "signOut",
-		"payments":              "notePayment",
+		ownStaff + " payments":  "notePayment",
 		"operator":              "listSinks removeSink getCluster removeNode verifyCluster getProfile getMetrics getOutbox listEntries retryEntry discardEntry pauseOutbox resumeOutbox switchOffChannel",
 		"":                      "putWebhook getBackup",
 	} {

@@ -141,11 +141,18 @@ func samples() map[string]func(caller) sample {
 		"PATCH /v1/reservations/{id} of a stay": ofHeldStay("", details.with(object{
 			"room_id": "double", "start_date": "2027-04-16", "end_date": "2027-04-19", "qty": 2, "party": 3, "max_total": 72_000,
 		})),
-		"POST /v1/reservations/{id}/payment":  ofHeldStay("/payment", object{"outcome": "succeeded", "reference": "pay-1"}),
-		"POST /v1/reservations/{id}/confirm":  ofTable("/confirm", nil),
-		"POST /v1/reservations/{id}/arrive":   ofTable("/arrive", seating),
-		"POST /v1/reservations/{id}/complete": ofTable("/complete", nil),
-		"POST /v1/reservations/{id}/no-show":  ofTable("/no-show", nil),
+		"POST /v1/reservations/{id}/payment": ofHeldStay("/payment", object{
+			"outcome": "succeeded", "reference": "pay-1", "amount": 9000, "currency": "EUR", "method": "cash", "reason": "A deposit",
+		}),
+		"POST /v1/reservations/{id}/lines":         ofHeldStay("/lines", object{"name": "Parking", "amount": 1500, "currency": "EUR", "reason": "Asked for"}),
+		"POST /v1/reservations/{id}/waive-deposit": ofHeldStay("/waive-deposit", nil),
+		"POST /v1/reservations/{id}/confirm":       ofTable("/confirm", nil),
+		"POST /v1/reservations/{id}/arrive":        ofTable("/arrive", seating),
+		"POST /v1/reservations/{id}/complete": func(c caller) sample {
+			path := c.hotel(1).stay("04-15", "04-18").is(201).path()
+			return sample{path + "/complete", object{"charge": "stayed"}, path}
+		},
+		"POST /v1/reservations/{id}/no-show": ofTable("/no-show", nil),
 		"POST /v1/reservations/{id}/undo-no-show": func(c caller) sample {
 			s := ofTable("/undo-no-show", seating)(c)
 			c.post(s.versioned+"/no-show", nil).is(200)

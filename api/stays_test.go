@@ -10,7 +10,7 @@ func TestAStayTakesEveryNightOrNone(t *testing.T) {
 	h := c.hotel(1)
 	h.stay("04-15", "04-18").is(201).has(object{
 		"status": "booked", "hotel_id": h.id, "room_id": "double", "start_date": "2027-04-15", "end_date": "2027-04-18", "qty": 1,
-		"total": 36_000, "currency": "EUR", "free_cancel_until": "2027-04-14T15:00:00+02:00", "payment": "",
+		"total": 36_000, "currency": "EUR", "free_cancel_until": "2027-04-14T15:00:00+02:00", "payment.owed": 36_000,
 	})
 	h.stay("04-14", "04-16").refused("sold_out", "2027-04-15").has(object{"night": "2027-04-15"})
 	c.equal("reserved", h.reserved("04-14", "04-19"), "0 1 1 1 0")

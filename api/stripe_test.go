@@ -241,7 +241,7 @@ func TestAFeeIsUndoneWaivedDeclinedOrChargedOnce(t *testing.T) {
 	c.post(undone+"/undo-no-show", nil).is(200).has(object{"card.status": "saved"})
 	c.post(waived+"/waive-fee", nil).is(200).has(object{"card.status": "waived", "status": "no_show"})
 	c.setClock(monday + "T19:31:00-05:00")
-	c.await(declined, object{"card.status": "declined", "card.decline": "card_declined", "payment": ""})
+	c.await(declined, object{"card.status": "declined", "card.decline": "card_declined", "payment.paid": 0, "payment.owed": 1000})
 	c.post(unconfirmed+"/no-show", nil).is(200)
 	c.setClock(monday + "T19:42:00-05:00")
 	c.await(unconfirmed, object{"card.status": "declined", "card.decline": "authentication_required"})

@@ -127,11 +127,15 @@ func (s *State) remindByMail(e *outbox.Entry) bool {
 func messageOutdated(e *outbox.Entry, r *booking.Reservation) bool {
 	switch e.Kind {
 	case outbox.Confirmation, outbox.Change:
-		return !r.Expected()
+		// One that announces a refund is still sent, for that alone.
+		return !r.Expected() && (e.Amount == 0 || r.Refunds() < e.Amount)
 	case outbox.Reminder:
 		return !r.Expected() || e.Until != r.RemindUntil()
 	case outbox.Offer, outbox.TableReady:
 		return r.Status != booking.Reserved
+	case outbox.Cancellation:
+		// A late payment may have revived the hold that it is about.
+		return r.Status != booking.Cancelled
 	case outbox.BalanceDue:
 		return r.CheckoutURL() == "" && !waitsForLink(r)
 	case outbox.RefundNotice:

@@ -24,6 +24,7 @@ type Code string
 const (
 	CodeBadRequest        Code = "bad_request"
 	CodeBeyondHorizon     Code = "beyond_horizon"
+	CodeDepositRequired   Code = "deposit_required"
 	CodeCardRequired      Code = "card_required"
 	CodeClosed            Code = "closed"
 	CodeClosedToArrival   Code = "closed_to_arrival"

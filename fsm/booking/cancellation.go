@@ -94,7 +94,8 @@ func (r *Reservation) mostKept() int64 {
 }
 
 // WithChangeFee returns terms that replace the reservation's, with a fee for what they give up:
-// as much as the cancellation terms would have kept of it now.
+// as much as the cancellation terms would have kept of it now. Like a cancellation, it costs no more than
+// was paid, unless the guest is in the house.
 func (r *Reservation) WithChangeFee(terms Terms, now int64) Terms {
 	if r.Status == Reserved || terms.Total() >= r.Terms.Total() {
 		return terms
@@ -111,8 +112,12 @@ func (r *Reservation) WithChangeFee(terms Terms, now int64) Terms {
 		changed.Price = &Price{Unit: r.Price.Unit, Lines: price.Lines, Cancellation: r.Price.Cancellation}
 	}
 	fee := min(r.CancellationCharge(now)-changed.CancellationCharge(now), r.Terms.Total()-terms.Total())
+	earlierFees := price.Line(ChangeFeeLine).Amount
+	if r.Status != Arrived {
+		fee = min(fee, r.Standing().Kept()-earlierFees)
+	}
 	if fee > 0 {
-		terms.Price = price.With(Line{Kind: ChangeFeeLine, Amount: price.Line(ChangeFeeLine).Amount + fee})
+		terms.Price = price.With(Line{Kind: ChangeFeeLine, Amount: earlierFees + fee})
 	}
 	return terms
 }

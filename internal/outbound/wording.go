@@ -32,7 +32,7 @@ func (c *Config) word(job *fsm.Job) (wording, error) {
 	}
 	link := strings.ReplaceAll(c.bookingURL, tokenMark, c.Signer.Link(job.Reservation, job.Contact))
 	subject, sentences := news(job, zone, link)
-	kind := job.Entry.Kind
+	kind := kindToSend(job)
 	return wording{
 		subject:  subject + ": " + job.Venue.Name,
 		body:     job.Venue.Name + ": " + strings.Join(strings.Fields(strings.Join(sentences, " ")), " "),
@@ -40,21 +40,32 @@ func (c *Config) word(job *fsm.Job) (wording, error) {
 	}, nil
 }
 
+// kindToSend is the entry's kind, unless the booking that it confirms is no longer
+// expected. Then the refund that it announces is all that is left to say.
+func kindToSend(job *fsm.Job) outbox.Kind {
+	kind := job.Entry.Kind
+	if (kind == outbox.Confirmation || kind == outbox.Change) && !job.Reservation.Expected() {
+		return outbox.RefundNotice
+	}
+	return kind
+}
+
 // news never prompts for CANCEL or the like: carriers take those words as an opt-out.
 func news(job *fsm.Job, zone rules.Zone, link string) (subject string, sentences []string) {
 	r, e := job.Reservation, job.Entry
-	visit, refund := Visit(r, zone), ""
-	if e.Amount > 0 {
-		refund = "We are refunding " + rules.FormatMoney(e.Amount, r.Currency()) + "."
-	}
+	visit, money := Visit(r, zone), amounts{r, zone, job.Now}
+	refund, bill, terms := money.refund(e.Amount), money.bill(), money.cancellationTerms()
 	manage := "Details and changes: " + link
-	switch e.Kind {
+	switch kindToSend(job) {
 	case outbox.Confirmation:
-		return "Booked", []string{"your " + visit + " is booked.", refund, rules.FeeTerms(r), manage}
+		return "Booked", []string{"your " + visit + " is booked.", refund, bill, terms, rules.FeeTerms(r), manage}
 	case outbox.Change:
-		return "Changed", []string{"your booking is now a " + visit + ".", refund, manage}
+		return "Changed", []string{"your booking is now a " + visit + ".", refund, bill, terms, manage}
 	case outbox.Cancellation:
-		return "Cancelled", []string{"your " + visit + " is cancelled.", refund}
+		if r.CancelReason == booking.Expired {
+			return "Not booked", []string{"your " + visit + " was not paid for in time, and is no longer held.", refund}
+		}
+		return "Cancelled", []string{"your " + visit + " is cancelled.", refund, bill}
 	case outbox.Offer:
 		return "A table has come free", []string{
 			"a " + visit + " has come free. We are holding it until " + clock(zone, r.ExpiresAt) + ".", "Take it here:", link,
@@ -62,19 +73,26 @@ func news(job *fsm.Job, zone rules.Zone, link string) (subject string, sentences
 	case outbox.TableReady:
 		return "Your table is ready", []string{"your table is ready. Please come to the host by " + clock(zone, r.ExpiresAt) + "."}
 	case outbox.BalanceDue:
-		return "Balance to pay", []string{rules.FormatMoney(r.Balance(), r.Currency()) + " is left to pay for your " + visit + ". Pay within 24 hours:", r.CheckoutURL()}
+		if r.Status == booking.Reserved {
+			return "Payment needed", []string{"we are holding your " + visit + ".", bill, terms, money.deadline(), link}
+		}
+		return "Balance to pay", []string{
+			money.format(r.Balance()) + " is left to pay for your " + visit + ".", "Pay within 24 hours:", r.CheckoutURL(),
+		}
 	case outbox.Receipt:
-		return "Receipt", []string{"we have charged your card the no-show fee of " + rules.FormatMoney(e.Amount, r.Currency()) + " for your " + visit + "."}
+		fee := money.format(e.Amount)
+		return "Receipt", []string{"we have charged your card the no-show fee of " + fee + " for your " + visit + "."}
 	case outbox.RefundFailure:
 		return "Refund delayed", []string{
-			"our refund of " + rules.FormatMoney(e.Amount, r.Currency()) + " for your " + visit + " could not be sent to your card.",
+			"our refund of " + money.format(e.Amount) + " for your " + visit + " could not be sent to your card.",
 			"We still owe it to you, and will send it again or arrange another way.",
 		}
 	case outbox.RefundNotice:
-		if r.CancelReason == booking.Expired {
-			return "Not booked", []string{"your payment came after the hold had ended, and your " + visit + " could not be booked.", refund}
+		if r.CancelReason == booking.Expired && money.paidLate() {
+			late := "your payment came after the hold had ended, and your " + visit + " could not be booked."
+			return "Not booked", []string{late, refund}
 		}
-		return "Refund", []string{"this is about your " + visit + ".", refund}
+		return "Refund", []string{"this is about your " + visit + ".", refund, bill}
 	}
 	if e.Channel == outbox.Mail {
 		return "Tomorrow", []string{"we expect you for your " + visit + ".", "Please confirm, or tell us if you cannot come:", link}

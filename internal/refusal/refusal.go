@@ -49,6 +49,7 @@ const (
 	HasReservations  Code = "has_reservations"
 	WrongStatus      Code = "wrong_status"
 	PriceChanged     Code = "price_changed"
+	DepositRequired  Code = "deposit_required"
 	CardRequired     Code = "card_required"
 	PaymentsNotReady Code = "payments_not_ready"
 	WaitlistFull     Code = "waitlist_full"

@@ -15,7 +15,7 @@ import (
 type Caller struct {
 	Role      access.Role
 	Principal string
-	// Venues are those that a manager's or a host's token names.
+	// Venues are those that the token names. A manager's and a host's always name some.
 	Venues []string
 	// Address is the one that a guest has shown to be theirs.
 	Address string
@@ -74,9 +74,9 @@ func (call *Call) Authorize(p *Permission, id string) error {
 // Sees reports whether a reservation is the caller's to act on.
 func (call *Call) Sees(found fsm.Result) bool {
 	switch call.Role {
-	case access.Admin, access.Payments:
+	case access.Admin:
 		return true
-	case access.Manager, access.Host:
+	case access.Manager, access.Host, access.Payments:
 		return call.Reaches(found.Venue.ID)
 	case access.Partner, access.Guest:
 		return found.Reservation.Request.Principal == call.Principal || found.Contact.Has(call.Address)

@@ -20,7 +20,8 @@ type Permission struct {
 // operation as a whole is in its row in package op.
 var (
 	BookAtVenue   = Bookers.AtVenue().Named("booking here")
-	ActAsStaff    = Staff.AtVenue().Named("source phone or walk_in, tables, override, end or by=venue")
+	ActAsStaff    = Staff.AtVenue().Named("source phone or walk_in, tables, override, end, firm, by_guest or by=venue")
+	GiveGoodwill  = (Managers | Payments).Anywhere().Named("goodwill")
 	ChangeArrived = Staff.AtVenue().Named("changing a booking after arrival")
 	MarkAsTest    = (Staff | Partners).AtVenue().Named("test")
 	CreateAnyID   = Managers.AtVenue().Named("creating a venue with this ID")
@@ -111,5 +112,6 @@ func (call *Call) Can(p *Permission, venueID string) bool {
 
 // Reaches reports whether the caller's token, if it is kept to some venues, names this one.
 func (call *Call) Reaches(venueID string) bool {
-	return !call.Role.AtVenues() || slices.Contains(call.Venues, venueID)
+	everywhere := !call.Role.AtVenues() && len(call.Venues) == 0
+	return everywhere || slices.Contains(call.Venues, venueID)
 }

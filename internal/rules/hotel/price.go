@@ -6,6 +6,7 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/totals"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/rules"
 )
 
 // PriceSteps is how many steps lie between the middle of a price range and either end.
@@ -50,10 +51,12 @@ type pricing struct {
 	room  *venue.Room
 	usual *totals.Curve
 	today venue.Day
+	// unit is the multiple of minor units that a card can pay in the hotel's currency.
+	unit int64
 }
 
 func (r *Rules) pricing(room *venue.Room, today venue.Day) pricing {
-	return pricing{room, r.Usual.Load(), today}
+	return pricing{room, r.Usual.Load(), today, rules.PriceStep(r.Venue.Hotel.Currency)}
 }
 
 func (p pricing) demand(day venue.Day, n venue.Night, taken int32) Demand {
@@ -64,7 +67,12 @@ func (p pricing) price(day venue.Day, n venue.Night, taken int32) int64 {
 	if n.Priced {
 		return n.Price
 	}
-	return priceAt(p.room, p.demand(day, n, taken).Steps())
+	price := priceAt(p.room, p.demand(day, n, taken).Steps())
+	if p.unit <= 1 {
+		return price
+	}
+	// The manager's range comes first, even if one of its ends is a price that no card can pay.
+	return min(max((price+p.unit/2)/p.unit*p.unit, p.room.PriceMin), p.room.PriceMax)
 }
 
 // reason says why price gives what it does.
@@ -78,7 +86,8 @@ func (p pricing) reason(day venue.Day, n venue.Night, taken int32) wire.PriceRea
 		why.Rule, why.Text = wire.PriceFixed, "The room has one price, so demand does not move it."
 	case p.usual == nil:
 		why.Rule, why.Steps = wire.PriceWithoutHistory, int(d.Steps())
-		why.Text = fmt.Sprintf("%s: %d of %d taken. With no history yet, the price rises once over half are.", position(why.Steps), taken, d.Rooms)
+		why.Text = fmt.Sprintf("%s: %d of %d taken. With no history yet, the price rises once over half are.",
+			position(why.Steps), taken, d.Rooms)
 	default:
 		why.Rule, why.Steps, why.UsualReserved = wire.PriceByPace, int(d.Steps()), new(float64(d.expected())/100)
 		why.Text = fmt.Sprintf("%s: %d of %d taken %s ahead, against %.1f at the hotel's usual pace.",

@@ -13,7 +13,8 @@ import (
 func TestAPriceStaysInItsRangeAndNeverFallsAsRoomsSell(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		least := rapid.Int64Range(0, MaxPrice).Draw(t, "price_min")
-		p := pricing{room: &venue.Room{Quantity: rapid.IntRange(0, maxRooms).Draw(t, "rooms"), PriceMin: least, PriceMax: rapid.Int64Range(least, MaxPrice).Draw(t, "price_max")}}
+		most := rapid.Int64Range(least, MaxPrice).Draw(t, "price_max")
+		p := pricing{room: &venue.Room{Quantity: rapid.IntRange(0, maxRooms).Draw(t, "rooms"), PriceMin: least, PriceMax: most}}
 		n, day := venue.Night{OutOfOrder: rapid.Int32Range(0, 5).Draw(t, "out of order")}, venue.Day(rapid.IntRange(-10, 1100).Draw(t, "day"))
 		if got, middle := p.price(day, n, 0), (least+p.room.PriceMax)/2; got != middle {
 			t.Fatalf("without history a night starts at %d, not %d", got, middle)

@@ -25,14 +25,17 @@ var (
 		pageOf(reservations.History, reservations.Step.Document), "limit", "cursor")
 	GetLink = declare("GET /v1/reservations/{id}/link", Read, reservationHolders, link)
 
-	Cancel  = declare("DELETE /v1/reservations/{id}", Write, reservationHolders, cancel, "by")
-	Change  = declare("PATCH /v1/reservations/{id}", Write, reservationHolders, actionWith(reservations.Change))
+	Cancel = declare("DELETE /v1/reservations/{id}", Write, reservationHolders, cancel, "by", "dry_run")
+	Change = declare("PATCH /v1/reservations/{id}", Write, reservationHolders, actionWith(reservations.Change),
+		"dry_run")
 	Keep    = declare("POST /v1/reservations/{id}/book", Write, reservationHolders, actionWith(reservations.Keep))
 	Confirm = declare("POST /v1/reservations/{id}/confirm", Write, reservationHolders, action(reservations.Confirm))
 
-	Arrive     = declare("POST /v1/reservations/{id}/arrive", Write, reservationStaff, actionWith(reservations.Arrive))
-	Complete   = declare("POST /v1/reservations/{id}/complete", Write, reservationStaff, action(reservations.Complete))
-	MarkNoShow = declare("POST /v1/reservations/{id}/no-show", Write, reservationStaff, action(reservations.MarkNoShow))
+	Arrive   = declare("POST /v1/reservations/{id}/arrive", Write, reservationStaff, actionWith(reservations.Arrive))
+	Complete = declare("POST /v1/reservations/{id}/complete", Write, reservationStaff,
+		actionWith(reservations.CheckOut), "dry_run")
+	MarkNoShow = declare("POST /v1/reservations/{id}/no-show", Write, reservationStaff,
+		action(reservations.MarkNoShow), "dry_run")
 
 	UndoNoShow = declare("POST /v1/reservations/{id}/undo-no-show", Write, reservationStaff,
 		actionWith(reservations.UndoNoShow))

@@ -3,6 +3,7 @@ package payments
 
 import (
 	"crypto/subtle"
+	"slices"
 	"time"
 
 	"github.com/maitred/maitred/fsm"
@@ -16,7 +17,7 @@ import (
 
 // ReportFromStripe records a payment that the outbox's worker has seen at Stripe.
 func ReportFromStripe(svc *service.Service, id string, payment booking.Payment) error {
-	_, err := notePayment(svc.OwnCall("stripe"), id, nil, &payment)
+	_, err := notePayment(svc.OwnCall("stripe"), id, &payment)
 	return err
 }
 
@@ -91,9 +92,14 @@ func watching(call *service.Call, r *booking.Reservation) (open bool) {
 }
 
 // OpenCheckout asks for a new page on which to pay or give a card, unless one is open.
+// If nothing is due in advance, the page is for the rest of what is owed.
 func OpenCheckout(call *service.Call, id string) (reservations.Reservation, error) {
 	return reservations.Amend(call, id, booking.AskPayment, nil, func(r reservations.Subject, _ *fsm.Amend) *refusal.Refusal {
-		if _, needed := r.ToCollect(); !needed || r.Test {
+		_, needed := r.ToCollect()
+		// A venue that has taken nothing through Stripe decides for itself whether to begin.
+		paidByStripe := slices.ContainsFunc(r.Payments, func(p booking.Payment) bool { return p.ByStripe })
+		mayPayRest := paidByStripe || call.Can(service.ActAsStaff, r.Entry.Venue.ID)
+		if r.Test || !needed && (r.Standing().Owed == 0 || !mayPayRest) {
 			return reason.NothingToPay()
 		}
 		return reservations.NeedStripe(call)

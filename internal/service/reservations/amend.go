@@ -2,6 +2,7 @@ package reservations
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
@@ -23,6 +24,7 @@ type Subject struct {
 type AmendPlan func(Subject, *fsm.Amend) *refusal.Refusal
 
 // Amend carries out an action on a reservation. Body is what the caller sent, for the key's digest.
+// A dry run returns the reservation as it would be.
 // The plan may be nil, and is called only if the reservation's status allows the action.
 func Amend(call *service.Call, id string, action booking.Action, body any, plan AmendPlan) (Reservation, error) {
 	result, err := writeAmend(call, id, action, body, plan)
@@ -44,7 +46,13 @@ func writeAmend(call *service.Call, id string, action booking.Action, body any, 
 	if err != nil {
 		return fsm.Result{}, err
 	}
-	return call.Write(call.Request(action.String(), id, body), func(command *fsm.Command) *refusal.Refusal {
+	decide := call.Write
+	if call.DryRun {
+		decide = func(request booking.Request, plan service.Plan) (fsm.Result, error) {
+			return rehearse(call, request, plan)
+		}
+	}
+	return decide(call.Request(action.String(), id, body), func(command *fsm.Command) *refusal.Refusal {
 		found, err := call.Locate(id)
 		// The registry follows the state by a moment, and Await covers that.
 		if err != nil || found.Retired != nil || !call.Node.State().Await(found.Index, call.Deadline) {
@@ -63,6 +71,22 @@ func writeAmend(call *service.Call, id string, action booking.Action, body any, 
 		}
 		return plan(r, command.Amend)
 	})
+}
+
+// rehearse answers as call.Write would, from the code that applies an amendment, and writes nothing.
+func rehearse(call *service.Call, request booking.Request, plan service.Plan) (result fsm.Result, err error) {
+	for time.Now().Before(call.Deadline) {
+		command, err := call.PlanOnly(plan)
+		if err != nil {
+			return result, err
+		}
+		command.Request = request
+		err = call.View(func(state *fsm.State) { result = state.Rehearse(command) })
+		if err != nil || !result.Stale {
+			return result, cmp.Or(err, service.AsError(result.Refusal))
+		}
+	}
+	return result, service.Behind()
 }
 
 // needsPlan reports whether an action may change a reservation. If not, apply refuses it or answers it as a repeat.

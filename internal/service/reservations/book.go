@@ -60,7 +60,7 @@ func newOrder(call *service.Call, operation, ownID string, asked *wire.Booking) 
 
 func (o *order) permitted(venueID string) *refusal.Refusal {
 	refused := o.call.May(service.BookAtVenue, venueID)
-	if o.book.Source != booking.Online || len(o.asked.Tables) > 0 || o.asked.Override {
+	if o.book.Source != booking.Online || len(o.asked.Tables) > 0 || o.asked.Override || o.asked.Firm {
 		refused = cmp.Or(refused, o.call.May(service.ActAsStaff, venueID))
 	}
 	if o.asked.Test {

@@ -18,7 +18,9 @@ func NeedStripe(call *service.Call) *refusal.Refusal {
 
 // checkCardAfterChange keeps a diner from booking a table that needs no card and moving it to one that does.
 func checkCardAfterChange(call *service.Call, r Subject, terms *booking.Terms, source booking.Source) *refusal.Refusal {
-	if r.Card != nil || !r.Expected() || r.Test || r.Entry.Restaurant.Card(terms, source) == nil || NeedStripe(call) != nil {
+	// A hold is asked for its card when it is booked, unless it has been asked for a deposit instead.
+	secured := r.Card != nil || terms.Total() > 0 || !r.Expected() && !r.AwaitsPayment()
+	if secured || r.Test || r.Entry.Restaurant.Card(terms, source) == nil || NeedStripe(call) != nil {
 		return nil
 	}
 	if terms.Day == r.Day && terms.Party <= r.Party {

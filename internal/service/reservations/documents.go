@@ -79,12 +79,7 @@ func timesOf(r *booking.Reservation, zone rules.Zone) Times {
 
 func document(result fsm.Result, zone rules.Zone) wire.Reservation {
 	r, contact := result.Reservation, result.Contact
-	instant := func(at int64) string {
-		if at == 0 {
-			return ""
-		}
-		return zone.Format(at)
-	}
+	instant := func(at int64) string { return formatIfSet(at, zone) }
 	doc := wire.Reservation{
 		ID: r.ID(), Status: r.Status.String(), CancelReason: r.CancelReason.String(), Version: r.Version,
 		CreatedAt:        instant(r.CreatedAt),
@@ -104,7 +99,6 @@ func document(result fsm.Result, zone rules.Zone) wire.Reservation {
 	case r.Stay != nil:
 		doc.HotelID, doc.RoomID, doc.Qty = result.Venue.ID, r.Stay.RoomID, new(r.Stay.Quantity)
 		doc.StartDate, doc.EndDate = rules.FormatDay(r.Day), rules.FormatDay(r.Departure())
-		doc.Total, doc.Currency = new(r.Total()), r.Stay.Currency
 		for i, rate := range r.Stay.Rates {
 			date := rules.FormatDay(r.Day + venue.Day(i))
 			for _, lot := range rate.Lots() {

@@ -22,7 +22,9 @@ type Step struct {
 	Action   booking.Action
 	Status   booking.Status
 	Override bool
-	Changes  []FieldChange
+	// Reason is why the bill was changed, if the caller may know.
+	Reason  string
+	Changes []FieldChange
 }
 
 // FieldChange is a field of the reservation's document, before and after a step. Each value is
@@ -39,7 +41,7 @@ type Amount int64
 func (s Step) Document() wire.HistoryEntry {
 	entry := wire.HistoryEntry{
 		Version: s.Version, At: rules.FormatTime(s.At), By: s.By,
-		Action: s.Action.String(), Status: s.Status.String(), Override: s.Override,
+		Action: s.Action.String(), Status: s.Status.String(), Override: s.Override, Reason: s.Reason,
 	}
 	for _, c := range s.Changes {
 		entry.Changes = append(entry.Changes, wire.FieldChange{Field: c.Field, From: asText(c.From), To: asText(c.To)})
@@ -78,7 +80,7 @@ func History(call *service.Call, id string, paging service.Paging) (page wire.Pa
 		}
 		if last := paging.After + uint64(paging.Limit); event.Version <= last {
 			if !call.Can(service.SeeAsStaff, found.Venue.ID) {
-				event.Actor = ""
+				event.Actor, event.Reason = "", ""
 			}
 			page.Items = append(page.Items, stepOf(event, terms, zone))
 		} else {
@@ -95,7 +97,7 @@ func History(call *service.Call, id string, paging service.Paging) (page wire.Pa
 func stepOf(event *booking.Event, after *booking.Terms, zone rules.Zone) Step {
 	step := Step{
 		Version: event.Version, At: zone.Local(event.At), By: event.Actor,
-		Action: event.Action, Status: event.Status, Override: event.Override,
+		Action: event.Action, Status: event.Status, Override: event.Override, Reason: event.Reason,
 	}
 	if event.Before != nil {
 		before := fieldsOf(event.Before, zone)
@@ -104,6 +106,16 @@ func stepOf(event *booking.Event, after *booking.Terms, zone rules.Zone) Step {
 				field.From = before[i].To
 				step.Changes = append(step.Changes, field)
 			}
+		}
+	}
+	if bill := event.Bill; bill != nil {
+		// The bill's total has lines that the terms do not.
+		step.Changes = slices.DeleteFunc(step.Changes, func(c FieldChange) bool { return c.Field == "total" })
+		if bill.TotalBefore != bill.Total {
+			step.Changes = append(step.Changes, FieldChange{"total", Amount(bill.TotalBefore), Amount(bill.Total)})
+		}
+		if bill.PaidBefore != bill.Paid {
+			step.Changes = append(step.Changes, FieldChange{"paid", Amount(bill.PaidBefore), Amount(bill.Paid)})
 		}
 	}
 	if event.Edited {

@@ -6,15 +6,9 @@ import (
 	"github.com/maitred/maitred/internal/rules"
 )
 
-// describeMoney adds a reservation's payments, card and checkout to its document.
+// describeMoney adds a reservation's bill, card and checkout to its document.
 func describeMoney(doc *wire.Reservation, r *booking.Reservation, zone rules.Zone) {
-	if len(r.Payments) > 0 || r.Stay != nil && r.ExpiresAt != 0 {
-		doc.Payment = &wire.Payments{Status: r.PaymentStatus().String(), Balance: r.Balance()}
-		for _, p := range r.Payments {
-			item := wire.Payment{Reference: p.Reference, Status: p.Status.String(), Amount: p.Amount, RefundDue: p.Due, Refunded: p.Returned}
-			doc.Payment.Items = append(doc.Payment.Items, item)
-		}
-	}
+	describeBill(doc, r, zone)
 	if card := r.Card; card != nil {
 		doc.Card = &wire.Card{
 			Status: card.Status.String(), Fee: r.Fee(), Currency: card.Currency,

@@ -53,7 +53,8 @@ func MarkNoShow(call *service.Call, id string) (Reservation, error) {
 	return Amend(call, id, booking.MarkNoShow, nil, nil)
 }
 
-// Keep turns a table's hold, or the waitlist's offer, into a booking. One that needs a card stays held for that.
+// Keep turns a table's hold, or the waitlist's offer, into a booking.
+// One that needs a deposit or a card stays held for that.
 func Keep(call *service.Call, id string, details *wire.Details) (Reservation, error) {
 	return Amend(call, id, booking.Keep, details, func(r Subject, amend *fsm.Amend) *refusal.Refusal {
 		if r.Done(booking.Keep) {
@@ -69,12 +70,7 @@ func Keep(call *service.Call, id string, details *wire.Details) (Reservation, er
 		if details.Guest == nil && r.Contact.Name == "" {
 			return reason.Required("guest.name")
 		}
-		if r.Entry.Listed() {
-			amend.Card = r.Entry.Restaurant.Card(&r.Terms, r.Source)
-		}
-		if amend.Card != nil || r.Card != nil {
-			amend.Action = booking.AskCard
-		}
+		secureHeldTable(r, amend)
 		return editContact(r, *details, amend)
 	})
 }
@@ -97,7 +93,7 @@ func editContact(r Subject, details wire.Details, amend *fsm.Amend) *refusal.Ref
 func Change(call *service.Call, id string, given *wire.Change) (Reservation, error) {
 	ofTable := given.Start != "" || given.End != "" || given.Tables != nil || given.Override || given.Source != ""
 	ofStay := given.RoomID != "" || given.StartDate != "" || given.EndDate != "" || given.Qty != nil || given.MaxTotal != nil
-	if given.End != "" || given.Tables != nil || given.Override || given.Source != "" {
+	if given.End != "" || given.Tables != nil || given.Override || given.Source != "" || given.ByGuest {
 		if refused := mayAtVenueOf(call, service.ActAsStaff, id); refused != nil {
 			return Reservation{}, refused
 		}
@@ -130,6 +126,12 @@ func Change(call *service.Call, id string, given *wire.Change) (Reservation, err
 			if refused == nil && !given.Override {
 				refused = checkCardAfterChange(call, r, &amend.Options[0], change.Source)
 			}
+			if refused == nil && change.online {
+				refused = checkDepositAfterChange(r, &amend.Options[0])
+			}
+			if change.online || given.ByGuest {
+				addChangeFees(r, amend.Options)
+			}
 			if r.Status != booking.Arrived && given.End == "" {
 				held = r.Held()
 				moved = restaurant.Request{
@@ -142,6 +144,13 @@ func Change(call *service.Call, id string, given *wire.Change) (Reservation, err
 		return cmp.Or(refused, editContact(r, given.Details, amend))
 	})
 	return Describe(call, result, withAlternatives(call, result, err, moved, held))
+}
+
+// QuoteChange returns a reservation as a change would leave it, or the refusal that the change would get.
+func QuoteChange(call *service.Call, id string, given *wire.Change) (Reservation, error) {
+	dryRun := *call
+	dryRun.DryRun = true
+	return Change(&dryRun, id, given)
 }
 
 // Arrive seats a party, at named tables if the host gives any, or checks a guest in.
@@ -181,10 +190,27 @@ func planSeating(r Subject, given *wire.Seating, arriving bool) ([]booking.Terms
 
 // Complete ends a meal or a stay, and frees what is left of it.
 func Complete(call *service.Call, id string) (Reservation, error) {
-	return Amend(call, id, booking.Complete, nil, func(r Subject, amend *fsm.Amend) *refusal.Refusal {
-		if r.Stay != nil {
-			amend.Options = []booking.Terms{r.Entry.Hotel.CheckOut(r.Terms, r.Now)}
-		} else {
+	return CheckOut(call, id, &wire.Departure{})
+}
+
+// CheckOut is Complete with the choice of what a guest who leaves a stay early pays for.
+func CheckOut(call *service.Call, id string, given *wire.Departure) (Reservation, error) {
+	charges := []string{wire.ChargeBooked, wire.ChargeStayed, wire.ChargeTerms}
+	if given.Charge != "" && !slices.Contains(charges, given.Charge) {
+		return Reservation{}, reason.NotOneOf("charge", charges)
+	}
+	// A request without a charge keeps the digest that it had in format 1, which is that of no body.
+	var body any
+	if given.Charge != "" {
+		body = given
+	}
+	return Amend(call, id, booking.Complete, body, func(r Subject, amend *fsm.Amend) *refusal.Refusal {
+		switch {
+		case r.Stay != nil:
+			amend.Options = []booking.Terms{planCheckOut(r, given.Charge)}
+		case given.Charge != "":
+			return reason.ChargeIsForStays()
+		default:
 			amend.Options = []booking.Terms{restaurant.Finish(r.Terms, r.Now)}
 		}
 		return nil

@@ -29,7 +29,8 @@ func settled() *refusal.Refusal {
 
 // needsRecall reports whether an action can change a retired reservation.
 func needsRecall(r *booking.Reservation, action booking.Action) bool {
-	return action == booking.NotePayment || action == booking.WaiveFee && !r.Done(action) && r.Allows(action) == nil
+	return action == booking.NotePayment || action == booking.Adjust ||
+		action == booking.WaiveFee && !r.Done(action) && r.Allows(action) == nil
 }
 
 // Recall is recall for other packages.

@@ -36,30 +36,30 @@ func bookStay(o *order) (fsm.Result, error) {
 			now = zone.At(morning, 0) - 1
 		}
 		terms, refused := entry.Hotel.Plan(asked.RoomID, entry.Counters(), stay, now, nil)
-		switch h := entry.Venue.Hotel; {
+		switch {
 		case o.book.Source == booking.WalkIn && stay.From != entry.Hotel.Zone.Day(now):
 			return reason.WalkInStayIsToday()
+		case refused != nil:
+			return refused
 		case o.book.Source == booking.WalkIn:
 			o.book.Status = booking.Arrived
-		case h.Prepay && terms.Total() > 0:
-			o.book.Status, o.book.HoldSeconds = booking.Reserved, int64(h.HoldSeconds)
 		default:
-			o.book.Status = booking.Booked
+			o.secureStay(entry.Hotel, &terms, now)
 		}
 		o.book.Options = []booking.Terms{terms}
-		return cmp.Or(refused, withinPrice(&terms, asked.MaxTotal))
+		return withinPrice(terms.Total(), terms.Stay.Currency, asked.MaxTotal)
 	})
 }
 
 func checkMaxTotal(c *rules.Check, maxTotal *int64) {
 	if maxTotal != nil {
-		c.Number("max_total", int(*maxTotal), 0, 1<<53-1)
+		c.Number("max_total", int(*maxTotal), 0, booking.MaxAmount)
 	}
 }
 
-func withinPrice(terms *booking.Terms, maxTotal *int64) *refusal.Refusal {
-	if maxTotal != nil && terms.Total() > *maxTotal {
-		return reason.PriceRose(refusal.Money{Minor: terms.Total(), Currency: terms.Stay.Currency})
+func withinPrice(total int64, currency string, maxTotal *int64) *refusal.Refusal {
+	if maxTotal != nil && total > *maxTotal {
+		return reason.PriceRose(refusal.Money{Minor: total, Currency: currency})
 	}
 	return nil
 }
@@ -87,27 +87,30 @@ func planStayChange(r Subject, given *wire.Change, byStaff bool) ([]booking.Term
 	}
 	roomID := cmp.Or(given.RoomID, r.Stay.RoomID)
 	terms, refused := r.Entry.Hotel.Plan(roomID, r.Entry.Counters(), stay, r.Now, r.Reservation)
-	// Otherwise a guest could shrink a firm stay, and have back most of what cancelling it would not return.
-	if refused == nil && !byStaff && r.Status != booking.Reserved && r.FreeCancelUntil <= r.Now && terms.Total() < r.Total() {
-		refused = reason.FirmStayCheaper()
+	if refused != nil {
+		return nil, refused
 	}
-	return []booking.Terms{terms}, cmp.Or(refused, withinPrice(&terms, given.MaxTotal))
+	// The default terms would keep the whole price, so the guest would give up rooms for nothing.
+	firm := r.Status != booking.Reserved && r.FreeCancelUntil <= r.Now && !r.HasCancelSteps()
+	if firm && !byStaff && terms.Total() < r.Terms.Total() {
+		return nil, reason.FirmStayCheaper()
+	}
+	changed := *r.Reservation
+	changed.Terms = terms
+	if !byStaff || given.ByGuest {
+		changed.Terms = r.WithChangeFee(terms, r.Now)
+	}
+	return []booking.Terms{changed.Terms}, withinPrice(changed.Total(), r.Currency(), given.MaxTotal)
 }
 
-// QuoteChange returns what a stay would cost after a change. Nights that it keeps stay at their price.
-func QuoteChange(call *service.Call, id string, given *wire.Change) (total int64, err error) {
-	found, err := call.Find(id)
-	if err != nil {
-		return 0, err
+// planCheckOut returns a stay's terms once its guest has left, with the price that the desk chose.
+func planCheckOut(r Subject, charge string) booking.Terms {
+	terms := r.Entry.Hotel.CheckOut(r.Terms, r.Now)
+	switch charge {
+	case wire.ChargeStayed:
+		return hotel.OnlyNightsStayed(terms)
+	case wire.ChargeTerms:
+		return r.WithChangeFee(hotel.OnlyNightsStayed(terms), r.Now)
 	}
-	entry, err := call.Venue(service.Hotels, found.Venue.ID)
-	if err != nil {
-		return 0, err
-	}
-	r := Subject{Reservation: found.Reservation, Contact: found.Contact, Entry: entry, Now: call.Now()}
-	terms, refusal := planStayChange(r, given, call.Can(service.ActAsStaff, found.Venue.ID))
-	if refusal != nil {
-		return 0, explained(found, refusal)
-	}
-	return terms[0].Total(), nil
+	return terms
 }

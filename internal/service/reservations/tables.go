@@ -54,6 +54,8 @@ func optionalMoment(c *rules.Check, field, text string) *rules.Moment {
 func bookTable(o *order) (fsm.Result, error) {
 	table, start := o.table()
 	switch {
+	case o.asked.Hold && o.asked.Firm:
+		o.Note(reason.FirmIsForBookings())
 	case o.asked.Hold:
 		o.book.Status = booking.Reserved
 		o.book.HoldSeconds = int64(o.Optional("hold_seconds", o.asked.HoldSeconds, 300, 1, maxTableHoldSeconds))
@@ -62,13 +64,14 @@ func bookTable(o *order) (fsm.Result, error) {
 	case start == nil:
 		o.book.Status = booking.Arrived
 	}
+	asksToBook := o.book.Status == booking.Booked
 	plan := func(entry *registry.Entry, now int64) (refused *refusal.Refusal) {
 		table.Start, refused = instant(start, entry.Restaurant.Zone, now)
 		if refused == nil {
 			o.book.Options, refused = entry.Restaurant.Plan(table, now)
 		}
-		if refused == nil && o.book.Status == booking.Booked {
-			o.book.Card = entry.Restaurant.Card(&o.book.Options[0], table.Source)
+		if refused == nil && asksToBook {
+			o.secureTable(entry.Restaurant, now)
 		}
 		return refused
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/registry"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/internal/service"
@@ -23,6 +24,9 @@ func Wait(call *service.Call, asked *wire.Booking) (Reservation, error) {
 	latest := optionalMoment(&o.Check, "latest", asked.Latest)
 	if asked.Hold || asked.Tables != nil || asked.Override {
 		o.Fail("hold, tables and override are not for the waitlist")
+	}
+	if asked.Firm {
+		o.Note(reason.FirmIsForBookings())
 	}
 	wait := &booking.Wait{HoldSeconds: int64(o.Optional("hold_seconds", asked.HoldSeconds, 600, 1, maxTableHoldSeconds))}
 	o.book.Status, o.book.Wait = booking.Waiting, wait

@@ -84,7 +84,7 @@ func parseGrant(grant *wire.Grant) (*access.Token, *refusal.Refusal) {
 	if !ok {
 		c.Note(reason.NotOneOf("role", []string{"admin", "operator", "manager", "host", "partner", "payments"}))
 	}
-	if role.AtVenues() != (len(grant.Venues) > 0) {
+	if role != access.Payments && role.AtVenues() != (len(grant.Venues) > 0) {
 		c.Note(reason.VenuesForRole())
 	}
 	c.Count("venues", len(grant.Venues), maxTokenVenues)

@@ -67,9 +67,12 @@ func stayChangeForm(r *web.Request, v visit) error {
 		Total  int64
 	}{Visit: v, Wish: wish, RoomID: change.RoomID, Rooms: slices.DeleteFunc(rooms, offSale)}
 	if r.Value("from") != "" {
-		page.Total, err = reservations.QuoteChange(r.Call, v.ID, change)
+		quote, err := reservations.QuoteChange(r.Call, v.ID, change)
 		if err != nil && !showsRefusal(r, err) {
 			return err
+		}
+		if err == nil {
+			page.Total = *quote.Total
 		}
 		page.Quoted = err == nil && (r.Problem == "" || page.Total != int64(r.Int("total", 0)))
 	}

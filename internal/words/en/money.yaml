@@ -11,7 +11,8 @@ reasons:
   change_needs_card:
     program: "that table needs a card; book it anew and then cancel this one, or call the restaurant"
   held_until_paid:
-    program: "this stay is held until its payment is reported"
+    program: "this stay is held until its payment is reported, or staff call waive-deposit"
+    staff: "this stay is held until it is paid for; record a payment, or make it firm"
     guest: "this stay is held until you have paid"
   price_rose:
     program: "the total is now {{.Total}}; show it to the guest, and ask again with a new key"
