@@ -2,16 +2,14 @@ package api
 
 import (
 	"bytes"
+	_ "embed"
 	"strings"
 
+	"github.com/fasthttp/router"
 	"github.com/valyala/fasthttp"
 
-	_ "embed"
-
-	"github.com/fasthttp/router"
-
 	"github.com/maitred/maitred/internal/browser"
-	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service/op"
 	"github.com/maitred/maitred/internal/service/venues"
 	"github.com/maitred/maitred/internal/web"
@@ -50,7 +48,7 @@ func (s *Server) routes(forwarded bool) fasthttp.RequestHandler {
 		// The router lists OPTIONS even when it does not handle it.
 		allowed := string(ctx.Response.Header.Peek(fasthttp.HeaderAllow))
 		ctx.Response.Header.Set(fasthttp.HeaderAllow, strings.Replace(allowed, ", OPTIONS", "", 1))
-		s.refuseEarly(ctx, refusal.New(methodNotAllowed, "this route does not take that method; the Allow header lists those it does"))
+		s.refuseEarly(ctx, reason.WrongMethod())
 	}
 	return r.Handler
 }
@@ -70,7 +68,7 @@ func (s *Server) pageRoutes(forwarded bool) fasthttp.RequestHandler {
 		if ctx.IsGet() && browser.WantsPage(ctx) {
 			noPage(ctx)
 		} else {
-			s.refuseEarly(ctx, refusal.New(refusal.NotFound, "there is no such route; GET /openapi.yaml lists them"))
+			s.refuseEarly(ctx, reason.NoSuchRoute())
 		}
 	}
 	return r.Handler

@@ -23,25 +23,27 @@ var (
 )
 
 // Refusal is a final no to a request about membership: repeating the request will not help.
+// It has one of its two fields.
 type Refusal struct {
-	Code    refusal.Code `json:"code"`
-	Message string       `json:"message"`
+	// Answer is for a caller of the API, who asked to remove a node.
+	Answer *refusal.Refusal `json:"answer,omitempty"`
+	// Message says why a node cannot be a member with its present directory, flags or build. The node
+	// prints it and exits. It is text because the node that gives it may be of another release.
+	Message string `json:"message,omitempty"`
 }
 
-func (r *Refusal) Error() string { return r.Message }
+func (r *Refusal) Error() string {
+	if r.Answer != nil {
+		return r.Answer.Error()
+	}
+	return r.Message
+}
 
-// The codes of a Refusal.
-const (
-	// RefusedNode means that the node cannot be a member with its present directory, flags or build.
-	RefusedNode refusal.Code = "not_a_member"
-	// RefusedUnknown means that no member has the name.
-	RefusedUnknown = refusal.NotFound
-	// RefusedQuorum means that too few voters would be up after the change.
-	RefusedQuorum = refusal.LosesQuorum
-)
+// RefusedNode is the code of a node that cannot be a member.
+const RefusedNode refusal.Code = "not_a_member"
 
-func refuse(code refusal.Code, format string, args ...any) error {
-	return &Refusal{code, fmt.Sprintf(format, args...)}
+func refuse(_ refusal.Code, format string, args ...any) error {
+	return &Refusal{Message: fmt.Sprintf(format, args...)}
 }
 
 // expelled refuses a node that can never use its old identity again, and says how it can rejoin.

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/raft"
 
 	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
 // MaxMembers bounds a cluster, read replicas included.
@@ -88,7 +89,7 @@ func (n *Node) Remove(ctx context.Context, name string) error {
 	}
 	leaving, listed := findName(n.members(), name)
 	if !listed {
-		return refuse(RefusedUnknown, "the cluster has no node %.64q", name)
+		return &Refusal{Answer: reason.NoSuchNode(name)}
 	}
 	return n.retryOnLeader(ctx, callRemove, leaving.ID, new(nothing))
 }
@@ -101,8 +102,7 @@ func (n *Node) answerRemove(ctx context.Context, id raft.ServerID) (nothing, err
 		name := nameOf(id)
 		rest := slices.DeleteFunc(slices.Clone(members), func(m raft.Server) bool { return m.ID == id })
 		if !majority(rest, answered(n.survey(ctx))) {
-			return refuse(RefusedQuorum, "without %s, too few voters would be up to form a majority: "+
-				"bring back or remove the nodes that are down, or add one, first", name)
+			return &Refusal{Answer: reason.WouldLoseQuorum(name)}
 		}
 		if id == n.id {
 			n.yielding.Store(true)

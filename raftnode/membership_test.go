@@ -31,7 +31,7 @@ func (c *cluster) votes(m *member) {
 
 func wantRefusal(t *testing.T, err error, code refusal.Code) {
 	t.Helper()
-	if refused, ok := errors.AsType[*Refusal](err); !ok || refused.Code != code {
+	if refused, ok := errors.AsType[*Refusal](err); !ok || refused.Answer == nil || refused.Answer.Code != code {
 		t.Fatalf("got %v, want a refusal with the code %s", err, code)
 	}
 }
@@ -166,9 +166,9 @@ func TestRemoval(t *testing.T) {
 	c := startCluster(t, 3)
 	leader := c.leader()
 	down, up := c.others(leader)[0], c.others(leader)[1]
-	wantRefusal(t, up.Remove(t.Context(), "n9"), RefusedUnknown)
+	wantRefusal(t, up.Remove(t.Context(), "n9"), refusal.NotFound)
 	c.stop(down)
-	wantRefusal(t, leader.Remove(t.Context(), up.config.ID), RefusedQuorum)
+	wantRefusal(t, leader.Remove(t.Context(), up.config.ID), refusal.LosesQuorum)
 
 	check(t, up.Remove(t.Context(), down.config.ID))
 	c.start(down)
@@ -176,7 +176,7 @@ func TestRemoval(t *testing.T) {
 
 	check(t, up.Remove(t.Context(), leader.config.ID))
 	c.turnedAway(leader, "was removed")
-	wantRefusal(t, up.Remove(t.Context(), up.config.ID), RefusedQuorum)
+	wantRefusal(t, up.Remove(t.Context(), up.config.ID), refusal.LosesQuorum)
 	c.write(1)
 }
 

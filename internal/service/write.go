@@ -177,7 +177,7 @@ func WriteError(err error) error {
 // Matches checks the caller's If-Match.
 func (call *Call) Matches(version uint64) *refusal.Refusal {
 	if call.IfMatch != nil && *call.IfMatch != version {
-		return refusal.New(refusal.VersionMismatch, "it is at version %d now; read it again", version)
+		return reason.VersionMismatch(int(version))
 	}
 	return nil
 }

@@ -25,4 +25,6 @@ var (
 	OutcomeUnknown      = declare("outcome_unknown", refusal.Unavailable)
 	DiskFull            = declare("disk_full", refusal.DiskFull)
 	ArchiveUnreadable   = declare("archive_unreadable", refusal.Unavailable)
+	NoSuchNode          = declare1("no_such_node", refusal.NotFound, quoted("Name", 64))
+	WouldLoseQuorum     = declare1("would_lose_quorum", refusal.LosesQuorum, text("Node"))
 )

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/raftnode"
@@ -80,12 +79,13 @@ func Backup(call *service.Call, stale bool) (*backup.Backup, error) {
 	return b, clusterRefusal(err)
 }
 
-// clusterRefusal words a node's error for an operator. None holds anything of a guest's.
+// clusterRefusal turns a node's error into a refusal for an operator. No such error holds a guest's details.
 func clusterRefusal(err error) error {
-	if refused, final := errors.AsType[*raftnode.Refusal](err); final {
-		return refusal.New(refused.Code, "%s", refused.Message)
-	} else if err != nil {
-		return reason.NodeUnavailable(err.Error())
+	if err == nil {
+		return nil
 	}
-	return nil
+	if refused, final := errors.AsType[*raftnode.Refusal](err); final && refused.Answer != nil {
+		return refused.Answer
+	}
+	return reason.NodeUnavailable(err.Error())
 }

@@ -6,15 +6,16 @@ import (
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/internal/refusal"
-	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules/hotel"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/words"
 )
 
 // ImportStays brings in stays that were sold elsewhere, and says what became of each. It sends no message.
 func ImportStays(call *service.Call, hotelID string, given *wire.StayImport) (wire.StayVerdicts, error) {
 	if len(given.Stays) < 1 || len(given.Stays) > wire.MaxImportedStays {
-		return wire.StayVerdicts{}, rules.Invalid("stays must have 1 to %d entries", wire.MaxImportedStays)
+		return wire.StayVerdicts{}, reason.StaysCount(wire.MaxImportedStays)
 	}
 	if service.CheckID("id", hotelID) != nil {
 		return wire.StayVerdicts{}, service.Usable(nil, service.Hotels)
@@ -88,7 +89,7 @@ func tryImport(call *service.Call, plan service.Plan) (answer wire.StayVerdicts,
 
 func verdictDocument(at fsm.Result, verdict fsm.Verdict) wire.StayVerdict {
 	if refused, ok := errors.AsType[*refusal.Refusal](explained(at, service.AsError(verdict.Refusal))); ok {
-		return wire.StayVerdict{Code: wire.Code(refused.Code), Detail: refused.Detail}
+		return wire.StayVerdict{Code: wire.Code(refused.Code), Detail: words.ForPrograms(refused)}
 	}
 	return wire.StayVerdict{Existing: verdict.Existing}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/internal/service"
@@ -34,9 +35,9 @@ func explained(result fsm.Result, err error) error {
 	}
 	night := rules.FormatDay(venue.Day(refused.Unit))
 	if refused.Code == refusal.SoldOut && result.Venue.Hotel == nil {
-		return &Explained{Refusal: refusal.New(refusal.SoldOut, "the table is taken for some of that time; choose another, or override"), Alternatives: []OpenTime{}}
+		return &Explained{Refusal: reason.TableTaken(), Alternatives: []OpenTime{}}
 	} else if refused.Code == refusal.SoldOut {
-		refused = refusal.New(refusal.SoldOut, "too few rooms of this type are left for the night of %s", night)
+		refused = reason.NoRoomsLeft(venue.Day(refused.Unit))
 	}
 	return &Explained{Refusal: refused, Night: night}
 }
@@ -48,7 +49,7 @@ func withAlternatives(call *service.Call, result fsm.Result, err error, table re
 	if !service.HasCode(err, refusal.SoldOut) || len(table.Tables) > 0 || table.Start == 0 {
 		return err
 	}
-	soldOut := &Explained{Refusal: refusal.New(refusal.SoldOut, "no table for %d is left at that time", table.Party), Alternatives: []OpenTime{}}
+	soldOut := &Explained{Refusal: reason.NoTableLeft(table.Party), Alternatives: []OpenTime{}}
 	entry, err := call.Venue(service.Restaurants, result.Venue.ID)
 	if err != nil {
 		return soldOut

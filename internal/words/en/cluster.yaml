@@ -56,3 +56,7 @@ reasons:
   archive_unreadable:
     program: "this needs past reservations from the archive's bucket, which cannot be read now; retry, or tell the operator"
     people: "past bookings cannot be read just now; try again"
+  no_such_node:
+    program: "the cluster has no node {{.Name}}"
+  would_lose_quorum:
+    program: "without {{.Node}}, too few voters would be up to form a majority: bring back or remove the nodes that are down, or add one, first"
