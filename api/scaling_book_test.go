@@ -127,7 +127,7 @@ func (b *scaledBook) crowdVenue(i int) *fsm.Command {
 		doc, rooms := generate.Hotel(i)
 		v, _ = hotel.Parse(&doc, &b.cache().Zones)
 		for _, given := range rooms {
-			room, _ := hotel.ParseRoom(&given)
+			room, _ := hotel.ParseRoom(&given, "EUR")
 			hotel.AddRoom(v, given.ID, room)
 		}
 	}

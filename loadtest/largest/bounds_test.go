@@ -206,7 +206,7 @@ func (v *tenant) putHotel() {
 	next, refused := hotel.Parse(&doc, &v.cache.Zones)
 	for i := 0; i < len(rooms) && refused == nil; i++ {
 		var room venue.Room
-		room, refused = hotel.ParseRoom(&rooms[i])
+		room, refused = hotel.ParseRoom(&rooms[i], "EUR")
 		// In the first room type, every night has another limit and price than the one before.
 		for day := v.today(); i == 0 && day < v.today()+largest.HorizonDays; day += 2 {
 			night := venue.Night{OutOfOrder: 1, Priced: true, Price: hotel.MaxPrice}

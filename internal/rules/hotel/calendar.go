@@ -67,7 +67,7 @@ type Edit struct {
 }
 
 // ParseEdit checks a change to a calendar.
-func ParseEdit(given *wire.CalendarEdit) (Edit, *refusal.Refusal) {
+func ParseEdit(given *wire.CalendarEdit, currency string) (Edit, *refusal.Refusal) {
 	var c rules.Check
 	edit := Edit{given: given}
 	edit.From, edit.To = ParseRange(&c, given.From, given.To)
@@ -76,7 +76,7 @@ func ParseEdit(given *wire.CalendarEdit) (Edit, *refusal.Refusal) {
 	}
 	edit.weekdays = c.Weekdays("weekdays", given.Weekdays)
 	if given.Price != nil {
-		c.Number("price", int(*given.Price), 0, MaxPrice)
+		c.Amount("price", *given.Price, 0, MaxPrice, currency)
 		if given.ClearPrice {
 			c.Note(reason.NotBoth("price", "clear_price"))
 		}

@@ -64,8 +64,8 @@ func Document(v *venue.Venue) wire.Hotel {
 	return doc
 }
 
-// ParseRoom checks a room type's document.
-func ParseRoom(doc *wire.Room) (venue.Room, *refusal.Refusal) {
+// ParseRoom checks a room type's document, whose prices are in its hotel's currency.
+func ParseRoom(doc *wire.Room, currency string) (venue.Room, *refusal.Refusal) {
 	if doc.Quantity == nil || doc.PriceMin == nil || doc.PriceMax == nil {
 		return venue.Room{}, reason.RoomIncomplete()
 	}
@@ -77,8 +77,8 @@ func ParseRoom(doc *wire.Room) (venue.Room, *refusal.Refusal) {
 		Sleeps:      c.Number("sleeps", doc.Sleeps, 1, 100),
 		Quantity:    c.Number("quantity", *doc.Quantity, 0, maxRooms),
 		Active:      doc.IsActive == nil || *doc.IsActive,
-		PriceMin:    int64(c.Number("price_min", int(*doc.PriceMin), 0, MaxPrice)),
-		PriceMax:    int64(c.Number("price_max", int(*doc.PriceMax), int(*doc.PriceMin), MaxPrice)),
+		PriceMin:    c.Amount("price_min", *doc.PriceMin, 0, MaxPrice, currency),
+		PriceMax:    c.Amount("price_max", *doc.PriceMax, *doc.PriceMin, MaxPrice, currency),
 	}
 	return room, c.Refusal
 }

@@ -94,7 +94,7 @@ func (s *scenario) putHotel() {
 func (s *scenario) putRoom(id, fields string) {
 	var doc wire.Room
 	s.Decode(&doc, usualRoom, fields)
-	next, refused := hotel.ParseRoom(&doc)
+	next, refused := hotel.ParseRoom(&doc, "EUR")
 	s.allow(refused)
 	v := hotel.Editable(s.rules().Venue)
 	if room, _ := hotel.Room(&v, id); room != nil {
@@ -125,7 +125,7 @@ func (s *scenario) editCalendar() {
 	nights, v := s.nights(), hotel.Editable(s.rules().Venue)
 	given := wire.CalendarEdit{From: rules.FormatDay(nights.From), To: rules.FormatDay(nights.To)}
 	s.Decode(&given, s.JSON)
-	edit, refused := hotel.ParseEdit(&given)
+	edit, refused := hotel.ParseEdit(&given, "EUR")
 	s.allow(refused)
 	s.room(&v).Calendar, refused = edit.Apply(s.room(&v), s.rules().Zone.Day(s.Clock.Unix()))
 	s.allow(refused)

@@ -7,6 +7,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/registry"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service"
@@ -26,7 +27,7 @@ type order struct {
 func Book(call *service.Call, ownID string, asked *wire.Booking) (Reservation, error) {
 	o := newOrder(call, "book", ownID, asked)
 	if asked.Latest != "" {
-		o.Fail("latest is for POST /v1/waitlist")
+		o.Note(reason.LatestNeedsWaitlist())
 	}
 	book := bookTable
 	if asked.HotelID != "" {
@@ -47,8 +48,7 @@ func newOrder(call *service.Call, operation, ownID string, asked *wire.Booking) 
 	case call.Key != "":
 		o.book.Nonce, o.request = service.Nonce()|booking.NonceMark, call.Request(operation, "", asked)
 	default:
-		o.Note(refusal.New(refusal.BadRequest,
-			"send an Idempotency-Key header, such as a new UUID, so that a retry cannot book twice"))
+		o.Note(reason.KeyRequired())
 	}
 	details := wire.Details{Guest: &asked.Guest, Notes: &asked.Notes, Occasion: &asked.Occasion}
 	if asked.Hold && asked.Guest == (wire.Guest{}) {

@@ -7,15 +7,26 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/venue"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/restaurant"
 	"github.com/maitred/maitred/internal/service"
+	"github.com/maitred/maitred/internal/words"
 )
 
 // Reservation is what the use cases return: the document that the API gives, and its times as values.
 type Reservation struct {
 	wire.Reservation
 	When Times
+	// Misfit is the reason that Conflict gives in a program's words.
+	Misfit *refusal.Refusal
+}
+
+// SetMisfit says why the reservation no longer fits its venue. Nil means that it does fit.
+func (r *Reservation) SetMisfit(why *refusal.Refusal) {
+	if why != nil {
+		r.Misfit, r.Conflict = why, words.ForPrograms(why)
+	}
 }
 
 // Page is a page of a list of reservations.
@@ -58,7 +69,7 @@ func Describe(call *service.Call, result fsm.Result, err error) (Reservation, er
 
 // In returns the reservation in a result, with its times in its venue's zone.
 func In(result fsm.Result, zone rules.Zone) Reservation {
-	return Reservation{document(result, zone), timesOf(result.Reservation, zone)}
+	return Reservation{Reservation: document(result, zone), When: timesOf(result.Reservation, zone)}
 }
 
 func timesOf(r *booking.Reservation, zone rules.Zone) Times {

@@ -58,7 +58,7 @@ func bookTable(o *order) (fsm.Result, error) {
 		o.Note(reason.FirmIsForBookings())
 	case o.asked.Hold:
 		o.book.Status = booking.Reserved
-		o.book.HoldSeconds = int64(o.Optional("hold_seconds", o.asked.HoldSeconds, 300, 1, maxTableHoldSeconds))
+		o.book.HoldSeconds = o.tableHoldSeconds(300)
 	case o.asked.HoldSeconds != nil:
 		o.Note(reason.HoldSecondsNeedsHold())
 	case start == nil:
@@ -115,4 +115,10 @@ func (t *tableChange) plan(r Subject) ([]booking.Terms, *refusal.Refusal) {
 		t.Source = booking.Online
 	}
 	return r.Entry.Restaurant.Replan(r.Reservation, t.Change, r.Now)
+}
+
+// tableHoldSeconds returns how long the order asks for a table to be held.
+func (o *order) tableHoldSeconds(otherwise int) int64 {
+	asked := o.asked.HoldSeconds
+	return int64(o.OptionalDuration("hold_seconds", asked, otherwise, 1, maxTableHoldSeconds, refusal.Seconds))
 }

@@ -23,12 +23,12 @@ func Wait(call *service.Call, asked *wire.Booking) (Reservation, error) {
 	table, start := o.table()
 	latest := optionalMoment(&o.Check, "latest", asked.Latest)
 	if asked.Hold || asked.Tables != nil || asked.Override {
-		o.Fail("hold, tables and override are not for the waitlist")
+		o.Note(reason.NotForWaitlist())
 	}
 	if asked.Firm {
 		o.Note(reason.FirmIsForBookings())
 	}
-	wait := &booking.Wait{HoldSeconds: int64(o.Optional("hold_seconds", asked.HoldSeconds, 600, 1, maxTableHoldSeconds))}
+	wait := &booking.Wait{HoldSeconds: o.tableHoldSeconds(600)}
 	o.book.Status, o.book.Wait = booking.Waiting, wait
 	result, err := o.submit(service.Restaurants, asked.RestaurantID, func(entry *registry.Entry, now int64) *refusal.Refusal {
 		var badStart, badLatest, refused *refusal.Refusal

@@ -10,6 +10,7 @@ import (
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/rules/hotel"
 	"github.com/maitred/maitred/internal/rules/restaurant"
@@ -18,17 +19,17 @@ import (
 )
 
 // judge says, by number, why some of a venue's reservations do not fit it.
-type judge func(coming []*booking.Reservation, now int64) map[uint64]string
+type judge func(coming []*booking.Reservation, now int64) map[uint64]*refusal.Refusal
 
 func tableJudge(r *restaurant.Rules) judge {
-	return func(coming []*booking.Reservation, now int64) map[uint64]string {
-		reasons := map[uint64]string{}
+	return func(coming []*booking.Reservation, now int64) map[uint64]*refusal.Refusal {
+		reasons := map[uint64]*refusal.Refusal{}
 		for number, slot := range rules.Surplus(coming, restaurant.SlotOf(now), r.Limit) {
-			reasons[number] = "there is no table for it at " + r.Zone.Format(restaurant.StartOf(slot))
+			reasons[number] = reason.NoTableAt(r.Zone.Time(restaurant.StartOf(slot)))
 		}
 		for _, reservation := range coming {
 			if refused := r.Stranded(reservation, now); refused != nil {
-				reasons[reservation.Number] = refused.Detail
+				reasons[reservation.Number] = refused
 			}
 		}
 		return reasons
@@ -36,10 +37,10 @@ func tableJudge(r *restaurant.Rules) judge {
 }
 
 func stayJudge(r *hotel.Rules) judge {
-	return func(coming []*booking.Reservation, now int64) map[uint64]string {
-		reasons := map[uint64]string{}
+	return func(coming []*booking.Reservation, now int64) map[uint64]*refusal.Refusal {
+		reasons := map[uint64]*refusal.Refusal{}
 		for number, night := range rules.Surplus(coming, inventory.Unit(r.Zone.Day(now)), r.Limit) {
-			reasons[number] = "there is no room for it on the night of " + rules.FormatDay(venue.Day(night))
+			reasons[number] = reason.NoRoomOn(venue.Day(night))
 		}
 		return reasons
 	}
@@ -50,12 +51,12 @@ func conflicts(
 	call *service.Call, venueID string, zone rules.Zone, j judge, paging service.Paging,
 ) (page reservations.Page, err error) {
 	var faulty []*booking.Reservation
-	var reasons map[uint64]string
+	var reasons map[uint64]*refusal.Refusal
 	err = call.ReadInTurn(venueID, func() error {
 		coming, err := holdingInventory(call, venueID)
 		reasons = j(coming, call.Now())
 		faulty = slices.DeleteFunc(coming, func(r *booking.Reservation) bool {
-			return r.Number <= paging.After || reasons[r.Number] == ""
+			return r.Number <= paging.After || reasons[r.Number] == nil
 		})
 		return err
 	})
@@ -66,7 +67,7 @@ func conflicts(
 		}
 		err = call.View(func(state *fsm.State) {
 			doc := reservations.In(state.Describe(r), zone)
-			doc.Conflict = reasons[r.Number]
+			doc.SetMisfit(reasons[r.Number])
 			page.Items = append(page.Items, doc)
 		})
 	}
@@ -129,7 +130,7 @@ func strandedUnder(call *service.Call, id string, next *restaurant.Rules, tried 
 // StrandedByRoom lists the coming stays that would have no room if a room type were replaced.
 func StrandedByRoom(call *service.Call, ref RoomRef, doc *wire.Room) ([]reservations.Reservation, error) {
 	return strandedBy(call, ref, func(room *venue.Room, _ venue.Day) *refusal.Refusal {
-		next, refused := hotel.ParseRoom(doc)
+		next, refused := hotel.ParseRoom(doc, currencyOf(call, ref.HotelID))
 		room.Quantity = next.Quantity
 		return refused
 	})
@@ -138,7 +139,7 @@ func StrandedByRoom(call *service.Call, ref RoomRef, doc *wire.Room) ([]reservat
 // StrandedByCalendar lists the coming stays that would have no room if a calendar were edited.
 func StrandedByCalendar(call *service.Call, ref RoomRef, given *wire.CalendarEdit) ([]reservations.Reservation, error) {
 	return strandedBy(call, ref, func(room *venue.Room, today venue.Day) *refusal.Refusal {
-		edit, refused := hotel.ParseEdit(given)
+		edit, refused := hotel.ParseEdit(given, currencyOf(call, ref.HotelID))
 		if refused == nil {
 			room.Calendar, refused = edit.Apply(room, today)
 		}

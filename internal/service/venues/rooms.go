@@ -20,9 +20,19 @@ type RoomRef struct{ HotelID, RoomID string }
 
 func (ref RoomRef) String() string { return ref.HotelID + "/" + ref.RoomID }
 
+// currencyOf returns the currency in which to refuse a hotel's prices. It is "" if there is no such hotel,
+// which the write itself refuses.
+func currencyOf(call *service.Call, hotelID string) string {
+	entry, err := call.Venue(service.Hotels, hotelID)
+	if err != nil {
+		return ""
+	}
+	return entry.Venue.Hotel.Currency
+}
+
 // CreateRoom adds a room type to a hotel.
 func CreateRoom(call *service.Call, hotelID string, doc *wire.Room) (wire.Room, error) {
-	room, refused := hotel.ParseRoom(doc)
+	room, refused := hotel.ParseRoom(doc, currencyOf(call, hotelID))
 	request := call.Request("create room", hotelID, doc)
 	id := cmp.Or(doc.ID, service.NewID("room", request))
 	if err := cmp.Or(service.AsError(refused), service.CheckID("id", id)); err != nil {
@@ -52,7 +62,7 @@ func changeRoom(call *service.Call, request booking.Request, ref RoomRef, edit r
 
 // ReplaceRoom stores a room type's whole document, and keeps its calendar and its bookings.
 func ReplaceRoom(call *service.Call, ref RoomRef, doc *wire.Room) (wire.Room, error) {
-	next, refused := hotel.ParseRoom(doc)
+	next, refused := hotel.ParseRoom(doc, currencyOf(call, ref.HotelID))
 	if err := cmp.Or(service.AsError(refused), sameID(doc.ID, ref.RoomID)); err != nil {
 		return wire.Room{}, err
 	}
@@ -134,7 +144,7 @@ func Calendar(call *service.Call, ref RoomRef, from, to venue.Day) (calendar wir
 
 // EditCalendar sets rules on some nights, and returns the whole range. It never cancels a stay.
 func EditCalendar(call *service.Call, ref RoomRef, given *wire.CalendarEdit) (wire.Calendar, error) {
-	edit, refused := hotel.ParseEdit(given)
+	edit, refused := hotel.ParseEdit(given, currencyOf(call, ref.HotelID))
 	if refused != nil {
 		return wire.Calendar{}, refused
 	}

@@ -184,7 +184,8 @@ func (s *Sheet) addParties(e *evening, r *restaurant.Rules, sitting seating, wan
 	})
 	for _, found := range e.parties {
 		party, doc := found.Reservation, reservations.In(found, r.Zone)
-		doc.Conflict, doc.QuotedMinutes = reasons[party.Number], e.quotes[party.Number]
+		doc.SetMisfit(reasons[party.Number])
+		doc.QuotedMinutes = e.quotes[party.Number]
 		if party.Held() != nil {
 			s.Covers += party.Party
 			if party.Status.Active() && len(party.Tables) == 0 {

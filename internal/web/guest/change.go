@@ -68,7 +68,7 @@ func stayChangeForm(r *web.Request, v visit) error {
 	}{Visit: v, Wish: wish, RoomID: change.RoomID, Rooms: slices.DeleteFunc(rooms, offSale)}
 	if r.Value("from") != "" {
 		quote, err := reservations.QuoteChange(r.Call, v.ID, change)
-		if err != nil && !showsRefusal(r, err) {
+		if err != nil && !r.Refused(err) {
 			return err
 		}
 		if err == nil {
@@ -89,7 +89,7 @@ func saveChange(r *web.Request, v visit) error {
 	switch {
 	case err == nil:
 		return r.Redirect(v.Path + "?done=changed")
-	case !showsRefusal(r, err):
+	case !r.Refused(err):
 		return err
 	}
 	r.Problem += " Your booking is as it was."
@@ -109,7 +109,7 @@ func detailsForm(r *web.Request, v visit) error {
 func editDetails(r *web.Request, v visit) error {
 	contact := contactOf(r, v.Booking)
 	_, err := reservations.Change(r.Call, v.ID, &wire.Change{Details: wire.Details{Guest: &contact.Guest, Notes: &contact.Notes}})
-	if showsRefusal(r, err) {
+	if r.Refused(err) {
 		return detailsForm(r, v)
 	} else if err != nil {
 		return err

@@ -4,10 +4,7 @@ import (
 	"errors"
 
 	"github.com/maitred/maitred/internal/service/reservations"
-	"github.com/maitred/maitred/internal/web"
 )
-
-func showsRefusal(r *web.Request, err error) bool { return r.Refused(err) }
 
 // alternatives are the open times nearest to one that was refused.
 func alternatives(err error) []reservations.OpenTime {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/api/wire"
+	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service/reservations"
 	"github.com/maitred/maitred/internal/service/venues"
@@ -43,7 +44,8 @@ type Party struct {
 	// Confirmed means that the guest has said that they will come.
 	Confirmed bool
 	// Notes has the occasion too.
-	Notes, Conflict string
+	Notes  string
+	Misfit *refusal.Refusal
 	// Fee is what a no-show would cost, or what has become of its fee.
 	Fee     string
 	Actions []Action
@@ -105,7 +107,7 @@ func Describe(r *reservations.Reservation, now int64) *Party {
 	p := &Party{
 		ID: r.ID, Name: cmp.Or(r.Guest.Name, "No name"), Phone: r.Guest.Phone, Size: r.Party,
 		Time: web.Clock(r.When.Start), Until: web.Clock(r.When.End),
-		Confirmed: r.GuestConfirmedAt != "", Notes: r.Notes, Conflict: r.Conflict, Fee: fee(r),
+		Confirmed: r.GuestConfirmedAt != "", Notes: r.Notes, Misfit: r.Misfit, Fee: fee(r),
 		Doc: r, tables: r.Tables, start: r.When.Start.Unix(), end: r.When.End.Unix(),
 	}
 	if r.Occasion != "" {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
-	"regexp"
 	"strings"
 	"time"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/service/reservations"
-	"github.com/maitred/maitred/internal/web"
 	"github.com/maitred/maitred/internal/web/sheet"
 	"github.com/maitred/maitred/internal/words"
 )
@@ -20,25 +18,13 @@ import (
 func funcs() template.FuncMap {
 	return template.FuncMap{
 		"act": sheet.Act, "status": statusInWords, "happened": happened, "pageOf": pageOf, "spaced": spaced,
-		"reason": func(detail string) string { return words.Sentence(readable(detail)) },
+		"reason": words.Reader{Audience: words.Staff}.Say,
 		"wall":   func(t time.Time) string { return t.Format("2006-01-02T15:04") },
 		"on":     func(flag bool) bool { return flag },
 	}
 }
 
 func spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }
-
-var dated = regexp.MustCompile(`\d{4}-\d\d-\d\d(T[\d:]{8}[+-][\d:]{5})?`)
-
-// readable rewrites the dates and instants in the service's words as people say them.
-func readable(detail string) string {
-	return dated.ReplaceAllStringFunc(detail, func(text string) string {
-		if t, err := time.Parse(time.RFC3339, text); err == nil {
-			return t.Format("Mon 2 Jan, 15:04")
-		}
-		return cmp.Or(web.Format(web.TypedDate(text), "Mon 2 Jan"), text)
-	})
-}
 
 func statusInWords(r reservations.Reservation) string {
 	names := map[string][2]string{
