@@ -74,7 +74,7 @@ func openRelease(t *testing.T, path, from string, folder *buckettest.Folder) {
 		folder.Put(strings.TrimPrefix(name, "bucket/"), read(name))
 	}
 	if from == "backup" {
-		_, err := raftnode.Restore(filepath.Join(dir, "book.backup"), filepath.Join(dir, from))
+		_, err := raftnode.Restore(t.Context(), filepath.Join(dir, "book.backup"), filepath.Join(dir, from))
 		c.check(err)
 	}
 	var record releaseRecord

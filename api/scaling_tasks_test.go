@@ -174,7 +174,7 @@ func (b *scaledBook) commandTasks() map[string]task {
 			file = filepath.Join(b.TempDir(), "backup")
 			done(backup.Save(file, func(w io.Writer) error { return cluster.Backup(ctx, w) }))
 		}),
-		"maitred restore": always(func() { done(raftnode.Restore(file, b.TempDir())) }),
+		"maitred restore": always(func() { done(raftnode.Restore(b.Context(), file, b.TempDir())) }),
 		"maitred import": func() func() {
 			rows := "name,lat,lng,time_zone,hours,tables\n"
 			for range 200 {

@@ -86,7 +86,7 @@ func (n *Node) scheduleBackups() error {
 		return nil
 	}
 	rotation := backup.Rotation{Dir: n.config.BackupDir, Node: n.config.ID, Keep: n.config.BackupKeep}
-	newest, err := rotation.Newest()
+	newest, err := rotation.Open()
 	if err != nil {
 		return fmt.Errorf("open the backup directory: %w", err)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/raftnode/backup"
 	"github.com/maitred/maitred/raftnode/peer"
 )
 
@@ -65,6 +66,8 @@ type Config struct {
 	BackupDir   string
 	BackupEvery time.Duration
 	BackupKeep  int
+	// JournalBucket, if set, gets the journal of revocations and erasures, as BackupDir does.
+	JournalBucket backup.JournalPlace
 	// SnapshotThreshold is the number of entries between compactions of the
 	// log, and TrailingLogs the number that a compaction keeps.
 	SnapshotThreshold, TrailingLogs uint64

@@ -36,7 +36,7 @@ type identity struct {
 	// Cluster is empty until the node has founded a cluster, or learned which one it joins.
 	Cluster  string        `json:"cluster"`
 	Founders []raft.Server `json:"founders"`
-	// Origin is the checksum of the backup that Restore put here.
+	// Origin is the checksum of the backup that Restore put here, followed by the digest of the journal that it applied.
 	Origin string `json:"origin"`
 	// Supersedes is the ID of the old cluster, if Recover made this one from a member of it.
 	Supersedes string `json:"supersedes"`
@@ -47,6 +47,9 @@ type identity struct {
 	Recovering bool `json:"recovering"`
 	// DiffersAt is the index at which this replica failed verification.
 	DiffersAt uint64 `json:"differs_at"`
+	// Scrubbed is the index of the newest erasure whose bytes have left the files. Scrub is the next one, if any is planned.
+	Scrubbed uint64        `json:"scrubbed"`
+	Scrub    *plannedScrub `json:"scrub"`
 }
 
 func (i *identity) serverID() raft.ServerID { return raft.ServerID(i.Name + "/" + i.Instance) }
@@ -73,17 +76,20 @@ type disk struct {
 // openDisk opens a data directory, and finishes whatever a crash interrupted.
 func openDisk(dir string, options raftlog.Options) (*disk, error) {
 	d := &disk{dir: dir}
+	if err := checkNoUnfinishedRestore(dir); err != nil {
+		return nil, err
+	}
 	if !exists(d.path(logFile)) {
 		return nil, fmt.Errorf("%s is not a node's data directory: it has no %s", dir, logFile)
 	}
 	var err error
 	d.store, err = raftlog.Open(d.path(logFile), options)
 	if err != nil {
-		return nil, fmt.Errorf("open %s: %w", d.path(logFile), err)
+		return nil, explainLogDamage(fmt.Errorf("open %s: %w", d.path(logFile), err))
 	}
 	if err := d.load(options.ReadOnly); err != nil {
 		d.store.Close()
-		return nil, fmt.Errorf("open %s: %w", dir, err)
+		return nil, explainLogDamage(fmt.Errorf("open %s: %w", dir, err))
 	}
 	return d, nil
 }
@@ -133,9 +139,12 @@ func createLog(dir string, who identity) error {
 
 // claimDisk opens dir for the node called name, and makes it if it is new.
 func claimDisk(dir, name string, options raftlog.Options) (*disk, error) {
+	if err := checkNoUnfinishedRestore(dir); err != nil {
+		return nil, err
+	}
 	if !exists(filepath.Join(dir, logFile)) {
 		if exists(filepath.Join(dir, stateFile)) {
-			return nil, expelled(name, fmt.Sprintf("%s has a state but no %s, so its votes are lost", dir, logFile))
+			return nil, unusable(name, fmt.Sprintf("%s has a state but no %s, so its votes are lost", dir, logFile))
 		}
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return nil, err
@@ -145,9 +154,7 @@ func claimDisk(dir, name string, options raftlog.Options) (*disk, error) {
 		}
 	}
 	d, err := openDisk(dir, options)
-	if errors.Is(err, raftlog.ErrDamaged) {
-		return nil, expelled(name, err.Error())
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	if owner := d.identity.Load().Name; owner == "" {
@@ -168,13 +175,11 @@ func claimDisk(dir, name string, options raftlog.Options) (*disk, error) {
 func (d *disk) openState(observer fsm.Observer) (*fsm.Machine, error) {
 	state, err := fsm.Open(d.path(stateFile), observer)
 	if err != nil {
-		return nil, fmt.Errorf("open %s: %w", d.path(stateFile), err)
+		return nil, d.explainDamage(err)
 	}
-	if have, need := state.Applied(), d.label.Load().Applied; have < need {
+	if err := d.checkNotRolledBack(state.Applied()); err != nil {
 		state.Close()
-		cause := fmt.Sprintf("%s ends at index %d but once held %d, so it was lost or put back from a copy",
-			d.path(stateFile), have, need)
-		return nil, expelled(d.identity.Load().Name, cause)
+		return nil, err
 	}
 	return state, nil
 }
@@ -196,7 +201,7 @@ func (d *disk) clearScratch() error {
 	files, err := os.ReadDir(d.dir)
 	for _, file := range files {
 		if strings.HasPrefix(file.Name(), scratchPrefix) {
-			err = errors.Join(err, os.Remove(d.path(file.Name())))
+			err = errors.Join(err, os.RemoveAll(d.path(file.Name())))
 		}
 	}
 	return err

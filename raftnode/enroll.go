@@ -68,12 +68,7 @@ func (n *Node) enroll(leader raft.Server, wantsVote bool) error {
 // the reports from this node's own cluster, or a *Refusal if the other reports show that
 // this node's directory belongs to a different or superseded cluster.
 func (n *Node) probeAddresses(members []raft.Server, reports map[raft.ServerID]report) ([]report, error) {
-	var seeds []raft.Server
-	for _, address := range append(slices.Collect(maps.Values(n.config.Peers)), n.config.Join) {
-		if address != "" && address != n.config.Address {
-			seeds = append(seeds, raft.Server{Address: raft.ServerAddress(address)})
-		}
-	}
+	seeds := n.flaggedAddresses()
 	flagged := len(seeds)
 	for _, m := range members {
 		if seed := (raft.Server{Address: m.Address}); !answered(reports)(m.ID) && !slices.Contains(seeds, seed) {
@@ -82,13 +77,17 @@ func (n *Node) probeAddresses(members []raft.Server, reports map[raft.ServerID]r
 	}
 	answers, errs := each(seeds, func(at raft.Server) (report, error) { return n.hello(n.running, at) })
 	who, ours, strangers := n.disk.identity.Load(), slices.Collect(maps.Values(reports)), 0
+	var recovered []raft.ServerAddress
 	for i, theirs := range answers {
+		if err := n.recoveredByMistake(theirs); err != nil {
+			return nil, err
+		}
 		switch {
 		case errs[i] != nil:
 		case theirs.Cluster == who.Cluster:
 			ours = append(ours, theirs)
 		case theirs.Supersedes == who.Cluster:
-			return nil, expelled(who.Name, "the cluster was recovered without this node")
+			recovered = append(recovered, seeds[i].Address)
 		case i < flagged && theirs.Cluster != "" && theirs.Cluster != who.Supersedes && !theirs.replaces(n.report()):
 			strangers++
 		}
@@ -97,7 +96,17 @@ func (n *Node) probeAddresses(members []raft.Server, reports map[raft.ServerID]r
 		return nil, refuse(RefusedNode, "%s belongs to another cluster than the nodes that --peers or --join names: "+
 			"correct the flags, or --join from an empty directory", n.config.Dir)
 	}
-	return ours, errors.Join(errs...)
+	return ours, errors.Join(n.leftBehind(members, recovered), errors.Join(errs...))
+}
+
+// flaggedAddresses returns the other nodes' addresses in --peers or --join.
+func (n *Node) flaggedAddresses() (servers []raft.Server) {
+	for _, address := range append(slices.Collect(maps.Values(n.config.Peers)), n.config.Join) {
+		if address != "" && address != n.config.Address {
+			servers = append(servers, raft.Server{Address: raft.ServerAddress(address)})
+		}
+	}
+	return servers
 }
 
 func newestLeader(reports []report) (leader raft.Server) {

@@ -25,6 +25,9 @@ func (n *Node) enterCluster() error {
 			return err
 		}
 	}
+	if err := n.checkOldCluster(); err != nil {
+		return err
+	}
 	if err := n.startRaft(); err != nil {
 		return err
 	}
@@ -89,7 +92,7 @@ func (n *Node) foundCluster() error {
 		}
 		if theirs.Origin != n.disk.identity.Load().Origin {
 			return fmt.Errorf("%s does not start from the same data as this node: "+
-				"restore one backup into every node's directory", names[i])
+				"restore the same backup, with the same journal, into every node's directory", names[i])
 		}
 		founders[i].ID = theirs.ID
 	}

@@ -12,6 +12,7 @@ type metrics struct {
 	snapshotsSent, snapshotsInstalled prometheus.Counter
 	backupFailures                    prometheus.Counter
 	backupDue                         prometheus.Gauge
+	journalFailing                    *prometheus.GaugeVec
 	failures, verifications           *prometheus.CounterVec
 }
 
@@ -32,7 +33,13 @@ func newMetrics() *metrics {
 		}
 		return vector
 	}
+	journalFailing := prometheus.NewGaugeVec(prometheus.GaugeOpts{
+		Name: "maitred_journal_failing", Help: "Whether the last write of the journal of revocations and erasures failed.",
+	}, []string{"place"})
+	journalFailing.WithLabelValues("directory")
+	journalFailing.WithLabelValues("bucket")
 	return &metrics{
+		journalFailing: journalFailing,
 		commits: seconds("maitred_raft_commit_seconds",
 			"Time from proposing an entry to applying it, on the leader."),
 		logWrites:     seconds("maitred_raft_log_write_seconds", "Time of a synced write to the Raft log."),
@@ -70,7 +77,8 @@ func (n *Node) registerMetrics() (err error) {
 	m := n.metrics
 	for _, collector := range []prometheus.Collector{
 		m.commits, m.logWrites, m.commands, m.leaderChanges, m.snapshotsSent, m.snapshotsInstalled,
-		m.failures, m.verifications, m.backupFailures, m.backupDue,
+		m.failures, m.verifications, m.backupFailures, m.backupDue, m.journalFailing,
+		gauge("maitred_scrub_due_timestamp_seconds", "When erased guests are due to be scrubbed from the files, or 0.", n.scrubDue),
 		flag("maitred_ready", "Whether /readyz passes.", func() bool { return n.Ready() == nil }),
 		flag("maitred_replica_differs", "Whether this replica failed verification.",
 			func() bool { return n.Serving() != nil }),

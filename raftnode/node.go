@@ -56,6 +56,8 @@ type Node struct {
 	changing    sync.Mutex  // One change of membership at a time.
 	verified    atomic.Pointer[Verified]
 	verifying   sync.Mutex
+	// metOldCluster means that the node has logged that the cluster it was recovered from is working too.
+	metOldCluster atomic.Bool
 
 	running context.Context // Ends at Close, or at a failure.
 	stop    context.CancelCauseFunc
@@ -85,6 +87,8 @@ func Start(config Config) (*Node, error) {
 	n.tasks.Go(n.serveControl)
 	n.tasks.Go(n.serveForwarded)
 	n.tasks.Go(n.watchDisk)
+	n.tasks.Go(n.scrubAfterErasures)
+	n.copyJournals()
 	n.tasks.Go(func() {
 		if err := n.enterCluster(); err != nil {
 			n.fail(err)

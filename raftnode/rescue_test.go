@@ -38,17 +38,17 @@ func TestNodesRestoredFromDifferentBackupsDoNotFormACluster(t *testing.T) {
 
 	c := layOut(t, 2)
 	for i, path := range []string{newer, older} {
-		_, err := Restore(path, c.nodes[i].config.Dir)
+		_, err := Restore(t.Context(), path, c.nodes[i].config.Dir)
 		check(t, err)
 	}
 	c.start(c.nodes...)
 	c.logs("does not start from the same data")
 	second := c.nodes[1]
 	c.stop(second)
-	_, err := Restore(newer, second.config.Dir)
+	_, err := Restore(t.Context(), newer, second.config.Dir)
 	wantError(t, err, "not empty")
 	check(t, os.RemoveAll(second.config.Dir))
-	_, err = Restore(newer, second.config.Dir)
+	_, err = Restore(t.Context(), newer, second.config.Dir)
 	check(t, err)
 	c.start(second)
 
@@ -67,18 +67,19 @@ func TestRecoveryKeepsWhatOnlyTheLogHeld(t *testing.T) {
 	c.write(3)
 	c.holdAll(c.nodes...)
 	survivor := c.nodes[0]
-	_, err := Recover(survivor.config.Dir, true)
+	_, err := c.recover(survivor, RecoverOptions{DryRun: true})
 	wantError(t, err, "stop it first")
 	c.stop(c.nodes...)
 	plantTail(t, survivor, 2)
 	c.venues += 2
 
-	plan, err := Recover(survivor.config.Dir, false)
+	plan, err := c.recover(survivor, RecoverOptions{})
 	check(t, err)
 	if plan.Replayed < 2 || !slices.Equal(plan.Dropped, []string{"n2", "n3"}) {
 		t.Errorf("the plan was %+v", plan)
 	}
-	if again, err := Recover(plan.Copy, true); err != nil || again.Replayed != plan.Replayed {
+	again, err := Recover(t.Context(), plan.Copy, RecoverOptions{DryRun: true, Force: true})
+	if err != nil || again.Replayed != plan.Replayed {
 		t.Errorf("the copy is not the directory as it was: %+v, %v", again, err)
 	}
 	c.start(survivor)
@@ -89,7 +90,8 @@ func TestRecoveryKeepsWhatOnlyTheLogHeld(t *testing.T) {
 	}
 
 	c.start(c.nodes[1])
-	c.turnedAway(c.nodes[1], "recovered without this node")
+	c.logs("recovered without this node")
+	wantError(t, c.nodes[1].Ready(), "leader")
 }
 
 func TestAReplicaThatDiffersStopsServing(t *testing.T) {

@@ -211,6 +211,8 @@ func (n *Node) answerHello(_ context.Context, theirs report) (report, error) {
 		n.roster.note(theirs)
 	} else if mine.replaces(theirs) {
 		n.fail(wiped(n.config.ID))
+	} else if err := n.recoveredByMistake(theirs); err != nil {
+		n.fail(err)
 	}
 	return mine, nil
 }

@@ -99,7 +99,8 @@ func TestRecoverFromALostQuorum(t *testing.T) {
 
 	for _, n := range s.Others(survivor) {
 		s.check(n.Start())
-		s.exits(n, expelled, "recovered without this node")
+		s.until(n.ID+" to say why it cannot serve", func() error { return s.logged(n, "recovered without this node") })
+		n.Kill()
 		s.check(os.RemoveAll(n.Dir))
 		n.Membership = []string{"--join", survivor.Raft}
 		s.start(n)

@@ -2,9 +2,11 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -20,13 +22,13 @@ func (checkBackupCommand) Help() string {
 	return examples("maitred check-backup monday.backup")
 }
 
-func (c *checkBackupCommand) Run() error {
+func (c *checkBackupCommand) Run(ctx context.Context) error {
 	scratch, err := os.MkdirTemp("", "maitred-check-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	contents, err := raftnode.Restore(c.File, scratch)
+	contents, err := raftnode.Restore(ctx, c.File, scratch)
 	if err != nil {
 		return err
 	}
@@ -41,19 +43,28 @@ type restoreCommand struct {
 	reporting
 	File string `arg:"" type:"existingfile" help:"The backup."`
 	Dir  string `required:"" type:"path" help:"The node's data directory, which must be new or empty."`
+	journalFlags
 }
 
 func (restoreCommand) Help() string {
-	return examples("maitred restore monday.backup --dir /var/lib/maitred/data")
+	return "Tokens that were revoked, and guests who were erased, after the backup was taken stay so. " +
+		"They are in the journal, which is read from the backup's directory and from the bucket of MAITRED_BUCKET_URL.\n\n" +
+		examples("maitred restore monday.backup --dir /var/lib/maitred/data")
 }
 
-func (c *restoreCommand) Run() error {
-	contents, err := raftnode.Restore(c.File, c.Dir)
+func (c *restoreCommand) Run(ctx context.Context) error {
+	journals, err := c.places(filepath.Dir(c.File))
+	if err != nil {
+		return err
+	}
+	contents, err := raftnode.Restore(ctx, c.File, c.Dir, journals...)
 	if err != nil {
 		return err
 	}
 	return c.report(contents, func(w io.Writer) {
-		fmt.Fprintf(w, "Restored %s.\nRestore the same file for every node in --peers, then serve as usual.\n", describeBackup(contents))
+		fmt.Fprintf(w, "Restored %s.\n", describeBackup(contents))
+		describeJournal(w, contents.Journal)
+		fmt.Fprintln(w, "Restore the same file and journal for every node in --peers, then serve as usual.")
 	})
 }
 
@@ -61,14 +72,27 @@ type recoverCommand struct {
 	reporting
 	Dir    string `required:"" type:"existingdir" help:"The surviving node's data directory."`
 	DryRun bool   `help:"Say what would happen, and change nothing."`
+	Force  bool   `help:"Do not ask the other members whether they are running."`
+	journalFlags
 }
 
 func (recoverCommand) Help() string {
-	return examples("maitred recover --dir /var/lib/maitred/data --dry-run")
+	return "It refuses while another member is running. With MAITRED_CLUSTER_SECRET set, it can also say how that one is.\n\n" +
+		examples("maitred recover --dir /var/lib/maitred/data --dry-run")
 }
 
-func (c *recoverCommand) Run() error {
-	plan, err := raftnode.Recover(c.Dir, c.DryRun)
+func (c *recoverCommand) Run(ctx context.Context) error {
+	journals, err := c.places()
+	if err != nil {
+		return err
+	}
+	options := raftnode.RecoverOptions{DryRun: c.DryRun, Force: c.Force, Journals: journals}
+	for _, variable := range []string{"MAITRED_CLUSTER_SECRET", "MAITRED_OLD_CLUSTER_SECRET"} {
+		if secret := os.Getenv(variable); secret != "" {
+			options.Secrets = append(options.Secrets, secret)
+		}
+	}
+	plan, err := raftnode.Recover(ctx, c.Dir, options)
 	if err != nil {
 		return err
 	}
@@ -79,6 +103,7 @@ func (c *recoverCommand) Run() error {
 			fmt.Fprintln(w, "Nothing was changed. Of several survivors, recover the one with the highest term, and then index.")
 			return
 		}
+		describeJournal(w, plan.Journal)
 		fmt.Fprintf(w, "%s is now a cluster of one, and its old files are in %s.\n", plan.Node, plan.Copy)
 		fmt.Fprintln(w, "Serve it as before, then add nodes on empty directories with --join.")
 	})
@@ -93,8 +118,8 @@ func (compactCommand) Help() string {
 	return examples("maitred compact --dir /var/lib/maitred/data")
 }
 
-func (c *compactCommand) Run() error {
-	sizes, err := raftnode.Compact(c.Dir)
+func (c *compactCommand) Run(ctx context.Context) error {
+	sizes, err := raftnode.Compact(ctx, c.Dir)
 	if err != nil {
 		return err
 	}

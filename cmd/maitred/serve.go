@@ -128,6 +128,9 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger) error {
 	config := c.nodeConfig()
 	config.Secret, config.OldSecret = secret, os.Getenv("MAITRED_OLD_CLUSTER_SECRET")
 	config.Observer, config.Logger, config.Metrics = cache, log, registry
+	if objects != nil {
+		config.JournalBucket = objects.Journal()
+	}
 	injectFaults(&config)
 	node, err := raftnode.Start(config)
 	if err != nil {

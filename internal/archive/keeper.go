@@ -103,7 +103,7 @@ func (k *Keeper) Start(node *raftnode.Node, log *slog.Logger, registry prometheu
 			if !node.IsLeader() || node.Serving() != nil || node.State().TimersDue() || began.Before(due) {
 				continue
 			}
-			k.rest, due = pace(ctx), began.Add(roundEvery)
+			k.rest, due = sleep.Pacer(ctx, restFactor), began.Add(roundEvery)
 			if err := k.Round(ctx); err != nil && ctx.Err() == nil {
 				failures.Inc()
 				log.Warn("history's upkeep stopped, and will be tried again; nothing is lost", "cause", err)
@@ -114,17 +114,6 @@ func (k *Keeper) Start(node *raftnode.Node, log *slog.Logger, registry prometheu
 	return func() {
 		cancel()
 		<-stopped
-	}
-}
-
-// pace returns a function that rests in proportion to the work since it last did.
-func pace(ctx context.Context) func() {
-	woke := time.Now()
-	return func() {
-		if worked := time.Since(woke); worked > time.Millisecond {
-			sleep.For(ctx, min(restFactor*worked, time.Second))
-			woke = time.Now()
-		}
 	}
 }
 

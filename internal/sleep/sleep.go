@@ -18,3 +18,15 @@ func For(ctx context.Context, d time.Duration) bool {
 		return false
 	}
 }
+
+// Pacer returns a function for background work to call between its steps. It rests factor times
+// as long as the work has taken since the last rest, and a second at most.
+func Pacer(ctx context.Context, factor time.Duration) func() {
+	woke := time.Now()
+	return func() {
+		if worked := time.Since(woke); worked > time.Millisecond {
+			For(ctx, min(factor*worked, time.Second))
+			woke = time.Now()
+		}
+	}
+}

@@ -100,7 +100,10 @@ func TestARotationKeepsTheNewestWholeBackupsAndOthersFiles(t *testing.T) {
 	if got := names(t, rotation.Dir); !slices.Equal(got, want) {
 		t.Errorf("the directory holds %q", got)
 	}
-	if newest, err := rotation.Newest(); !newest.Equal(day(3)) || err != nil {
-		t.Errorf("the newest is of %v, %v", newest, err)
+	// A crash left this, and it may hold a guest who has been erased since.
+	check(t, os.WriteFile(filepath.Join(rotation.Dir, "n1.20270104T000000.000Z.backup.1.partial"), nil, 0o600))
+	newest, err := rotation.Open()
+	if got := names(t, rotation.Dir); !newest.Equal(day(3)) || err != nil || !slices.Equal(got, want) {
+		t.Errorf("the newest of %q is of %v, %v", got, newest, err)
 	}
 }

@@ -42,13 +42,16 @@ func (r Rotation) list() (taken []time.Time, partial []string, err error) {
 	return taken, partial, err
 }
 
-// Newest returns when the newest backup was taken, or the zero time. It makes
-// the directory if need be.
-func (r Rotation) Newest() (time.Time, error) {
+// Open makes the directory if need be, and deletes the node's unfinished files.
+// It returns when the newest backup was taken, or the zero time.
+func (r Rotation) Open() (time.Time, error) {
 	if err := os.MkdirAll(r.Dir, 0o700); err != nil {
 		return time.Time{}, err
 	}
-	taken, _, err := r.list()
+	taken, partial, err := r.list()
+	for _, name := range partial {
+		err = errors.Join(err, os.Remove(filepath.Join(r.Dir, name)))
+	}
 	if len(taken) == 0 {
 		return time.Time{}, err
 	}

@@ -63,7 +63,7 @@ type Port struct {
 }
 
 // Open serves on socket, which it then owns. It talks to the holders of any of
-// the secrets, and prefers the first.
+// the secrets, and prefers the first. With a nil socket it only dials.
 func Open(socket net.Listener, dial DialFunc, secrets ...string) (*Port, error) {
 	p := &Port{socket: socket, dial: dial}
 	for _, secret := range secrets {
@@ -74,6 +74,9 @@ func Open(socket net.Listener, dial DialFunc, secrets ...string) (*Port, error) 
 		p.keys = append(p.keys, key)
 	}
 	p.open, p.close = context.WithCancel(context.Background())
+	if socket == nil {
+		return p, nil
+	}
 	raft := p.newListener()
 	p.listeners = map[Protocol]*listener{Raft: raft, Snapshot: raft, Control: p.newListener(), Forward: p.newListener()}
 	p.identity.Store(&Identity{})
@@ -90,7 +93,9 @@ func (p *Port) Listener(protocol Protocol) net.Listener { return p.listeners[pro
 // Close ends every connection, in either direction.
 func (p *Port) Close() {
 	p.close()
-	p.socket.Close()
+	if p.socket != nil {
+		p.socket.Close()
+	}
 }
 
 // Dial connects to the member at address. Like net's, ctx bounds only the dialling.

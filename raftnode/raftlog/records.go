@@ -38,6 +38,8 @@ func (s *Store) Save(key string, record any) error {
 
 // Load reads what Save stored, and leaves record alone if there is nothing.
 func (s *Store) Load(key string, record any) error {
+	s.reading.RLock()
+	defer s.reading.RUnlock()
 	sealed, err := s.bolt.Get([]byte(key))
 	if errors.Is(err, raftboltdb.ErrKeyNotFound) {
 		return nil

@@ -25,6 +25,7 @@ import (
 	bolterrors "go.etcd.io/bbolt/errors"
 
 	"github.com/maitred/maitred/fsm/failpoint"
+	"github.com/maitred/maitred/fsm/store/boltfile"
 )
 
 var (
@@ -48,8 +49,11 @@ type Options struct {
 // Store is a raft.LogStore and a raft.StableStore.
 type Store struct {
 	bolt    *raftboltdb.BoltStore
+	file    *boltfile.Handle
 	options Options
 
+	// reading is held for each read, so that Scrub can wait for those under way.
+	reading      sync.RWMutex
 	writing      sync.Mutex
 	writingSince atomic.Pointer[time.Time]
 
@@ -76,6 +80,9 @@ func Open(path string, options Options) (s *Store, err error) {
 	}()
 	// Check read-only first: opening for writing walks the pages in a goroutine whose panic cannot be recovered.
 	if _, err := os.Stat(path); err == nil {
+		if err := boltfile.Check(path); errors.Is(err, boltfile.ErrUnusable) {
+			return nil, fmt.Errorf("%w: %v", ErrDamaged, err)
+		}
 		s, err = open(path, options, true)
 		if err != nil {
 			return nil, err
@@ -88,6 +95,7 @@ func Open(path string, options Options) (s *Store, err error) {
 }
 
 func open(path string, options Options, readOnly bool) (*Store, error) {
+	file := new(boltfile.Handle)
 	bolt, err := raftboltdb.New(raftboltdb.Options{
 		Path:                    path,
 		NoSync:                  failpoint.Planted("unsynced-log"),
@@ -98,6 +106,7 @@ func open(path string, options Options, readOnly bool) (*Store, error) {
 			NoFreelistSync:  true,
 			FreelistType:    bbolt.FreelistMapType,
 			InitialMmapSize: 1 << 30,
+			OpenFile:        file.Open,
 		},
 	})
 	if errors.Is(err, bolterrors.ErrTimeout) {
@@ -105,7 +114,7 @@ func open(path string, options Options, readOnly bool) (*Store, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return &Store{bolt: bolt, options: options}, nil
+	return &Store{bolt: bolt, file: file, options: options}, nil
 }
 
 func (s *Store) check() error {
@@ -159,17 +168,23 @@ const (
 )
 
 func (s *Store) FirstIndex() (uint64, error) {
+	s.reading.RLock()
+	defer s.reading.RUnlock()
 	key, err := s.bolt.FirstIndex()
 	return key / spacing, err
 }
 
 func (s *Store) LastIndex() (uint64, error) {
+	s.reading.RLock()
+	defer s.reading.RUnlock()
 	key, err := s.bolt.LastIndex()
 	return key / spacing, err
 }
 
 func (s *Store) GetLog(index uint64, entry *raft.Log) error {
 	*entry = raft.Log{}
+	s.reading.RLock()
+	defer s.reading.RUnlock()
 	err := s.bolt.GetLog(index*spacing, entry)
 	if errors.Is(err, raft.ErrLogNotFound) {
 		return err
