@@ -25,6 +25,65 @@ func TestAVenueHasALimitedSize(t *testing.T) {
 	c.post("/v1/restaurants", luigis().with(object{"tables": sizes})).refused("invalid", "256 KiB")
 }
 
+// mixedJoins is a restaurant of 20 sizes, with some joins that each use them all.
+func mixedJoins(count int) object {
+	var tables, joins []object
+	var sizes []int
+	for seats := 1; seats <= 20; seats++ {
+		tables, sizes = append(tables, object{"seats": seats, "count": 5}), append(sizes, seats)
+	}
+	for range count {
+		joins = append(joins, object{"tables": sizes, "seats": 30})
+	}
+	return object{"tables": tables, "joins": joins, "hours": "24/7", "turn_minutes": 720, "larger_sizes": 20}
+}
+
+func TestWhatWouldStoreTooMuchIsRefused(t *testing.T) {
+	c := shared(t)
+	c.post("/v1/restaurants", luigis().with(mixedJoins(4))).refused("invalid", "60 table sizes")
+
+	var blocks []object
+	for i := range 480 {
+		hour := fmt.Sprintf("%sT%02d:", friday, 8+i/40)
+		minute := i / 20 % 2 * 30
+		blocks = append(blocks, object{"seats": i%20 + 1, "count": 1, "start": fmt.Sprintf("%s%02d", hour, minute), "end": fmt.Sprint(hour, minute+15)})
+	}
+	r := c.restaurant(mixedJoins(3), object{"blocks": blocks})
+	r.wait(friday+"T08:00", friday+"T12:00", 30).refused("invalid", "earlier latest")
+	r.book(friday+"T08:00", 1).is(201)
+	r.book(friday+"T08:00", 30).is(201)
+}
+
+func TestAReservationsHistoryHasAnEnd(t *testing.T) {
+	c := private(t, 1)
+	booked := c.restaurant().book(friday+"T19:00", 4).is(201)
+	for i := range 499 {
+		c.patch(booked.path(), object{"notes": fmt.Sprint(i)}).is(200)
+	}
+	c.patch(booked.path(), object{"notes": "One more"}).refused("invalid", "500 changes")
+	c.delete(booked.path()).is(200)
+}
+
+func TestNoBookingTakesATableThatALongWaitlistIsOwed(t *testing.T) {
+	c := private(t, 1)
+	r := c.restaurant(object{"tables": []object{{"seats": 2, "count": 1}, {"seats": 4, "count": 1}}})
+	r.book(friday+"T19:00", 2).is(201)
+	booked := r.book(friday+"T19:00", 4).is(201)
+	c.race(20, func(c caller) answer {
+		for range 30 {
+			call := service.Call{Service: c.cluster.members[0].server.service, Caller: service.Itself("test"), Key: unique(), Deadline: time.Now().Add(patience)}
+			_, err := reservations.Wait(&call, &wire.Booking{RestaurantID: r.id, Start: friday + "T19:00", Party: 2, Guest: wire.Guest{Name: "Ana"}})
+			c.equal("the error", err, nil)
+		}
+		return answer{}
+	})
+	last := r.wait(friday+"T19:00", friday+"T19:00", 4).is(201)
+	// Going down the list takes more than one entry, and the booking is answered only after that.
+	c.delete(booked.path()).is(200)
+	r.book(friday+"T19:00", 4).refused("sold_out")
+	c.get(last.path()).has(object{"status": "reserved"})
+}
+
 func TestAFullWaitlist(t *testing.T) {
 	c := private(t, 1)
 	r := c.restaurant(fourTops(1))
@@ -61,8 +120,15 @@ func TestAFullDiskTakesNothingNewAndLosesNothing(t *testing.T) {
 	for path, body := range map[string]object{"/v1/reservations": body, "/v1/waitlist": body, "/v1/restaurants": luigis(), h.path + "/rooms": double(1)} {
 		c.key(unique()).once("POST", path, body).refused("disk_full")
 	}
+	c.once("PUT", r.path, luigis().with(object{"id": r.id})).refused("disk_full")
+	c.once("PUT", h.room, double(2)).refused("disk_full")
+	c.once("PATCH", h.room+"/calendar", object{"from": "2027-04-01", "to": "2027-04-05", "min_stay": 2}).refused("disk_full")
+	c.once("PATCH", booked.path(), object{"notes": "Late"}).refused("disk_full")
+
 	c.key("k").once("POST", "/v1/reservations", body).is(201).has(object{"id": booked.id()})
 	c.delete(booked.path()).is(200)
+	c.delete(h.room).is(204)
+	c.delete(r.path).is(204)
 }
 
 func TestEveryAnswerIsTheSameAfterARestart(t *testing.T) {

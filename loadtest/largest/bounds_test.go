@@ -109,7 +109,15 @@ func cancelling(*booking.Reservation) *fsm.Amend { return &fsm.Amend{Action: boo
 // drawRestaurant varies the largest one, keeping some of its rules at their limits.
 func drawRestaurant(t *rapid.T, now time.Time) *wire.Restaurant {
 	doc := oneOf(t, "blocks", largest.Restaurant, largest.Full)(tenantID, now)
+	// These make a document slow to parse, and add nothing to a command's work.
+	const tables = 30
 	doc.SpecialDays, doc.Holidays = nil, nil
+	for i := range doc.Tables {
+		doc.Tables[i].Count = tables
+	}
+	for i := range doc.Blocks {
+		doc.Blocks[i].Count = min(doc.Blocks[i].Count, tables)
+	}
 	doc.LargerSizes, doc.CoversPerSlot = oneOf(t, "larger", 20, 2, 0), oneOf(t, "covers", 0, 10_000)
 	doc.TurnMinutes = new(oneOf(t, "turn", 720, 15, 120))
 	doc.Hours = oneOf(t, "hours", "24/7", "06:00-05:00")

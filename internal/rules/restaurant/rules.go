@@ -273,15 +273,27 @@ func (r *Rules) limits(class inventory.Class, source booking.Source, from invent
 			limit = int(r.sizes[i].count)
 		}
 	}
-	for i := range limits {
-		limits[i] = int32(limit)
-	}
-	for _, block := range r.optional.Blocks {
-		if block.Seats == int(class) {
-			for i := max(SlotOf(block.Start)-from, 0); i < min(SlotFrom(block.End)-from, inventory.Unit(len(limits))); i++ {
-				limits[i] -= int32(block.Count)
-			}
+	// Each block is entered only where it begins and ends, and the limits are then summed.
+	clear(limits)
+	end := inventory.Unit(len(limits))
+	for i := range r.optional.Blocks {
+		block := &r.optional.Blocks[i]
+		if block.Seats != int(class) {
+			continue
 		}
+		first, past := max(SlotOf(block.Start)-from, 0), SlotFrom(block.End)-from
+		if first >= min(past, end) {
+			continue
+		}
+		limits[first] -= int32(block.Count)
+		if past < end {
+			limits[past] += int32(block.Count)
+		}
+	}
+	level := int32(limit)
+	for i, change := range limits {
+		level += change
+		limits[i] = level
 	}
 }
 

@@ -1,0 +1,85 @@
+package service
+
+import (
+	"slices"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/maitred/maitred/fsm/access"
+	"github.com/maitred/maitred/internal/refusal"
+)
+
+// readFor is a read that takes some time. It returns how long it waited before that.
+func readFor(s *Service, role access.Role, venueID string, takes time.Duration) (waited time.Duration, err error) {
+	began := time.Now()
+	call := s.NewCall(began)
+	call.Role = role
+	err = call.ReadInTurn(venueID, func() error {
+		waited = time.Since(began)
+		time.Sleep(takes)
+		return nil
+	})
+	return waited, err
+}
+
+func TestAVenueThatNeverPausesGetsATenthOfACoreAndDelaysNoOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const takes, length = 51 * time.Millisecond, time.Minute
+		s, end := new(Service), time.Now().Add(length)
+		reads := make([]int, 4)
+		var readers sync.WaitGroup
+		for i := range reads {
+			readers.Go(func() {
+				for time.Now().Before(end) {
+					if _, err := readFor(s, access.Host, "greedy", takes); err != nil {
+						t.Error(err)
+					}
+					reads[i]++
+				}
+			})
+		}
+		for time.Now().Before(end) {
+			other, _ := readFor(s, access.Host, "other", 5*time.Millisecond)
+			admin, _ := readFor(s, access.Admin, "greedy", takes)
+			if other != 0 || admin != 0 {
+				t.Fatalf("another venue waited %v, and an admin %v", other, admin)
+			}
+		}
+		readers.Wait()
+		used := time.Duration(reads[0]+reads[1]+reads[2]+reads[3]) * takes
+		if used < length/11 || used > length/9 || slices.Max(reads) > slices.Min(reads)+1 {
+			t.Fatalf("in %v the venue used %v, with these reads for each reader: %v", length, used, reads)
+		}
+	})
+}
+
+func TestOnlyACrowdOfCostlyReadsIsRefused(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := new(Service)
+		for range 5 {
+			if _, err := readFor(s, access.Manager, "large", 2*time.Second); err != nil {
+				t.Fatalf("one read at a time gave %v", err)
+			}
+		}
+		refused := make([]bool, 3)
+		var readers sync.WaitGroup
+		for i := range refused {
+			readers.Go(func() {
+				_, err := readFor(s, access.Manager, "large", 2*time.Second)
+				refused[i] = HasCode(err, refusal.Overloaded)
+			})
+			synctest.Wait()
+		}
+		readers.Wait()
+		if !slices.Equal(refused, []bool{false, true, true}) {
+			t.Fatalf("these were refused: %v", refused)
+		}
+		time.Sleep(mostDebt + time.Second)
+		s.readDebts.charge("another", time.Millisecond)
+		if s.readDebts.mustQueue("large") || len(s.readDebts.accounts) != 1 {
+			t.Fatalf("once the debt is paid, these accounts are left: %v", s.readDebts.accounts)
+		}
+	})
+}
