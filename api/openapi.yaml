@@ -23,6 +23,7 @@ tags:
   - name: access
   - name: guests
   - name: events
+  - name: stripe
   - name: outbox
   - name: cluster
 
@@ -1062,6 +1063,96 @@ paths:
         '200': {$ref: '#/components/responses/Reservation'}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/reservations/{id}/retry-refund:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: retryRefund
+      tags: [reservations]
+      summary: Ask Stripe again for the refunds that failed
+      description: >-
+        If no refund has failed and is still due, it changes nothing.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/IfMatch'
+      responses:
+        '200': {$ref: '#/components/responses/Reservation'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/venues/{id}/failed-refunds:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    get:
+      operationId: listFailedRefunds
+      tags: [stripe]
+      summary: List a venue's reservations with a refund that failed and is still due
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/Reservations'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/venues/{id}/stripe:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    get:
+      operationId: getStripeAccount
+      tags: [stripe]
+      summary: Read where a venue's card payments go
+      parameters:
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200': {$ref: '#/components/responses/StripeAccount'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: changeStripeAccount
+      tags: [stripe]
+      summary: Set a venue's connected account, or the platform's fee
+      description: >-
+        For operators and admins. A field that is left out stays as it is. A booking that has had a
+        checkout keeps its account and its fee.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody: {$ref: '#/components/requestBodies/StripeChange'}
+      responses:
+        '200': {$ref: '#/components/responses/StripeAccount'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/venues/{id}/stripe/onboarding:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: startOnboarding
+      tags: [stripe]
+      summary: Get a link to Stripe's onboarding
+      description: >-
+        A venue without an account of its own is given a new one. From then until Stripe lets that account take
+        charges, bookings that need a payment or a card get `payments_not_ready`. Each call gives a new link.
+      responses:
+        '201': {$ref: '#/components/responses/OnboardingLink'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/venues/{id}/stripe/check:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: checkStripeAccount
+      tags: [stripe]
+      summary: Have Stripe asked about a venue's account now
+      description: >-
+        It does not wait for Stripe's answer, so read the account a moment later.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      responses:
+        '204': {$ref: '#/components/responses/Nothing'}
+        default: {$ref: '#/components/responses/Problem'}
+
   /v1/events:
     get:
       operationId: listEvents
@@ -1455,6 +1546,19 @@ components:
       schema: {type: string, pattern: '^"[0-9]+"$'}
 
   requestBodies:
+    StripeChange:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            properties:
+              account:
+                description: An account that is connected to the cluster's, or empty for the cluster's own.
+                type: string
+                pattern: '^[A-Za-z0-9_-]{0,64}$'
+              platform_fee_percent: {$ref: '#/components/schemas/PlatformFeePercent'}
     Grant: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Grant'}}}}
     GuestAddress: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/GuestAddress'}}}}
     Proof: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Proof'}}}}
@@ -1609,6 +1713,22 @@ components:
       description: The guest's entry.
       headers: *versioned
       content: {application/json: {schema: {$ref: '#/components/schemas/KnownGuest'}}}
+    StripeAccount:
+      description: Where the venue's card payments go.
+      headers: *read
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/StripeAccount'}
+    OnboardingLink:
+      description: Stripe's page for the venue's details. It works once, for a few minutes.
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            required: [url]
+            properties:
+              url: {type: string}
     KnownGuests:
       description: A page of the guest book.
       headers: *read
@@ -1762,7 +1882,7 @@ components:
         - properties: {status: {enum: [403]}, code: {enum: [forbidden]}}
         - properties: {status: {enum: [404]}, code: {enum: [not_found]}}
         - properties: {status: {enum: [405]}, code: {enum: [method_not_allowed]}}
-        - properties: {status: {enum: [409]}, code: {enum: [sold_out, exists, has_reservations, wrong_status, price_changed, card_required, deposit_required, waitlist_full, guest_limit, would_lose_quorum]}}
+        - properties: {status: {enum: [409]}, code: {enum: [sold_out, exists, has_reservations, wrong_status, price_changed, card_required, payments_not_ready, deposit_required, waitlist_full, guest_limit, would_lose_quorum]}}
         - properties: {status: {enum: [410]}, code: {enum: [cursor_gone]}}
         - properties: {status: {enum: [412]}, code: {enum: [version_mismatch]}}
         - properties: {status: {enum: [408]}, code: {enum: [too_slow]}}
@@ -2533,6 +2653,7 @@ components:
         refund_due: {$ref: '#/components/schemas/Total'}
         refunded: {$ref: '#/components/schemas/Total'}
         method: {$ref: '#/components/schemas/PaymentMethod'}
+        platform_fee: {$ref: '#/components/schemas/Total'}
         at: {$ref: '#/components/schemas/Instant'}
         refunds:
           type: array
@@ -2582,7 +2703,8 @@ components:
         fee_text: {type: string, example: 'JPY 3,000'}
         terms: {type: string, description: The sentence that the diner agrees to.}
         charge_at: {$ref: '#/components/schemas/Instant'}
-        decline: {type: string, description: Stripe's code., example: authentication_required}
+        decline: {type: string, description: Stripe's error code for why the fee was not charged., example: card_declined}
+        decline_code: {type: string, description: The bank's reason., example: insufficient_funds}
     Checkout:
       description: Stripe's page, on which the guest pays or gives a card.
       type: object
@@ -2591,6 +2713,23 @@ components:
       properties:
         status: {type: string, enum: [opening, open, closed]}
         url: {type: string, description: While it is open.}
+        failure: {type: string, description: "Stripe's error code, if it could not be opened.", example: amount_too_small}
+    PlatformFeePercent:
+      description: What the cluster's account takes of each payment to a connected one. It has at most two decimals.
+      type: number
+      minimum: 0
+      maximum: 50
+    StripeAccount:
+      type: object
+      additionalProperties: false
+      required: [status, platform_fee_percent]
+      properties:
+        account: {type: string, description: The venue's connected account., example: acct_1Nv0FGQ9RKHgCVdK}
+        status:
+          description: A `shared` venue is paid into the cluster's account. Of the others, only `ready` can take charges.
+          type: string
+          enum: [shared, onboarding, restricted, ready]
+        platform_fee_percent: {$ref: '#/components/schemas/PlatformFeePercent'}
     Channel: {type: string, enum: [text, mail, stripe]}
     Outbox:
       type: object
@@ -2652,7 +2791,7 @@ components:
         by: {type: string, description: 'The caller, shown only to staff. A timer or the waitlist has none.'}
         action:
           type: string
-          enum: [create, change, book, confirm, arrive, complete, no_show, undo_no_show, undo_arrive, undo_complete, cancel, payment, refund, dispute, void, adjust, ask_deposit, waive_deposit, ask_card, ask_payment, waive_fee, charge_fee, refund, refund_failed, retry_refund, dispute, offer, erase, import, expire, end_free_cancellation]
+          enum: [create, change, book, confirm, arrive, complete, no_show, undo_no_show, undo_arrive, undo_complete, cancel, payment, refund, dispute, void, adjust, ask_deposit, waive_deposit, ask_card, ask_payment, waive_fee, charge_fee, refund_failed, retry_refund, offer, erase, import, expire, end_free_cancellation]
         status: {$ref: '#/components/schemas/Status'}
         override: {type: boolean}
         reason: {type: string, description: 'Why the bill was changed, shown only to staff.'}

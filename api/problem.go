@@ -34,7 +34,8 @@ func statusOf(refused *refusal.Refusal) int {
 	case refusal.MethodNotAllowed:
 		return fasthttp.StatusMethodNotAllowed
 	case refusal.SoldOut, refusal.Exists, refusal.HasReservations, refusal.WrongStatus,
-		refusal.PriceChanged, refusal.CardRequired, refusal.DepositRequired,
+		refusal.PriceChanged, refusal.CardRequired, refusal.PaymentsNotReady,
+		refusal.DepositRequired,
 		refusal.WaitlistFull, refusal.LosesQuorum, refusal.GuestLimit:
 		return fasthttp.StatusConflict
 	case refusal.VersionMismatch:

@@ -32,13 +32,15 @@ func entitled() map[string]string {
 		bookers: "book bookWithID wait",
 		holding: "getReservation getHistory link cancel change keep confirm openCheckout",
 		ownStaff: `getPlan getSheet listRestaurantConflicts listHotelConflicts getCalendar arrive complete markNoShow undoNoShow undoArrive undoComplete waiveFee waiveDeposit
-			listGuests getGuest noteGuest`,
+			listGuests getGuest noteGuest retryRefund listFailedRefunds`,
 		"manager": `createRestaurant replaceRestaurant deleteRestaurant createHotel replaceHotel deleteHotel
-			adjustBill createRoom replaceRoom deleteRoom editCalendar importStays getHotelReport getRestaurantReport issueToken revokeToken exportGuest eraseGuest uploadPhoto`,
+			adjustBill createRoom replaceRoom deleteRoom editCalendar importStays getHotelReport getRestaurantReport issueToken revokeToken exportGuest eraseGuest uploadPhoto
+			startOnboarding`,
+		"manager operator":      "getStripeAccount checkStripeAccount",
 		"manager other-manager": "listTokens",
 		"guest other-guest":     "signOut",
 		ownStaff + " payments":  "notePayment",
-		"operator":              "listSinks removeSink getCluster removeNode verifyCluster getProfile getMetrics getOutbox listEntries retryEntry discardEntry pauseOutbox resumeOutbox switchOffChannel",
+		"operator":              "listSinks removeSink getCluster removeNode verifyCluster getProfile getMetrics getOutbox listEntries retryEntry discardEntry pauseOutbox resumeOutbox switchOffChannel changeStripeAccount",
 		"":                      "putWebhook getBackup",
 	} {
 		for _, operation := range strings.Fields(operations) {
@@ -133,8 +135,8 @@ func attempts(route *routers.Route) (found []func(caller) sample, sound bool) {
 			return sample{path: c.restaurant().book(friday+"T20:00", 4).is(201).path() + action}
 		}), false
 	}
-	if route.Operation.OperationID == "uploadPhoto" {
-		return append(found, func(c caller) sample { return sample{path: "/v1/venues/" + c.restaurant().id + "/photos"} }), false
+	if rest, ok := strings.CutPrefix(route.Path, "/v1/venues/{id}"); ok {
+		return append(found, func(c caller) sample { return sample{path: "/v1/venues/" + c.restaurant().id + rest} }), false
 	}
 	path := strings.NewReplacer("{", "", "}", "").Replace(route.Path)
 	return append(found, func(caller) sample { return sample{path: path} }), false

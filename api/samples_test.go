@@ -246,10 +246,11 @@ func TestEveryOperationOnTheBookHasASample(t *testing.T) {
 	for _, name := range []string{"GET /v1/events/stream", "GET /v1/sinks", "PUT /v1/sinks/{id}", "DELETE /v1/sinks/{id}"} {
 		sampled[name] = true
 	}
-	// These need providers, so outbox_test.go, messages_test.go and stripe_test.go have them.
+	// These need providers, so outbox_test.go, messages_test.go and the tests of Stripe have them.
 	for _, rt := range []*op.Operation{
 		op.GetOutbox, op.ListEntries, op.RetryEntry, op.DiscardEntry, op.PauseOutbox, op.ResumeOutbox, op.SwitchOffChannel,
 		op.OpenCheckout, op.WaiveFee, op.ReceiveText, op.ReceiveEvent, op.ReturnFromCheckout,
+		op.RetryRefund, op.ListFailedRefunds, op.GetStripeAccount, op.ChangeStripeAccount, op.StartOnboarding, op.CheckStripeAccount,
 	} {
 		sampled[rt.Name] = true
 	}

@@ -29,6 +29,8 @@ type Payment struct {
 	RefundDue int64  `json:"refund_due,omitzero"`
 	Refunded  int64  `json:"refunded,omitzero"`
 	Method    string `json:"method"`
+	// PlatformFee is the part of a payment to a venue's own Stripe account that went to the cluster's.
+	PlatformFee int64 `json:"platform_fee,omitzero"`
 	// At is when it was recorded. The reservation's history says by whom.
 	At      string   `json:"at,omitzero"`
 	Refunds []Refund `json:"refunds,omitempty"`

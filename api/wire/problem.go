@@ -26,6 +26,7 @@ const (
 	CodeBeyondHorizon     Code = "beyond_horizon"
 	CodeDepositRequired   Code = "deposit_required"
 	CodeCardRequired      Code = "card_required"
+	CodePaymentsNotReady  Code = "payments_not_ready"
 	CodeClosed            Code = "closed"
 	CodeClosedToArrival   Code = "closed_to_arrival"
 	CodeClosedToDeparture Code = "closed_to_departure"

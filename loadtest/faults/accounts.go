@@ -4,7 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -23,6 +24,9 @@ type account struct {
 	wire.Reservation
 	charges  []standin.Charge
 	messages []standin.Message
+	// fewestNights is the shortest that a stay can have been. Owners is the trial's.
+	fewestNights int64
+	owners       map[string]string
 }
 
 // judge waits for the outbox to finish, and compares what the providers did with the reservations.
@@ -44,7 +48,10 @@ func (t *providerTrial) judge(ctx context.Context) error {
 			violation = err
 			return nil
 		}
-		err = errors.Join(err, retryOutbox(ctx, admin))
+		if err == nil {
+			err = t.checkBalances(accounts)
+		}
+		err = errors.Join(err, t.SendEvents(ctx, t.trial.all()[0].URL), retryRefunds(ctx, admin), retryOutbox(ctx, admin))
 		if err != nil {
 			sleep.For(ctx, 500*time.Millisecond)
 			return err
@@ -55,6 +62,21 @@ func (t *providerTrial) judge(ctx context.Context) error {
 	return errors.Join(violation, err)
 }
 
+// retryRefunds has the staff send again each refund that has failed.
+func retryRefunds(ctx context.Context, admin *client.Client) error {
+	for _, venue := range []string{payersHotel, payersInn, payersDiner, payersBistro} {
+		for r, err := range admin.FailedRefunds(ctx, venue) {
+			if err == nil {
+				_, err = admin.RetryRefund(ctx, r.ID)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // retryOutbox retries every waiting outbox entry at once. It returns an error while the outbox still has work.
 func retryOutbox(ctx context.Context, admin *client.Client) (busy error) {
 	for _, status := range []string{"waiting", "sending"} {
@@ -62,8 +84,12 @@ func retryOutbox(ctx context.Context, admin *client.Client) (busy error) {
 			if err != nil {
 				return err
 			}
-			// The entries for an unpaid balance, a waived fee and a refund that could yet fail stay long after the round.
-			if status == "sending" || e.Kind != "checkout" && e.Kind != "fee" && e.Kind != "refund_watch" {
+			// A refund that could yet fail is watched for weeks. It is left to its webhooks, unless its last look went wrong.
+			if status == "waiting" && e.Kind == "refund_watch" && e.Cause == "" {
+				continue
+			}
+			// The entries for an unpaid balance and a waived fee rightly stay for long after the round.
+			if status == "sending" || e.Kind != "checkout" && e.Kind != "fee" {
 				busy = fmt.Errorf("the outbox still has %+v", e)
 			}
 			if status == "waiting" {
@@ -77,12 +103,17 @@ func retryOutbox(ctx context.Context, admin *client.Client) (busy error) {
 // accounts reads the providers before the reservations, so every charge or message has its cause in what it reads.
 func (t *providerTrial) accounts(ctx context.Context, admin *client.Client) (all []*account, _ error) {
 	charges, messages, byName := t.Charges(), t.Messages(), map[string]*account{}
-	for _, filter := range []client.ReservationFilter{{HotelID: payersHotel}, {RestaurantID: payersDiner}} {
+	for _, filter := range []client.ReservationFilter{
+		{HotelID: payersHotel}, {HotelID: payersInn}, {RestaurantID: payersDiner}, {RestaurantID: payersBistro},
+	} {
 		for r, err := range admin.Reservations(ctx, filter) {
 			if err != nil {
 				return nil, errors.Join(err, errUnsettled)
 			}
-			a := &account{Reservation: r}
+			a := &account{Reservation: r, fewestNights: 2, owners: t.owners}
+			if _, shortened := t.shortened.Load(r.ID); shortened {
+				a.fewestNights = 1
+			}
 			all = append(all, a)
 			byName[r.ID], byName[r.Guest.Phone], byName[r.Guest.Email] = a, a, a
 		}
@@ -110,46 +141,6 @@ func (a *account) check() error {
 	return money
 }
 
-func (a *account) checkMoney() error {
-	if a.Card != nil && len(a.charges) > 1 {
-		return fmt.Errorf("the fee was charged %d times", len(a.charges))
-	}
-	var payments wire.Payments
-	if a.Payment != nil {
-		payments = *a.Payment
-	}
-	var kept int64
-	for _, c := range a.charges {
-		if c.Status != "succeeded" {
-			continue
-		}
-		var noted wire.Payment
-		if i := slices.IndexFunc(payments.Items, func(p wire.Payment) bool { return p.Reference == c.ID }); i >= 0 {
-			noted = payments.Items[i]
-		}
-		if c.Refunded() > noted.Refunded+noted.RefundDue {
-			return fmt.Errorf("more was refunded than was due: %+v against %+v", c, noted)
-		}
-		if noted.Amount != c.Amount || noted.Refunded != c.Refunded() || noted.RefundDue != 0 {
-			return fmt.Errorf("%w: Stripe has %+v and the book %+v", errUnsettled, c, noted)
-		}
-		kept += c.Amount - c.Refunded()
-	}
-	var earned int64
-	switch {
-	case a.Status == wire.StatusReserved || a.Card != nil && (a.Card.Status == "fee_due" || a.Card.Status == "charging"):
-		return fmt.Errorf("%w: it is %s, with card %+v", errUnsettled, a.Status, a.Card)
-	case a.Card != nil && a.Card.Status == "charged" && a.Status == wire.StatusNoShow:
-		earned = feePerGuest * int64(a.Party)
-	case a.Card == nil && a.Status != wire.StatusCancelled:
-		earned = *a.Total - payments.Balance
-	}
-	if kept != earned {
-		return fmt.Errorf("%w: it is %s and has earned %d, but Stripe keeps %d", errUnsettled, a.Status, earned, kept)
-	}
-	return nil
-}
-
 func (a *account) checkMessages() error {
 	wasBooked := a.Status != wire.StatusReserved && a.CancelReason != "expired"
 	for _, claim := range []struct {
@@ -158,7 +149,7 @@ func (a *account) checkMessages() error {
 	}{
 		{" is booked.", wasBooked},
 		{" is cancelled.", a.CancelReason == "guest"},
-		{"we have charged", len(a.charges) > 0},
+		{"we have charged", len(a.paid()) > 0},
 	} {
 		texts, mails := a.told(claim.words)
 		if texts+mails > 0 && !claim.holds {
@@ -170,6 +161,27 @@ func (a *account) checkMessages() error {
 	}
 	if _, mails := a.told(" is booked."); mails == 0 && a.Status == wire.StatusBooked && a.Card == nil {
 		return fmt.Errorf("%w: its confirmation was never mailed", errUnsettled)
+	}
+	return a.checkPromises()
+}
+
+var refundPromise = regexp.MustCompile(`We are refunding EUR (\d+)\.(\d\d)`)
+
+// checkPromises makes sure that all the refunds that the guest was mailed about have reached them.
+func (a *account) checkPromises() error {
+	promised, seen := int64(0), map[string]bool{}
+	for _, m := range a.messages {
+		if found := refundPromise.FindStringSubmatch(m.Body); found != nil && m.Channel == "mail" && !seen[m.ID] {
+			cents, _ := strconv.ParseInt(found[1]+found[2], 10, 64) // The pattern takes only digits.
+			promised, seen[m.ID] = promised+cents, true
+		}
+	}
+	var returned int64
+	for _, c := range a.paid() {
+		returned += c.Amount - c.Kept()
+	}
+	if promised > returned {
+		return fmt.Errorf("%w: its guest was promised %d, and Stripe has returned %d", errUnsettled, promised, returned)
 	}
 	return nil
 }
@@ -196,9 +208,8 @@ func (t *providerTrial) tally(accounts []*account) {
 		}
 		t.tallied[a.ID] = true
 		for _, c := range a.charges {
-			report.count(report.Operations, map[bool]string{true: "no-show fee", false: "prepayment"}[c.Customer != ""])
-			for range c.Refunds {
-				report.count(report.Operations, "refund")
+			for _, operation := range a.operations(c) {
+				report.count(report.Operations, operation)
 			}
 			if a.CancelReason == "expired" {
 				report.saw("late payments that were refunded")
@@ -208,4 +219,32 @@ func (t *providerTrial) tally(accounts []*account) {
 			report.count(report.Operations, m.Channel+" sent")
 		}
 	}
+}
+
+// operations names a charge, its refunds and its dispute for the report.
+func (a *account) operations(c standin.Charge) (names []string) {
+	switch {
+	case c.Status != "succeeded":
+		return []string{"declined fee"}
+	case c.Customer != "":
+		names = append(names, "no-show fee")
+	case a.venue() == payersHotel:
+		names = append(names, "prepayment")
+	default:
+		names = append(names, "deposit")
+	}
+	for _, refund := range c.Refunds {
+		switch {
+		case refund.Status == "failed":
+			names = append(names, "failed refund")
+		case refund.Reservation == "":
+			names = append(names, "dashboard refund")
+		default:
+			names = append(names, "refund")
+		}
+	}
+	if c.Dispute.ID != "" {
+		names = append(names, "dispute")
+	}
+	return names
 }

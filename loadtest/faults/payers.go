@@ -2,7 +2,6 @@ package faults
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"sync"
@@ -17,15 +16,11 @@ import (
 )
 
 const (
-	payers      = 6
-	payersHotel = "payers-hotel"
-	payersDiner = "payers-diner"
-	payersHold  = 2 // seconds
-	feePerGuest = 1500
+	payers = 6
 	// One call in mishapOdds to a provider goes wrong.
 	mishapOdds = 5
 	// guestsPerArrival is how many guests in a row ask for the same nights.
-	guestsPerArrival = 6
+	guestsPerArrival = 12
 )
 
 // providerTrial is the part of a trial in which guests pay and get messages, through stand-ins
@@ -36,6 +31,10 @@ type providerTrial struct {
 	// guests numbers the bookings, each of which has addresses of its own.
 	guests  atomic.Int64
 	tallied map[string]bool
+	// owners holds the venue of each Stripe account. The cluster's own has the empty ID.
+	owners map[string]string
+	// shortened has the ID of each stay whose guest has asked to cut it to one night.
+	shortened sync.Map
 }
 
 // startProviders points the cluster that a config describes at stand-ins.
@@ -45,7 +44,9 @@ func (t *trial) startProviders(config *devcluster.Config) error {
 	}
 	providers, err := standin.Start()
 	if err == nil {
-		t.providers = &providerTrial{Providers: providers, trial: t, tallied: map[string]bool{}}
+		t.providers = &providerTrial{
+			Providers: providers, trial: t, tallied: map[string]bool{}, owners: map[string]string{"": payersHotel},
+		}
 		config.Env = append(config.Env, providers.Env("http://127.0.0.1")...)
 	}
 	return err
@@ -55,32 +56,6 @@ func (t *providerTrial) close() {
 	if t != nil {
 		t.Close()
 	}
-}
-
-func (t *providerTrial) open(ctx context.Context) error {
-	if t == nil {
-		return nil
-	}
-	admin := t.trial.clientOf(t.trial.all())
-	defer admin.Close()
-	_, hotelErr := admin.CreateHotel(ctx, wire.Hotel{
-		ID: payersHotel, Name: "Hotel", Lat: new(0.0), Lng: new(0.0), TimeZone: "UTC", Currency: "EUR",
-		Prepay: true, HoldSeconds: new(payersHold),
-	})
-	_, roomErr := admin.CreateRoom(ctx, payersHotel, wire.Room{
-		ID: "double", Name: "Double", Sleeps: 2, Quantity: new(2), PriceMin: new(int64(9000)), PriceMax: new(int64(9000)),
-	})
-	diner := wire.Restaurant{
-		ID: payersDiner, Name: "Diner", Lat: new(0.0), Lng: new(0.0), TimeZone: "UTC", Hours: "24/7",
-		Tables: []wire.TableSize{{Seats: 2, Count: 1000}},
-		Card: &wire.CardRule{
-			FeePerGuest: feePerGuest, Currency: "EUR", FromParty: 1, HoldSeconds: new(payersHold), GraceSeconds: new(1),
-		},
-	}
-	return errors.Join(hotelErr, roomErr, devcluster.Until(ctx, "Stripe to be switched on", func() error {
-		_, err := admin.CreateRestaurant(ctx, diner)
-		return err
-	}))
 }
 
 // startPayers runs guests until stop is called. Any step of theirs may fail or
@@ -103,17 +78,15 @@ func (t *providerTrial) startPayers(ctx context.Context) (stop func()) {
 	})
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
+	banks := rand.New(rand.NewPCG(t.trial.seed+1, uint64(t.guests.Load())))
+	running.Go(func() { t.runBanks(ctx, banks) })
 	for range payers {
 		running.Go(func() {
 			for ctx.Err() == nil {
 				number := t.guests.Add(1)
 				rng := rand.New(rand.NewPCG(t.trial.seed, uint64(number)))
 				p := &payer{providerTrial: t, Rand: rng, number: number, admin: t.trial.clientOf(t.trial.all())}
-				if number%2 == 0 {
-					p.stay(ctx)
-				} else {
-					p.dine(ctx)
-				}
+				p.visit(ctx)
 				p.admin.Close()
 				sleep.For(ctx, meanThinkTime)
 			}
@@ -123,6 +96,7 @@ func (t *providerTrial) startPayers(ctx context.Context) (stop func()) {
 		cancel()
 		running.Wait()
 		t.Misbehave(nil)
+		t.settleBanks(banks)
 	}
 }
 
@@ -135,6 +109,19 @@ type payer struct {
 }
 
 func (p *payer) id() string { return fmt.Sprint("payer-", p.number) }
+
+func (p *payer) visit(ctx context.Context) {
+	switch p.number % 4 {
+	case 0:
+		p.stay(ctx, payersHotel)
+	case 1:
+		p.stay(ctx, payersInn)
+	case 2:
+		p.dine(ctx)
+	default:
+		p.payDeposit(ctx)
+	}
+}
 
 func (p *payer) pause(ctx context.Context, most time.Duration) {
 	sleep.For(ctx, time.Duration(p.Int64N(int64(most))))
@@ -183,16 +170,20 @@ func (p *payer) checkOut(ctx context.Context, card standin.Card) {
 }
 
 // stay competes with a few others for two rooms, so that some late payments find theirs sold.
-func (p *payer) stay(ctx context.Context) {
+func (p *payer) stay(ctx context.Context, hotel string) {
 	night := func(n int) string {
 		return time.Now().AddDate(0, 0, 5+int(p.number/guestsPerArrival%120)*4+n).Format(time.DateOnly)
 	}
-	asked := wire.Booking{HotelID: payersHotel, RoomID: "double", StartDate: night(0), EndDate: night(2)}
+	asked := wire.Booking{HotelID: hotel, RoomID: "double", StartDate: night(0), EndDate: night(2)}
 	if !p.book(ctx, asked, standin.Good) {
 		return
 	}
 	for range p.IntN(3) {
-		if _, err := p.admin.Change(ctx, p.id(), wire.Change{EndDate: night(1 + p.IntN(4))}); err == nil {
+		nights := 1 + p.IntN(4)
+		if nights == 1 {
+			p.shortened.Store(p.id(), true)
+		}
+		if _, err := p.admin.Change(ctx, p.id(), wire.Change{EndDate: night(nights)}); err == nil {
 			p.checkOut(ctx, standin.Good)
 		}
 	}
@@ -201,10 +192,21 @@ func (p *payer) stay(ctx context.Context) {
 	}
 }
 
+// payDeposit books a table for so soon that a cancellation forfeits half of its deposit.
+func (p *payer) payDeposit(ctx context.Context) {
+	start := time.Now().Truncate(15 * time.Minute).Add(6 * time.Hour)
+	asked := wire.Booking{RestaurantID: payersBistro, Start: start.Format(time.RFC3339), Party: 2}
+	booked := p.book(ctx, asked, standin.Good)
+	if booked && p.IntN(3) > 0 {
+		_, _ = p.admin.Cancel(ctx, p.id())
+	}
+}
+
 // dine ends as a no-show, which the host may take back before, while or after the fee is charged.
 func (p *payer) dine(ctx context.Context) {
 	slot := time.Now().Truncate(15 * time.Minute)
-	card := []standin.Card{standin.Good, standin.Good, standin.Good, standin.Declines}[p.IntN(4)]
+	cards := []standin.Card{standin.Good, standin.Good, standin.Good, standin.Declines, standin.FailsOnce, standin.AlwaysLater}
+	card := cards[p.IntN(len(cards))]
 	asked := wire.Booking{RestaurantID: payersDiner, Start: slot.Add(2 * time.Hour).Format(time.RFC3339), Party: 2}
 	if !p.book(ctx, asked, card) {
 		return

@@ -41,7 +41,7 @@ func writeAmend(call *service.Call, id string, action booking.Action, body any, 
 		if !needsRecall(seen.Reservation, action) {
 			return amendRetired(call, seen.Result, action)
 		}
-		err = recall(call, seen)
+		err = Recall(call, seen)
 	}
 	if err != nil {
 		return fsm.Result{}, err

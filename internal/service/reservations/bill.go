@@ -65,7 +65,7 @@ func lineName(line booking.Line, r *booking.Reservation) string {
 func paymentDocument(p *booking.Payment, zone rules.Zone) wire.Payment {
 	doc := wire.Payment{
 		Reference: p.Reference, Status: p.Status.String(), Amount: p.Amount, RefundDue: p.Due, Refunded: p.Returned,
-		Method: p.MethodName(), At: formatIfSet(p.At, zone),
+		Method: p.MethodName(), PlatformFee: p.PlatformFee, At: formatIfSet(p.At, zone),
 	}
 	for _, refund := range p.Refunds {
 		doc.Refunds = append(doc.Refunds, wire.Refund{

@@ -29,6 +29,8 @@ type Filter struct {
 	Text string
 	// Active keeps the reservations that are still to come or under way, or else those that are over.
 	Active *bool
+	// RefundFailed keeps those with a refund that failed and is still due.
+	RefundFailed bool
 
 	// venue is the number of the one that is named.
 	venue uint32
@@ -220,6 +222,8 @@ func (f *Filter) keeps(r *booking.Reservation) bool {
 	case f.venue != 0 && r.Venue != f.venue, f.Active != nil && r.Status.Active() != *f.Active:
 		return false
 	case f.Status != 0 && r.Status != f.Status, f.Status == 0 && f.View != "" && r.Held() == nil:
+		return false
+	case f.RefundFailed && r.FailedRefunds() == 0:
 		return false
 	case f.View == Arrivals:
 		return r.Day == f.Day

@@ -12,7 +12,8 @@ func describeMoney(doc *wire.Reservation, r *booking.Reservation, zone rules.Zon
 	if card := r.Card; card != nil {
 		doc.Card = &wire.Card{
 			Status: card.Status.String(), Fee: r.Fee(), Currency: card.Currency,
-			FeeText: rules.FormatMoney(r.Fee(), card.Currency), Terms: rules.FeeTerms(r), Decline: card.Decline,
+			FeeText: rules.FormatMoney(r.Fee(), card.Currency), Terms: rules.FeeTerms(r),
+			Decline: card.Decline, DeclineCode: card.DeclineCode,
 		}
 		if card.Status == booking.FeeDue {
 			doc.Card.ChargeAt = zone.Format(card.ChargeAt)
@@ -21,7 +22,7 @@ func describeMoney(doc *wire.Reservation, r *booking.Reservation, zone rules.Zon
 	switch checkout := r.Checkout; {
 	case checkout == nil:
 	case checkout.Closed:
-		doc.Checkout = &wire.Checkout{Status: "closed"}
+		doc.Checkout = &wire.Checkout{Status: "closed", Failure: checkout.Failure}
 	case checkout.URL == "":
 		doc.Checkout = &wire.Checkout{Status: "opening"}
 	default:

@@ -33,11 +33,8 @@ func needsRecall(r *booking.Reservation, action booking.Action) bool {
 		action == booking.WaiveFee && !r.Done(action) && r.Allows(action) == nil
 }
 
-// Recall is recall for other packages.
-func Recall(call *service.Call, found service.Found) error { return recall(call, found) }
-
-// recall brings a retired reservation back to the live state, unless another call just has.
-func recall(call *service.Call, found service.Found) error {
+// Recall brings a retired reservation back to the live state, unless another call just has.
+func Recall(call *service.Call, found service.Found) error {
 	record := history.Record{Reservation: *found.Reservation, Steps: found.Steps}
 	upkeep := &fsm.Upkeep{Recall: &fsm.Recall{Block: found.Retired.Block, Record: record}}
 	if _, err := call.Node.Propose(&fsm.Command{Upkeep: upkeep}); err != nil {

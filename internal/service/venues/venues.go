@@ -10,6 +10,7 @@ import (
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/refusal/reason"
@@ -72,6 +73,9 @@ func putVenue(call *service.Call, request booking.Request, plan service.Plan) (*
 		if len(codec.Append(nil, &command.PutVenue.Venue)) > maxVenueBytes {
 			return reason.VenueTooLarge(maxVenueBytes >> 10)
 		}
+		if refused := checkCardAmounts(call, command); refused != nil {
+			return refused
+		}
 		refused, err := call.Node.State().CheckPut(command.Basis.VenueID, command.PutVenue)
 		if err != nil {
 			call.Log.Error("a venue's reservations could not be read", "cause", err)
@@ -84,6 +88,18 @@ func putVenue(call *service.Call, request booking.Request, plan service.Plan) (*
 	}
 	result, err := call.Write(request, checked)
 	return result.Venue, err
+}
+
+// checkCardAmounts refuses a price that Stripe could not charge, on a cluster that has Stripe.
+func checkCardAmounts(call *service.Call, command *fsm.Command) *refusal.Refusal {
+	if !call.Node.State().Channels().Has(outbox.Stripe) {
+		return nil
+	}
+	var before *venue.Venue
+	if entry := call.Registry().Find(command.Basis.VenueID); entry != nil {
+		before = entry.Venue
+	}
+	return rules.CheckCardAmounts(before, &command.PutVenue.Venue)
 }
 
 // tryVenue answers as putVenue would, and writes nothing.

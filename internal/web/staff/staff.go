@@ -67,6 +67,7 @@ func pages() []page {
 		{uploadPath, "Photos", both, op.UploadPhoto, (*visit).photos, true},
 		{"/photos/choice", "", restaurants, op.ReplaceRestaurant, (*visit).choosePhoto, true},
 		{"/photos/choice", "", hotels, op.ReplaceHotel, (*visit).choosePhoto, true},
+		{"/payments", "Payments", both, op.GetStripeAccount, (*visit).stripe, true},
 		{"/team", "Team", both, op.ListTokens, (*visit).team, true},
 	}
 }
