@@ -36,7 +36,7 @@ var mayImport = map[string][]string{
 	"fsm/store":        {"fsm/codec", "fsm/failpoint"},
 	"fsm/totals":       {"fsm/booking"},
 	"fsm/outbox":       {"fsm/booking"},
-	"fsm":              {"fsm/totals", "fsm/outbox", "fsm/store", "internal/words"},
+	"fsm":              {"fsm/totals", "fsm/outbox", "fsm/store"},
 	"fsm/fsmtest":      {"fsm"},
 	"raftnode":         {"fsm", "internal/sleep"},
 
@@ -49,7 +49,7 @@ var mayImport = map[string][]string{
 	"internal/archive":    {"internal/bucket", "internal/export", "raftnode"},
 	"internal/retime":     {"searchcache", "raftnode"},
 	"internal/feed":       {"fsm", "api/wire"},
-	"internal/outbound":   {"internal/feed", "raftnode", "internal/rules"},
+	"internal/outbound":   {"internal/feed", "raftnode", "internal/rules", "internal/words"},
 	"internal/service":    {"internal/report", "internal/archive", "internal/outbound", "internal/retime", "internal/photo"},
 	"internal/browser":    {"fsm"},
 	"internal/service/op": {"internal/service", "internal/browser"},

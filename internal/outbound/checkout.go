@@ -11,14 +11,15 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/words"
 )
 
 // openCheckout needs no idempotency key. If the answer is lost, nobody learns the session's address, so nobody pays it.
 func (c *Config) openCheckout(ctx context.Context, job *fsm.Job) (outbox.Outcome, error) {
 	r := job.Reservation
-	zone, refusal := c.Zones.Load(job.Venue.TimeZone)
-	if refusal != nil {
-		return outbox.Outcome{Verdict: outbox.Retry, Cause: refusal.Error()}, nil
+	zone, refused := c.Zones.Load(job.Venue.TimeZone)
+	if refused != nil {
+		return outbox.Outcome{Verdict: outbox.Retry, Cause: words.ForPrograms(refused)}, nil
 	}
 	amount, err := stripeAmount(r, job.Entry.Amount)
 	if err != nil {

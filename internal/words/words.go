@@ -15,10 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/maitred/maitred/internal/refusal"
-	"github.com/maitred/maitred/internal/refusal/reason"
 )
-
-func init() { reason.Detail = ForPrograms }
 
 // Audience is a kind of reader.
 type Audience int

@@ -23,13 +23,8 @@ var examples []*refusal.Refusal
 // Examples returns one refusal for each reason, with made-up arguments, so that tests can check all the words.
 func Examples() []*refusal.Refusal { return slices.Clone(examples) }
 
-// Detail fills in Refusal.Detail for the callers that still read it. Package words sets it.
-var Detail = func(*refusal.Refusal) string { return "" }
-
 func build(name string, code refusal.Code, args ...refusal.Arg) *refusal.Refusal {
-	refused := &refusal.Refusal{Code: code, Reason: name, Args: args}
-	refused.Detail = Detail(refused)
-	return refused
+	return &refusal.Refusal{Code: code, Reason: name, Args: args}
 }
 
 func declare(name string, code refusal.Code) func() *refusal.Refusal {
