@@ -99,7 +99,10 @@ func (cmd *Command) Grows() bool {
 }
 
 // Encode returns the command as EncodeEntry takes it.
-func (cmd *Command) Encode() []byte { return codec.Append(make([]byte, 0, 256), cmd) }
+func (cmd *Command) Encode() []byte {
+	encoded, _ := cmd.EncodeWithVersion()
+	return encoded
+}
 
 // Basis is the state that a command was planned from. If that has changed, the
 // command does nothing and its result is Stale.
