@@ -15,8 +15,6 @@ import (
 	"github.com/maitred/maitred/internal/words"
 )
 
-const methodNotAllowed = refusal.MethodNotAllowed
-
 func statusOf(refused *refusal.Refusal) int {
 	switch refused.Code {
 	case refusal.BadRequest:

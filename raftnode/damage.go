@@ -10,7 +10,7 @@ import (
 
 // unusable says what to do about a data directory whose files cannot be trusted.
 func unusable(name, cause string) error {
-	return refuse(RefusedNode, "%v. If no other member has the data, `maitred restore` a backup into a new directory",
+	return refuse("%v. If no other member has the data, `maitred restore` a backup into a new directory",
 		expelled(name, cause))
 }
 
@@ -34,7 +34,7 @@ func checkNoUnfinishedRestore(dir string) error {
 	if !restoreIsUnfinished(dir) {
 		return nil
 	}
-	return refuse(RefusedNode, "a restore into %s did not finish: run `maitred restore` again. "+
+	return refuse("a restore into %s did not finish: run `maitred restore` again. "+
 		"To start without the backup's data, empty the directory", dir)
 }
 

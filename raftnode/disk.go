@@ -162,7 +162,7 @@ func claimDisk(dir, name string, options raftlog.Options) (*disk, error) {
 	} else if owner != name {
 		err = fmt.Errorf("%s belongs to node %s, not %s: check --id and --dir", dir, owner, name)
 	} else if d.identity.Load().Recovering {
-		err = refuse(RefusedNode, "the recovery of %s was cut short: run `maitred recover` again", dir)
+		err = refuse("the recovery of %s was cut short: run `maitred recover` again", dir)
 	}
 	if err != nil {
 		d.store.Close()

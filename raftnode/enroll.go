@@ -93,7 +93,7 @@ func (n *Node) probeAddresses(members []raft.Server, reports map[raft.ServerID]r
 		}
 	}
 	if strangers > 0 && strangers == flagged && len(reports) <= 1 {
-		return nil, refuse(RefusedNode, "%s belongs to another cluster than the nodes that --peers or --join names: "+
+		return nil, refuse("%s belongs to another cluster than the nodes that --peers or --join names: "+
 			"correct the flags, or --join from an empty directory", n.config.Dir)
 	}
 	return ours, errors.Join(n.leftBehind(members, recovered), errors.Join(errs...))

@@ -87,7 +87,7 @@ func (n *Node) foundCluster() error {
 	}
 	for i, theirs := range reports {
 		if nameOf(theirs.ID) != names[i] {
-			return refuse(RefusedNode, "--peers lists %s as %s, but that node is %s",
+			return refuse("--peers lists %s as %s, but that node is %s",
 				founders[i].Address, names[i], nameOf(theirs.ID))
 		}
 		if theirs.Origin != n.disk.identity.Load().Origin {
@@ -106,7 +106,7 @@ func (n *Node) followFounder(theirs report) error {
 	if _, known := findName(slices.Concat(theirs.Members, theirs.Founders), n.config.ID); known {
 		return wiped(n.config.ID)
 	}
-	return refuse(RefusedNode, "%s is in a running cluster that this node did not found: "+
+	return refuse("%s is in a running cluster that this node did not found: "+
 		"start with --join %[1]s in place of --peers", theirs.Address)
 }
 
@@ -133,17 +133,17 @@ func (i *identity) found(founders []raft.Server) {
 // join learns which cluster to enter. maintainMembership then asks to be let in.
 func (n *Node) join() error {
 	if n.disk.identity.Load().Origin != "" {
-		return refuse(RefusedNode, "%s holds restored data, which can only found a cluster: "+
+		return refuse("%s holds restored data, which can only found a cluster: "+
 			"start with --peers, or --join from an empty directory", n.config.Dir)
 	}
 	theirs, err := n.hello(n.running, raft.Server{Address: raft.ServerAddress(n.config.Join)})
 	switch {
 	case errors.Is(err, peer.ErrSecret):
-		return refuse(RefusedNode, "%v: set MAITRED_CLUSTER_SECRET to that cluster's", err)
+		return refuse("%v: set MAITRED_CLUSTER_SECRET to that cluster's", err)
 	case err != nil:
 		return err
 	case theirs.ID == n.id:
-		return refuse(RefusedNode, "--join names this node itself: give the Raft address of a running member")
+		return refuse("--join names this node itself: give the Raft address of a running member")
 	case theirs.Cluster == "":
 		return fmt.Errorf("%s has no cluster yet", n.config.Join)
 	}

@@ -39,15 +39,13 @@ func (r *Refusal) Error() string {
 	return r.Message
 }
 
-// RefusedNode is the code of a node that cannot be a member.
-const RefusedNode refusal.Code = "not_a_member"
-
-func refuse(_ refusal.Code, format string, args ...any) error {
+// refuse says why a node cannot be a member.
+func refuse(format string, args ...any) error {
 	return &Refusal{Message: fmt.Sprintf(format, args...)}
 }
 
 // expelled refuses a node that can never use its old identity again, and says how it can rejoin.
 func expelled(name, cause string) error {
-	return refuse(RefusedNode, "%s. To rejoin: run `maitred cluster remove %s` if it is still listed, "+
+	return refuse("%s. To rejoin: run `maitred cluster remove %s` if it is still listed, "+
 		"then start it on an empty directory with --join and a member's Raft address in place of --peers", cause, name)
 }

@@ -67,14 +67,14 @@ func (n *Node) checkEnrollment(e enrollment, members []raft.Server) error {
 	case listed && namesake.ID != e.ID:
 		return wiped(name)
 	case e.Knows < n.state.Version():
-		return refuse(RefusedNode, "the cluster uses command version %d and this build knows only %d: "+
+		return refuse("the cluster uses command version %d and this build knows only %d: "+
 			"install a newer release", n.state.Version(), e.Knows)
 	case !listed && len(members) >= MaxMembers:
-		return refuse(RefusedNode, "the cluster already has %d members, which is the limit", MaxMembers)
+		return refuse("the cluster already has %d members, which is the limit", MaxMembers)
 	}
 	for _, m := range members {
 		if !listed && string(m.Address) == e.Address {
-			return refuse(RefusedNode, "%s is the address of %s: run `maitred cluster remove %[2]s` first, or use another",
+			return refuse("%s is the address of %s: run `maitred cluster remove %[2]s` first, or use another",
 				e.Address, nameOf(m.ID))
 		}
 	}

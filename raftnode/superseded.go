@@ -25,7 +25,7 @@ func (n *Node) recoveredByMistake(theirs report) error {
 		n.warnOfTwoClusters(theirs)
 		return nil
 	}
-	return refuse(RefusedNode, "this node was recovered as a cluster of one, but its old cluster is working, led by %s. "+
+	return refuse("this node was recovered as a cluster of one, but its old cluster is working, led by %s. "+
 		"It stops, so that the two do not sell the same tables. If the recovery was a mistake, move %s aside, since "+
 		"any booking made here is only there; run `maitred cluster remove %s`; and start on an empty directory with "+
 		"--join %s. If the old nodes should have stayed down, stop them and start this one again",

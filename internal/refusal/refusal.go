@@ -3,7 +3,6 @@
 package refusal
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/maitred/maitred/fsm/codec"
@@ -21,6 +20,12 @@ const (
 	RateLimited  Code = "rate_limited"
 	NotFound     Code = "not_found"
 	CursorGone   Code = "cursor_gone"
+
+	// Only HTTP has these.
+	MethodNotAllowed Code = "method_not_allowed"
+	TooLarge         Code = "too_large"
+	TooSlow          Code = "too_slow"
+	Internal         Code = "internal"
 
 	// The request breaks a rule.
 	Invalid       Code = "invalid"
@@ -108,11 +113,6 @@ func (r *Refusal) Field() string {
 		}
 	}
 	return ""
-}
-
-// New makes a refusal from free text, for the callers that do not name a reason yet.
-func New(code Code, format string, args ...any) *Refusal {
-	return &Refusal{Code: code, Detail: fmt.Sprintf(format, args...)}
 }
 
 // Passing reports whether the refusal is about the cluster and not the request,

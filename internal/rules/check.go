@@ -18,11 +18,6 @@ import (
 // MaxHorizonDays is how far ahead any venue may sell.
 const MaxHorizonDays = 1100
 
-// Invalid refuses a request that breaks a rule whatever the time and the state.
-func Invalid(format string, args ...any) *refusal.Refusal {
-	return refusal.New(refusal.Invalid, format, args...)
-}
-
 // Check goes through a request's fields and keeps the first refusal.
 type Check struct {
 	Refusal *refusal.Refusal
@@ -34,9 +29,6 @@ func (c *Check) Note(refused *refusal.Refusal) {
 		c.Refusal = refused
 	}
 }
-
-// Fail notes that the request is Invalid.
-func (c *Check) Fail(format string, args ...any) { c.Note(Invalid(format, args...)) }
 
 // Number returns a value that must lie from low to high.
 func (c *Check) Number(field string, value, low, high int) int {

@@ -32,9 +32,9 @@ func createVenue(call *service.Call, request booking.Request, id string, v *venu
 	}
 	return putVenue(call, request, func(command *fsm.Command) *refusal.Refusal {
 		if taken := call.BasePlan(command, id); taken != nil && taken.Venue.Deleted {
-			return refusal.New(refusal.Exists, "a deleted venue had this ID, and IDs are not given out again; choose another")
+			return reason.DeletedVenueID()
 		} else if taken != nil {
-			return refusal.New(refusal.Exists, "a %s has this ID already; choose another", service.KindOf(taken.Venue))
+			return reason.VenueIDTaken(string(service.KindOf(taken.Venue)))
 		}
 		command.PutVenue = &fsm.PutVenue{Venue: *v}
 		return nil
@@ -129,7 +129,7 @@ func deleteVenue(call *service.Call, k service.Kind, id string) error {
 // sameID checks the ID in a document against the one in its address.
 func sameID(inDocument, id string) error {
 	if inDocument != "" && inDocument != id {
-		return rules.Invalid("id cannot be changed; leave it out, or give the one in the address")
+		return reason.IDCannotChange()
 	}
 	return nil
 }
