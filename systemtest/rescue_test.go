@@ -66,6 +66,7 @@ func TestRestoreAppliesTheJournalBesideTheBackupAndInTheBucket(t *testing.T) {
 	noBucket.run("restore", beside, "--dir", t.TempDir(), "--no-journal").says("No journal was read")
 
 	second := layOut(t, devcluster.Config{Env: folder.Env()})
+	second.commandEnv = folder.Env()
 	folder.Down.Store(true)
 	second.refused("restore", elsewhere, "--dir", second.Nodes[0].Dir).says("bucket", "--no-journal")
 	folder.Down.Store(false)
@@ -80,6 +81,7 @@ func TestRestoreAppliesTheJournalBesideTheBackupAndInTheBucket(t *testing.T) {
 	second.check(second.Stop())
 
 	third := layOut(t, devcluster.Config{Nodes: 1, Env: folder.Env()})
+	third.commandEnv = folder.Env()
 	third.run("restore", elsewhere, "--dir", third.Nodes[0].Dir).says("2 tokens", "2 reservations")
 	third.check(third.Start(t.Context()))
 	third.lacks(one)

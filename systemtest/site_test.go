@@ -31,6 +31,8 @@ type site struct {
 	t      *testing.T
 	client *client.Client
 	book   *book
+	// commandEnv is added to the environment of the commands that run and try start.
+	commandEnv []string
 }
 
 type book struct {
@@ -218,7 +220,7 @@ type output struct {
 func (s *site) try(args ...string) output {
 	cmd := exec.CommandContext(s.t.Context(), clustertest.Binary(s.t), args...)
 	var stdout, stderr strings.Builder
-	cmd.Env, cmd.Stdout, cmd.Stderr = s.Env(), &stdout, &stderr
+	cmd.Env, cmd.Stdout, cmd.Stderr = append(s.Env(), s.commandEnv...), &stdout, &stderr
 	err := cmd.Run()
 	if err != nil {
 		err = fmt.Errorf("maitred %s: %w\n%s%s", strings.Join(args, " "), err, &stdout, &stderr)

@@ -41,8 +41,8 @@ func describeJournal(w io.Writer, j raftnode.JournalReport) {
 	case len(j.Searched) == 0:
 		fmt.Fprintln(w, "No journal was read.", risk)
 	case j.Files == 0:
-		fmt.Fprintf(w, "Found no journal of this cluster in %s. %s\n", searched, risk)
-		fmt.Fprintln(w, "If it is elsewhere, start again with --journal DIR or MAITRED_BUCKET_URL.")
+		fmt.Fprintf(w, "Found no journal of this cluster in %s. There is none until something is revoked or erased.\n", searched)
+		fmt.Fprintln(w, risk, "To apply one that is elsewhere, give --journal DIR or set MAITRED_BUCKET_URL.")
 	case j.Applied == 0:
 		fmt.Fprintf(w, "Found the journal in %s. It has nothing newer.\n", searched)
 	default:
