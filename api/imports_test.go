@@ -2,6 +2,7 @@ package api
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/maitred/maitred/internal/archive"
@@ -44,4 +45,18 @@ func TestAnImportedPastHasTheRoomsThatWereSetUpBeforeIt(t *testing.T) {
 	h.bring(imported("2026-12-01", 1, object{"qty": 8}))
 	c.put(h.room, double(20)).is(200)
 	h.report("from=2026-12-01&to=2026-12-02").has(object{"totals.rooms_available": 10, "totals.occupancy": 0.8})
+}
+
+func TestAnImportOfLongStaysIsDecidedInOrderAndOnceForItsKey(t *testing.T) {
+	h := shared(t).hotel(60)
+	var stays []object
+	for range 100 {
+		stays = append(stays, imported("2027-03-01", 180))
+	}
+	path, body, key := h.path+"/imports", object{"stays": stays}, unique()
+	want := object{"stays.code": strings.TrimSpace(strings.Repeat("- ", 60) + strings.Repeat("sold_out ", 40))}
+	h.post(path+"?dry_run=true", body).is(200).has(object{"stays.code": strings.TrimSpace(strings.Repeat("- ", 100))})
+	first := h.key(key).post(path, body).is(200).has(want)
+	again := h.key(key).post(path, body).is(200).has(want)
+	h.equal("the stays that were there already", again.at("stays.existing"), first.at("stays.existing"))
 }

@@ -1,6 +1,7 @@
 package fsm
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/maitred/maitred/fsm/booking"
@@ -15,6 +16,18 @@ import (
 type Import struct{ Stays []Imported }
 
 func (i *Import) Fields(c *codec.Codec) { codec.List(c, 1, &i.Stays) }
+
+// Fill adds stays until the import has a venue's share of an entry's work. The rest need another command.
+func (i *Import) Fill(stays iter.Seq[Imported]) {
+	work := 0
+	for stay := range stays {
+		i.Stays = append(i.Stays, stay)
+		work += 2*(recordWork+termsWork(&stay.Terms)) + len(codec.Append(nil, &stay))/bytesPerWork
+		if work >= VenueWork {
+			return
+		}
+	}
+}
 
 func (i *Import) known() bool {
 	return !slices.ContainsFunc(i.Stays, func(stay Imported) bool {

@@ -52,6 +52,7 @@ type Machine struct {
 	state    *State
 	// longReads is held for each part of a long read and the rest after it, and taken before mu.
 	longReads sync.Mutex
+	restOwed  time.Duration
 
 	position atomic.Pointer[position]
 	flusher  flusher

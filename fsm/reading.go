@@ -70,7 +70,12 @@ func (m *Machine) viewInTurn(read func(*State)) error {
 	defer m.longReads.Unlock()
 	began := time.Now()
 	err := m.View(read)
-	time.Sleep(time.Since(began))
+	// A sleep takes a millisecond or more, so shorter rests are saved up.
+	m.restOwed += time.Since(began)
+	if m.restOwed >= time.Millisecond {
+		time.Sleep(m.restOwed)
+		m.restOwed = 0
+	}
 	return err
 }
 

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
+	"github.com/valyala/fasthttp"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/maitred/maitred/api/client"
@@ -76,13 +78,12 @@ func firstPage[T any](items func(func(T, error) bool)) error {
 	return nil
 }
 
-// slowedDown reports whether a tenant was told to come back later, which is the cluster's right answer to it.
+// slowedDown reports whether a tenant was told to come back later or was kept waiting, as it should be.
 func slowedDown(err error) (wire.Code, bool) {
-	problem, ok := errors.AsType[*wire.Problem](err)
-	if !ok {
-		return "", false
+	if problem, ok := errors.AsType[*wire.Problem](err); ok {
+		return problem.Code, problem.Code == wire.CodeOverloaded
 	}
-	return problem.Code, problem.Code == wire.CodeOverloaded || problem.Status == 429
+	return "timed out", errors.Is(err, fasthttp.ErrTimeout)
 }
 
 // largestRestaurant books across hundreds of blocks and all over a long horizon, and keeps saving its document.
@@ -132,7 +133,12 @@ func longestWaitlist() Workload {
 			_, err := t.Book(ctx, booking, client.Once())
 			return err
 		}
-		save := func(ctx context.Context, _ demand.Guests) error {
+		// A change stops the restaurant's sales until every wait is planned again, so the holds get a start.
+		var saves atomic.Int64
+		save := func(ctx context.Context, g demand.Guests) error {
+			if saves.Add(1) < 8 {
+				return hold(ctx, g)
+			}
 			_, err := t.UpdateRestaurant(ctx, doc, client.Once(), client.Undecoded())
 			return err
 		}

@@ -23,8 +23,8 @@ import (
 const (
 	// saleBytes is the most that a new booking or wait may take, so that none is ever refused for its size.
 	saleBytes = 96 << 10
-	// stepWork is the most that one command or timer may count. An import comes nearest to it.
-	stepWork = 8 * fsm.VenueWork
+	// stepWork is the most that one command or timer may count. Planning the longest wait again comes nearest to it.
+	stepWork = 5 * fsm.VenueWork
 )
 
 // tenant is one venue on a real state machine and search cache, which checks the bounds at every entry.
@@ -252,7 +252,9 @@ func (v *tenant) useHotel() {
 				StartDate: rules.FormatDay(nights.From), EndDate: rules.FormatDay(nights.To),
 			}, now)
 		}
-		v.apply(2, &fsm.Command{Basis: v.Basis(tenantID), Import: &fsm.Import{Stays: stays}})
+		command := &fsm.Command{Basis: v.Basis(tenantID), Import: new(fsm.Import)}
+		command.Import.Fill(slices.Values(stays))
+		v.apply(2, command)
 	case "cancel":
 		v.amend(cancelling)
 	case "pass":

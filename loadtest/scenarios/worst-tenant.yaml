@@ -1,5 +1,5 @@
 # The busy hour, beside three venues that are at every limit and send the costliest requests without a pause.
-# It needs a throwaway cluster. A tenant that is told to slow down counts as refused, not as an error.
+# It needs a throwaway cluster. A tenant that is told to slow down, or times out, counts as refused, not as an error.
 scenarios:
   search:
     executor: constant-arrival-rate

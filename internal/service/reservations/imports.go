@@ -2,9 +2,11 @@ package reservations
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
+	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules/hotel"
@@ -24,33 +26,60 @@ func ImportStays(call *service.Call, hotelID string, given *wire.StayImport) (wi
 	if err != nil {
 		return wire.StayVerdicts{}, err
 	}
-	request := call.Request("import stays", hotelID, given)
-	plan := func(command *fsm.Command) *refusal.Refusal {
+	// Long stays take several commands. Each has a key of its own, so a repeat of the request gets the same verdicts.
+	var answer wire.StayVerdicts
+	for len(answer.Stays) < len(given.Stays) {
+		done, keyKind := len(answer.Stays), "key"
+		if done > 0 {
+			keyKind = fmt.Sprint("key, after stay ", done)
+		}
+		request := call.KeyedRequest(keyKind, call.Key, "import stays", hotelID, given)
+		verdicts, err := importSome(call, request, planImport(call, hotelID, given.Stays[done:], oldIDs))
+		if err != nil {
+			return wire.StayVerdicts{}, err
+		}
+		answer.Stays = append(answer.Stays, verdicts...)
+	}
+	return answer, nil
+}
+
+// planImport plans as many of the first stays as one command takes.
+func planImport(
+	call *service.Call, hotelID string, stays []wire.ImportedStay, oldIDs map[string]*refusal.Refusal,
+) service.Plan {
+	return func(command *fsm.Command) *refusal.Refusal {
 		entry := call.BasePlan(command, hotelID)
 		if refused := service.Usable(entry, service.Hotels); refused != nil {
 			return refused
 		}
-		command.Import = &fsm.Import{Stays: make([]fsm.Imported, len(given.Stays))}
-		for i := range given.Stays {
-			command.Import.Stays[i] = entry.Hotel.Import(&given.Stays[i], call.Now())
-			if refused := oldIDs[given.Stays[i].ID]; refused != nil {
-				command.Import.Stays[i] = fsm.Imported{Refusal: refused}
+		command.Import = new(fsm.Import)
+		command.Import.Fill(func(yield func(fsm.Imported) bool) {
+			for i := range stays {
+				planned := fsm.Imported{Refusal: oldIDs[stays[i].ID]}
+				if planned.Refusal == nil {
+					planned = entry.Hotel.Import(&stays[i], call.Now())
+				}
+				if !yield(planned) {
+					return
+				}
 			}
-		}
+		})
 		return nil
 	}
+}
+
+func importSome(call *service.Call, request booking.Request, plan service.Plan) (verdicts []wire.StayVerdict, err error) {
 	if call.DryRun {
 		return tryImport(call, plan)
 	}
 	result, err := call.Write(request, plan)
 	if err != nil {
-		return wire.StayVerdicts{}, err
+		return nil, err
 	}
-	var answer wire.StayVerdicts
 	for _, verdict := range result.Verdicts.Stays {
-		answer.Stays = append(answer.Stays, verdictDocument(result, verdict))
+		verdicts = append(verdicts, verdictDocument(result, verdict))
 	}
-	return answer, nil
+	return verdicts, nil
 }
 
 // oldIDsAmong returns the refusal of each ID that was generated for a reservation which has retired.
@@ -67,10 +96,10 @@ func oldIDsAmong(call *service.Call, stays []wire.ImportedStay) (map[string]*ref
 }
 
 // tryImport judges each stay as if it were the only one, and writes nothing.
-func tryImport(call *service.Call, plan service.Plan) (answer wire.StayVerdicts, err error) {
+func tryImport(call *service.Call, plan service.Plan) (verdicts []wire.StayVerdict, err error) {
 	command, err := call.PlanOnly(plan)
 	if err != nil {
-		return answer, err
+		return nil, err
 	}
 	err = call.View(func(state *fsm.State) {
 		ledger := state.Ledger(command.Basis.VenueID)
@@ -81,10 +110,10 @@ func tryImport(call *service.Call, plan service.Plan) (answer wire.StayVerdicts,
 			if verdict == (fsm.Verdict{}) && stay.Status.Active() {
 				doc.Left = hotel.Left(&stay.Terms, &ledger.Counters)
 			}
-			answer.Stays = append(answer.Stays, doc)
+			verdicts = append(verdicts, doc)
 		}
 	})
-	return answer, err
+	return verdicts, err
 }
 
 func verdictDocument(at fsm.Result, verdict fsm.Verdict) wire.StayVerdict {
