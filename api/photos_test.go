@@ -3,15 +3,20 @@ package api
 import (
 	"bytes"
 	"encoding/base64"
+	"fmt"
 	"image"
 	"image/gif"
 	"image/jpeg"
 	"image/png"
 	"math/rand/v2"
+	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/maitred/maitred/api/client"
+	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/bucket/buckettest"
 	"github.com/maitred/maitred/internal/service/venues"
 )
@@ -69,6 +74,67 @@ func photosAreStored(c caller, folder *buckettest.Folder) {
 	c.check(err)
 	c.equal("the hotel's photo", []any{strings.HasPrefix(photo.URL, buckettest.CDN+"/"+h.id+"/"), photo.Width, photo.Height}, []any{true, 40, 30})
 
+	const position = "48.8584N 2.2945E"
+	exif := append([]byte{0xff, 0xe1, 0, byte(8 + len(position))}, "Exif\x00\x00"+position...)
+	manager.upload(h.id, slices.Concat(small.Bytes()[:2], exif, small.Bytes()[2:])).is(201).has(object{"url": photo.URL})
+	for name, stored := range folder.Objects() {
+		if bytes.Contains(stored.Data, []byte(position)) {
+			c.Errorf("%s says where it was taken", name)
+		}
+	}
+	photosHaveAQuota(c, folder)
+
 	folder.Down.Store(true)
 	manager.upload(r.id, small.Bytes()).is(503).refused("unavailable", "bucket")
+}
+
+func photosHaveAQuota(c caller, folder *buckettest.Folder) {
+	r := c.restaurant()
+	manager, path := c.asNew("manager", r.id), "/v1/venues/"+r.id+"/photos"
+	picture := func(width int) []byte {
+		var file bytes.Buffer
+		c.check(png.Encode(&file, image.NewGray(image.Rect(0, 0, width, 1))))
+		return file.Bytes()
+	}
+	shown := manager.upload(r.id, picture(1)).is(201).at("url")
+	r.change(object{"image_url": shown}).is(200)
+	for i := range venues.MaxPhotos - 3 {
+		folder.Put(fmt.Sprintf("photos/%s/%032x.png", r.id, i), nil)
+	}
+	cluster, err := client.New([]string{c.cluster.members[0].url}, manager.token)
+	c.check(err)
+	stored := func() []wire.StoredPhoto {
+		photos, err := cluster.Photos(c.Context(), r.id)
+		c.check(err)
+		return photos
+	}
+
+	var uploads sync.WaitGroup
+	var accepted atomic.Int32
+	for i := range 9 {
+		uploads.Go(func() {
+			if manager.on(i).upload(r.id, picture(10+i)).status == 201 {
+				accepted.Add(1)
+			}
+		})
+	}
+	uploads.Wait()
+	if count := len(stored()); count > venues.MaxPhotos || count != venues.MaxPhotos-2+int(accepted.Load()) {
+		c.Fatalf("%d uploads raced into the last 2 places, and there are %d photos", accepted.Load(), count)
+	}
+	for i := len(stored()); i < venues.MaxPhotos; i++ {
+		manager.upload(r.id, picture(i)).is(201)
+	}
+	manager.on(1).upload(r.id, picture(2)).refused("invalid", "200 photos")
+	manager.upload(r.id, picture(1)).is(201) // It is there already.
+	c.upload(c.restaurant().id, picture(2)).is(201)
+
+	inUse := slices.DeleteFunc(stored(), func(p wire.StoredPhoto) bool { return !p.InUse })
+	if len(inUse) != 1 || inUse[0].URL != shown {
+		c.Fatalf("the photos in use are %+v", inUse)
+	}
+	manager.delete(path+"/"+inUse[0].Name).refused("invalid", "image_url")
+	manager.delete(path + "/..%2F..%2Fhistory").refused("not_found")
+	c.check(cluster.DeletePhoto(c.Context(), r.id, stored()[0].Name))
+	manager.on(2).upload(r.id, picture(2)).is(201)
 }

@@ -6,3 +6,14 @@ type Photo struct {
 	Width  int    `json:"width"`
 	Height int    `json:"height"`
 }
+
+// StoredPhoto is one of the photos that count towards a venue's quota.
+type StoredPhoto struct {
+	// Name is the last part of its URL.
+	Name       string `json:"name"`
+	URL        string `json:"url"`
+	Bytes      int64  `json:"bytes"`
+	UploadedAt string `json:"uploaded_at"`
+	// InUse means that it is the image_url of the venue or of one of its rooms.
+	InUse bool `json:"in_use"`
+}

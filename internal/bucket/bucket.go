@@ -93,18 +93,6 @@ func (b *Bucket) Put(ctx context.Context, o Object) (key string, err error) {
 	return key, worded(err)
 }
 
-// Publishes reports whether there is a bucket, and an address at which its photos are served.
-func (b *Bucket) Publishes() bool { return b != nil && b.cdn != "" }
-
-// Publish stores a photo, and returns its public address. Photos have a folder
-// of their own, so that the CDN need not be let into the rest.
-func (b *Bucket) Publish(ctx context.Context, o Object) (address string, err error) {
-	address = b.cdn + "/" + o.name()
-	o.Prefix = "photos/" + o.Prefix
-	_, err = b.Put(ctx, o)
-	return address, err
-}
-
 // Open returns a reader of an object that makes one request for each read.
 func (b *Bucket) Open(ctx context.Context, key string) io.ReaderAt { return rangeReader{ctx, b, key} }
 
