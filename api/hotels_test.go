@@ -20,6 +20,7 @@ func fullHotel() object {
 	return astoria().with(object{
 		"description": "By the station.\nQuiet.", "address": "3 rue de Moscou", "city": "Paris", "image_url": "https://example.com/a.jpg",
 		"prepay": true, "hold_seconds": 600, "horizon_days": 365, "check_in": "14:00", "check_out": "10:30", "free_cancel_hours": 48,
+		"max_unpaid_nights": 90,
 	})
 }
 

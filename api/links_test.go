@@ -1,6 +1,9 @@
 package api
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func (c caller) linkTo(path string) caller {
 	c.Helper()
@@ -47,5 +50,9 @@ func TestLinksExpire(t *testing.T) {
 	guests.get(path).is(200)
 	c.setClock("2027-02-09T02:31:00Z")
 	guests.get(path).refused("unauthorized", "30 days", "sign in")
+	if status, page := c.public().browse("GET", "/b/"+guests.token, nil); status != 401 ||
+		!strings.Contains(page, "has expired") || !strings.Contains(page, "sign in") || !strings.Contains(page, `href="/bookings"`) {
+		t.Errorf("the link's page answers %d:\n%s", status, page)
+	}
 	c.as(guests.token+"A").get(path).refused("unauthorized", "valid token")
 }

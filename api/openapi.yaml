@@ -979,6 +979,7 @@ paths:
       description: >-
         The body is a JPEG, PNG or WebP file of up to 5 MiB and 25 megapixels. Put the answer's `url` in the `image_url`
         of the restaurant, the hotel or a room. The same file gets the same address, so a repeat needs no key.
+        Its metadata is removed, except for its orientation and colour profile. A venue may store 200 photos.
       parameters:
         - $ref: '#/components/parameters/consistency'
         - $ref: '#/components/parameters/min_index'
@@ -997,6 +998,54 @@ paths:
                   url: {$ref: '#/components/schemas/ImageURL'}
                   width: {type: integer}
                   height: {type: integer}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      operationId: listPhotos
+      tags: [restaurants, hotels]
+      summary: List the photos that count towards a venue's quota, oldest first
+      parameters:
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '200':
+          description: The photos. Of a venue that had over 500 before there was a quota, the rest appear as these are deleted.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [items]
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      additionalProperties: false
+                      required: [name, url, bytes, uploaded_at, in_use]
+                      properties:
+                        name: {type: string, description: The last part of its URL.}
+                        url: {$ref: '#/components/schemas/ImageURL'}
+                        bytes: {type: integer}
+                        uploaded_at: {type: string, format: date-time}
+                        in_use: {type: boolean, description: It is the `image_url` of the venue or of one of its rooms.}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/venues/{id}/photos/{photo}:
+    parameters:
+      - $ref: '#/components/parameters/id'
+      - {name: photo, in: path, required: true, description: Its `name` in the list., schema: {type: string}}
+    delete:
+      operationId: deletePhoto
+      tags: [restaurants, hotels]
+      summary: Delete a photo that is not in use, to make room for another
+      description: A repeat succeeds too, and needs no key.
+      parameters:
+        - $ref: '#/components/parameters/consistency'
+        - $ref: '#/components/parameters/min_index'
+        - $ref: '#/components/parameters/max_stale'
+      responses:
+        '204': {description: The photo is no longer in the bucket.}
         default: {$ref: '#/components/responses/Problem'}
 
   /v1/guests/export:
@@ -2106,6 +2155,7 @@ components:
         check_in: {type: string, description: 'The default is 15:00.'}
         check_out: {type: string, description: 'The default is 11:00.'}
         free_cancel_hours: {type: integer, minimum: 0, maximum: 26400, description: 'How long before `check_in` free cancellation ends. The default is 24. With `cancellation`, it is that of the first step.'}
+        max_unpaid_nights: {type: integer, minimum: 1, maximum: 100000, description: 'How many unpaid room-nights one guest may have here, by booking or changing stays online. The default is 60.'}
         version: {$ref: '#/components/schemas/Version'}
     Hotels:
       type: object
@@ -2791,7 +2841,7 @@ components:
         by: {type: string, description: 'The caller, shown only to staff. A timer or the waitlist has none.'}
         action:
           type: string
-          enum: [create, change, book, confirm, arrive, complete, no_show, undo_no_show, undo_arrive, undo_complete, cancel, payment, refund, dispute, void, adjust, ask_deposit, waive_deposit, ask_card, ask_payment, waive_fee, charge_fee, refund_failed, retry_refund, offer, erase, import, expire, end_free_cancellation]
+          enum: [create, change, book, confirm, arrive, complete, no_show, undo_no_show, undo_arrive, undo_complete, retime, cancel, payment, refund, dispute, void, adjust, ask_deposit, waive_deposit, ask_card, ask_payment, waive_fee, charge_fee, refund_failed, retry_refund, offer, erase, import, expire, end_free_cancellation]
         status: {$ref: '#/components/schemas/Status'}
         override: {type: boolean}
         reason: {type: string, description: 'Why the bill was changed, shown only to staff.'}

@@ -35,7 +35,7 @@ func entitled() map[string]string {
 			listGuests getGuest noteGuest retryRefund listFailedRefunds`,
 		"manager": `createRestaurant replaceRestaurant deleteRestaurant createHotel replaceHotel deleteHotel
 			adjustBill createRoom replaceRoom deleteRoom editCalendar importStays getHotelReport getRestaurantReport issueToken revokeToken exportGuest eraseGuest uploadPhoto
-			startOnboarding`,
+			listPhotos deletePhoto startOnboarding`,
 		"manager operator":      "getStripeAccount checkStripeAccount",
 		"manager other-manager": "listTokens",
 		"guest other-guest":     "signOut",

@@ -241,7 +241,10 @@ func (a answer) succeeded() answer {
 func TestEveryOperationOnTheBookHasASample(t *testing.T) {
 	// Signing in and out spends a code or a session, so signin_test.go has them.
 	sampled := map[string]bool{"POST /v1/sign-ins": true, "POST /v1/session": true, "DELETE /v1/session": true}
-	sampled["POST /v1/venues/{id}/photos"] = true // It needs a bucket, so photos_test.go has it.
+	// These need a bucket, so photos_test.go has them.
+	for _, rt := range []*op.Operation{op.UploadPhoto, op.ListPhotos, op.DeletePhoto} {
+		sampled[rt.Method+" "+rt.Path] = true
+	}
 	// A stream has no end, and a sink would take every test's events, so events_test.go and sinks_test.go have these.
 	for _, name := range []string{"GET /v1/events/stream", "GET /v1/sinks", "PUT /v1/sinks/{id}", "DELETE /v1/sinks/{id}"} {
 		sampled[name] = true

@@ -37,7 +37,8 @@ func (b *scaledBook) routeTasks() map[string]task {
 		// These need a provider, a bucket or another node, or have no end.
 		"POST /v1/reservations/{id}/checkout", "POST /v1/reservations/{id}/waive-fee", "POST " + outbound.TextsPath, "POST " + outbound.EventsPath,
 		"GET " + outbound.ReturnPath, "DELETE /v1/outbox/entries/{id}", "DELETE /v1/outbox/channels/{id}", "PUT /v1/sinks/{id}", "DELETE /v1/sinks/{id}",
-		"POST /v1/venues/{id}/photos", "DELETE /v1/cluster/nodes/{id}", "GET /v1/cluster/profiles/{name}", "GET /v1/events/stream",
+		"POST /v1/venues/{id}/photos", "GET /v1/venues/{id}/photos", "DELETE /v1/venues/{id}/photos/{photo}",
+		"DELETE /v1/cluster/nodes/{id}", "GET /v1/cluster/profiles/{name}", "GET /v1/events/stream",
 	} {
 		covered[name] = true
 	}

@@ -36,6 +36,20 @@ groups:
         annotations:
           summary: "The clock of {{ $labels.instance }} is not confirmed by a majority."
           runbook: docs/operating.md#clocks
+      - alert: MaitredZoneRulesDiffer
+        expr: count by (job) (count by (job, version) (maitred_zone_rules_info)) > 1
+        for: 6h
+        labels: {severity: warning}
+        annotations:
+          summary: "The nodes have different time zone rules."
+          runbook: docs/time-zones.md#which-rules-a-node-has
+      - alert: MaitredZoneRulesOld
+        # This fires from July of the year after the release.
+        expr: maitred_zone_rules_year < scalar(year() + (month() - 1) / 12 - 1.49)
+        labels: {severity: warning}
+        annotations:
+          summary: "The time zone rules of {{ $labels.instance }} are from {{ $value }}."
+          runbook: docs/time-zones.md#which-rules-a-node-has
       - alert: MaitredReplicaDiffers
         expr: maitred_replica_differs == 1
         labels: {severity: critical}

@@ -214,3 +214,27 @@ tests:
         exp_alerts:
           - exp_labels: {job: maitred, severity: warning}
             exp_annotations: {summary: "History cannot move to the bucket, so the state grows.", runbook: "docs/history.md#when-the-bucket-is-down"}
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_zone_rules_info{job="maitred", instance="n1", version="2026f"}', values: 1x400}
+      - {series: 'maitred_zone_rules_info{job="maitred", instance="n2", version="2027a"}', values: 1x400}
+      - {series: 'maitred_zone_rules_info{job="maitred-eu", instance="n1", version="2027a"}', values: 1x400}
+      - {series: 'maitred_zone_rules_info{job="maitred-eu", instance="n2", version="2027a"}', values: 1x400}
+    alert_rule_test:
+      - {alertname: MaitredZoneRulesDiffer, eval_time: 5h}
+      - alertname: MaitredZoneRulesDiffer
+        eval_time: 6h30m
+        exp_alerts:
+          - exp_labels: {job: maitred, severity: warning}
+            exp_annotations: {summary: "The nodes have different time zone rules.", runbook: "docs/time-zones.md#which-rules-a-node-has"}
+  # A test's time is January 1970.
+  - interval: 1m
+    input_series:
+      - {series: 'maitred_zone_rules_year{job="maitred", instance="n1"}', values: 1969x5}
+      - {series: 'maitred_zone_rules_year{job="maitred", instance="n2"}', values: 1968x5}
+    alert_rule_test:
+      - alertname: MaitredZoneRulesOld
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: {job: maitred, instance: n2, severity: warning}
+            exp_annotations: {summary: "The time zone rules of n2 are from 1968.", runbook: "docs/time-zones.md#which-rules-a-node-has"}

@@ -26,6 +26,8 @@ type Hotel struct {
 	Cancellation []CancelStep `json:"cancellation,omitempty"`
 	// PayWithinHours is how long a phone booking is held for its payment.
 	PayWithinHours *int `json:"pay_within_hours,omitzero"`
+	// MaxUnpaidNights is how many unpaid room-nights one guest may have here. The default is 60.
+	MaxUnpaidNights *int `json:"max_unpaid_nights,omitzero"`
 	// Version is set in answers and ignored in requests.
 	Version uint64 `json:"version,omitzero"`
 }

@@ -69,15 +69,16 @@ func (c *statusCommand) Run(ctx context.Context) error {
 func describeCluster(w io.Writer, status wire.Cluster) {
 	fmt.Fprintf(w, "Cluster %s as %s sees it: leader %s, term %d, command version %d\n\n",
 		status.ID, status.Node, cmp.Or(status.Leader, "none"), status.Term, status.CommandVersion)
-	table := newTable(w, "NODE\tADDRESS\tROLE\tREADY\tSAFE TO STOP\tAPPLIED\tLAG\tRELEASE\tKNOWS\tDATA\tFREE")
+	table := newTable(w, "NODE\tADDRESS\tROLE\tREADY\tSAFE TO STOP\tAPPLIED\tLAG\tRELEASE\tKNOWS\tZONES\tDATA\tFREE")
 	for _, node := range status.Nodes {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t",
 			node.ID, node.Address, node.Role, yesOrNo(node.Ready), yesOrNo(node.SafeToStop))
 		if !node.Reachable {
-			fmt.Fprintln(table, "-\t-\t-\t-\t-\t-")
+			fmt.Fprintln(table, "-\t-\t-\t-\t-\t-\t-")
 			continue
 		}
-		fmt.Fprintf(table, "%d\t%d\t%s\t%d\t%s\t%s\n", node.AppliedIndex, node.Lag, node.Release, node.CommandVersion,
+		fmt.Fprintf(table, "%d\t%d\t%s\t%d\t%s\t%s\t%s\n",
+			node.AppliedIndex, node.Lag, node.Release, node.CommandVersion, node.ZoneRules,
 			mebibytes(node.Disk.StateBytes+node.Disk.LogBytes), mebibytes(node.Disk.FreeBytes))
 	}
 	table.Flush()

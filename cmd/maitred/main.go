@@ -7,7 +7,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
-	_ "time/tzdata" // Venues need their zones on hosts that have no zone files.
+	_ "time/tzdata" // Venues of format 1 had these rules on hosts without zone files.
 
 	"github.com/alecthomas/kong"
 )

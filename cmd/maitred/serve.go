@@ -21,6 +21,7 @@ import (
 	"github.com/maitred/maitred/internal/outbound"
 	"github.com/maitred/maitred/internal/service"
 	"github.com/maitred/maitred/internal/service/cluster"
+	"github.com/maitred/maitred/internal/zoneinfo"
 	"github.com/maitred/maitred/raftnode"
 	"github.com/maitred/maitred/searchcache"
 )
@@ -121,16 +122,22 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
+	zones, err := openZones()
+	if err != nil {
+		return err
+	}
 	registry := prometheus.NewRegistry()
 	prometheus.WrapRegistererWithPrefix("maitred_", registry).MustRegister(
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	cache := searchcache.New()
+	cache.Zones.Use(zones)
 	config := c.nodeConfig()
 	config.Secret, config.OldSecret = secret, os.Getenv("MAITRED_OLD_CLUSTER_SECRET")
 	config.Observer, config.Logger, config.Metrics = cache, log, registry
 	if objects != nil {
 		config.JournalBucket = objects.Journal()
 	}
+	config.ZoneRules = func() string { return cache.Zones.Database().Version }
 	injectFaults(&config)
 	node, err := raftnode.Start(config)
 	if err != nil {
@@ -148,6 +155,7 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger) error {
 		AdminToken: token, SigningKey: signingKey, CodesPerDay: int(c.CodesPerDay),
 	})
 	defer cluster.StartHistory(svc, registry)()
+	defer cluster.StartRetiming(svc, openZones, registry)()
 	log.Info("serving", "http", c.HTTP, "raft", c.Raft, "release", config.Release, "index", node.State().Applied())
 	server := api.New(api.Config{Service: svc, Metrics: registry, Proxies: c.TrustedProxies, Origins: c.CORSOrigins})
 	return runNode(ctx, node, server, cluster.StartOutbox(svc, registry), listener, log)
@@ -160,6 +168,10 @@ func (c *serveCommand) nodeConfig() raftnode.Config {
 		BackupDir: c.BackupDir, BackupEvery: c.BackupEvery, BackupKeep: c.BackupKeep, VerifyEvery: c.VerifyEvery,
 		MinFreeBytes: uint64(c.MinFreeDisk) << 20, SnapshotThreshold: c.SnapshotThreshold, TrailingLogs: c.TrailingLogs,
 	}
+}
+
+func openZones() (*zoneinfo.Database, error) {
+	return zoneinfo.Open(os.Getenv("ZONEINFO"), zoneinfo.HostFolder)
 }
 
 // runNode serves until ctx ends, and then shuts the parts down in an order that lets every request finish.

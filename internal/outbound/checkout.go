@@ -17,7 +17,7 @@ import (
 // openCheckout needs no idempotency key. If the answer is lost, nobody learns the session's address, so nobody pays it.
 func (c *Config) openCheckout(ctx context.Context, job *fsm.Job) (outbox.Outcome, error) {
 	r := job.Reservation
-	zone, refused := c.Zones.Load(job.Venue.TimeZone)
+	zone, refused := c.Zones.Of(job.Venue)
 	if refused != nil {
 		return outbox.Outcome{Verdict: outbox.Retry, Cause: words.ForPrograms(refused)}, nil
 	}

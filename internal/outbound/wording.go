@@ -26,7 +26,7 @@ func (c *Config) word(job *fsm.Job) (wording, error) {
 		body := fmt.Sprintf("%s is your code for signing in to your bookings. Tell it to nobody.", c.Signer.Code(job.SignIn))
 		return wording{subject: "Your sign-in code", body: body}, nil
 	}
-	zone, refusal := c.Zones.Load(job.Venue.TimeZone)
+	zone, refusal := c.Zones.Of(job.Venue)
 	if refusal != nil {
 		return wording{}, refusal
 	}

@@ -64,6 +64,20 @@ func (zs *Zones) Load(name string) (Zone, *refusal.Refusal) {
 	return Zone{}, reason.NotTimeZone("time_zone", name)
 }
 
+// Assign sets the rules of a venue that is about to be stored, and returns its zone. They are those of the venue
+// that it replaces, if there is one in the same zone, and else the node's own.
+func (zs *Zones) Assign(v, old *venue.Venue) (Zone, *refusal.Refusal) {
+	if old != nil && old.TimeZone == v.TimeZone {
+		v.ZoneRules = old.ZoneRules
+		return zs.Of(v)
+	}
+	zone, refused := zs.Load(v.TimeZone)
+	if refused == nil {
+		v.ZoneRules = zone.Rules()
+	}
+	return zone, refused
+}
+
 // Of returns a venue's zone, by the venue's rules.
 func (zs *Zones) Of(v *venue.Venue) (Zone, *refusal.Refusal) {
 	if v.ZoneRules == "" {

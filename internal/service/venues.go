@@ -12,7 +12,7 @@ import (
 
 // Zone returns a venue's time zone.
 func (call *Call) Zone(v *venue.Venue) (rules.Zone, error) {
-	zone, refused := call.Zones().Load(v.TimeZone)
+	zone, refused := call.Zones().Of(v)
 	if refused != nil {
 		return zone, reason.NodeLacksZone()
 	}

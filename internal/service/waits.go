@@ -11,9 +11,9 @@ import (
 	"github.com/maitred/maitred/internal/refusal/reason"
 )
 
-// awaitWaits has a restaurant's waitlist brought up to date with its rules. A very long one may take
+// AwaitWaits has a restaurant's waitlist brought up to date with its rules. A very long one may take
 // longer than the call can wait, and the job then goes on without it.
-func (call *Call) awaitWaits(venueID string) error {
+func (call *Call) AwaitWaits(venueID string) error {
 	late := time.NewTimer(time.Until(call.patience()))
 	defer late.Stop()
 	job := Call{Service: call.Service, Caller: Caller{Principal: call.Principal}}

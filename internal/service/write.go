@@ -116,7 +116,7 @@ func (call *Call) decide(command *fsm.Command, refused *refusal.Refusal) (fsm.Re
 	}
 	// If this fails after a write that took effect, the venue's next write tries again.
 	if result.WaitsOutdated {
-		if err := call.awaitWaits(command.Basis.VenueID); err != nil && result.Stale {
+		if err := call.AwaitWaits(command.Basis.VenueID); err != nil && result.Stale {
 			return result, err
 		}
 	}

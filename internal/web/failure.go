@@ -6,6 +6,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/internal/refusal"
+	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/words"
 )
 
@@ -42,6 +43,8 @@ func failureOf(status int, refused *refusal.Refusal, reader words.Reader) failur
 		return failure{Title: "We cannot take anything new just now", Text: "Nothing was saved. Existing bookings are safe, and can still be cancelled."}
 	case status >= fasthttp.StatusInternalServerError:
 		return failure{Title: "We could not finish that just now", Text: "It is safe to try again: nothing will be booked or changed twice."}
+	case refused.Reason == reason.LinkExpired(0).Reason, refused.Reason == reason.LinkWithdrawn().Reason:
+		return failure{Title: "This link has expired", Text: reader.Say(refused)}
 	case status == fasthttp.StatusUnauthorized:
 		return failure{Title: "This link no longer works", Text: "It may be incomplete, or the booking's phone or email has changed. Sign in to see your bookings."}
 	case status == fasthttp.StatusNotFound:

@@ -22,21 +22,28 @@ const (
 	maxRooms     = 10_000 // of one type
 )
 
+// The default lets a family have three rooms for 20 nights. The most is above what a guest's other limits allow.
+const defaultUnpaidNights, maxUnpaidNights = 60, 100_000
+
+// UnpaidNights returns how many unpaid room-nights one guest may have at a hotel. Format 1 stored no limit.
+func UnpaidNights(h *venue.Hotel) int { return cmp.Or(h.UnpaidNights, defaultUnpaidNights) }
+
 // Parse checks a hotel's document and returns the form to store, without rooms.
 func Parse(doc *wire.Hotel, zones *rules.Zones) (*venue.Venue, *refusal.Refusal) {
 	var c rules.Check
 	v := c.Venue(doc.Name, doc.Address, doc.City, doc.Lat, doc.Lng, doc.TimeZone)
 	v.HorizonDays = c.OptionalDuration("horizon_days", doc.HorizonDays, 500, 0, rules.MaxHorizonDays, refusal.Days)
-	_, refused := zones.Load(v.TimeZone)
+	_, refused := zones.Assign(&v, nil)
 	c.Note(refused)
 	c.Currency(doc.Currency)
 	v.Hotel = &venue.Hotel{
 		Version: 1, Currency: doc.Currency,
-		Description: c.Paragraphs("description", doc.Description, 5000),
-		ImageURL:    c.ImageURL(doc.ImageURL),
-		HoldSeconds: c.OptionalDuration("hold_seconds", doc.HoldSeconds, 300, 1, rules.DaySeconds, refusal.Seconds),
-		CheckIn:     clockMinutes(&c, "check_in", cmp.Or(doc.CheckIn, "15:00")),
-		CheckOut:    clockMinutes(&c, "check_out", cmp.Or(doc.CheckOut, "11:00")),
+		Description:  c.Paragraphs("description", doc.Description, 5000),
+		ImageURL:     c.ImageURL(doc.ImageURL),
+		HoldSeconds:  c.OptionalDuration("hold_seconds", doc.HoldSeconds, 300, 1, rules.DaySeconds, refusal.Seconds),
+		UnpaidNights: c.Optional("max_unpaid_nights", doc.MaxUnpaidNights, defaultUnpaidNights, 1, maxUnpaidNights),
+		CheckIn:      clockMinutes(&c, "check_in", cmp.Or(doc.CheckIn, "15:00")),
+		CheckOut:     clockMinutes(&c, "check_out", cmp.Or(doc.CheckOut, "11:00")),
 	}
 	parsePaymentTerms(&c, doc, v.Hotel)
 	return &v, c.Refusal
@@ -58,7 +65,8 @@ func Document(v *venue.Venue) wire.Hotel {
 		ID: v.ID, Name: v.Name, Description: h.Description, Address: v.Address, City: v.City, ImageURL: h.ImageURL,
 		Lat: new(v.Lat), Lng: new(v.Lng), TimeZone: v.TimeZone, Currency: h.Currency,
 		HoldSeconds: new(h.HoldSeconds), HorizonDays: new(v.HorizonDays),
-		CheckIn: clock(h.CheckIn), CheckOut: clock(h.CheckOut), Version: h.Version,
+		MaxUnpaidNights: new(UnpaidNights(h)),
+		CheckIn:         clock(h.CheckIn), CheckOut: clock(h.CheckOut), Version: h.Version,
 	}
 	describePaymentTerms(&doc, h)
 	return doc

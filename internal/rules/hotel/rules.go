@@ -26,7 +26,7 @@ type Rules struct {
 
 // Compile prepares a stored hotel.
 func Compile(v *venue.Venue, zones *rules.Zones) (*Rules, *refusal.Refusal) {
-	zone, refused := zones.Load(v.TimeZone)
+	zone, refused := zones.Of(v)
 	if refused != nil {
 		return nil, refused
 	}

@@ -26,10 +26,15 @@ const (
 
 // Parse checks a document and returns its rules, whose Venue is the form to store.
 func Parse(doc *wire.Restaurant, zones *rules.Zones) (*Rules, *refusal.Refusal) {
+	return ParseOver(nil, doc, zones)
+}
+
+// ParseOver is Parse for a document that replaces a venue, by whose time zone rules its blocks must be read.
+func ParseOver(old *venue.Venue, doc *wire.Restaurant, zones *rules.Zones) (*Rules, *refusal.Refusal) {
 	var c rules.Check
 	v := c.Venue(doc.Name, doc.Address, doc.City, doc.Lat, doc.Lng, doc.TimeZone)
 	v.HorizonDays = c.OptionalDuration("horizon_days", doc.HorizonDays, 30, 0, rules.MaxHorizonDays, refusal.Days)
-	zone, refused := zones.Load(v.TimeZone)
+	zone, refused := zones.Assign(&v, old)
 	if c.Note(refused); c.Refusal != nil {
 		return nil, c.Refusal
 	}

@@ -107,7 +107,7 @@ func (s *Shared) Compile(r *Rules, v *venue.Venue, zones *rules.Zones) (*Rules, 
 	if !withinLimits(v) {
 		return nil, reason.RestaurantOutsideLimits()
 	}
-	zone, refused := zones.Load(v.TimeZone)
+	zone, refused := zones.Of(v)
 	if refused != nil {
 		return nil, refused
 	}

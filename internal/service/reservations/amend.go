@@ -8,6 +8,7 @@ import (
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/registry"
+	"github.com/maitred/maitred/internal/rules/hotel"
 	"github.com/maitred/maitred/internal/service"
 )
 
@@ -65,6 +66,9 @@ func writeAmend(call *service.Call, id string, action booking.Action, body any, 
 			return service.NoReservation()
 		}
 		command.Amend = &fsm.Amend{Action: action}
+		if r.Stay != nil {
+			command.Amend.UnpaidNights = hotel.UnpaidNights(r.Entry.Venue.Hotel)
+		}
 		refused := cmp.Or(service.Broken(r.Entry), call.Matches(r.Version))
 		if refused != nil || plan == nil || !needsPlan(r.Reservation, action) {
 			return refused

@@ -46,7 +46,7 @@ func bookStay(o *order) (fsm.Result, error) {
 		default:
 			o.secureStay(entry.Hotel, &terms, now)
 		}
-		o.book.Options = []booking.Terms{terms}
+		o.book.Options, o.book.UnpaidNights = []booking.Terms{terms}, hotel.UnpaidNights(entry.Venue.Hotel)
 		return withinPrice(terms.Total(), terms.Stay.Currency, asked.MaxTotal)
 	})
 }

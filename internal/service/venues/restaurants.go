@@ -15,7 +15,7 @@ import (
 
 // CreateRestaurant stores a new restaurant.
 func CreateRestaurant(call *service.Call, doc *wire.Restaurant) (wire.Restaurant, error) {
-	parsed, refused := parseRestaurant(call, doc)
+	parsed, refused := parseRestaurant(call, nil, doc)
 	if refused != nil {
 		return wire.Restaurant{}, refused
 	}
@@ -34,11 +34,22 @@ func ReplaceRestaurant(call *service.Call, id string, doc *wire.Restaurant) (wir
 func replaceRestaurant(call *service.Call, id string, doc *wire.Restaurant) (
 	stored wire.Restaurant, stranded []reservations.Reservation, err error,
 ) {
-	parsed, refused := parseRestaurant(call, doc)
+	var old *venue.Venue
+	if entry := call.Registry().Find(id); entry != nil {
+		old = entry.Venue
+	}
+	parsed, refused := parseRestaurant(call, old, doc)
 	if err := cmp.Or(service.AsError(refused), sameID(doc.ID, id)); err != nil {
 		return stored, nil, err
 	}
 	replace := func(entry *registry.Entry) (*fsm.PutVenue, *refusal.Refusal) {
+		if old == nil || old.ZoneRules != entry.Venue.ZoneRules { // The rules have changed since it was parsed.
+			again, refused := parseRestaurant(call, entry.Venue, doc)
+			if refused != nil {
+				return nil, refused
+			}
+			parsed = again
+		}
 		put := &fsm.PutVenue{Venue: *parsed.Venue, Drops: entry.Restaurant.Dropped(parsed)}
 		return put, call.Matches(entry.Venue.Version)
 	}
@@ -51,8 +62,8 @@ func replaceRestaurant(call *service.Call, id string, doc *wire.Restaurant) (
 }
 
 // parseRestaurant refuses a rule about cards that would ask nobody for one.
-func parseRestaurant(call *service.Call, doc *wire.Restaurant) (*restaurant.Rules, *refusal.Refusal) {
-	parsed, refused := restaurant.Parse(doc, call.Zones())
+func parseRestaurant(call *service.Call, old *venue.Venue, doc *wire.Restaurant) (*restaurant.Rules, *refusal.Refusal) {
+	parsed, refused := restaurant.ParseOver(old, doc, call.Zones())
 	if refused == nil && doc.Card != nil {
 		refused = reservations.NeedStripe(call)
 	}

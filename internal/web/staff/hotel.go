@@ -51,6 +51,8 @@ func hotelRuleFields(doc *wire.Hotel) []*form.Group {
 			form.Text("check_out", "Check-out", &doc.CheckOut).As("time"),
 			form.Optional("free_cancel_hours", "Free cancellation", &doc.FreeCancelHours).Hinted("Until this many hours before check-in."),
 			form.Optional("horizon_days", "Days ahead on sale", &doc.HorizonDays),
+			form.Optional("max_unpaid_nights", "Unpaid nights for one guest", &doc.MaxUnpaidNights).
+				Hinted("Rooms times nights, over all that a guest books online. Your own bookings have no limit."),
 		),
 		form.Fields("Payment", "",
 			form.Flag("prepay", "Guests pay when they book", &doc.Prepay),

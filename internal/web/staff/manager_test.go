@@ -237,6 +237,30 @@ func TestAManagerUploadsARoomsPhoto(t *testing.T) {
 	if !strings.HasPrefix(room.ImageURL, buckettest.CDN) || room.Name != webtest.Hostile {
 		t.Errorf("the room is %+v", room)
 	}
+
+	tab.Lacks("not in use")
+	picture.Reset()
+	must(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 4, 3))))
+	upload(picture.Bytes())
+	tab.Tap("Use this photo")
+	tab.See("Uploads that are not in use", "2 of the 200")
+	tab.Shot("unused")
+	tab.Tap("Delete this photo")
+	tab.Until(`document.readyState == "complete" && !document.body.innerText.includes("not in use")`)
+	if stored := ok(h.Admin.Photos(t.Context(), h.id))(t); len(stored) != 1 || !stored[0].InUse {
+		t.Errorf("the photos are %+v", stored)
+	}
+}
+
+func TestAManagerRaisesTheLimitOnUnpaidNights(t *testing.T) {
+	t.Parallel()
+	h := hotel(t, webtest.Shared(t), 1)
+	tab := h.signIn(wire.RoleManager)
+	tab.Open(h.path + "/rules")
+	tab.Fill("Unpaid nights for one guest", "120")
+	tab.Tap("Save")
+	tab.See("Saved.")
+	equal(t, "the limit", *ok(h.Admin.Hotel(t.Context(), h.id, client.Strong()))(t).MaxUnpaidNights, 120)
 }
 
 func TestCuttingRoomsShowsWhoseStayIsAffected(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
+	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/service/venues"
@@ -25,16 +26,28 @@ type photosPage struct {
 	Uploaded  *photo
 	Uploads   bool
 	MostBytes int
+	// Stored counts the uploads, of which there may be MostStored. Unused are those that can be deleted.
+	Stored, MostStored int
+	Unused             []wire.StoredPhoto
 }
 
-// photos takes an upload on whichever node it reaches, since the bucket may need longer than a
+// photos takes an upload or a deletion on whichever node it reaches, since the bucket may need longer than a
 // write has. The manager then sees the photo, and choosePhoto stores its address.
 func (v *visit) photos() error {
 	v.noteSaved()
 	if !v.HTTP.IsPost() {
 		return v.showPhotos("")
 	}
-	url, err := v.upload()
+	var url string
+	var err error
+	if name := v.Posted("delete"); name == "" {
+		url, err = v.upload()
+	} else {
+		err = venues.DeletePhoto(v.Call, v.venue.ID, name)
+	}
+	if err == nil && url == "" {
+		return v.Redirect(saved(v.path("/photos")))
+	}
 	if refused, ok := errors.AsType[*refusal.Refusal](err); ok && refused.Passing() {
 		// The page for errors could not send the file again.
 		v.HTTP.SetStatusCode(fasthttp.StatusServiceUnavailable)
@@ -51,6 +64,10 @@ func (v *visit) showPhotos(uploaded string) error {
 		return err
 	}
 	page := photosPage{Photos: photos, Uploads: venues.TakesPhotos(v.Call), MostBytes: venues.MaxPhotoBytes}
+	// The rest of the page works without the bucket, and Photos has logged any failure.
+	stored, _ := venues.Photos(v.Call, v.venue.ID)
+	page.Stored, page.MostStored = len(stored), venues.MaxPhotos
+	page.Unused = slices.DeleteFunc(stored, func(p wire.StoredPhoto) bool { return p.InUse || p.URL == uploaded })
 	if uploaded != "" {
 		page.Uploaded = &photo{Room: v.Value("room"), URL: uploaded}
 	}

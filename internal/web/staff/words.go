@@ -47,6 +47,7 @@ func happened(entry reservations.Step) string {
 		"no_show":      "Marked as a no-show",
 		"undo_no_show": "No-show undone", "undo_arrive": "Arrival undone", "undo_complete": "Leaving undone",
 		"change": "Changed", "confirm": "Confirmed", "book": "Booked", "offer": "Offered a table",
+		"retime": "Kept at its time when the time zone's rules changed",
 		"remind": "Reminded", "end_free_cancellation": "No longer free to cancel",
 	}[entry.Action.String()], strings.TrimSuffix(words.Sentence(spaced(entry.Action.String())), "."))
 	for _, change := range entry.Changes {

@@ -18,6 +18,7 @@ fields:
   horizon_days: how far ahead bookings open
   id: the ID
   image_url: the photo's address
+  max_unpaid_nights: the unpaid nights for one guest
   last_seating_minutes: the time from last seating to closing
   lat: latitude
   latest: the latest time
