@@ -45,7 +45,8 @@ func newLimitedListener(listener net.Listener) *limitedListener {
 func (l *limitedListener) Accept() (net.Conn, error) {
 	conn, err := l.Listener.Accept()
 	// fasthttp would stop serving for good.
-	for errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) || errors.Is(err, syscall.ENOBUFS) || errors.Is(err, syscall.ENOMEM) {
+	for errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) || errors.Is(err, syscall.ENOBUFS) ||
+		errors.Is(err, syscall.ENOMEM) {
 		time.Sleep(50 * time.Millisecond)
 		conn, err = l.Listener.Accept()
 	}

@@ -91,7 +91,8 @@ func (s *Site) Measure(ctx context.Context, plan Plan) (*Summary, error) {
 		return nil, errors.New("this scenario kills the leader, which it does only to a throwaway cluster: leave out the URL")
 	}
 	if plan.hasTenant() && s.target.KillLeader == nil {
-		return nil, errors.New("this scenario leaves very large venues behind, so it runs only on a throwaway cluster: leave out the URL")
+		return nil, errors.New("this scenario leaves very large venues behind, " +
+			"so it runs only on a throwaway cluster: leave out the URL")
 	}
 	if err := plan.Check(); err != nil {
 		return nil, err

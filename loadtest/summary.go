@@ -70,7 +70,8 @@ func (s *Summary) noteHighest(t *timeline) {
 	note := fmt.Sprintf("No rate held the thresholds for %d seconds in a row.", steadyFor)
 	if t.highest.rate > 0 {
 		s.Thresholds = t.highest.verdicts
-		note = fmt.Sprintf("The highest rate that held the thresholds for %d seconds in a row was %.0f a second. They are shown as they stood then.", steadyFor, t.highest.rate)
+		note = fmt.Sprintf("The highest rate that held the thresholds for %d seconds in a row was %.0f a second. "+
+			"They are shown as they stood then.", steadyFor, t.highest.rate)
 		if !t.pastThePeak() {
 			note += " The ramp ended before they failed for as long, so try a higher --scale."
 		}

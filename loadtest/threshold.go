@@ -50,7 +50,8 @@ func (t Threshold) check(metrics registry) error {
 	}
 	_, counts := m.(*counter)
 	if name := t.statistic.name; name != "count" && counts != (name == "rate") {
-		return fmt.Errorf("threshold on %s: a counter has count and rate, and a duration has count, avg, min, med, max and p(N)", t.Metric)
+		return fmt.Errorf("threshold on %s: a counter has count and rate, and a duration has count, avg, min, med, "+
+			"max and p(N)", t.Metric)
 	}
 	return nil
 }

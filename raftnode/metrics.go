@@ -78,7 +78,8 @@ func (n *Node) registerMetrics() (err error) {
 	for _, collector := range []prometheus.Collector{
 		m.commits, m.logWrites, m.commands, m.leaderChanges, m.snapshotsSent, m.snapshotsInstalled,
 		m.failures, m.verifications, m.backupFailures, m.backupDue, m.journalFailing,
-		gauge("maitred_scrub_due_timestamp_seconds", "When erased guests are due to be scrubbed from the files, or 0.", n.scrubDue),
+		gauge("maitred_scrub_due_timestamp_seconds", "When erased guests are due to be scrubbed from the files, or 0.",
+			n.scrubDue),
 		flag("maitred_ready", "Whether /readyz passes.", func() bool { return n.Ready() == nil }),
 		flag("maitred_replica_differs", "Whether this replica failed verification.",
 			func() bool { return n.Serving() != nil }),

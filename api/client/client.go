@@ -61,7 +61,8 @@ func New(urls []string, token string) (*Client, error) {
 // NewTLS is like New, but takes TLS settings for https addresses, such as a private certificate authority.
 func NewTLS(urls []string, token string, config *tls.Config) (*Client, error) {
 	if len(urls) == 0 {
-		return nil, errors.New("no address of a node: give one such as http://127.0.0.1:8400 (the command line reads --url or MAITRED_URL)")
+		return nil, errors.New("no address of a node: give one such as http://127.0.0.1:8400 (the command line " +
+			"reads --url or MAITRED_URL)")
 	}
 	c := &Client{}
 	token = strings.TrimSpace(token)

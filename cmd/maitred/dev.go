@@ -122,7 +122,8 @@ func tableExamples(ctx context.Context, cluster *devcluster.Cluster) string {
 			`{"id": %q, "name": "Trattoria Luigi", "lat": %v, "lng": %v, "time_zone": %q, "hours": "Mo-Su 17:00-23:00", "tables": [{"seats": 4, "count": 8}]}`,
 			id, city.Lat, city.Lng, city.Zone))
 	}
-	text += fmt.Sprintf("Find a table for four in %s:\n\n  curl '%s/v1/search/restaurants?lat=%v&lng=%v&at=%s&party=4&limit=3'\n\n",
+	text += fmt.Sprintf("Find a table for four in %s:\n\n  curl "+
+		"'%s/v1/search/restaurants?lat=%v&lng=%v&at=%s&party=4&limit=3'\n\n",
 		city.Name, cluster.Nodes[0].URL, city.Lat, city.Lng, search.At)
 	return text + "Book it. The same key books once, however often it is sent:\n\n" +
 		curlPost(cluster, "/v1/reservations", uuid.NewString(),
@@ -138,7 +139,8 @@ func stayExamples(ctx context.Context, cluster *devcluster.Cluster) string {
 	if err != nil || len(found) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Or find three nights in %s, and book them:\n\n  curl '%s/v1/search/hotels?q=%s&start_date=%s&end_date=%s&guests=2&limit=3'\n\n",
+	return fmt.Sprintf("Or find three nights in %s, and book them:\n\n  curl "+
+		"'%s/v1/search/hotels?q=%s&start_date=%s&end_date=%s&guests=2&limit=3'\n\n",
 		city.Name, cluster.Nodes[0].URL, url.QueryEscape(search.Q), search.StartDate, search.EndDate) +
 		curlPost(cluster, "/v1/reservations", uuid.NewString(), fmt.Sprintf(
 			`{"hotel_id": %q, "room_id": %q, "start_date": %q, "end_date": %q, "guest": {"name": "Ben"}}`,

@@ -26,7 +26,8 @@ type faultsCommand struct {
 }
 
 func (faultsCommand) Help() string {
-	return "It starts clusters of its own on loopback, and touches no other. Partitions, crashes at failpoints and clock faults need a build with -tags faults.\n\n" +
+	return "It starts clusters of its own on loopback, and touches no other. Partitions, " +
+		"crashes at failpoints and clock faults need a build with -tags faults.\n\n" +
 		examples(
 			"maitred faults --only kill-leader --faults 50",
 			"go run -tags faults ./cmd/maitred faults --faults 200 --clusters 4",

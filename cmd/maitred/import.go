@@ -93,7 +93,8 @@ type importRoomsCommand struct {
 }
 
 func (importRoomsCommand) Help() string {
-	return "A row is a room type: its hotel's ID or name, and its own name, sleeps, quantity and price. Running it again changes nothing.\n\n" +
+	return "A row is a room type: its hotel's ID or name, and its own name, sleeps, quantity and price. " +
+		"Running it again changes nothing.\n\n" +
 		examples(
 			"maitred import rooms rooms.csv",
 			"maitred import rooms astoria.xlsx --hotel astoria",

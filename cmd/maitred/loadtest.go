@@ -42,7 +42,8 @@ type loadtestCommand struct {
 }
 
 func (loadtestCommand) Help() string {
-	return "Without a URL it starts a throwaway cluster of generated venues. It exits with 99 when a threshold or the audit fails.\n\n" +
+	return "Without a URL it starts a throwaway cluster of generated venues. " +
+		"It exits with 99 when a threshold or the audit fails.\n\n" +
 		examples(
 			"maitred loadtest --duration 1m",
 			"maitred loadtest mixed-day --print",

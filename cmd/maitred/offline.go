@@ -36,7 +36,8 @@ func (c *checkBackupCommand) Run(ctx context.Context) error {
 }
 
 func describeBackup(c raftnode.Contents) string {
-	return fmt.Sprintf("%d venues and %d reservations as of %s, index %d", c.Venues, c.Reservations, c.Taken.Format(time.RFC3339), c.Index)
+	return fmt.Sprintf("%d venues and %d reservations as of %s, index %d", c.Venues, c.Reservations,
+		c.Taken.Format(time.RFC3339), c.Index)
 }
 
 type restoreCommand struct {

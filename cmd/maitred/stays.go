@@ -51,7 +51,8 @@ type replayCommand struct {
 
 func (replayCommand) Help() string {
 	return "Reads past stays, as `import stays` does, and prices each night as it stood some days ahead. It needs no cluster. " +
-		"It shows whether the nights that went on to fill were the dearer ones, and cannot show what other prices would have earned.\n\n" +
+		"It shows whether the nights that went on to fill were the dearer ones, " +
+		"and cannot show what other prices would have earned.\n\n" +
 		examples("maitred replay-prices bookings.csv")
 }
 
@@ -67,7 +68,8 @@ func (r *replayCommand) Run() error {
 	}
 	fmt.Printf("Replayed %d stays, and skipped %d. %d room types have %d rooms or more.\n",
 		result.Stays, result.Skipped+unread, result.RoomTypes, replay.FewestRooms)
-	fmt.Printf("A night filled if %d%% of its rooms were slept in. Ranked is the chance that it cost more than one that did not.\n", replay.FullPercent)
+	fmt.Printf("A night filled if %d%% of its rooms were slept in. Ranked is the chance that it cost more than one "+
+		"that did not.\n", replay.FullPercent)
 	fmt.Print("Prices are means, from 0 at price_min to 1 at price_max.\n\n")
 	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(out,

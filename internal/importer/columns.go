@@ -93,7 +93,8 @@ func (s schema) bind(header []string) (bound columns, ignored []string, err erro
 			ignored = append(ignored, trim(name))
 			continue
 		case taken && rank == ranks[f]:
-			return nil, nil, fmt.Errorf("the columns %q and %q are both %s: remove one, or choose with --column %[3]s=HEADER", header[earlier], name, f)
+			return nil, nil, fmt.Errorf("the columns %q and %q are both %s: remove one, "+
+				"or choose with --column %[3]s=HEADER", header[earlier], name, f)
 		case taken:
 			ignored = append(ignored, trim(header[earlier]))
 		}

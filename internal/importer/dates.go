@@ -51,7 +51,8 @@ func dateReaderFor(t *table, order string, fields ...field) (dateReader, error) 
 			before := len(possible)
 			possible = slices.DeleteFunc(possible, func(order string) bool { return readings[order] == "" })
 			if len(possible) == 0 {
-				return dateReader{}, fmt.Errorf("the dates are in different orders, as %s and %s show: correct them, or give --date-order dmy, mdy or ymd", witness, where)
+				return dateReader{}, fmt.Errorf("the dates are in different orders, as %s and %s show: "+
+					"correct them, or give --date-order dmy, mdy or ymd", witness, where)
 			} else if len(possible) < before {
 				witness = where
 			}
@@ -81,7 +82,8 @@ func ambiguity(where string, readings map[string]string, possible []string) erro
 	first := possible[0]
 	for _, other := range possible[1:] {
 		if readings[other] != readings[first] {
-			return fmt.Errorf("%s is ambiguous, and no other date shows the order: give --date-order %s if it is %s, or --date-order %s if it is %s",
+			return fmt.Errorf("%s is ambiguous, and no other date shows the order: "+
+				"give --date-order %s if it is %s, or --date-order %s if it is %s",
 				where, first, readings[first], other, readings[other])
 		}
 	}

@@ -108,7 +108,8 @@ func splitFeatures(text string) ([]jsontext.Value, error) {
 		case errors.Is(err, errTooManyRows):
 			return nil, errTooManyRows
 		case !degreeSystems.MatchString(system):
-			return nil, fmt.Errorf("the positions are in %.60q, not in degrees: export the file in WGS 84, or convert it with ogr2ogr -t_srs EPSG:4326", system)
+			return nil, fmt.Errorf("the positions are in %.60q, not in degrees: export the file in WGS 84, "+
+				"or convert it with ogr2ogr -t_srs EPSG:4326", system)
 		case strings.Contains(top.Remark, "error"):
 			return nil, fmt.Errorf("the export is incomplete, and says %.200q: run its query again", top.Remark)
 		case strings.EqualFold(top.Type, "Feature"):

@@ -86,7 +86,8 @@ func (r row) listing(kind, timeZone string) (l listing, err error) {
 		l.id = fmt.Sprintf("%c-%x", kind[0], digest[:10])
 	}
 	if !validID.MatchString(l.id) {
-		return l, fmt.Errorf("id %.80q may have only 1 to 64 letters, digits, _ and -: correct it, or give --column id= to have IDs made", l.id)
+		return l, fmt.Errorf("id %.80q may have only 1 to 64 letters, digits, _ and -: correct it, "+
+			"or give --column id= to have IDs made", l.id)
 	}
 	l.address, l.city = r.address(), oneLine(r.cells[fieldCity])
 	l.horizonDays, err = r.whole(fieldHorizon)

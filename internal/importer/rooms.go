@@ -67,7 +67,8 @@ func Rooms(ctx context.Context, c *client.Client, file io.Reader, hotelID string
 		if first, seen := firstWithID[id]; !seen {
 			firstWithID[id] = i
 		} else if !reflect.DeepEqual(rooms[i], rooms[first]) {
-			outcomes[i].reason = fmt.Sprintf("%s has the same hotel and ID, or name, with other details: merge them, or give each its own ID", t.rows[first].Location)
+			outcomes[i].reason = fmt.Sprintf("%s has the same hotel and ID, or name, with other details: "+
+				"merge them, or give each its own ID", t.rows[first].Location)
 			continue
 		}
 		if rowsOf[id[0]] == nil {
@@ -183,7 +184,8 @@ func (r row) room(currency string) (wire.Room, error) {
 	}
 	name, least, most := oneLine(r.cells[fieldName]), cmp.Or(least, price), cmp.Or(most, price)
 	if name == "" || sleeps == nil || quantity == nil || least == nil || most == nil {
-		return wire.Room{}, errors.New("a room needs a name, sleeps, a quantity, and either a price or both price_min and price_max")
+		return wire.Room{}, errors.New("a room needs a name, sleeps, a quantity, " +
+			"and either a price or both price_min and price_max")
 	}
 	return wire.Room{
 		ID: cmp.Or(r.cells[fieldID], roomID(name)), Name: name, Description: r.cells[fieldDescription],

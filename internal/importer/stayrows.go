@@ -120,7 +120,8 @@ func readStays(file io.Reader, hotel *wire.Hotel, roomID func(string) (string, e
 		case reflect.DeepEqual(stay, f.stays[first]):
 			f.repeats[i] = first
 		default:
-			f.outcomes[i].reason = fmt.Sprintf("%s has the same ID, with other details: give each its own, or give --column id= to have IDs made", t.rows[first].Location)
+			f.outcomes[i].reason = fmt.Sprintf("%s has the same ID, with other details: give each its own, "+
+				"or give --column id= to have IDs made", t.rows[first].Location)
 		}
 	}
 	return f, nil

@@ -27,7 +27,8 @@ const (
 
 var (
 	errTooManyRows  = fmt.Errorf("the file has more than %d rows: split it", maxRows)
-	errTooManyCells = fmt.Errorf("the file has more than %d columns or %d cells: remove the columns that are not needed, or split it", maxColumns, maxCells)
+	errTooManyCells = fmt.Errorf("the file has more than %d columns or %d cells: "+
+		"remove the columns that are not needed, or split it", maxColumns, maxCells)
 )
 
 // Location is where a row begins in its file.
@@ -103,7 +104,8 @@ func readFormat(file io.Reader, s schema, options Options) (*table, error) {
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
 		return readWorkbook(data, s, options.Sheet)
 	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
-		return nil, errors.New("this is an old .xls workbook, or one with a password: save it as .xlsx without a password, or as CSV")
+		return nil, errors.New("this is an old .xls workbook, or one with a password: " +
+			"save it as .xlsx without a password, or as CSV")
 	}
 	text, err := decode(data, options.Encoding)
 	if err != nil {
@@ -161,7 +163,8 @@ func tabulate(records []record, s schema) (*table, error) {
 	header, body := records[at], records[at+1:]
 	if len(missing) > 0 {
 		return nil, fmt.Errorf(
-			"no header names the columns %q; the nearest is line %d, %.200q: add them, or say which they are, as in --column %s=HEADER",
+			"no header names the columns %q; the nearest is line %d, %.200q: add them, or say which they are, "+
+				"as in --column %s=HEADER",
 			missing, header.line, strings.Join(header.cells, ", "), missing[0])
 	}
 	columns, ignored, err := s.bind(header.cells)
@@ -175,7 +178,8 @@ func tabulate(records []record, s schema) (*table, error) {
 			continue // Files that were joined repeat their header.
 		}
 		if len(r.cells) > width || len(r.cells) > len(header.cells) && !blank(r.cells[len(header.cells):]) {
-			r.err = fmt.Errorf("the row has %d cells and the header %d: put quotes round a cell that holds the separator", len(r.cells), len(header.cells))
+			r.err = fmt.Errorf("the row has %d cells and the header %d: "+
+				"put quotes round a cell that holds the separator", len(r.cells), len(header.cells))
 		}
 		t.rows = append(t.rows, row{Location: Location{Line: r.line}, cells: s.pick(columns, r.cells), err: r.err})
 	}

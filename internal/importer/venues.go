@@ -50,7 +50,8 @@ func (v venueImport[T]) run(ctx context.Context, file io.Reader) (*Report, error
 		case reflect.DeepEqual(venues[i], venues[first]):
 			repeats[i] = first
 		default:
-			outcomes[i].reason = fmt.Sprintf("%s has the same ID, or name and position, with other details: merge them, or give each its own ID", t.rows[first].Location)
+			outcomes[i].reason = fmt.Sprintf("%s has the same ID, or name and position, with other details: "+
+				"merge them, or give each its own ID", t.rows[first].Location)
 		}
 	}
 	err = sendAll(ctx, toSend, v.Progress, func(ctx context.Context, i int) (err error) {

@@ -47,7 +47,8 @@ func (s *stripeClient) chargeFee(ctx context.Context, job *fsm.Job) (outbox.Outc
 	}
 	outcome, decided = feeOutcome(job, charges)
 	if !decided {
-		return outbox.Outcome{Verdict: outbox.Retry, Code: outbox.NoAnswer, Cause: "Stripe does not list the declined charge"}, nil
+		return outbox.Outcome{Verdict: outbox.Retry, Code: outbox.NoAnswer,
+			Cause: "Stripe does not list the declined charge"}, nil
 	}
 	return outcome, nil
 }

@@ -46,7 +46,8 @@ func newMailServer(s *settings) *mailServer {
 		auth = mail.SMTPAuthPlain // Auto-discovery would not choose it without TLS.
 	}
 	if password, ok := u.User.Password(); ok {
-		server.options = append(server.options, mail.WithSMTPAuth(auth), mail.WithUsername(u.User.Username()), mail.WithPassword(password))
+		server.options = append(server.options, mail.WithSMTPAuth(auth), mail.WithUsername(u.User.Username()),
+			mail.WithPassword(password))
 	}
 	return server
 }

@@ -84,7 +84,8 @@ func (s *stripeClient) paymentNews(ctx context.Context, job *fsm.Job) (outbox.Ou
 			return outbox.Outcome{}, err
 		}
 		if len(refunds) == maxStripeRefunds {
-			return outbox.Outcome{Verdict: outbox.Rejected, Cause: fmt.Sprint("the payment has over ", maxStripeRefunds, " refunds")}, nil
+			return outbox.Outcome{Verdict: outbox.Rejected,
+				Cause: fmt.Sprint("the payment has over ", maxStripeRefunds, " refunds")}, nil
 		}
 		refunds = append(refunds, describeRefund(refund, bill.Currency()))
 	}

@@ -47,7 +47,8 @@ func CheckWebhook(doc wire.Webhook) (*fsm.Webhook, *refusal.Refusal) {
 		check.ID("venues", id)
 	}
 	batch := check.Optional("batch", doc.Batch, 1, 1, wire.MaxPageSize)
-	return &fsm.Webhook{URL: doc.URL, Secret: "whsec_" + base64.StdEncoding.EncodeToString(key), Venues: doc.Venues, Batch: batch}, check.Refusal
+	return &fsm.Webhook{URL: doc.URL, Secret: "whsec_" + base64.StdEncoding.EncodeToString(key), Venues: doc.Venues,
+		Batch: batch}, check.Refusal
 }
 
 type endpoint struct {
@@ -65,7 +66,9 @@ func newEndpoint(hook *fsm.Webhook, allowed networks) *endpoint {
 		return nil
 	}}
 	return &endpoint{hook, &http.Client{
-		Transport:     &http.Transport{DialContext: dialer.DialContext, IdleConnTimeout: time.Minute, MaxResponseHeaderBytes: 64 << 10},
+		Transport: &http.Transport{
+			DialContext: dialer.DialContext, IdleConnTimeout: time.Minute, MaxResponseHeaderBytes: 64 << 10,
+		},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
 }

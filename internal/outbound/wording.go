@@ -71,7 +71,9 @@ func news(job *fsm.Job, zone rules.Zone, link string) (subject string, sentences
 			"a " + visit + " has come free. We are holding it until " + clock(zone, r.ExpiresAt) + ".", "Take it here:", link,
 		}
 	case outbox.TableReady:
-		return "Your table is ready", []string{"your table is ready. Please come to the host by " + clock(zone, r.ExpiresAt) + "."}
+		return "Your table is ready", []string{
+			"your table is ready. Please come to the host by " + clock(zone, r.ExpiresAt) + ".",
+		}
 	case outbox.BalanceDue:
 		if r.Status == booking.Reserved {
 			return "Payment needed", []string{"we are holding your " + visit + ".", bill, terms, money.deadline(), link}
@@ -95,7 +97,8 @@ func news(job *fsm.Job, zone rules.Zone, link string) (subject string, sentences
 		return "Refund", []string{"this is about your " + visit + ".", refund, bill}
 	}
 	if e.Channel == outbox.Mail {
-		return "Tomorrow", []string{"we expect you for your " + visit + ".", "Please confirm, or tell us if you cannot come:", link}
+		return "Tomorrow", []string{"we expect you for your " + visit + ".",
+			"Please confirm, or tell us if you cannot come:", link}
 	}
 	return "Tomorrow", []string{"we expect you for your " + visit + ". Reply C to confirm, or X if you cannot come."}
 }

@@ -27,7 +27,9 @@ func (m *Mover) Start(
 ) (stop func()) {
 	registry.MustRegister(versionMetric{&m.Cache.Zones})
 	promauto.With(registry).NewGaugeFunc(
-		prometheus.GaugeOpts{Name: "maitred_zone_rules_year", Help: "The year in which this node's time zone rules were released."},
+		prometheus.GaugeOpts{
+			Name: "maitred_zone_rules_year", Help: "The year in which this node's time zone rules were released.",
+		},
 		func() float64 { return float64(m.Cache.Zones.Database().Release.Year()) })
 	ctx, cancel := context.WithCancel(context.Background())
 	stopped := make(chan struct{})

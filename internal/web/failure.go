@@ -40,13 +40,21 @@ type retry struct {
 func failureOf(status int, refused *refusal.Refusal, reader words.Reader) failure {
 	switch {
 	case refused.Code == refusal.DiskFull:
-		return failure{Title: "We cannot take anything new just now", Text: "Nothing was saved. Existing bookings are safe, and can still be cancelled."}
+		return failure{
+			Title: "We cannot take anything new just now",
+			Text:  "Nothing was saved. Existing bookings are safe, and can still be cancelled.",
+		}
 	case status >= fasthttp.StatusInternalServerError:
-		return failure{Title: "We could not finish that just now", Text: "It is safe to try again: nothing will be booked or changed twice."}
+		return failure{
+			Title: "We could not finish that just now", Text: "It is safe to try again: nothing will be booked or changed twice.",
+		}
 	case refused.Reason == reason.LinkExpired(0).Reason, refused.Reason == reason.LinkWithdrawn().Reason:
 		return failure{Title: "This link has expired", Text: reader.Say(refused)}
 	case status == fasthttp.StatusUnauthorized:
-		return failure{Title: "This link no longer works", Text: "It may be incomplete, or the booking's phone or email has changed. Sign in to see your bookings."}
+		return failure{
+			Title: "This link no longer works",
+			Text:  "It may be incomplete, or the booking's phone or email has changed. Sign in to see your bookings.",
+		}
 	case status == fasthttp.StatusNotFound:
 		return failure{Title: "We cannot find that", Text: "Check the address, or start again."}
 	}

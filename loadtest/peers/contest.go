@@ -192,7 +192,8 @@ func (c *comparison) agree(ctx context.Context, name string, theirs searcher) (n
 		all, ours = all+len(got), ours+len(want)
 	}
 	if 2*all <= ours || float64(common) < enough*float64(all) {
-		return "", fmt.Errorf("%s found %d open times and maitred %d, with %d in common, so they do not hold the same book: remove %s", name, all, ours, common, c.books)
+		return "", fmt.Errorf("%s found %d open times and maitred %d, with %d in common, "+
+			"so they do not hold the same book: remove %s", name, all, ours, common, c.books)
 	}
 	return fmt.Sprintf("it finds %.0f%% of maitred's open times", 100*float64(common)/float64(ours)), nil
 }

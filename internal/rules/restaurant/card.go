@@ -18,12 +18,13 @@ func parseCardRule(c *rules.Check, given *wire.CardRule) *venue.CardRule {
 		return nil
 	}
 	rule := &venue.CardRule{
-		FeePerGuest:  c.Amount("card.fee_per_guest", given.FeePerGuest, 1, maxFeePerGuest, given.Currency),
-		Currency:     given.Currency,
-		FromParty:    c.Number("card.from_party", given.FromParty, 0, MaxParty),
-		Weekdays:     c.Weekdays("card.weekdays", given.Weekdays),
-		HoldSeconds:  c.OptionalDuration("card.hold_seconds", given.HoldSeconds, 600, 1, 30*60, refusal.Seconds),
-		GraceSeconds: c.OptionalDuration("card.grace_seconds", given.GraceSeconds, 2*60*60, 1, 7*rules.DaySeconds, refusal.Seconds),
+		FeePerGuest: c.Amount("card.fee_per_guest", given.FeePerGuest, 1, maxFeePerGuest, given.Currency),
+		Currency:    given.Currency,
+		FromParty:   c.Number("card.from_party", given.FromParty, 0, MaxParty),
+		Weekdays:    c.Weekdays("card.weekdays", given.Weekdays),
+		HoldSeconds: c.OptionalDuration("card.hold_seconds", given.HoldSeconds, 600, 1, 30*60, refusal.Seconds),
+		GraceSeconds: c.OptionalDuration("card.grace_seconds", given.GraceSeconds, 2*60*60, 1, 7*rules.DaySeconds,
+			refusal.Seconds),
 	}
 	c.CurrencyIn("card.currency", rule.Currency)
 	rule.Dates = parseDates(c, "card.dates", given.Dates)

@@ -28,7 +28,10 @@ const earlySeconds = 2 * 60 * 60
 
 // Replan returns the terms that a reservation can change to, in order of preference.
 func (r *Rules) Replan(old *booking.Reservation, change Change, now int64) ([]booking.Terms, *refusal.Refusal) {
-	request := Request{Start: old.Start, Party: cmp.Or(change.Party, old.Party), Source: change.Source, Tables: old.Tables, Override: change.Override}
+	request := Request{
+		Start: old.Start, Party: cmp.Or(change.Party, old.Party), Source: change.Source, Tables: old.Tables,
+		Override: change.Override,
+	}
 	moves := change.Start != 0 && change.Start != old.Start
 	if change.Tables != nil || moves {
 		request.Tables = change.Tables
@@ -58,7 +61,8 @@ func (r *Rules) Replan(old *booking.Reservation, change Change, now int64) ([]bo
 	case request.Party != old.Party:
 		terms.End, refused = r.endForParty(old, request, b, now)
 	}
-	if terms.End = cmp.Or(change.End, terms.End); refused != nil {
+	terms.End = cmp.Or(change.End, terms.End)
+	if refused != nil {
 		return nil, refused
 	}
 	if change.End != 0 && (terms.End <= terms.Start || terms.End > terms.Start+rules.DaySeconds) {

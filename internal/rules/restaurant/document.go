@@ -35,7 +35,8 @@ func ParseOver(old *venue.Venue, doc *wire.Restaurant, zones *rules.Zones) (*Rul
 	v := c.Venue(doc.Name, doc.Address, doc.City, doc.Lat, doc.Lng, doc.TimeZone)
 	v.HorizonDays = c.OptionalDuration("horizon_days", doc.HorizonDays, 30, 0, rules.MaxHorizonDays, refusal.Days)
 	zone, refused := zones.Assign(&v, old)
-	if c.Note(refused); c.Refusal != nil {
+	c.Note(refused)
+	if c.Refusal != nil {
 		return nil, c.Refusal
 	}
 	r := &venue.Restaurant{
@@ -190,9 +191,11 @@ func (r *Rules) Document(public bool) wire.Restaurant {
 	v, stored := r.Venue, r.Venue.Restaurant
 	doc := wire.Restaurant{
 		ID: v.ID, Name: v.Name, Address: v.Address, City: v.City, Cuisine: stored.Cuisine, Lat: new(v.Lat), Lng: new(v.Lng),
-		TimeZone: v.TimeZone, ImageURL: stored.ImageURL, Hours: stored.Hours, TurnMinutes: new(stored.TurnMinutes), HorizonDays: new(v.HorizonDays),
+		TimeZone: v.TimeZone, ImageURL: stored.ImageURL, Hours: stored.Hours, TurnMinutes: new(stored.TurnMinutes),
+		HorizonDays: new(v.HorizonDays),
 		LargerSizes: stored.LargerSizes, CoversPerSlot: stored.CoversPerSlot, LastSeatingMinutes: stored.LastSeatingMinutes,
-		MinNoticeMinutes: stored.MinNoticeMinutes, OnlinePaused: stored.OnlinePaused, Card: cardRuleDocument(stored.Card), Version: v.Version,
+		MinNoticeMinutes: stored.MinNoticeMinutes, OnlinePaused: stored.OnlinePaused,
+		Card: cardRuleDocument(stored.Card), Version: v.Version,
 	}
 	doc.Holidays = formatDates(stored.Holidays)
 	describeDeposits(&doc, stored)
@@ -206,13 +209,16 @@ func (r *Rules) Document(public bool) wire.Restaurant {
 		doc.Joins = append(doc.Joins, wire.Join(j))
 	}
 	for _, s := range stored.SpecialDays {
-		doc.SpecialDays = append(doc.SpecialDays, wire.SpecialDays{Date: rules.FormatDay(s.First), Through: rules.FormatDay(s.Last), Hours: s.Hours})
+		doc.SpecialDays = append(doc.SpecialDays,
+			wire.SpecialDays{Date: rules.FormatDay(s.First), Through: rules.FormatDay(s.Last), Hours: s.Hours})
 	}
 	if public {
 		return doc
 	}
 	for _, b := range stored.Blocks {
-		doc.Blocks = append(doc.Blocks, wire.Block{Seats: b.Seats, Count: b.Count, Start: r.Zone.Format(b.Start), End: r.Zone.Format(b.End), Reason: b.Reason})
+		doc.Blocks = append(doc.Blocks, wire.Block{
+			Seats: b.Seats, Count: b.Count, Start: r.Zone.Format(b.Start), End: r.Zone.Format(b.End), Reason: b.Reason,
+		})
 	}
 	return doc
 }

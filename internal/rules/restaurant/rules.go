@@ -157,7 +157,9 @@ func (s *Shared) hoursOf(field, text string) (*hours.Hours, *refusal.Refusal) {
 
 func (s *Shared) bandsOf(stored *venue.Restaurant) []band {
 	// Bands are worked out from this copy alone, so it can stand for them.
-	layout := &venue.Restaurant{TurnMinutes: stored.TurnMinutes, Turns: stored.Turns, Joins: stored.Joins, LargerSizes: stored.LargerSizes}
+	layout := &venue.Restaurant{
+		TurnMinutes: stored.TurnMinutes, Turns: stored.Turns, Joins: stored.Joins, LargerSizes: stored.LargerSizes,
+	}
 	for _, t := range stored.Tables {
 		layout.Tables = append(layout.Tables, venue.TableSize{Seats: t.Seats})
 	}
@@ -175,12 +177,15 @@ func withinLimits(v *venue.Venue) bool {
 	badTurn := func(minutes int) bool { return minutes < 1 || minutes > maxTurnMinutes }
 	badSeats := func(seats int) bool { return seats < 1 || seats > MaxParty }
 	unknown := func(seats int) bool { return sizeOf(stored.Tables, seats) == nil }
-	return v.HorizonDays >= 0 && v.HorizonDays <= rules.MaxHorizonDays && len(stored.Tables) > 0 && !badTurn(stored.TurnMinutes) &&
+	return v.HorizonDays >= 0 && v.HorizonDays <= rules.MaxHorizonDays && len(stored.Tables) > 0 &&
+		!badTurn(stored.TurnMinutes) &&
 		!slices.ContainsFunc(stored.Tables, func(t venue.TableSize) bool {
 			return badSeats(t.Seats) || t.WalkIn < 0 || t.Count < t.WalkIn || t.Count > math.MaxUint16
 		}) &&
 		!slices.ContainsFunc(stored.Turns, func(t venue.Turn) bool { return badTurn(t.Minutes) }) &&
-		!slices.ContainsFunc(stored.Joins, func(j venue.Join) bool { return badSeats(j.Seats) || slices.ContainsFunc(j.Tables, unknown) })
+		!slices.ContainsFunc(stored.Joins, func(j venue.Join) bool {
+			return badSeats(j.Seats) || slices.ContainsFunc(j.Tables, unknown)
+		})
 }
 
 func bands(stored *venue.Restaurant) (all []band) {
@@ -223,7 +228,8 @@ func bands(stored *venue.Restaurant) (all []band) {
 func smallest(seatings []seating, sizes int) []seating {
 	for i := 1; i < len(seatings); i++ {
 		if seatings[i].seats != seatings[i-1].seats {
-			if sizes--; sizes == 0 {
+			sizes--
+			if sizes == 0 {
 				return seatings[:i]
 			}
 		}
@@ -265,11 +271,13 @@ func (r *Rules) limits(class inventory.Class, source booking.Source, from invent
 	if class > MaxParty {
 		limit = 1 // a named table
 	} else if class == covers {
-		if limit = r.optional.CoversPerSlot; !r.paced || source == booking.WalkIn {
+		limit = r.optional.CoversPerSlot
+		if !r.paced || source == booking.WalkIn {
 			limit = math.MaxInt32
 		}
 	} else if i := slices.IndexFunc(r.sizes, func(s size) bool { return inventory.Class(s.class) == class }); i >= 0 {
-		if limit = int(r.sizes[i].ahead); source == booking.WalkIn {
+		limit = int(r.sizes[i].ahead)
+		if source == booking.WalkIn {
 			limit = int(r.sizes[i].count)
 		}
 	}

@@ -24,7 +24,8 @@ var (
 	GetStripeAccount    = declare("GET /v1/venues/{id}/stripe", Read, itsManagersAndOperators, getStripeAccount)
 	ChangeStripeAccount = declare("PATCH /v1/venues/{id}/stripe", Write, operators, withBody(changeStripeAccount))
 	StartOnboarding     = declare("POST /v1/venues/{id}/stripe/onboarding", Write, itsManagers, startOnboarding)
-	CheckStripeAccount  = declare("POST /v1/venues/{id}/stripe/check", Write, itsManagersAndOperators, byID(payments.CheckAccount))
+	CheckStripeAccount  = declare("POST /v1/venues/{id}/stripe/check", Write, itsManagersAndOperators,
+		byID(payments.CheckAccount))
 
 	itsManagersAndOperators = (service.Managers | service.Operators).AtVenue()
 

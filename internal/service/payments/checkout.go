@@ -82,7 +82,8 @@ func CheckoutOutcome(call *service.Call, id, session string) (text string, settl
 	case r.Status.Active() && r.Status != booking.Reserved:
 		return "Thank you. You are booked at " + name + ".", true, nil
 	}
-	return "You are not booked at " + name + ": the booking had ended by then. Anything that you have just paid will be refunded.", true, nil
+	return "You are not booked at " + name + ": the booking had ended by then. " +
+		"Anything that you have just paid will be refunded.", true, nil
 }
 
 // watching reports whether the end of a reservation's checkout is still unknown.

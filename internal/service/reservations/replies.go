@@ -35,7 +35,9 @@ func ReceiveText(call *service.Call, signature string, body []byte) error {
 	case "START", "UNSTOP", "YES":
 		return call.OrderOutbox(request, fsm.OutboxCommand{OptIn: fsm.PhoneKey(text.From)})
 	case "C", "X":
-		_, err := call.Write(request, func(command *fsm.Command) *refusal.Refusal { return planReply(call, command, text.From, word, code) })
+		_, err := call.Write(request, func(command *fsm.Command) *refusal.Refusal {
+			return planReply(call, command, text.From, word, code)
+		})
 		return err
 	}
 	return nil
@@ -117,7 +119,8 @@ func whichBooking(call *service.Call, word string, coming []fsm.Result) string {
 	question := "Nothing has changed yet. Which booking do you mean?"
 	for _, found := range coming[:min(len(coming), mostListed)] {
 		if zone, err := call.Zone(found.Venue); err == nil {
-			question += fmt.Sprintf("\nReply %s %s for %s, %s.", word, replyCode(found.Reservation), found.Venue.Name, outbound.Visit(found.Reservation, zone))
+			question += fmt.Sprintf("\nReply %s %s for %s, %s.", word, replyCode(found.Reservation), found.Venue.Name,
+				outbound.Visit(found.Reservation, zone))
 		}
 	}
 	return question

@@ -39,7 +39,8 @@ func (b Bars) SVG() (template.HTML, error) {
 	option.Theme, option.StackSeries, option.Padding = theme(), new(true), charts.NewBox(2, 10, 12, 2)
 	option.CategoryAxis = charts.CategoryAxisOption{Labels: b.Labels, LabelCount: labels, LabelFontStyle: font}
 	option.ValueAxis = []charts.ValueAxisOption{{
-		Min: new(0.0), Max: new(steps * roundStep(slices.Max(totals)/steps)), LabelCount: steps + 1, LabelFontStyle: font, ValueFormatter: b.Format,
+		Min: new(0.0), Max: new(steps * roundStep(slices.Max(totals)/steps)), LabelCount: steps + 1,
+		LabelFontStyle: font, ValueFormatter: b.Format,
 	}}
 	painter := charts.NewPainter(charts.PainterOptions{OutputFormat: charts.ChartOutputSVG, Width: width, Height: height})
 	if err := painter.BarChart(option); err != nil {
@@ -64,8 +65,9 @@ func roundStep(step float64) float64 {
 func theme() charts.ColorPalette {
 	hex := charts.ColorFromHex
 	return charts.MakeTheme(charts.ThemeOption{
-		BackgroundColor: charts.ColorTransparent, TextColor: hex("#5c625e"), AxisStrokeColor: hex("#b9b6ad"), AxisSplitLineColor: hex("#e9e6de"),
-		SeriesColors: []charts.Color{hex("#1f5c4a"), hex("#d9a441"), hex("#7fa9c9"), hex("#b5533c")},
+		BackgroundColor: charts.ColorTransparent, TextColor: hex("#5c625e"), AxisStrokeColor: hex("#b9b6ad"),
+		AxisSplitLineColor: hex("#e9e6de"),
+		SeriesColors:       []charts.Color{hex("#1f5c4a"), hex("#d9a441"), hex("#7fa9c9"), hex("#b5533c")},
 	})
 }
 

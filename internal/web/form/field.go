@@ -80,7 +80,8 @@ func (f *Field) take(posted []string, shown string) (changed bool) {
 	// A browser sends nothing for boxes that are not ticked. Any other field that is missing was not on the page.
 	sent := posted != nil || f.Kind == "checkbox" || f.Kind == "weekdays"
 	value := plain(strings.Join(posted, ","))
-	if changed = sent && value != shown; changed {
+	changed = sent && value != shown
+	if changed {
 		f.Value = value
 	}
 	if f.Required && f.Value == "" {
@@ -145,7 +146,8 @@ func Number(name, label string, n *int) *Field {
 		value = strconv.Itoa(*n)
 	}
 	return newField("number", name, label, value, func(value string) (err error) {
-		if *n = 0; value != "" {
+		*n = 0
+		if value != "" {
 			*n, err = whole(value)
 		}
 		return err
@@ -164,7 +166,8 @@ func scaled(name, label string, n **int, unit int) *Field {
 		value = strconv.Itoa((**n + unit - 1) / unit)
 	}
 	return newField("number", name, label, value, func(value string) error {
-		if *n = nil; value == "" {
+		*n = nil
+		if value == "" {
 			return nil
 		}
 		units, err := whole(value)
@@ -182,7 +185,8 @@ func Money(name, label string, minor **int64, code *string) *Field {
 		value = amount.Number()
 	}
 	return newField("money", name, label, value, func(value string) error {
-		if *minor = nil; value == "" {
+		*minor = nil
+		if value == "" {
 			return nil
 		}
 		digits, known := currency.GetDigits(*code)
@@ -212,7 +216,8 @@ func separated(name, label string, list *[]string, cut, joint string) *Field {
 	return newField("text", name, label, strings.Join(*list, joint), func(value string) error {
 		*list = nil
 		for entry := range strings.SplitSeq(value, cut) {
-			if entry = strings.TrimSpace(entry); entry != "" {
+			entry = strings.TrimSpace(entry)
+			if entry != "" {
 				*list = append(*list, entry)
 			}
 		}
@@ -241,7 +246,8 @@ func Weekdays(name, label string, days *[]string) *Field {
 	var options []Option
 	var chosen []string
 	for _, day := range week() {
-		if options = append(options, Option{day[:2], day[:3]}); slices.Contains(*days, day[:2]) {
+		options = append(options, Option{day[:2], day[:3]})
+		if slices.Contains(*days, day[:2]) {
 			chosen = append(chosen, day[:2])
 		}
 	}

@@ -53,7 +53,8 @@ func (g *Group) all() []*Field {
 func New(groups ...*Group) *Form {
 	f, shown := &Form{Groups: groups}, url.Values{}
 	for field := range f.fields() {
-		if field.stored = field.Value; field.Value != "" {
+		field.stored = field.Value
+		if field.Value != "" {
 			shown.Set(field.Name, field.Value)
 		}
 	}

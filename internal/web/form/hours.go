@@ -25,10 +25,12 @@ var onlyTimes = regexp.MustCompile(`(?i)^([\d:.,h ]|\p{Pd}|am|pm|to|off|closed)+
 // Hours edits opening hours as a line for each weekday, and the rules that follow those as they are written.
 func Hours(text *string) *Group {
 	days, rest := splitHours(*text)
-	group := Fields("Opening hours", "Such as 12:00-14:30, 18:00-23:00. Leave a day blank if you are closed. Hours past midnight belong to the day on which they began.")
+	group := Fields("Opening hours", "Such as 12:00-14:30, 18:00-23:00. Leave a day blank if you are closed. "+
+		"Hours past midnight belong to the day on which they began.")
 	for i, name := range week() {
 		group.Fields = append(group.Fields, newField("text", "hours."+name[:2], name, days[i], func(value string) error {
-			if days[i] = ""; value == "" {
+			days[i] = ""
+			if value == "" {
 				return nil
 			}
 			// The times are stored as they will be shown, however they were typed.
@@ -41,7 +43,8 @@ func Hours(text *string) *Group {
 		}))
 	}
 	more := Text("hours", "Seasons and holidays", &rest).As("textarea")
-	group.Fields = append(group.Fields, more.Hinted("Optional. Each rule replaces the hours above on its days, such as: PH off; Dec 24-Jan 02 off; Jul-Aug Su 12:00-16:00"))
+	group.Fields = append(group.Fields, more.Hinted("Optional. Each rule replaces the hours above on its days, "+
+		"such as: PH off; Dec 24-Jan 02 off; Jul-Aug Su 12:00-16:00"))
 	return group.Then(func() {
 		var rules []string
 		for i, times := range days {

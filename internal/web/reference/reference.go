@@ -39,7 +39,8 @@ func Section(openAPI string) web.Section {
 	}
 	return web.Section{
 		Files: files, Styles: []string{"reference.css"},
-		Funcs: template.FuncMap{"prose": prose, "paragraphs": paragraphs, "typeOf": typeOf, "fields": fieldsOf, "bounds": boundsOf, "parameters": parametersOf},
+		Funcs: template.FuncMap{"prose": prose, "paragraphs": paragraphs, "typeOf": typeOf, "fields": fieldsOf,
+			"bounds": boundsOf, "parameters": parametersOf},
 		Routes: []web.Route{
 			{Method: "GET", Path: "/reference", Reads: web.Local, Handle: show},
 			{Method: "GET", Path: "/reference/{topic}", Reads: web.Local, Handle: show},
@@ -73,13 +74,16 @@ func (p page) Operations(tag string) (found []operation) {
 
 // Public reports whether the operation needs no credential.
 func (op operation) Public() bool {
-	return op.Security != nil && slices.ContainsFunc(*op.Security, func(needs openapi3.SecurityRequirement) bool { return len(needs) == 0 })
+	return op.Security != nil && slices.ContainsFunc(*op.Security, func(needs openapi3.SecurityRequirement) bool {
+		return len(needs) == 0
+	})
 }
 
 func parametersOf(op operation) (fields []field) {
 	for _, ref := range slices.Concat(op.shared, op.Parameters) {
 		p := ref.Value
-		fields = append(fields, field{Name: p.Name, In: p.In, Required: p.Required, Schema: p.Schema, Description: cmp.Or(p.Description, p.Schema.Value.Description)})
+		fields = append(fields, field{Name: p.Name, In: p.In, Required: p.Required, Schema: p.Schema,
+			Description: cmp.Or(p.Description, p.Schema.Value.Description)})
 	}
 	return fields
 }

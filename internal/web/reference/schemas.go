@@ -23,7 +23,8 @@ type field struct {
 func fieldsOf(schema *openapi3.Schema) (fields []field) {
 	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
 		member := schema.Properties[name]
-		fields = append(fields, field{Name: name, Description: member.Value.Description, Required: slices.Contains(schema.Required, name), Schema: member})
+		fields = append(fields, field{Name: name, Description: member.Value.Description,
+			Required: slices.Contains(schema.Required, name), Schema: member})
 		if member.Ref == "" && member.Value.Items != nil {
 			name, member = name+"[]", member.Value.Items
 		}

@@ -36,7 +36,9 @@ func (v *View) offerMoves() {
 			at[name] = append(at[name], p)
 		}
 	}
-	tables := slices.SortedStableFunc(slices.Values(v.tables), func(a, b wire.SheetTable) int { return cmp.Compare(a.Seats, b.Seats) })
+	tables := slices.SortedStableFunc(slices.Values(v.tables), func(a, b wire.SheetTable) int {
+		return cmp.Compare(a.Seats, b.Seats)
+	})
 	for _, p := range v.Parties {
 		inTheWay := func(other *Party) bool { return other == p || other.meets(p, v.now) }
 		for i := 0; i < len(tables) && len(p.Moves) < mostMoves && p.mayMove(v.now); i++ {

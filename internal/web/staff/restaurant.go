@@ -42,7 +42,8 @@ func (v *visit) newRestaurant() error {
 }
 
 func idField(id *string) *form.Field {
-	return form.Text("id", "Short name", id).Needed().Hinted("For its web address: letters, digits, - and _. It cannot be changed later.")
+	return form.Text("id", "Short name", id).Needed().
+		Hinted("For its web address: letters, digits, - and _. It cannot be changed later.")
 }
 
 func placeFields(address, city, zone *string, lat, lng **float64) *form.Group {
@@ -66,13 +67,16 @@ func restaurantFields(doc *wire.Restaurant) []*form.Group {
 
 func hoursFields(doc *wire.Restaurant) []*form.Group {
 	week := form.Hours(&doc.Hours)
-	week.Fields = append(week.Fields, form.Words("holidays", "Public holidays", &doc.Holidays).As("textarea").Hinted("The dates that PH stands for, such as 2027-12-25, 2028-01-01."))
+	week.Fields = append(week.Fields, form.Words("holidays", "Public holidays", &doc.Holidays).As("textarea").
+		Hinted("The dates that PH stands for, such as 2027-12-25, 2028-01-01."))
 	return []*form.Group{week, form.List[wire.SpecialDays]{
-		Name: "special_days", Title: "Special days", Hint: "Other hours on a date or a run of dates. Write off to close.", Add: "Add special days",
+		Name: "special_days", Title: "Special days",
+		Hint: "Other hours on a date or a run of dates. Write off to close.", Add: "Add special days",
 		Key: func(s wire.SpecialDays) string { return s.Date },
 		Fields: func(s *wire.SpecialDays) []*form.Field {
 			return []*form.Field{
-				form.Text("date", "First day", &s.Date).As("date"), form.Text("through", "Last day", &s.Through).As("date"), form.Text("hours", "Hours", &s.Hours),
+				form.Text("date", "First day", &s.Date).As("date"),
+				form.Text("through", "Last day", &s.Through).As("date"), form.Text("hours", "Hours", &s.Hours),
 			}
 		},
 	}.Of(&doc.SpecialDays)}
@@ -81,8 +85,9 @@ func hoursFields(doc *wire.Restaurant) []*form.Group {
 func tableSizes(doc *wire.Restaurant) *form.Group {
 	return form.List[wire.TableSize]{
 		Name: "tables", Title: "Tables", Add: "Add a size of table",
-		Hint: "A row for each size. Those for walk-ins are never booked ahead. Names are optional, one on each line; without them the tables for four are 4-1, 4-2 and so on.",
-		Key:  func(t wire.TableSize) string { return strconv.Itoa(t.Seats) },
+		Hint: "A row for each size. Those for walk-ins are never booked ahead. Names are optional, " +
+			"one on each line; without them the tables for four are 4-1, 4-2 and so on.",
+		Key: func(t wire.TableSize) string { return strconv.Itoa(t.Seats) },
 		Fields: func(t *wire.TableSize) []*form.Field {
 			return []*form.Field{
 				form.Number("seats", "Seats", &t.Seats), form.Number("count", "How many", &t.Count),
@@ -101,12 +106,14 @@ func tableFields(doc *wire.Restaurant) []*form.Group {
 		},
 	}
 	blocks := form.List[wire.Block]{
-		Name: "blocks", Title: "Tables off sale", Hint: "For a private party, or a terrace in the rain.", Add: "Take tables off sale",
+		Name: "blocks", Title: "Tables off sale", Hint: "For a private party, or a terrace in the rain.",
+		Add: "Take tables off sale",
 		Key: func(b wire.Block) string { return fmt.Sprint(b.Seats, b.Start) },
 		Fields: func(b *wire.Block) []*form.Field {
 			return []*form.Field{
 				form.Number("seats", "Size of table", &b.Seats), form.Number("count", "Tables", &b.Count),
-				form.WallTime("start", "From", &b.Start), form.WallTime("end", "Until", &b.End), form.Text("reason", "Reason", &b.Reason),
+				form.WallTime("start", "From", &b.Start), form.WallTime("end", "Until", &b.End),
+				form.Text("reason", "Reason", &b.Reason),
 			}
 		},
 	}
@@ -118,7 +125,8 @@ func ruleFields(doc *wire.Restaurant) []*form.Group {
 		Name: "turns", Title: "Longer turns for larger parties", Add: "Add a turn",
 		Key: func(t wire.Turn) string { return strconv.Itoa(t.FromParty) },
 		Fields: func(t *wire.Turn) []*form.Field {
-			return []*form.Field{form.Number("from_party", "From a party of", &t.FromParty), form.Number("minutes", "Minutes", &t.Minutes)}
+			return []*form.Field{form.Number("from_party", "From a party of", &t.FromParty),
+				form.Number("minutes", "Minutes", &t.Minutes)}
 		},
 	}
 	return []*form.Group{
@@ -129,9 +137,12 @@ func ruleFields(doc *wire.Restaurant) []*form.Group {
 		),
 		form.Fields("Seating", "",
 			form.Optional("turn_minutes", "Turn", &doc.TurnMinutes).Hinted("Minutes for which a party keeps its table."),
-			form.Number("last_seating_minutes", "Last seating", &doc.LastSeatingMinutes).Hinted("Minutes before closing. Blank for a whole turn."),
-			form.Number("covers_per_slot", "Pacing", &doc.CoversPerSlot).Hinted("The most guests who start in a quarter hour. Blank for no limit."),
-			form.Number("larger_sizes", "Larger tables", &doc.LargerSizes).Hinted("How many sizes up a party may go when its own is full."),
+			form.Number("last_seating_minutes", "Last seating", &doc.LastSeatingMinutes).
+				Hinted("Minutes before closing. Blank for a whole turn."),
+			form.Number("covers_per_slot", "Pacing", &doc.CoversPerSlot).
+				Hinted("The most guests who start in a quarter hour. Blank for no limit."),
+			form.Number("larger_sizes", "Larger tables", &doc.LargerSizes).
+				Hinted("How many sizes up a party may go when its own is full."),
 		),
 		turns.Of(&doc.Turns).Then(func() {
 			slices.SortStableFunc(doc.Turns, func(a, b wire.Turn) int { return a.FromParty - b.FromParty })
@@ -147,7 +158,8 @@ func cardFields(doc *wire.Restaurant) *form.Group {
 	if asks {
 		card, fee = *doc.Card, &doc.Card.FeePerGuest
 	}
-	return form.Fields("Cards and no-show fees", "Online diners give a card if any of the party, the weekday or the date calls for one.",
+	return form.Fields("Cards and no-show fees",
+		"Online diners give a card if any of the party, the weekday or the date calls for one.",
 		form.Flag("card", "Ask for a card", &asks),
 		form.Text("card.currency", "Currency", &card.Currency).Suggesting("currency"),
 		form.Money("card.fee_per_guest", "Fee for each guest", &fee, &card.Currency),
@@ -155,7 +167,8 @@ func cardFields(doc *wire.Restaurant) *form.Group {
 		form.Weekdays("card.weekdays", "On these weekdays", &card.Weekdays),
 		form.Words("card.dates", "On these dates", &card.Dates).Hinted("Such as 2027-02-14, 2027-12-31."),
 		form.Minutes("card.hold_seconds", "Time to give the card", &card.HoldSeconds).Hinted("In minutes, up to 30."),
-		form.Minutes("card.grace_seconds", "Wait before charging", &card.GraceSeconds).Hinted("Minutes in which a no-show can be undone."),
+		form.Minutes("card.grace_seconds", "Wait before charging", &card.GraceSeconds).
+			Hinted("Minutes in which a no-show can be undone."),
 	).Then(func() {
 		if card.FeePerGuest, doc.Card = 0, nil; fee != nil {
 			card.FeePerGuest = *fee

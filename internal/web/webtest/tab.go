@@ -64,9 +64,11 @@ func (s *Site) Tab(t testing.TB, options ...Option) *Tab {
 	}
 	t.Cleanup(stop)
 	must(t, chromedp.Do(ctx, chromedp.EmulateViewport(tab.screens[1].width, tab.screens[1].height)))
-	_, err := chromedp.Call(ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "Pacific/Honolulu"})
+	_, err := chromedp.Call(ctx, emulation.SetTimezoneOverride,
+		emulation.SetTimezoneOverrideParams{TimezoneID: "Pacific/Honolulu"})
 	must(t, err)
-	_, err = chromedp.Call(ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: slices.Contains(options, NoScript)})
+	_, err = chromedp.Call(ctx, emulation.SetScriptExecutionDisabled,
+		emulation.SetScriptExecutionDisabledParams{Value: slices.Contains(options, NoScript)})
 	must(t, err)
 	tab.watchForErrors()
 	return tab
@@ -162,7 +164,9 @@ func call(method string, args ...string) string {
 // It does not wait for what follows: See does.
 func (tab *Tab) Tap(words string) {
 	tab.t.Helper()
-	point := await(tab, "something to tap called "+words, call("aim", words), func(point []float64) bool { return len(point) == 2 })
+	point := await(tab, "something to tap called "+words, call("aim", words), func(point []float64) bool {
+		return len(point) == 2
+	})
 	tab.Do(chromedp.MouseClickXY(point[0], point[1]))
 }
 
@@ -191,7 +195,9 @@ func (tab *Tab) See(words ...string) {
 // Lacks waits until the page does not show these words.
 func (tab *Tab) Lacks(words string) {
 	tab.t.Helper()
-	await(tab, "a page without "+words, visibleText, func(text string) bool { return text != "" && !strings.Contains(text, words) })
+	await(tab, "a page without "+words, visibleText, func(text string) bool {
+		return text != "" && !strings.Contains(text, words)
+	})
 }
 
 // Shot checks the page at a phone's and a tablet's width: labels, names, keys, one heading, no
