@@ -66,7 +66,7 @@ groups:
         expr: maitred_disk_full == 1
         labels: {severity: critical}
         annotations:
-          summary: "The disk of {{ $labels.instance }} is too full for new bookings."
+          summary: "The disk of {{ $labels.instance }} is nearly full."
           runbook: docs/operating.md#a-full-disk
       - alert: MaitredDiskLow
         expr: maitred_disk_free_bytes < 2 * maitred_disk_state_bytes + 2^31

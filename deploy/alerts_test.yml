@@ -80,7 +80,7 @@ tests:
         eval_time: 15m
         exp_alerts:
           - exp_labels: {job: maitred, instance: n1, severity: critical}
-            exp_annotations: {summary: "The disk of n1 is too full for new bookings.", runbook: "docs/operating.md#a-full-disk"}
+            exp_annotations: {summary: "The disk of n1 is nearly full.", runbook: "docs/operating.md#a-full-disk"}
   - interval: 1m
     input_series:
       - {series: 'maitred_disk_free_bytes{job="maitred", instance="n1"}', values: 9000000000 3000000000x20}
