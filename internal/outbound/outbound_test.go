@@ -83,7 +83,8 @@ func TestARealMailServerTakesAConfirmation(t *testing.T) {
 	at := freeAddresses(t, 2)
 	auth := t.TempDir() + "/users"
 	must(t, os.WriteFile(auth, []byte("book:s3cret\n"), 0o600))
-	run(t, at, "mailpit", "--smtp", at[0], "--listen", at[1], "--disable-version-check", "--smtp-disable-rdns", "--smtp-auth-file", auth, "--smtp-auth-allow-insecure")
+	run(t, at, "mailpit", "--smtp", at[0], "--listen", at[1], "--disable-version-check", "--smtp-disable-rdns",
+		"--smtp-auth-file", auth, "--smtp-auth-allow-insecure")
 	send := func(password string) outbox.Outcome {
 		c := configured(t, map[string]string{"MAITRED_SMTP_URL": "smtp://book:" + password + "@" + at[0], "MAITRED_MAIL_FROM": "Bookings <book@example.com>"})
 		return c.sendMail(t.Context(), tableJob(outbox.Mail, outbox.Confirmation, "ana@example.com"))
@@ -166,7 +167,8 @@ func TestATextThatCouldNotConnectIsTriedAgain(t *testing.T) {
 	// With https the handshake fails, so no request has left.
 	for scheme, want := range map[string]outbox.Verdict{"https": outbox.Retry, "http": outbox.Unknown} {
 		c := configured(t, map[string]string{
-			"MAITRED_TWILIO_URL": scheme + "://" + hangsUp.Addr().String(), "MAITRED_TWILIO_ACCOUNT": "AC1", "MAITRED_TWILIO_TOKEN": "t", "MAITRED_TWILIO_FROM": "+12025550100",
+			"MAITRED_TWILIO_URL": scheme + "://" + hangsUp.Addr().String(), "MAITRED_TWILIO_ACCOUNT": "AC1",
+			"MAITRED_TWILIO_TOKEN": "t", "MAITRED_TWILIO_FROM": "+12025550100",
 		})
 		if got := c.sendText(t.Context(), tableJob(outbox.Text, outbox.Reminder, "+12025550143")); got.Verdict != want {
 			t.Errorf("%s: %+v", scheme, got)
@@ -180,7 +182,10 @@ func TestBadSettingsAreNamedAndNeverQuoted(t *testing.T) {
 		"MAITRED_SMTP_URL":    {"MAITRED_SMTP_URL": "smtp://me:hunter2@127.0.0.1", "MAITRED_MAIL_FROM": "book@example.com"},
 		"MAITRED_BOOKING_URL": {"MAITRED_BOOKING_URL": "https://example.com/hunter2"},
 		"MAITRED_MAIL_FROM":   {"MAITRED_SMTP_URL": "smtp://127.0.0.1:25", "MAITRED_MAIL_FROM": "hunter2"},
-		"MAITRED_PUBLIC_URL":  {"MAITRED_SMTP_URL": "smtp://127.0.0.1:25", "MAITRED_MAIL_FROM": "book@example.com", "MAITRED_PUBLIC_URL": "http://book.example.com"},
+		"MAITRED_PUBLIC_URL": {
+			"MAITRED_SMTP_URL": "smtp://127.0.0.1:25", "MAITRED_MAIL_FROM": "book@example.com",
+			"MAITRED_PUBLIC_URL": "http://book.example.com",
+		},
 	} {
 		env["MAITRED_PUBLIC_URL"] = cmp.Or(env["MAITRED_PUBLIC_URL"], "https://book.example.com")
 		_, err := Configure(func(name string) string { return env[name] })
@@ -191,7 +196,9 @@ func TestBadSettingsAreNamedAndNeverQuoted(t *testing.T) {
 }
 
 func TestAMessageLinksToTheOperatorsPageOrElseOurs(t *testing.T) {
-	for page, want := range map[string]string{"": "https://book.example.com/b/m_1_", "https://example.com/booking#{token}": "https://example.com/booking#m_1_"} {
+	for page, want := range map[string]string{
+		"": "https://book.example.com/b/m_1_", "https://example.com/booking#{token}": "https://example.com/booking#m_1_",
+	} {
 		c := configured(t, map[string]string{"MAITRED_BOOKING_URL": page, "MAITRED_SMTP_URL": "smtp://127.0.0.1:25", "MAITRED_MAIL_FROM": "book@example.com"})
 		for _, kind := range []outbox.Kind{outbox.Confirmation, outbox.Change, outbox.Offer, outbox.Reminder} {
 			words, err := c.word(tableJob(outbox.Mail, kind, ""))

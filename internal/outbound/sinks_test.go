@@ -51,7 +51,8 @@ func TestBadSettingsForSinksAreNamedAndNeverQuoted(t *testing.T) {
 			"MAITRED_KAFKA_SASL": "plain", "MAITRED_KAFKA_USER": "u", "MAITRED_KAFKA_PASSWORD": "p",
 		}
 		env[name] = "hunter2"
-		if _, err := Configure(func(name string) string { return env[name] }); err == nil || !strings.Contains(err.Error(), name) || strings.Contains(err.Error(), "hunter2") {
+		_, err := Configure(func(name string) string { return env[name] })
+		if err == nil || !strings.Contains(err.Error(), name) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -73,7 +74,10 @@ func produce(t *testing.T, env map[string]string, options ...kfake.Opt) error {
 func TestKafkaSignsIn(t *testing.T) {
 	for _, mechanism := range []string{"PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"} {
 		for _, password := range []string{"right", "hunter2"} {
-			env := map[string]string{"MAITRED_KAFKA_TLS": "off", "MAITRED_KAFKA_SASL": mechanism, "MAITRED_KAFKA_USER": "ana", "MAITRED_KAFKA_PASSWORD": password}
+			env := map[string]string{
+				"MAITRED_KAFKA_TLS": "off", "MAITRED_KAFKA_SASL": mechanism,
+				"MAITRED_KAFKA_USER": "ana", "MAITRED_KAFKA_PASSWORD": password,
+			}
 			err := produce(t, env, kfake.EnableSASL(), kfake.Superuser(mechanism, "ana", "right"))
 			if (err == nil) != (password == "right") || err != nil && (strings.Contains(err.Error(), password) || !strings.Contains(err.Error(), "SASL")) {
 				t.Errorf("%s with %s: %v", mechanism, password, err)
