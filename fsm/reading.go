@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"iter"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/history"
 	"github.com/maitred/maitred/fsm/store"
 )
 
@@ -104,4 +106,24 @@ func (m *Machine) Walk(numbers Numbers, visit func(*State, *booking.Reservation)
 		}
 		return false
 	})
+}
+
+// Steps returns a reservation's events, oldest first, and reads them in parts. It returns none if the
+// reservation has retired.
+func (m *Machine) Steps(r *booking.Reservation) (steps []history.Step, err error) {
+	seq := r.LastEvent
+	err = m.ViewInParts(func(s *State) (more bool) {
+		if !s.LedgerAt(r.Venue).Lists(r.Number) {
+			steps = nil
+			return false
+		}
+		for work := 0; seq != 0 && work < PartWork; {
+			event := s.Event(seq)
+			steps = append(steps, history.Step{Seq: int64(seq), Event: *event})
+			seq, work = event.Previous, work+EventWork(event)
+		}
+		return seq != 0
+	})
+	slices.Reverse(steps)
+	return steps, err
 }

@@ -3,12 +3,15 @@ package fsm_test
 import (
 	"errors"
 	"iter"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
 	"github.com/maitred/maitred/fsm/fsmtest"
+	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/store"
 )
 
@@ -71,4 +74,21 @@ func TestAWalkReadsEveryReservationInBoundedParts(t *testing.T) {
 	if read != last {
 		t.Fatalf("it stopped at %d of %d reservations, in a part that counted %d", read, last, work)
 	}
+}
+
+func TestALongHistoryReadsTheSameInParts(t *testing.T) {
+	r := openLuigis(t)
+	claim := inventory.Claim{To: 8, Quantity: 1, Limit: inventory.NoLimit}
+	terms := termsAt(r.Clock.Unix()+3600, slices.Repeat([]inventory.Claim{claim}, 500)...)
+	r.Do(sale(r, luigis, terms, 0))
+	for range 30 {
+		r.Amend(1, &fsm.Amend{Action: booking.Change, Options: []booking.Terms{terms}})
+	}
+	steps, err := r.Steps(r.Reservation(1))
+	r.Must(err)
+	r.Read(func(s *fsm.State) {
+		if len(steps) != 31 || !reflect.DeepEqual(steps, s.Record(s.Reservation(1)).Steps) {
+			t.Errorf("the %d steps differ from the record's", len(steps))
+		}
+	})
 }

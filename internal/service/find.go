@@ -89,9 +89,6 @@ func (call *Call) locate(id string, withSteps bool) (found Found, err error) {
 	err = call.View(func(state *fsm.State) {
 		if r := state.Find(id); r != nil {
 			found.Result = state.Describe(r)
-			if withSteps {
-				found.Steps = state.Record(r).Steps
-			}
 			return
 		}
 		for _, number := range state.RetiredWithID(id) {
@@ -100,6 +97,12 @@ func (call *Call) locate(id string, withSteps bool) (found Found, err error) {
 			}
 		}
 	})
+	if err == nil && found.Reservation != nil && withSteps {
+		found.Steps, err = call.Node.State().Steps(found.Reservation)
+		if err == nil && found.Steps == nil {
+			return call.locate(id, withSteps) // It has retired meanwhile.
+		}
+	}
 	if err != nil || found.Reservation != nil {
 		return found, err
 	}

@@ -106,7 +106,7 @@ func (call *Call) decide(command *fsm.Command, refused *refusal.Refusal) (fsm.Re
 	}
 	result, err := call.Node.Propose(command)
 	if errors.Is(err, raftnode.ErrTooLarge) && refused == nil {
-		return call.decide(command, tooLarge(command))
+		return call.decide(command, reason.CommandTooLarge(fsm.MaxCommandBytes>>10))
 	} else if err != nil {
 		return result, WriteError(err)
 	}
@@ -121,13 +121,6 @@ func (call *Call) decide(command *fsm.Command, refused *refusal.Refusal) (fsm.Re
 		}
 	}
 	return result, AsError(result.Refusal)
-}
-
-func tooLarge(command *fsm.Command) *refusal.Refusal {
-	if command.Import != nil {
-		return reason.StaysTooLarge(fsm.MaxCommandBytes >> 10)
-	}
-	return reason.CommandTooLarge(fsm.MaxCommandBytes >> 10)
 }
 
 // patience is how long a write may wait for its venue. It leaves time to be decided, and answered through another node.
@@ -156,7 +149,7 @@ func (call *Call) PlanOnly(plan Plan) (*fsm.Command, error) {
 	}
 	command, refused := call.planned(booking.Request{}, plan)
 	if refused == nil && len(command.Encode()) > fsm.MaxCommandBytes {
-		refused = tooLarge(command)
+		refused = reason.CommandTooLarge(fsm.MaxCommandBytes >> 10)
 	}
 	return command, AsError(refused)
 }

@@ -106,6 +106,8 @@ func (v *tenant) amend(plan func(*booking.Reservation) *fsm.Amend) {
 
 func cancelling(*booking.Reservation) *fsm.Amend { return &fsm.Amend{Action: booking.CancelByVenue} }
 
+var everySize = []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20}
+
 // drawRestaurant varies the largest one, keeping some of its rules at their limits.
 func drawRestaurant(t *rapid.T, now time.Time) *wire.Restaurant {
 	doc := oneOf(t, "blocks", largest.Restaurant, largest.Full)(tenantID, now)
@@ -127,7 +129,7 @@ func drawRestaurant(t *rapid.T, now time.Time) *wire.Restaurant {
 	case "wide":
 		doc.Joins = doc.Joins[:3]
 		for i := range doc.Joins {
-			doc.Joins[i].Tables = []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20}
+			doc.Joins[i].Tables = everySize
 		}
 	}
 	for i := range oneOf(t, "turns", 0, 20) {
@@ -270,4 +272,34 @@ func TestNoHotelPassesTheBoundsOfAnEntry(t *testing.T) {
 			v.useHotel()
 		}
 	})
+}
+
+// The first release took joins that each use every size.
+func TestAStoredRestaurantPastTodaysLimitStillSells(t *testing.T) {
+	cache := searchcache.New()
+	r := fsmtest.Open(t, cache)
+	doc := largest.Restaurant(tenantID, r.Clock.AddDate(0, 0, 1))
+	parsed, refused := restaurant.Parse(&doc, &cache.Zones)
+	if refused != nil {
+		t.Fatal(refused)
+	}
+	for i := range parsed.Venue.Restaurant.Joins {
+		parsed.Venue.Restaurant.Joins[i] = venue.Join{Tables: everySize, Seats: 21 + i}
+	}
+	r.Put(tenantID, parsed.Venue)
+	r.Restart()
+
+	place, now := cache.Place(tenantID), r.Clock.Unix()
+	slot := restaurant.SlotOf(now + 20*3600) // 08:00 on the day of the blocks
+	for _, want := range []int32{999, 998} {
+		got := cache.Times(place, restaurant.Ask{Party: 40, Now: now}, restaurant.Slots{From: slot, To: slot + 1})
+		options, refused := place.Restaurant.Plan(restaurant.Request{Start: restaurant.StartOf(slot), Party: 40}, now)
+		if refused != nil || !slices.Equal(got, []restaurant.Time{{Slot: slot, Left: want}}) {
+			t.Fatalf("it offers %v, want %d left; planning gave %v", got, want, refused)
+		}
+		result := r.Do(&fsm.Command{Basis: r.Basis(tenantID), Book: &fsm.Book{Status: booking.Booked, Options: options}})
+		if result.Reservation == nil || result.Work > fsm.VenueWork || cache.LastWork() != 0 {
+			t.Fatalf("booking gave %+v, and the cache counted %d", result, cache.LastWork())
+		}
+	}
 }

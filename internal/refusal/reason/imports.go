@@ -10,5 +10,4 @@ var (
 	CompletedBeforeEnd    = declare("completed_before_end", refusal.Invalid)
 	CancelledBeforeBooked = declare("cancelled_before_booked", refusal.Invalid)
 	StaysCount            = declare1("stays_count", refusal.Invalid, number("Most"))
-	StaysTooLarge         = declare1("stays_too_large", refusal.Invalid, number("KiB"))
 )

@@ -78,12 +78,7 @@ func UndoComplete(call *service.Call, id string, given *wire.Seating) (Reservati
 
 // stepsSince returns a live reservation's steps from the last with an action on, or none if it has had no such step.
 func stepsSince(call *service.Call, r Subject, action booking.Action) ([]history.Step, *refusal.Refusal) {
-	var steps []history.Step
-	err := call.View(func(state *fsm.State) {
-		if state.Live(r.Number) != nil {
-			steps = state.Record(r.Reservation).Steps
-		}
-	})
+	steps, err := call.Node.State().Steps(r.Reservation)
 	if err != nil {
 		return nil, service.Behind()
 	}

@@ -15,5 +15,3 @@ reasons:
     people: "the stay was cancelled before it was booked"
   stays_count:
     program: "stays must have 1 to {{.Most}} entries"
-  stays_too_large:
-    program: "these stays take more than {{.KiB}} KiB; send fewer at a time"
