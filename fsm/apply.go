@@ -45,7 +45,7 @@ func (s *State) decideInBudget(cmd *Command, size int) Result {
 }
 
 // decide checks the caller, and then the key before anything else: a retry of a booking that
-// succeeded must never hear "closed" or "past".
+// succeeded must never be refused as "closed" or "past".
 func (s *State) decide(cmd *Command) Result {
 	if !s.honours(cmd.Credential) {
 		return refuse(reason.CredentialEnded())
@@ -84,7 +84,8 @@ func (s *State) decide(cmd *Command) Result {
 
 // basis returns what a command was planned from, and whether that is unchanged.
 func (s *State) basis(b Basis) (ledger *Ledger, r *booking.Reservation, current bool) {
-	if ledger = s.ledgerOf(&b); ledger == nil {
+	ledger = s.ledgerOf(&b)
+	if ledger == nil {
 		return nil, nil, b.VenueVersion == 0 && b.Reservation == 0
 	}
 	if b.VenueVersion != ledger.Venue.Version || b.Reservation > s.head.LastReservation {

@@ -19,8 +19,8 @@ type Command struct {
 	Credential *access.Credential
 	Basis      Basis
 
-	// Refusal is a no that depends on the time or the state. It goes through
-	// the log so that it is final for its key.
+	// Refusal is set if the leader refused the write for a reason that depends on the time or the state.
+	// It goes through the log so that it is final for its key.
 	Refusal  *refusal.Refusal
 	PutVenue *PutVenue
 	Book     *Book
@@ -108,7 +108,7 @@ func (cmd *Command) Encode() []byte {
 // command does nothing and its result is Stale.
 type Basis struct {
 	VenueID string
-	// VenueNumber, if set, spares apply a search for the ID.
+	// VenueNumber, if set, lets apply find the venue without looking up its ID.
 	VenueNumber uint32
 	// VenueVersion is zero if there was no such venue.
 	VenueVersion       uint64
@@ -235,7 +235,7 @@ func (r *Rewait) Fields(c *codec.Codec) {
 	codec.List(c, 2, &r.Offers)
 }
 
-// Result is what a command came to. On a repeated key it is the first outcome,
+// Result is a command's outcome. On a repeated key it is the first outcome,
 // with the venue and reservation as they stand now.
 type Result struct {
 	// Index is that of the command's log entry.

@@ -29,7 +29,8 @@ func (s *State) NextDue(channel outbox.Channel) (number uint64, due bool) {
 	if s.head.OutboxPaused || !s.head.Channels.Has(channel) {
 		return 0, false
 	}
-	if number, due = s.outbox.prompt[channel].next(s.now()); due {
+	number, due = s.outbox.prompt[channel].next(s.now())
+	if due {
 		return number, true
 	}
 	return s.outbox.reminders[channel].next(s.now())

@@ -35,14 +35,14 @@ type State struct {
 	// changes and budget are those of the newest entry.
 	changes []Change
 	budget  budget
-	// recording lets an event stay off the heap.
+	// recording holds the event that is being written, so that it needs no allocation.
 	recording booking.Event
 	// fetched keeps the compiler from dropping the reads of fetch.
 	fetching []wanted
 	fetched  int
 }
 
-// head is the state's one record of its own.
+// head is the one record that describes the state as a whole: its index, its time, and the last number of each table.
 type head struct {
 	Applied uint64
 	NowMs   int64
