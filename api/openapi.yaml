@@ -436,7 +436,7 @@ paths:
         - {name: source, in: query, description: Only this source., schema: {type: string, enum: [online, phone, walk_in]}}
         - {name: currency, in: query, description: Of the money figures. The default is the hotel's own., schema: {$ref: '#/components/schemas/Currency'}}
         - {name: format, in: query, schema: {type: string, enum: [json, csv], default: json}}
-        - {name: by, in: query, description: 'With `format=csv`, what a row is: `day` (the default) or `source`.', schema: {type: string}}
+        - {name: by, in: query, description: 'With `format=csv`, what a row is: `day` (the default), `source` or `payment`.', schema: {type: string}}
         - $ref: '#/components/parameters/consistency'
         - $ref: '#/components/parameters/min_index'
         - $ref: '#/components/parameters/max_stale'
@@ -457,7 +457,7 @@ paths:
         - {name: to, in: query, required: true, description: 'Excluded, and 1 to 3,660 days after `from`.', schema: {$ref: '#/components/schemas/Date'}}
         - {name: source, in: query, description: Only this source., schema: {type: string, enum: [online, phone, walk_in]}}
         - {name: format, in: query, schema: {type: string, enum: [json, csv], default: json}}
-        - {name: by, in: query, description: 'With `format=csv`, what a row is: `day` (the default), `source` or `hour`.', schema: {type: string}}
+        - {name: by, in: query, description: 'With `format=csv`, what a row is: `day` (the default), `source`, `hour` or `payment`.', schema: {type: string}}
         - $ref: '#/components/parameters/consistency'
         - $ref: '#/components/parameters/min_index'
         - $ref: '#/components/parameters/max_stale'
@@ -1866,6 +1866,16 @@ components:
         status: {$ref: '#/components/schemas/Status'}
         version: {type: integer, format: int64, description: The one that the change gave to the venue or reservation.}
         test: {type: boolean}
+        bill:
+          description: How the bill stood afterwards, if money moved or the total of a booking with payments changed.
+          type: object
+          additionalProperties: false
+          required: [currency, total, paid]
+          properties:
+            currency: {$ref: '#/components/schemas/Currency'}
+            total: {$ref: '#/components/schemas/Total'}
+            paid: {$ref: '#/components/schemas/Total'}
+            movements: {type: array, items: {$ref: '#/components/schemas/Movement'}}
     Events:
       type: object
       additionalProperties: false
@@ -2265,7 +2275,7 @@ components:
     HotelReport:
       type: object
       additionalProperties: false
-      required: [from, to, currency, other_currencies, totals, sources, days]
+      required: [from, to, currency, other_currencies, totals, sources, days, payments]
       properties:
         from: {$ref: '#/components/schemas/Date'}
         to: {$ref: '#/components/schemas/Date'}
@@ -2274,6 +2284,39 @@ components:
         totals: {$ref: '#/components/schemas/HotelFigures'}
         sources: {type: array, items: {$ref: '#/components/schemas/HotelFigures'}}
         days: {type: array, items: {$ref: '#/components/schemas/HotelFigures'}}
+        payments: {$ref: '#/components/schemas/PaymentsReport'}
+    PaymentsReport:
+      description: The money that moved, by the date on the venue's calendar. It has every currency.
+      type: object
+      additionalProperties: false
+      required: [totals, days]
+      properties:
+        totals: {type: array, items: {$ref: '#/components/schemas/PaymentFigures'}}
+        days: {type: array, items: {$ref: '#/components/schemas/PaymentFigures'}}
+    PaymentFigures:
+      description: In minor units. Money that left the venue is negative.
+      type: object
+      additionalProperties: false
+      required: [currency, method, payments, refunds, corrections, disputes, net]
+      properties:
+        date: {$ref: '#/components/schemas/Date'}
+        currency: {$ref: '#/components/schemas/Currency'}
+        method: {$ref: '#/components/schemas/PaymentMethod'}
+        payments: {type: integer, format: int64}
+        refunds: {type: integer, format: int64}
+        corrections: {type: integer, format: int64, description: 'What was voided, and refunds that failed after they were made.'}
+        disputes: {type: integer, format: int64, description: Those that were lost.}
+        net: {type: integer, format: int64, description: The sum of the four.}
+    Movement:
+      description: One change of what a reservation has paid. It is never edited.
+      type: object
+      additionalProperties: false
+      required: [at, kind, method, amount]
+      properties:
+        at: {$ref: '#/components/schemas/Instant'}
+        kind: {type: string, enum: [payment, refund, correction, dispute]}
+        method: {$ref: '#/components/schemas/PaymentMethod'}
+        amount: {type: integer, format: int64, description: Negative for money that left the venue.}
     HotelFigures:
       description: Money is in minor units. A ratio is 0 if there is nothing to divide by.
       type: object
@@ -2304,7 +2347,7 @@ components:
     RestaurantReport:
       type: object
       additionalProperties: false
-      required: [from, to, totals, sources, days, hours]
+      required: [from, to, totals, sources, days, hours, payments]
       properties:
         from: {$ref: '#/components/schemas/Date'}
         to: {$ref: '#/components/schemas/Date'}
@@ -2312,6 +2355,7 @@ components:
         sources: {type: array, items: {$ref: '#/components/schemas/RestaurantFigures'}}
         days: {type: array, items: {$ref: '#/components/schemas/RestaurantFigures'}}
         hours: {type: array, items: {$ref: '#/components/schemas/HourFigures'}}
+        payments: {$ref: '#/components/schemas/PaymentsReport'}
     RestaurantFigures:
       type: object
       additionalProperties: false
@@ -2705,6 +2749,7 @@ components:
         method: {$ref: '#/components/schemas/PaymentMethod'}
         platform_fee: {$ref: '#/components/schemas/Total'}
         at: {$ref: '#/components/schemas/Instant'}
+        movements: {type: array, description: When its money came and went., items: {$ref: '#/components/schemas/Movement'}}
         refunds:
           type: array
           items:

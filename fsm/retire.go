@@ -86,10 +86,13 @@ func (s *State) retire(cmd *Retire) bool {
 		s.replaceWithTrace(r)
 	}
 	s.foldTotals(all, 1)
+	if cmd.CountPayments {
+		s.foldPayments(all, 1)
+	}
 	past.LastBlock++
 	past.Retired += uint64(len(all))
 	past.PackedBytes += uint64(len(cmd.Data))
-	block := history.Block{Number: past.LastBlock, Digest: cmd.Digest, Count: len(all)}
+	block := history.Block{Number: past.LastBlock, Digest: cmd.Digest, Count: len(all), PaymentsCounted: cmd.CountPayments}
 	for _, partner := range slices.Sorted(maps.Keys(byPartner)) {
 		members := history.Members{Partner: partner}
 		members.Set(number, byPartner[partner])
@@ -219,6 +222,9 @@ func (s *State) recall(cmd *Recall) bool {
 	}
 	s.store.Put(store.Reservations, r.Number, r)
 	s.foldTotals([]*booking.Reservation{r}, -1)
+	if block.PaymentsCounted {
+		s.foldPayments([]*booking.Reservation{r}, -1)
+	}
 	s.track(nil, r)
 	slices.Sort(s.LedgerAt(r.Venue).listing) // track appended it, out of order.
 	return true

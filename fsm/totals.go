@@ -18,16 +18,21 @@ import (
 //   - The first live reservations, up to the number unsummed, are read when a report asks. Most venues have no more.
 //   - Any others, and the refusals whose receipts are kept, are summed in memory.
 //
+// The payments of every live reservation are summed in memory too.
+//
 // Replicas may divide the reservations differently between the last two parts. The sum is the same.
 const unsummed = 1024
 
-// liveTotals is the part of a venue's totals that is kept in memory. A restaurant with few reservations has none.
+// liveTotals is the part of a venue's totals that is kept in memory.
+// A restaurant with few reservations and no payments has none.
 type liveTotals struct {
 	sums totals.Sums
 	// Reservations numbered from and above are counted in sums. It is zero if none is.
 	from uint64
 	// pace covers retired stays too.
 	pace totals.Pace
+	// needStaff has the numbers of the reservations whose money waits for staff.
+	needStaff map[uint64]struct{}
 }
 
 func (l *Ledger) liveTotals() *liveTotals {
@@ -58,6 +63,7 @@ func (s *State) trackTotals(ledger *Ledger, old, r *booking.Reservation) {
 }
 
 func (s *State) countLive(ledger *Ledger, r *booking.Reservation, sign int64) {
+	ledger.trackPayments(r, sign)
 	if ledger.totals.summed(r.Number) {
 		ledger.totals.sums.Count(r, sign)
 	}
@@ -229,7 +235,8 @@ func (s *State) beginTotals(ledger *Ledger, from, to venue.Day) *totalsReading {
 		found.Live = maps.Clone(ledger.totals.sums)
 		reading.summedFrom = cmp.Or(ledger.totals.from, reading.summedFrom)
 	}
-	for i := totals.PageOf(from); i <= totals.PageOf(to-1); i++ {
+	// Payments are kept by the day in UTC, which may be one before or after the venue's.
+	for i := totals.PageOf(from - 1); i <= totals.PageOf(to); i++ {
 		var page totals.Page
 		if s.store.Get(store.Totals, pageNumber(ledger.Venue.Number, i), &page) {
 			found.Pages = append(found.Pages, page)

@@ -13,6 +13,8 @@ type Upkeep struct {
 	Archive *Archive
 	Forget  *Forget
 	Recall  *Recall
+
+	CountPayments *CountPayments
 }
 
 func (u *Upkeep) Fields(c *codec.Codec) {
@@ -20,6 +22,7 @@ func (u *Upkeep) Fields(c *codec.Codec) {
 	codec.Optional(c, 2, &u.Archive)
 	codec.Optional(c, 3, &u.Forget)
 	codec.Optional(c, 4, &u.Recall)
+	codec.Optional(c, 10, &u.CountPayments)
 }
 
 // Retire replaces live reservations of one page with a block. The leader
@@ -29,6 +32,8 @@ type Retire struct {
 	Numbers, Versions []int64
 	Digest            uint64
 	Data              string
+	// CountPayments adds their payments to the stored totals. Only format 1 leaves it out.
+	CountPayments bool
 }
 
 func (r *Retire) Fields(c *codec.Codec) {
@@ -36,6 +41,7 @@ func (r *Retire) Fields(c *codec.Codec) {
 	codec.Ints(c, 2, &r.Versions)
 	codec.Uint(c, 3, &r.Digest)
 	codec.String(c, 4, &r.Data)
+	codec.Bool(c, 5, &r.CountPayments)
 }
 
 // Archive drops the oldest blocks from the cluster. The leader has read them back from the file.
@@ -108,6 +114,8 @@ func (s *State) keepUp(u *Upkeep) Result {
 		fits = s.forgetGuests(u.Forget)
 	case u.Recall != nil:
 		fits = s.recall(u.Recall)
+	case u.CountPayments != nil:
+		fits = s.countPayments(u.CountPayments)
 	default:
 		return refuse(reason.IncompleteCommand())
 	}

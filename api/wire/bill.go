@@ -35,6 +35,8 @@ type Payment struct {
 	At      string   `json:"at,omitzero"`
 	Refunds []Refund `json:"refunds,omitempty"`
 	Dispute *Dispute `json:"dispute,omitzero"`
+	// Movements is when its money came and went, oldest first.
+	Movements []Movement `json:"movements,omitempty"`
 }
 
 // Refund is money that goes back, out of one payment.

@@ -14,6 +14,16 @@ type Event struct {
 	// Version is the one that the change gave to the venue or reservation.
 	Version uint64 `json:"version"`
 	Test    bool   `json:"test,omitzero"`
+	// Bill is set if money moved, or the total of a booking with payments changed.
+	Bill *BillChange `json:"bill,omitzero"`
+}
+
+// BillChange is how a bill stood after an event, and the money that moved with it.
+type BillChange struct {
+	Currency  string     `json:"currency"`
+	Total     int64      `json:"total"`
+	Paid      int64      `json:"paid"`
+	Movements []Movement `json:"movements,omitempty"`
 }
 
 // Events is a page of the feed.

@@ -17,6 +17,8 @@ const (
 	ByDay    = "day"
 	BySource = "source"
 	ByHour   = "hour"
+	// ByPayment has a row for each date, currency and method.
+	ByPayment = "payment"
 )
 
 // ReportRow says what a row of figures is for. Totals have neither field.
@@ -50,6 +52,8 @@ type HotelReport struct {
 	Totals          HotelFigures   `json:"totals"`
 	Sources         []HotelFigures `json:"sources"`
 	Days            []HotelFigures `json:"days"`
+	// Payments has every currency.
+	Payments PaymentsReport `json:"payments"`
 }
 
 // HotelFigures is one row of a hotel's report. Money is in minor units.
@@ -80,7 +84,8 @@ type RestaurantReport struct {
 	Sources []RestaurantFigures `json:"sources"`
 	Days    []RestaurantFigures `json:"days"`
 	// Hours has the hours of the clock in which a table was open or taken, in order of service.
-	Hours []HourFigures `json:"hours"`
+	Hours    []HourFigures  `json:"hours"`
+	Payments PaymentsReport `json:"payments"`
 }
 
 // RestaurantFigures is one row of a restaurant's report.

@@ -24,6 +24,7 @@ type exportCommand struct {
 	Status     string `help:"Only those with this status, such as completed."`
 	From       string `placeholder:"DATE" help:"Only those that start on or after this date."`
 	To         string `placeholder:"DATE" help:"Only those that start before this date."`
+	Payments   bool   `help:"Write a row for each payment, refund and correction. --from and --to are then its own date."`
 }
 
 func (*exportCommand) Help() string {
@@ -40,20 +41,34 @@ func (c *exportCommand) Validate() error {
 	if c.To != "" && c.To <= c.From {
 		return errors.New("--to is excluded, so it must be after --from")
 	}
-	if c.File != "" && c.writer() == nil {
+	if c.File != "" && c.format() == "" {
 		return errors.New("end the file's name in .csv or .parquet, or give --format")
 	}
 	return nil
 }
 
-func (c *exportCommand) writer() func(io.Writer, export.Reservations) (int, error) {
+func (c *exportCommand) format() string {
 	switch ending := strings.ToLower(filepath.Ext(c.File)); {
-	case c.Format == "parquet", c.Format == "" && ending == ".parquet":
-		return export.Parquet
-	case c.Format == "csv", ending == ".csv", c.File == "-":
-		return export.CSV
+	case c.Format != "":
+		return c.Format
+	case ending == ".parquet":
+		return "parquet"
+	case ending == ".csv", c.File == "-":
+		return "csv"
 	}
-	return nil
+	return ""
+}
+
+func (c *exportCommand) writeRows(to io.Writer, all export.Reservations) (count int, err error) {
+	switch asCSV := c.format() == "csv"; {
+	case c.Payments && asCSV:
+		return export.PaymentsCSV(to, export.PaymentsBetween(all, c.From, c.To))
+	case c.Payments:
+		return export.PaymentsParquet(to, export.PaymentsBetween(all, c.From, c.To))
+	case asCSV:
+		return export.CSV(to, export.Between(all, c.From, c.To))
+	}
+	return export.Parquet(to, export.Between(all, c.From, c.To))
 }
 
 func (c *exportCommand) Run(ctx context.Context) error {
@@ -65,7 +80,8 @@ func (c *exportCommand) Run(ctx context.Context) error {
 	var count int
 	write := func(to io.Writer) error {
 		buffered := bufio.NewWriter(to)
-		if count, err = c.writer()(buffered, export.Between(all, c.From, c.To)); err != nil {
+		count, err = c.writeRows(buffered, all)
+		if err != nil {
 			return err
 		}
 		return buffered.Flush()
@@ -76,7 +92,11 @@ func (c *exportCommand) Run(ctx context.Context) error {
 	if err := writeWhole(c.File, write); err != nil {
 		return fmt.Errorf("nothing was written: %w", err)
 	}
-	fmt.Printf("Wrote %d reservations to %s.\n", count, c.File)
+	rows := "reservations"
+	if c.Payments {
+		rows = "movements of money"
+	}
+	fmt.Printf("Wrote %d %s to %s.\n", count, rows, c.File)
 	return nil
 }
 

@@ -288,6 +288,7 @@ func (r *Reservation) refundAll() {
 type BillChange struct {
 	TotalBefore, Total int64
 	PaidBefore, Paid   int64
+	Movements          []Movement
 }
 
 func (b *BillChange) Fields(c *codec.Codec) {
@@ -295,16 +296,19 @@ func (b *BillChange) Fields(c *codec.Codec) {
 	codec.Int(c, 2, &b.Total)
 	codec.Int(c, 3, &b.PaidBefore)
 	codec.Int(c, 4, &b.Paid)
+	codec.List(c, 5, &b.Movements)
 }
 
-// BillChangeSince returns nil if the sums are as they were, or if the terms alone tell how they changed.
-func (r *Reservation) BillChangeSince(old *Reservation) *BillChange {
+// BillChangeSince returns nil if nothing has moved and the sums are as they were, or if the terms alone tell how they changed.
+func (r *Reservation) BillChangeSince(old *Reservation, moved []Movement) *BillChange {
 	if old == nil || len(r.Payments) == 0 && r.Bill == nil && r.Card == nil && r.Price == nil {
 		return nil
 	}
 	before, after := old.Standing(), r.Standing()
-	if before.Total == after.Total && before.Paid == after.Paid {
+	if before.Total == after.Total && len(moved) == 0 {
 		return nil
 	}
-	return &BillChange{TotalBefore: before.Total, Total: after.Total, PaidBefore: before.Paid, Paid: after.Paid}
+	return &BillChange{
+		TotalBefore: before.Total, Total: after.Total, PaidBefore: before.Paid, Paid: after.Paid, Movements: moved,
+	}
 }

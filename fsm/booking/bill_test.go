@@ -142,7 +142,7 @@ func TestAPlainTablesBillAllocatesNothing(t *testing.T) {
 		r := *old
 		r.Do(CancelByGuest, 0)
 		r.SetTerms(old.Terms, 0)
-		if r.Total() != 0 || r.OwesMoney() || r.BillChangeSince(old) != nil || r.CancelledAt != 0 {
+		if r.Total() != 0 || r.OwesMoney() || r.BillChangeSince(old, r.NoteMovements(old, 0)) != nil || r.CancelledAt != 0 {
 			t.Error("a plain table has a bill")
 		}
 	})

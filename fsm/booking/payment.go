@@ -62,6 +62,8 @@ type Payment struct {
 	// Bounced means that a refund failed, so that what is due waits for staff.
 	Bounced bool
 	Dispute *Dispute
+	// Movements is empty for a payment that was last saved in format 1. Read it through Reservation.MovementsOf.
+	Movements []Movement
 }
 
 func (p *Payment) Fields(c *codec.Codec) {
@@ -79,6 +81,7 @@ func (p *Payment) Fields(c *codec.Codec) {
 	codec.List(c, 12, &p.Refunds)
 	codec.Bool(c, 13, &p.Bounced)
 	codec.Optional(c, 14, &p.Dispute)
+	codec.List(c, 15, &p.Movements)
 }
 
 // MaxPayments bounds a reservation's record. Failures may fill only half of it.

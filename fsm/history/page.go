@@ -44,6 +44,8 @@ type Block struct {
 	File    uint64
 	Row     int64
 	Members []Members
+	// PaymentsCounted means that the stored totals have its members' payments.
+	PaymentsCounted bool
 }
 
 func (b *Block) Fields(c *codec.Codec) {
@@ -53,6 +55,7 @@ func (b *Block) Fields(c *codec.Codec) {
 	codec.Uint(c, 4, &b.File)
 	codec.Int(c, 5, &b.Row)
 	codec.List(c, 6, &b.Members)
+	codec.Bool(c, 7, &b.PaymentsCounted)
 }
 
 // Members lists the reservations in a block that one partner made, or those that no partner made.

@@ -104,18 +104,25 @@ type Range struct {
 	Sizes    Sizes
 }
 
-// Cells yields the range's sums in no order. A key may come more than once.
+// Cells yields the range's sums in no order, except those of Payments. A key may come more than once.
 func (r *Range) Cells(yield func(Cell) bool) {
-	offer := func(c Cell) bool { return c.Key.Day() < r.From || c.Key.Day() >= r.To || yield(c) }
+	for c := range r.all {
+		if c.Key.Measure() != Money && c.Key.Day() >= r.From && c.Key.Day() < r.To && !yield(c) {
+			return
+		}
+	}
+}
+
+func (r *Range) all(yield func(Cell) bool) {
 	for i := range r.Pages {
 		for c := range r.Pages[i].Cells() {
-			if !offer(c) {
+			if !yield(c) {
 				return
 			}
 		}
 	}
 	for key, amount := range r.Live {
-		if !offer(Cell{key, amount}) {
+		if !yield(Cell{key, amount}) {
 			return
 		}
 	}

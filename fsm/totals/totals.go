@@ -34,6 +34,8 @@ const (
 	EarlyDepartureRevenue
 	PickupRoomNights
 	PickupRevenue
+	// Money is the movements of payments, on their own day in UTC. Its keys have more parts than the others.
+	Money
 
 	// TableQuarters is the first of ServiceHours measures, one for each hour from
 	// the service day's Midnight. Each counts the quarter hours for which tables were taken.

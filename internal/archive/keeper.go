@@ -69,7 +69,7 @@ func (k *Keeper) Round(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
+	return k.countOldPayments(ctx)
 }
 
 func (k *Keeper) now() int64 { return k.Log.State().Now().Unix() }

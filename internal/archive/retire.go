@@ -97,7 +97,7 @@ func (k *Keeper) retire(ctx context.Context, numbers []uint64) (handled int, err
 			return 0, err
 		}
 	}
-	var command fsm.Retire
+	command := fsm.Retire{CountPayments: true}
 	var rs records
 	handled, size := len(numbers), 0
 	for _, record := range whole {

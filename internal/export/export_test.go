@@ -24,7 +24,11 @@ func book(yield func(wire.Reservation, error) bool) {
 			HotelID: "astoria", RoomID: "double", StartDate: "2027-03-01", EndDate: "2027-03-04", Qty: new(1), Source: "online", Guest: wire.Guest{Name: "Ben"},
 		}}
 	yen := stay
-	yen.ID, yen.Currency, yen.StartDate, yen.Payment = "y", "JPY", "2027-03-02", &wire.Payments{Status: "paid"}
+	yen.ID, yen.Currency, yen.StartDate, yen.Payment = "y", "JPY", "2027-03-02", &wire.Payments{Status: "paid", Paid: 7000, Owed: 550}
+	yen.Payment.Items = []wire.Payment{{Reference: "=slip", Movements: []wire.Movement{
+		{At: "2027-01-05T00:30:00+01:00", Kind: "payment", Method: "terminal", Amount: 7550},
+		{At: "2027-01-06T10:00:00+01:00", Kind: "refund", Method: "cash", Amount: -550},
+	}}}
 	_ = yield(table, nil) && yield(stay, nil) && yield(yen, nil)
 }
 
@@ -33,9 +37,9 @@ func TestCSV(t *testing.T) {
 	count, err := CSV(&out, book)
 	_, rows, _ := strings.Cut(out.String(), "\n")
 	const want = `'-1,2,table,luigis,completed,,phone,false,2027-01-04T12:00:00-05:00,2027-01-08T22:00:00-05:00,2027-01-08T23:30:00-05:00,2027-01-08,,4,"4-1, 4-2",,,,,,"'=HYPERLINK(""x"")",'+12025550143,,"Muñoz, ""window""
-No nuts",
-s,1,stay,astoria,booked,,online,false,2027-01-04T18:00:00+01:00,,,2027-03-01,2027-03-04,,,double,1,75.50,EUR,,Ben,,,,
-y,1,stay,astoria,booked,,online,false,2027-01-04T18:00:00+01:00,,,2027-03-02,2027-03-04,,,double,1,7550,JPY,paid,Ben,,,,
+No nuts",,,,
+s,1,stay,astoria,booked,,online,false,2027-01-04T18:00:00+01:00,,,2027-03-01,2027-03-04,,,double,1,75.50,EUR,,Ben,,,,,,,
+y,1,stay,astoria,booked,,online,false,2027-01-04T18:00:00+01:00,,,2027-03-02,2027-03-04,,,double,1,7550,JPY,paid,Ben,,,,,7000,550,0
 `
 	if err != nil || count != 3 || rows != want {
 		t.Errorf("%d rows, %v:\n%s", count, err, rows)
@@ -77,6 +81,35 @@ func TestAnErrorPartWayIsNotAShortFile(t *testing.T) {
 			yield(wire.Reservation{}, broken)
 		}, "2027-01-01", "")); !errors.Is(err, broken) {
 			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestPaymentsAreExportedByTheirOwnDate(t *testing.T) {
+	var out strings.Builder
+	count, err := PaymentsCSV(&out, PaymentsBetween(book, "2027-01-06", "2027-01-07"))
+	_, rows, _ := strings.Cut(out.String(), "\n")
+	const want = "y,astoria,online,false,2027-01-06T10:00:00+01:00,2027-01-06,refund,cash,-550,JPY,'=slip\n"
+	if err != nil || count != 1 || rows != want {
+		t.Errorf("%d rows, %v:\n%s", count, err, rows)
+	}
+}
+
+func TestBothParquetFilesHaveTheMovements(t *testing.T) {
+	var reservations, payments bytes.Buffer
+	dir := t.TempDir()
+	_, badBook := Parquet(&reservations, book)
+	_, badPayments := PaymentsParquet(&payments, PaymentsBetween(book, "", ""))
+	err := errors.Join(badBook, badPayments,
+		os.WriteFile(filepath.Join(dir, "book.parquet"), reservations.Bytes(), 0o600),
+		os.WriteFile(filepath.Join(dir, "payments.parquet"), payments.Bytes(), 0o600))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, from := range []string{"'payments.parquet'", "(select unnest(movements, recursive := true) from 'book.parquet')"} {
+		got := buckettest.DuckDB(t, dir, "select date, kind, method, amount_minor, reference from "+from)
+		if got != "2027-01-05|payment|terminal|7550|=slip\n2027-01-06|refund|cash|-550|=slip" {
+			t.Errorf("%s has\n%s", from, got)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"cmp"
 	"encoding/csv"
 	"io"
 	"iter"
@@ -22,20 +21,26 @@ type Reservations = iter.Seq2[wire.Reservation, error]
 func Between(all Reservations, from, to string) Reservations {
 	return func(yield func(wire.Reservation, error) bool) {
 		for r, err := range all {
-			if date := startDate(&r); (err != nil || date >= from && (to == "" || date < to)) && !yield(r, err) {
+			if (err != nil || within(startDate(&r), from, to)) && !yield(r, err) {
 				return
 			}
 		}
 	}
 }
 
+func within(date, from, to string) bool { return date >= from && (to == "" || date < to) }
+
 // Parquet writes a row for each reservation, and returns how many.
 func Parquet(to io.Writer, all Reservations) (count int, err error) {
+	return writeParquet(to, all, rowOf)
+}
+
+func writeParquet[Item, Columns any](to io.Writer, all iter.Seq2[Item, error], row func(*Item) Columns) (count int, err error) {
 	const rowGroup = 100_000 // A row group is built in memory.
-	w := parquet.NewGenericWriter[Row](to, parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(rowGroup))
-	for r, err := range all {
+	w := parquet.NewGenericWriter[Columns](to, parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(rowGroup))
+	for item, err := range all {
 		if err == nil {
-			_, err = w.Write([]Row{rowOf(&r)})
+			_, err = w.Write([]Columns{row(&item)})
 		}
 		if err != nil {
 			return count, err
@@ -46,18 +51,24 @@ func Parquet(to io.Writer, all Reservations) (count int, err error) {
 }
 
 // CSV writes a header and a line for each reservation, and returns how many.
-// Instants keep the venue's offset, and the total is a decimal amount.
+// Instants keep the venue's offset, and money is a decimal amount.
 func CSV(to io.Writer, all Reservations) (count int, err error) {
+	const header = "id,version,kind,venue_id,status,cancel_reason,source,test,created_at,start_at,end_at,start_date,end_date," +
+		"party,tables,room_id,qty,total,currency,payment_status,guest_name,guest_phone,guest_email,notes,occasion," +
+		"paid,owed,refund_due"
+	return writeCSV(to, header, all, cells)
+}
+
+func writeCSV[Item any](to io.Writer, header string, all iter.Seq2[Item, error], cells func(*Item) []string) (int, error) {
 	// Without a byte-order mark, Excel would misread names that have accents.
-	const header = "\ufeffid,version,kind,venue_id,status,cancel_reason,source,test,created_at,start_at,end_at,start_date,end_date," +
-		"party,tables,room_id,qty,total,currency,payment_status,guest_name,guest_phone,guest_email,notes,occasion\n"
-	if _, err := io.WriteString(to, header); err != nil {
+	if _, err := io.WriteString(to, "\ufeff"+header+"\n"); err != nil {
 		return 0, err
 	}
+	count := 0
 	w := csv.NewWriter(to)
-	for r, err := range all {
+	for item, err := range all {
 		if err == nil {
-			err = w.Write(cells(&r))
+			err = w.Write(cells(&item))
 		}
 		if err != nil {
 			return count, err
@@ -76,6 +87,7 @@ func cells(r *wire.Reservation) []string {
 		r.CreatedAt, r.Start, r.End, startDate(r), r.EndDate, number(row.Party), row.Tables, row.RoomID, number(row.Qty),
 		decimal(row.Total, row.Currency), row.Currency, row.PaymentStatus, row.Name, row.Phone,
 		row.Email, row.Notes, row.Occasion,
+		decimal(row.Paid, row.Currency), decimal(row.Owed, row.Currency), decimal(row.RefundDue, row.Currency),
 	}
 	for i := range cells {
 		cells[i] = Text(cells[i])
@@ -91,9 +103,12 @@ func number(n int32) string {
 }
 
 func decimal(minor *int64, code string) string {
-	amount, err := currency.NewAmountFromInt64(*cmp.Or(minor, new(int64)), code)
+	if minor == nil {
+		return ""
+	}
+	amount, err := currency.NewAmountFromInt64(*minor, code)
 	if err != nil {
-		return "" // A table has no currency.
+		return "" // A plain table has no currency.
 	}
 	return amount.Number()
 }

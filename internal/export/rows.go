@@ -37,6 +37,11 @@ type Facts struct {
 	Total         *int64 `parquet:"total_minor,optional"`
 	Currency      string `parquet:"currency,optional,dict"`
 	PaymentStatus string `parquet:"payment_status,optional,dict"`
+	// Files that were archived in format 1 lack the columns from here on.
+	Paid      *int64     `parquet:"paid_minor,optional"`
+	Owed      *int64     `parquet:"owed_minor,optional"`
+	RefundDue *int64     `parquet:"refund_due_minor,optional"`
+	Movements []Movement `parquet:"movements,list"`
 }
 
 // Row is a reservation with its guest.
@@ -52,7 +57,7 @@ type Row struct {
 // FactsOf returns a reservation's columns. A table's start_date is that of its start, by the venue's clock.
 func FactsOf(r *wire.Reservation) Facts {
 	f := Facts{
-		ID: r.ID, Version: int64(r.Version), Kind: "table", VenueID: cmp.Or(r.RestaurantID, r.HotelID),
+		ID: r.ID, Version: int64(r.Version), Kind: "table", VenueID: venueOf(r),
 		Status: r.Status, CancelReason: r.CancelReason, Source: r.Source, Test: r.Test,
 		CreatedAt: millis(r.CreatedAt), Start: millis(r.Start), End: millis(r.End),
 		StartDate: days(startDate(r)), EndDate: days(r.EndDate),
@@ -63,9 +68,13 @@ func FactsOf(r *wire.Reservation) Facts {
 	}
 	if r.Payment != nil {
 		f.PaymentStatus = r.Payment.Status
+		f.Paid, f.Owed, f.RefundDue = &r.Payment.Paid, &r.Payment.Owed, &r.Payment.RefundDue
+		f.Movements = movementsOf(r)
 	}
 	return f
 }
+
+func venueOf(r *wire.Reservation) string { return cmp.Or(r.RestaurantID, r.HotelID) }
 
 func rowOf(r *wire.Reservation) Row {
 	return Row{FactsOf(r), r.Guest.Name, r.Guest.Phone, r.Guest.Email, r.Notes, r.Occasion}

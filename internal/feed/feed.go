@@ -136,6 +136,7 @@ func (b *Batch) offer(state *fsm.State, filter *Filter, seq uint64, event *booki
 	} else if event.Reservation != 0 {
 		r := state.Reservation(event.Reservation)
 		item.ReservationID, item.Test, item.maker = r.ID(), r.Test, r.Request.Principal
+		item.Bill = billOf(event, r.Currency(), item.At)
 		work += fsm.Work(r)
 	}
 	if filter.keepsMaker(item) {
@@ -150,4 +151,17 @@ func newItem(seq uint64, event *booking.Event, venueID string) *Item {
 		Seq: seq, Type: event.Type(), At: time.Unix(event.At, 0).UTC().Format("2006-01-02T15:04:05-07:00"),
 		VenueID: venueID, Status: event.Status.String(), Version: event.Version,
 	}}
+}
+
+// billOf returns nil for an event that left the bill alone.
+func billOf(event *booking.Event, currency, at string) *wire.BillChange {
+	if event.Bill == nil || currency == "" {
+		return nil
+	}
+	bill := &wire.BillChange{Currency: currency, Total: event.Bill.Total, Paid: event.Bill.Paid}
+	for _, m := range event.Bill.Movements {
+		movement := wire.Movement{At: at, Kind: m.Kind.String(), Method: m.MethodName(), Amount: m.Amount}
+		bill.Movements = append(bill.Movements, movement)
+	}
+	return bill
 }

@@ -21,12 +21,15 @@ func fraction(column string, n float64) cell {
 	return cell{column, strconv.FormatFloat(n, 'f', -1, 64)}
 }
 
-// HotelCSV writes a report's days or sources. Money is a decimal amount, as in every file.
+// HotelCSV writes a report's days, sources or payments. Money is a decimal amount, as in every file.
 func HotelCSV(out io.Writer, report *wire.HotelReport, by string) error {
+	if by == wire.ByPayment {
+		return paymentsCSV(out, report.Payments)
+	}
 	money := func(column string, amount int64) cell {
 		return cell{column, rules.DecimalMoney(amount, report.Currency)}
 	}
-	table, err := tableBy(by, report.Days, report.Sources, "day", "source")
+	table, err := tableBy(by, report.Days, report.Sources, "day", "source", "payment")
 	if err != nil {
 		return err
 	}
@@ -42,14 +45,17 @@ func HotelCSV(out io.Writer, report *wire.HotelReport, by string) error {
 	})
 }
 
-// RestaurantCSV writes a report's days, sources or hours.
+// RestaurantCSV writes a report's days, sources, hours or payments.
 func RestaurantCSV(out io.Writer, report *wire.RestaurantReport, by string) error {
+	if by == wire.ByPayment {
+		return paymentsCSV(out, report.Payments)
+	}
 	if by == wire.ByHour {
 		return writeCSV(out, report.Hours, func(f wire.HourFigures) []cell {
 			return append([]cell{whole("hour", int64(f.Hour))}, useCells(f.TableUse)...)
 		})
 	}
-	table, err := tableBy(by, report.Days, report.Sources, "day", "source", "hour")
+	table, err := tableBy(by, report.Days, report.Sources, "day", "source", "hour", "payment")
 	if err != nil {
 		return err
 	}

@@ -6,12 +6,13 @@ import (
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm/totals"
-	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/rules"
+	"github.com/maitred/maitred/internal/rules/hotel"
 )
 
 // Hotel returns a hotel's report.
-func Hotel(v *venue.Venue, q Query, found *totals.Range) wire.HotelReport {
+func Hotel(h *hotel.Rules, q Query, found *totals.Range) wire.HotelReport {
+	v := h.Venue
 	report := wire.HotelReport{
 		From: rules.FormatDay(q.From), To: rules.FormatDay(q.To), Currency: cmp.Or(q.currency, v.Hotel.Currency),
 	}
@@ -45,6 +46,7 @@ func Hotel(v *venue.Venue, q Query, found *totals.Range) wire.HotelReport {
 	}
 	slices.Sort(report.OtherCurrencies)
 	report.Totals, report.Sources, report.Days = rows(s, hotelFigures)
+	report.Payments = payments(h.Zone, q, found)
 	return report
 }
 

@@ -26,6 +26,9 @@ type trial struct {
 	turnedAway []*fsm.Command
 	// seen names the kinds of change and the figures that have come up.
 	seen map[string]bool
+	// takings has what moved on each day, worked out from the bills as they changed.
+	takings map[takingsRow]int64
+	bills   map[uint64]map[takingsRow]int64
 }
 
 func (tr *trial) book(command *fsm.Command) {
@@ -114,6 +117,8 @@ func (tr *trial) step() {
 		tr.book(tr.table(2))
 	case n < 40:
 		tr.book(tr.stay())
+	case n < 55:
+		tr.moveMoney()
 	case n < 85:
 		tr.amend()
 	case n < 87:
@@ -265,10 +270,12 @@ func (tr *trial) compare(id string, asked wire.ReportQuery, all []*booking.Reser
 	if id == "rooms" {
 		r := tr.hotelReport(asked)
 		reported(got, func(f wire.HotelFigures) string { return f.Date + f.Source }, append(slices.Concat(r.Days, r.Sources), r.Totals)...)
+		tr.comparePayments(id, asked, r.Payments, all)
 	} else {
 		r := tr.restaurantReport(asked)
 		reported(got, func(f wire.RestaurantFigures) string { return f.Date + f.Source }, append(slices.Concat(r.Days, r.Sources), r.Totals)...)
 		reported(got, func(f wire.HourFigures) string { return fmt.Sprint(f.Hour) }, r.Hours...)
+		tr.comparePayments(id, asked, r.Payments, all)
 	}
 	for _, r := range all {
 		if (r.Stay != nil) == (id == "rooms") {
@@ -321,12 +328,14 @@ func runTrial(t *testing.T, seed uint64, restarts bool, seen map[string]bool) st
 		tables = 16
 	}
 	tr := &trial{world: newWorld(t, seed, []string{"America/New_York", "Asia/Kolkata", "Pacific/Auckland"}[seed%3], tables, 6), seen: seen}
+	tr.takings, tr.bills = map[takingsRow]int64{}, map[uint64]map[takingsRow]int64{}
 	if crowded {
 		tr.exceedUnsummed()
 	}
 	for round := range 6 {
-		for range 120 {
+		for range 160 {
 			tr.step()
+			tr.noteTakings()
 		}
 		tr.retire(1)
 		if restarts && round%2 == 0 {
@@ -347,6 +356,7 @@ func TestReportsEqualARecountOfTheReservations(t *testing.T) {
 	for _, name := range []string{
 		"cancel", "arrive", "complete", "no_show", "undo_no_show", "undo_arrive", "undo_complete", "change", "book", "payment", "wait", "recall", "pace",
 		"Held", "Lapsed", "WalkIns", "TurnedAwayCovers", "OtherCurrencyNights", "EarlyDepartureRevenue", "PickupRevenue",
+		"rooms payments", "rooms refunds", "rooms corrections", "tables payments", "tables refunds", "retired with money",
 	} {
 		if !seen[name] {
 			t.Errorf("the trials never came to %s", name)

@@ -133,7 +133,7 @@ func (w *world) retire(from uint64) {
 				continue
 			}
 			if retire == nil || len(retire.Numbers) == history.MaxBlockRecords || history.PageOf(number) != history.PageOf(uint64(retire.Numbers[0])) {
-				retire = &fsm.Retire{}
+				retire = &fsm.Retire{CountPayments: true}
 				commands, records = append(commands, &fsm.Command{Upkeep: &fsm.Upkeep{Retire: retire}}), append(records, nil)
 			}
 			retire.Numbers, retire.Versions = append(retire.Numbers, int64(number)), append(retire.Versions, int64(r.Version))
@@ -166,7 +166,7 @@ func (w *world) totals(id string, asked wire.ReportQuery) (q report.Query, found
 
 func (w *world) hotelReport(asked wire.ReportQuery) wire.HotelReport {
 	q, found := w.totals("rooms", asked)
-	return report.Hotel(w.hotel().Venue, q, found)
+	return report.Hotel(w.hotel(), q, found)
 }
 
 func (w *world) restaurantReport(asked wire.ReportQuery) wire.RestaurantReport {

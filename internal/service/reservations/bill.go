@@ -22,7 +22,7 @@ func describeBill(doc *wire.Reservation, r *booking.Reservation, zone rules.Zone
 		Owed: s.Owed, Balance: r.Balance(),
 	}
 	for i := range r.Payments {
-		doc.Payment.Items = append(doc.Payment.Items, paymentDocument(&r.Payments[i], zone))
+		doc.Payment.Items = append(doc.Payment.Items, paymentDocument(r, &r.Payments[i], zone))
 	}
 	if r.Currency() == "" {
 		return
@@ -62,7 +62,7 @@ func lineName(line booking.Line, r *booking.Reservation) string {
 	return line.Name
 }
 
-func paymentDocument(p *booking.Payment, zone rules.Zone) wire.Payment {
+func paymentDocument(r *booking.Reservation, p *booking.Payment, zone rules.Zone) wire.Payment {
 	doc := wire.Payment{
 		Reference: p.Reference, Status: p.Status.String(), Amount: p.Amount, RefundDue: p.Due, Refunded: p.Returned,
 		Method: p.MethodName(), PlatformFee: p.PlatformFee, At: formatIfSet(p.At, zone),
@@ -72,6 +72,10 @@ func paymentDocument(p *booking.Payment, zone rules.Zone) wire.Payment {
 			Reference: refund.Reference, Status: refund.Status.String(), Amount: refund.Amount,
 			Method: refund.MethodName(), At: formatIfSet(refund.At, zone), Goodwill: refund.Goodwill, Cause: refund.Cause,
 		})
+	}
+	for _, m := range r.MovementsOf(p) {
+		movement := wire.Movement{At: zone.Format(m.At), Kind: m.Kind.String(), Method: m.MethodName(), Amount: m.Amount}
+		doc.Movements = append(doc.Movements, movement)
 	}
 	if d := p.Dispute; d != nil {
 		doc.Dispute = &wire.Dispute{

@@ -11,7 +11,7 @@ import (
 // HotelReport returns a hotel's figures.
 func HotelReport(call *service.Call, id string, asked wire.ReportQuery) (figures wire.HotelReport, err error) {
 	err = withTotals(call, service.Hotels, id, asked, func(entry *registry.Entry, q report.Query, found *totals.Range) {
-		figures = report.Hotel(entry.Venue, q, found)
+		figures = report.Hotel(entry.Hotel, q, found)
 	})
 	return figures, err
 }

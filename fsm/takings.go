@@ -1,0 +1,92 @@
+package fsm
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/codec"
+	"github.com/maitred/maitred/fsm/history"
+	"github.com/maitred/maitred/fsm/store"
+	"github.com/maitred/maitred/fsm/totals"
+)
+
+// trackPayments counts a live reservation's payments in memory, or takes them out if sign is -1.
+// They count on days of their own, so a report could not find them through the reservations of its days.
+func (l *Ledger) trackPayments(r *booking.Reservation, sign int64) {
+	if len(r.Payments) == 0 {
+		return
+	}
+	live := l.liveTotals()
+	live.sums.CountPayments(totals.CashBookOf(r), sign)
+	switch {
+	case sign < 0:
+		delete(live.needStaff, r.Number)
+	case r.NeedsStaff() && live.needStaff == nil:
+		live.needStaff = map[uint64]struct{}{r.Number: {}}
+	case r.NeedsStaff():
+		live.needStaff[r.Number] = struct{}{}
+	}
+}
+
+// NeedingStaff yields, in order, the numbers above after of the reservations whose money waits for the venue's staff.
+// None of those can have retired.
+func (l *Ledger) NeedingStaff(after uint64) iter.Seq[uint64] {
+	var numbers []uint64
+	if l.totals != nil {
+		numbers = slices.Sorted(maps.Keys(l.totals.needStaff))
+	}
+	first, _ := slices.BinarySearch(numbers, after+1)
+	return slices.Values(numbers[first:])
+}
+
+// CountNeedingStaff returns how many reservations NeedingStaff has.
+func (l *Ledger) CountNeedingStaff() int {
+	if l.totals == nil {
+		return 0
+	}
+	return len(l.totals.needStaff)
+}
+
+// foldPayments is foldTotals for the reservations' payments.
+func (s *State) foldPayments(reservations []*booking.Reservation, sign int64) {
+	var sums folding
+	for _, r := range reservations {
+		if len(r.Payments) > 0 {
+			sums.of(r.Venue).CountPayments(totals.CashBookOf(r), sign)
+		}
+	}
+	s.fold(sums)
+}
+
+// CountPayments adds the payments in a block to the stored totals. Format 1 retired its blocks without doing so.
+type CountPayments struct {
+	Page, Block uint64
+	Books       []totals.CashBook
+}
+
+func (p *CountPayments) Fields(c *codec.Codec) {
+	codec.Uint(c, 1, &p.Page)
+	codec.Uint(c, 2, &p.Block)
+	codec.List(c, 3, &p.Books)
+}
+
+func (s *State) countPayments(cmd *CountPayments) bool {
+	page := s.Page(cmd.Page)
+	block := page.Block(cmd.Block)
+	if block == nil || block.PaymentsCounted || len(cmd.Books) > history.MaxBlockRecords {
+		return false
+	}
+	var sums folding
+	for _, book := range cmd.Books {
+		// A reservation that has been recalled from the block is counted where it is now.
+		if holder, _ := page.Find(book.Reservation); holder != nil && holder.Number == cmd.Block {
+			sums.of(book.Venue).CountPayments(book, 1)
+		}
+	}
+	s.fold(sums)
+	block.PaymentsCounted = true
+	s.store.Put(store.Pages, cmd.Page, page)
+	return true
+}
