@@ -149,3 +149,8 @@ func networkCause(err error) string {
 	}
 	return "no usable answer"
 }
+
+// BookingPage returns the address at which the holder of a link manages its booking.
+func (p Providers) BookingPage(link string) string {
+	return strings.ReplaceAll(p.bookingURL, tokenMark, link)
+}

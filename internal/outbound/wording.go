@@ -30,7 +30,7 @@ func (c *Config) word(job *fsm.Job) (wording, error) {
 	if refusal != nil {
 		return wording{}, refusal
 	}
-	link := strings.ReplaceAll(c.bookingURL, tokenMark, c.Signer.Link(job.Reservation, job.Contact))
+	link := c.BookingPage(c.Signer.Link(job.Reservation, job.Contact))
 	subject, sentences := news(job, zone, link)
 	kind := kindToSend(job)
 	return wording{

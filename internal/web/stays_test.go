@@ -45,7 +45,8 @@ func TestAGuestSearchesPaysChangesAndCancels(t *testing.T) {
 		tab.Tap("Cancel")
 		tab.See("will be refunded in full")
 		tab.Tap("Yes, cancel it")
-		tab.See("This booking is cancelled", "Refund NZD 400.00")
+		tab.See("This booking is cancelled")
+		tab.Until(`/Refund(ed| due)\s+NZD 400.00/.test(document.body.innerText)`)
 		s.only(client.ReservationFilter{HotelID: id}, wire.StatusCancelled)
 	})
 }

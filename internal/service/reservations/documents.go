@@ -20,6 +20,10 @@ type Reservation struct {
 	When Times
 	// Misfit is the reason that Conflict gives in a program's words.
 	Misfit *refusal.Refusal
+
+	// Money works from these, and only when it is asked.
+	record *booking.Reservation
+	zone   rules.Zone
 }
 
 // SetMisfit says why the reservation no longer fits its venue. Nil means that it does fit.
@@ -69,7 +73,10 @@ func Describe(call *service.Call, result fsm.Result, err error) (Reservation, er
 
 // In returns the reservation in a result, with its times in its venue's zone.
 func In(result fsm.Result, zone rules.Zone) Reservation {
-	return Reservation{Reservation: document(result, zone), When: timesOf(result.Reservation, zone)}
+	return Reservation{
+		Reservation: document(result, zone), When: timesOf(result.Reservation, zone),
+		record: result.Reservation, zone: zone,
+	}
 }
 
 func timesOf(r *booking.Reservation, zone rules.Zone) Times {

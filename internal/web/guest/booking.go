@@ -1,10 +1,6 @@
 package guest
 
 import (
-	"cmp"
-	"fmt"
-	"time"
-
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/internal/outbound"
 	"github.com/maitred/maitred/internal/refusal/reason"
@@ -56,8 +52,10 @@ type visit struct {
 	ByLink bool
 	// Year is set if the visit is not in this one.
 	Year string
-	// FreeToCancel is for a stay.
-	FreeToCancel bool
+	// Terms says what cancelling costs.
+	Terms string
+
+	restaurant wire.Restaurant
 }
 
 // open finds the booking that the path names, if the visitor has a right to it.
@@ -88,6 +86,7 @@ func visitOf(r *web.Request, b reservations.Reservation, path string) visit {
 	v.VenueName = "A venue that is no longer listed"
 	if venue, err := venues.Restaurant(r.Call, b.RestaurantID); err == nil {
 		v.VenueName, v.VenuePath, v.Address = venue.Name, "/restaurants/"+venue.ID, addressOf(venue.Address, venue.City)
+		v.restaurant = venue
 	} else if venue, err := venues.Hotel(r.Call, b.HotelID); err == nil {
 		v.VenueName, v.VenuePath, v.Address = venue.Name, "/hotels/"+venue.ID, addressOf(venue.Address, venue.City)
 		room, _ := venues.Room(r.Call, venues.RoomRef{HotelID: b.HotelID, RoomID: b.RoomID})
@@ -100,8 +99,8 @@ func visitOf(r *web.Request, b reservations.Reservation, path string) visit {
 	if first.Year() != now.Year() {
 		v.Year = first.Format("2006")
 	}
-	until := func(t time.Time) int { return int(max(t.Sub(now), 0).Seconds()) } // The zero time is long past.
-	v.SecondsLeft, v.FreeToCancel = until(b.When.ExpiresAt), until(b.When.FreeCancelUntil) > 0
+	v.SecondsLeft = int(max(b.When.ExpiresAt.Sub(now), 0).Seconds()) // The zero time is long past.
+	v.Terms = r.CancellationTerms(b)
 	return v
 }
 
@@ -118,7 +117,7 @@ func (v visit) Stage() string {
 	switch {
 	case v.Status != wire.StatusReserved:
 		return v.Status
-	case v.HotelID != "":
+	case v.HotelID != "", v.Total != nil:
 		return "pay"
 	case v.Card != nil:
 		return "card"
@@ -126,27 +125,8 @@ func (v visit) Stage() string {
 	return "details"
 }
 
-// Money sums up a stay's payments.
-func (v visit) Money() (sum struct{ Paid, Refund int64 }) {
-	for _, payment := range cmp.Or(v.Payment, &wire.Payments{}).Items {
-		if payment.Status != "failed" {
-			sum.Paid += payment.Amount
-			sum.Refund += payment.RefundDue + payment.Refunded
-		}
-	}
-	return sum
-}
-
-// AtStake is what cancelling would cost: nothing for a hold or a wait, and else the booking and any money that is not refunded.
-func (v visit) AtStake() string {
-	switch {
-	case !v.Firm():
-		return ""
-	case v.FreeToCancel:
-		return "0"
-	}
-	return fmt.Sprint(v.Money().Paid)
-}
+// MustPay reports whether some of the bill is due in advance and unpaid.
+func (v visit) MustPay() bool { return v.Payment != nil && v.Payment.Balance > 0 }
 
 // status is a booking's state in a guest's words.
 type status struct{ Badge, Tone, Heading string }
@@ -182,7 +162,7 @@ func statusOf(v visit) status {
 }
 
 func show(r *web.Request, v visit) error {
-	if v.Open() && v.Checkout != nil && v.Checkout.Status == "opening" {
+	if (v.Open() || v.MustPay()) && v.Checkout != nil && v.Checkout.Status == "opening" {
 		r.HTTP.Response.Header.Set("Refresh", "2; url="+v.Path)
 	}
 	if r.Value("done") == "changed" {
@@ -192,7 +172,8 @@ func show(r *web.Request, v visit) error {
 		visit
 		Visit   visit
 		Contact contactForm
-	}{v, v, contactOf(r, v.Booking)})
+		Quote   *quote
+	}{v, v, contactOf(r, v.Booking), quoteKeeping(r, v)})
 }
 
 // watch has a waiting party's page reload once there is news.
@@ -225,11 +206,25 @@ func keep(r *web.Request, v visit) error {
 	})(r, v)
 }
 
-func cancelForm(r *web.Request, v visit) error { return r.Render("cancel", "Cancel your booking", v) }
+func cancelForm(r *web.Request, v visit) error {
+	cancelled, err := quoteCancelling(r, v)
+	if err != nil {
+		return err
+	}
+	return r.Render("cancel", "Cancel your booking", struct {
+		Visit   visit
+		Quote   *quote
+		AtStake string
+	}{v, cancelled, atStake(cancelled)})
+}
 
-// cancel asks again if there is more at stake than its page said, as when a hold was paid for in another tab.
+// cancel asks again if what is at stake is not what its page said, as when a hold was paid for in another tab.
 func cancel(r *web.Request, v visit) error {
-	if v.Firm() && r.Posted("at_stake") != v.AtStake() {
+	cancelled, err := quoteCancelling(r, v)
+	if err != nil {
+		return err
+	}
+	if v.Firm() && r.Posted("at_stake") != atStake(cancelled) {
 		r.Refused(reason.ChangedBeforeCancel())
 		return cancelForm(r, v)
 	}

@@ -63,18 +63,17 @@ func stayChangeForm(r *web.Request, v visit) error {
 		Wish   stayWish
 		RoomID string
 		Rooms  []wire.Room
-		Quoted bool
-		Total  int64
+		Quote  *quote
 	}{Visit: v, Wish: wish, RoomID: change.RoomID, Rooms: slices.DeleteFunc(rooms, offSale)}
 	if r.Value("from") != "" {
-		quote, err := reservations.QuoteChange(r.Call, v.ID, change)
+		changed, err := reservations.QuoteChange(r.Call, v.ID, change)
 		if err != nil && !r.Refused(err) {
 			return err
 		}
-		if err == nil {
-			page.Total = *quote.Total
+		// A change that was refused at the quoted price is not offered again.
+		if err == nil && (r.Problem == "" || *changed.Total != int64(r.Int("total", 0))) {
+			page.Quote = quoteOf(r, changed, nil)
 		}
-		page.Quoted = err == nil && (r.Problem == "" || page.Total != int64(r.Int("total", 0)))
 	}
 	return r.Render("change-stay", "Change your booking", page)
 }
@@ -84,6 +83,11 @@ func saveChange(r *web.Request, v visit) error {
 	if v.HotelID != "" {
 		_, change = stayChangeOf(r, v)
 		change.MaxTotal = new(int64(r.Int("total", 0)))
+	} else if q := quoteTableChange(r, v, change); q != nil && r.Posted("sums") != q.Sums() {
+		return r.Render("confirm-table-change", "Change your booking", struct {
+			Visit visit
+			Quote *quote
+		}{v, q})
 	}
 	_, err := reservations.Change(r.Call, v.ID, change)
 	switch {
@@ -97,6 +101,15 @@ func saveChange(r *web.Request, v visit) error {
 		return stayChangeForm(r, v)
 	}
 	return tableChangeForm(r, v, alternatives(err))
+}
+
+// quoteTableChange returns nil for a table without a bill, which is changed at once.
+func quoteTableChange(r *web.Request, v visit, change *wire.Change) *quote {
+	if v.Total == nil {
+		return nil
+	}
+	changed, err := reservations.QuoteChange(r.Call, v.ID, change)
+	return quoteOf(r, changed, err)
 }
 
 func detailsForm(r *web.Request, v visit) error {

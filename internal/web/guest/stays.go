@@ -155,6 +155,8 @@ func stayForm(r *web.Request) error {
 		return err
 	}
 	path := page.At("/hotels/"+page.Venue.ID+"/book", "room", r.Value("room"))
+	stay, _ := page.parse() // There is an offer, so the wish is valid.
+	quoted, refused := reservations.QuoteStay(r.Call, page.Venue.ID, r.Value("room"), stay)
 	return r.Render("stay", "Book at "+page.Venue.Name, struct {
 		hotelPage
 		Offer    offer
@@ -163,9 +165,11 @@ func stayForm(r *web.Request) error {
 		SignIn   signInForm
 		Contact  contactForm
 		Had      []reservations.Reservation
+		Quote    *quote
 	}{
 		page, page.Offers[i], path, r.Can(op.Book, ""),
 		signInForm{Next: path, Zone: page.Venue.TimeZone}, contactOf(r, wire.Booking{}), had,
+		quoteOf(r, quoted, refused),
 	})
 }
 

@@ -150,10 +150,12 @@ func holdForm(r *web.Request) error {
 	if len(had) > 0 && had[0].Status == wire.StatusReserved {
 		return r.Redirect("/bookings/" + had[0].ID)
 	}
+	quoted, refused := reservations.QuoteTable(r.Call, order.Venue.ID, order.At, order.Party)
 	return r.Render("hold", "Book at "+order.Venue.Name, struct {
 		tableOrder
-		Had []reservations.Reservation
-	}{order, had})
+		Had   []reservations.Reservation
+		Quote *quote
+	}{order, had, quoteOf(r, quoted, refused)})
 }
 
 func hold(r *web.Request) error {

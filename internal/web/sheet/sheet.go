@@ -48,6 +48,7 @@ type Party struct {
 	Misfit *refusal.Refusal
 	// Fee is what a no-show would cost, or what has become of its fee.
 	Fee     string
+	Due     Due
 	Actions []Action
 	// Moves are the likeliest free tables, each labelled with its name.
 	Moves []Action
@@ -107,7 +108,7 @@ func Describe(r *reservations.Reservation, now int64) *Party {
 	p := &Party{
 		ID: r.ID, Name: cmp.Or(r.Guest.Name, "No name"), Phone: r.Guest.Phone, Size: r.Party,
 		Time: web.Clock(r.When.Start), Until: web.Clock(r.When.End),
-		Confirmed: r.GuestConfirmedAt != "", Notes: r.Notes, Misfit: r.Misfit, Fee: fee(r),
+		Confirmed: r.GuestConfirmedAt != "", Notes: r.Notes, Misfit: r.Misfit, Fee: fee(r), Due: DueOf(*r),
 		Doc: r, tables: r.Tables, start: r.When.Start.Unix(), end: r.When.End.Unix(),
 	}
 	if r.Occasion != "" {
@@ -133,6 +134,9 @@ func (p *Party) state(now int64) (state, status string) {
 		}
 		if r.Source == wire.SourceWalkIn {
 			return "held", "Table ready, held until " + web.Clock(r.When.ExpiresAt)
+		}
+		if r.When.ExpiresAt.Unix()-now > 6*60*60 {
+			return "held", "Held until " + web.Format(r.When.ExpiresAt, "Mon 15:04")
 		}
 		return "held", "Held until " + web.Clock(r.When.ExpiresAt)
 	case wire.StatusArrived:
@@ -215,7 +219,7 @@ func (p *Party) Extras() (actions []Action) {
 			actions = append(actions, Action{Label: "Guest has confirmed", Value: Act("confirm", p.ID)})
 		}
 	case "held":
-		if p.Doc.Guest.Name != "" && p.Doc.Card == nil {
+		if p.Doc.Guest.Name != "" && p.Doc.Card == nil && p.Doc.Total == nil {
 			actions = append(actions, Action{Label: "Guest accepts", Value: Act("accept", p.ID)})
 		}
 	case "seated", "over":
@@ -257,6 +261,8 @@ func fee(r *reservations.Reservation) string {
 		return amount + " charged"
 	case "declined":
 		return "The card was declined for " + amount
+	case "failed":
+		return amount + " could not be charged"
 	}
 	return "Fee waived"
 }

@@ -29,6 +29,7 @@ type bookingsPage struct {
 	Items            []reservations.Reservation
 	More             string
 	Conflicts        reservations.Page
+	ToSettle         reservations.Page
 }
 
 func (v *visit) bookings() error {
@@ -57,6 +58,10 @@ func (v *visit) bookings() error {
 		page.More = web.Query("", "q", page.Text, "date", page.Date, "show", page.Show, "after", found.Next)
 	}
 	page.Conflicts, err = v.conflicts(pageSize)
+	if err != nil {
+		return err
+	}
+	page.ToSettle, err = reservations.NeedingStaff(v.Call, v.venue.ID, service.Paging{Limit: pageSize})
 	if err != nil {
 		return err
 	}

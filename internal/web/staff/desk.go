@@ -21,6 +21,7 @@ type stayRow struct {
 	// State is the tablet's word for the like, which gives the colour.
 	State, Status string
 	Actions       []sheet.Action
+	Due           sheet.Due
 }
 
 func (v *visit) describeStay(h hotel, r *reservations.Reservation) stayRow {
@@ -28,7 +29,7 @@ func (v *visit) describeStay(h hotel, r *reservations.Reservation) stayRow {
 		ID: r.ID, Name: cmp.Or(r.Guest.Name, "No name"), Room: h.RoomName(r.RoomID),
 		Total: rules.FormatMoney(*r.Total, r.Currency), Notes: r.Notes,
 		Dates: web.Format(r.When.Day, "2 Jan") + " – " + web.Format(r.When.Departure, "2 Jan"),
-		State: "expected", Status: statusInWords(*r),
+		State: "expected", Status: statusInWords(*r), Due: sheet.DueOf(*r),
 	}
 	if *r.Qty > 1 {
 		row.Room = strconv.Itoa(*r.Qty) + " × " + row.Room
@@ -128,6 +129,9 @@ type stayPage struct {
 	Doc     reservations.Reservation
 	Active  bool
 	History []reservations.Step
+	Terms   string
+	Tasks   []string
+	Request *paymentRequest
 }
 
 func (v *visit) stay() error {
@@ -142,12 +146,23 @@ func (v *visit) stay() error {
 	}
 	page, next := stayPage{stayRow: v.describeStay(h, &r), Doc: r, History: history.Items}, r.Booking
 	page.Active = page.State != "finished" && page.State != "no-show"
+	page.Terms, page.Tasks = v.CancellationTerms(r), tasksOf(r)
+	page.Request, err = v.paymentRequest(r, history.Items)
+	if err != nil {
+		return err
+	}
+	groups, byGuest := stayFields(h, &next), false
+	if kept(r) > 0 {
+		const label = "The guest asked for the change, so keep what the cancellation terms say of any night given up"
+		groups[0].Fields = append(groups[0].Fields, form.Flag("by_guest", label, &byGuest))
+	}
 	return v.edit(editor{
-		title: page.Name, button: "Save", groups: stayFields(h, &next), version: r.Version, template: "stay", more: page,
+		title: page.Name, button: "Save", groups: groups, version: r.Version, template: "stay", more: page,
 		save: func() (string, error) {
 			change := &wire.Change{Details: wire.Details{Guest: &next.Guest, Notes: &next.Notes}}
 			if next.RoomID != r.RoomID || next.StartDate != r.StartDate || next.EndDate != r.EndDate || *next.Qty != *r.Qty {
 				change.RoomID, change.StartDate, change.EndDate, change.Qty = next.RoomID, next.StartDate, next.EndDate, next.Qty
+				change.ByGuest = byGuest
 			}
 			_, err := reservations.Change(v.Call, r.ID, change)
 			return saved(v.path("/bookings/" + r.ID)), err
@@ -169,8 +184,14 @@ func (v *visit) newStay() error {
 	groups[0].Fields = append(groups[0].Fields, form.Select("source", "The guest is", &asked.Source,
 		form.Option{Value: wire.SourcePhone, Label: "On the phone"},
 		form.Option{Value: wire.SourceWalkIn, Label: "Here, to check in now"}))
+	if h.Prepay {
+		groups[0].Fields = append(groups[0].Fields, form.Flag("firm", "Book it firm, without payment in advance", &asked.Firm))
+	}
 	return v.edit(editor{title: "New stay", button: "Book", groups: groups, save: func() (string, error) {
 		r, err := reservations.Book(v.Call, "", &asked)
+		if r.Status == wire.StatusReserved {
+			return pageOf(r), err // "Saved" would pass for "booked". That page says what happens next.
+		}
 		return saved(v.path("/bookings/" + r.ID)), err
 	}})
 }

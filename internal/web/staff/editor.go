@@ -76,8 +76,9 @@ func saved(path string) string {
 func (v *visit) noteSaved() {
 	if !v.HTTP.IsPost() {
 		v.Notice = map[string]string{
-			"yes":    "Saved.",
-			"before": "That form had been sent already. This is what is saved now.",
+			"yes":     "Saved.",
+			"before":  "That form had been sent already. This is what is saved now.",
+			"already": "That was on the bill already, so nothing was added.",
 		}[v.Value("saved")]
 	}
 }
@@ -104,10 +105,7 @@ func (v *visit) submit(e editor, page *editorPage) (next string, err error) {
 			return "", err
 		}
 	}
-	posted := url.Values{}
-	for name := range v.HTTP.PostArgs().All() {
-		posted[string(name)] = v.Values(string(name))
-	}
+	posted := v.postedFields()
 	if e.version == 0 { // Nobody else edits what is not stored, though a default such as today's date may have moved.
 		posted.Set("shown", page.Shown)
 	}
@@ -130,6 +128,14 @@ func (v *visit) submit(e editor, page *editorPage) (next string, err error) {
 		page.Stranded = nil
 	}
 	return e.save()
+}
+
+func (v *visit) postedFields() url.Values {
+	posted := url.Values{}
+	for name := range v.HTTP.PostArgs().All() {
+		posted[string(name)] = v.Values(string(name))
+	}
+	return posted
 }
 
 func (v *visit) refusedForm(page *editorPage, err error) bool {

@@ -45,20 +45,18 @@ func hotelFields(doc *wire.Hotel) []*form.Group {
 }
 
 func hotelRuleFields(doc *wire.Hotel) []*form.Group {
-	return []*form.Group{
-		form.Fields("Stays", "A stay keeps the terms on which it was sold.",
-			form.Text("check_in", "Check-in", &doc.CheckIn).As("time"),
-			form.Text("check_out", "Check-out", &doc.CheckOut).As("time"),
-			form.Optional("free_cancel_hours", "Free cancellation", &doc.FreeCancelHours).Hinted("Until this many hours before check-in."),
-			form.Optional("horizon_days", "Days ahead on sale", &doc.HorizonDays),
-			form.Optional("max_unpaid_nights", "Unpaid nights for one guest", &doc.MaxUnpaidNights).
-				Hinted("Rooms times nights, over all that a guest books online. Your own bookings have no limit."),
-		),
-		form.Fields("Payment", "",
-			form.Flag("prepay", "Guests pay when they book", &doc.Prepay),
-			form.Minutes("hold_seconds", "Time to pay", &doc.HoldSeconds).Hinted("Minutes for which the room is held."),
-		),
+	stays := form.Fields("Stays", "A stay keeps the terms on which it was sold.",
+		form.Text("check_in", "Check-in", &doc.CheckIn).As("time"),
+		form.Text("check_out", "Check-out", &doc.CheckOut).As("time"),
+		form.Optional("horizon_days", "Days ahead on sale", &doc.HorizonDays),
+		form.Optional("max_unpaid_nights", "Unpaid nights for one guest", &doc.MaxUnpaidNights).
+			Hinted("Rooms times nights, over all that a guest books online. Your own bookings have no limit."),
+	)
+	if len(doc.Cancellation) == 0 {
+		free := form.Optional("free_cancel_hours", "Free cancellation", &doc.FreeCancelHours)
+		stays.Fields = append(stays.Fields, free.Hinted("Until this many hours before check-in."))
 	}
+	return []*form.Group{stays, hotelPaymentFields(doc), hotelCancellationFields(doc)}
 }
 
 // hotel is a hotel with its room types.

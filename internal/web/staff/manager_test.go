@@ -304,6 +304,7 @@ func TestTheFrontDeskChecksGuestsInAndOut(t *testing.T) {
 	tap(tab, "Undo: Ana")
 	tap(tab, "Check in: Ana")
 	tap(tab, "Check out: Ana")
+	tab.Tap("Check out and charge every night")
 	tab.See("Ana: Checked out")
 	tap(tab, "Undo")
 	tab.See("Ana: In house")
@@ -312,6 +313,7 @@ func TestTheFrontDeskChecksGuestsInAndOut(t *testing.T) {
 	tap(tab, "The day after")
 	tab.Until(`document.querySelector("#departures").innerText.includes("Ana") && document.querySelector("#staying").innerText.includes("Ben")`)
 	tap(tab, "Check out: Ana")
+	tab.Tap("Check out and charge every night")
 	tab.See("Ana: Checked out")
 	equal(t, "Ana", h.now(ana).Status, wire.StatusCompleted)
 
@@ -333,6 +335,7 @@ func everyPage(r wire.Reservation) map[string]string {
 	if r.HotelID != "" {
 		pages = map[string]string{"desk": "", "stay": "/bookings/" + r.ID, "new-stay": "/new-stay", "calendar": "/calendar", "rooms": "/rooms", "room": "/rooms/" + r.RoomID, "new-room": "/new-room"}
 	}
+	pages["bill"], pages["cancel"] = "/bookings/"+r.ID+"/bill", "/bookings/"+r.ID+"/end/cancel"
 	for _, name := range strings.Fields("bookings reports rules details photos team") {
 		pages[name] = "/" + name
 	}

@@ -31,6 +31,7 @@ type reportsPage struct {
 	OtherCurrencies      []string
 	Figures              [][2]string
 	Graphs               []*graph
+	Payments             wire.PaymentsReport
 }
 
 // dayLabel names one of the report's days, counted from its first.
@@ -121,9 +122,9 @@ func (v *visit) reportsPage() (page reportsPage, query wire.ReportQuery, err err
 
 func (v *visit) reportTables() []string {
 	if v.venue.Hotel {
-		return []string{wire.ByDay, wire.BySource}
+		return []string{wire.ByDay, wire.BySource, wire.ByPayment}
 	}
-	return []string{wire.ByDay, wire.BySource, wire.ByHour}
+	return []string{wire.ByDay, wire.BySource, wire.ByHour, wire.ByPayment}
 }
 
 func (v *visit) reports() error {
@@ -151,6 +152,7 @@ func (v *visit) restaurantFigures(page *reportsPage, query wire.ReportQuery) err
 	if err != nil {
 		return err
 	}
+	page.Payments = r.Payments
 	type row = wire.RestaurantFigures
 	date := page.dayLabel
 	source := func(i int) string { return sourceInWords(r.Sources[i].Source) }
@@ -176,6 +178,7 @@ func (v *visit) hotelFigures(page *reportsPage, query wire.ReportQuery) error {
 	if err != nil {
 		return err
 	}
+	page.Payments = r.Payments
 	type row = wire.HotelFigures
 	date := page.dayLabel
 	source := func(i int) string { return sourceInWords(r.Sources[i].Source) }

@@ -30,6 +30,8 @@ type live struct {
 	Seq   uint64
 	Clock string
 	Toast *toast
+	// ToSettle counts the venue's bookings whose money waits for staff.
+	ToSettle int
 }
 
 // toast is the outcome of a tap, and what can be done about it.
@@ -44,7 +46,9 @@ type toast struct {
 
 // live must come before the reading of what the page shows, or a change between the two would be missed.
 func (v *visit) live(day venue.Day) live {
-	return live{days: v.daysAround(day), Pinned: v.Value("date"), Seq: events.Last(v.Call), Clock: v.clock(v.venue.Now)}
+	page := live{days: v.daysAround(day), Pinned: v.Value("date"), Seq: events.Last(v.Call), Clock: v.clock(v.venue.Now)}
+	page.ToSettle, _ = reservations.CountNeedingStaff(v.Call, v.venue.ID) // If the state cannot be read, the page fails anyway.
+	return page
 }
 
 func (v *visit) clock(instant int64) string { return web.Clock(v.venue.Zone.Local(instant)) }
@@ -179,6 +183,12 @@ func (v *visit) toastOfTap(words func(*reservations.Reservation) string) *toast 
 	s := &toast{Text: words(&r), Act: v.undo(&r)}
 	if s.Act != "" {
 		s.Button = "Undo"
+	}
+	due := sheet.DueOf(r)
+	if request, _ := v.paymentRequest(r, nil); request != nil && r.Status == wire.StatusReserved {
+		s.Text, s.Link, s.Href = s.Text+" "+request.Text, "Open the bill", billOf(r)
+	} else if due.Tone == "warn" || due.Tone == "bad" {
+		s.Text, s.Link, s.Href = s.Text+" "+due.Text+".", "Open the bill", billOf(r)
 	}
 	return s
 }

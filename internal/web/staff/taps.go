@@ -27,6 +27,8 @@ type act struct {
 	override      bool
 	// left is set to the tables that the party had before.
 	left []string
+	// quoteAt is set, and nothing is done, if staff must first see what the act does to the bill.
+	quoteAt string
 }
 
 // tap carries out a button's act, and then goes back to the page or shows it with the refusal.
@@ -44,6 +46,9 @@ func (v *visit) tap(do func(*act) (reservations.Reservation, error), show func(*
 	}
 	if err != nil {
 		return err
+	}
+	if a.quoteAt != "" {
+		return v.Redirect(web.Query(a.quoteAt, "date", v.Value("date")))
 	}
 	return v.Redirect(web.Query(v.path(""), "date", v.Value("date"), "did", a.verb, "who", r.ID, "from", strings.Join(a.left, "\t")))
 }
@@ -227,6 +232,10 @@ func (v *visit) bookingAct(a *act) (reservations.Reservation, error) {
 	r, err := v.reservation(chosen.needs, id)
 	if err != nil {
 		return r, err
+	}
+	if v.mustQuote(a.verb, r) {
+		a.quoteAt = pageOf(r) + "/end/" + a.verb
+		return r, nil
 	}
 	return chosen.do(r)
 }

@@ -18,6 +18,7 @@ import (
 func funcs() template.FuncMap {
 	return template.FuncMap{
 		"act": sheet.Act, "status": statusInWords, "happened": happened, "pageOf": pageOf, "spaced": spaced,
+		"billOf": billOf, "due": sheet.DueOf, "method": methodInWords,
 		"reason": words.Reader{Audience: words.Staff}.Say,
 		"wall":   func(t time.Time) string { return t.Format("2006-01-02T15:04") },
 		"on":     func(flag bool) bool { return flag },
@@ -41,7 +42,7 @@ func statusInWords(r reservations.Reservation) string {
 	return cmp.Or(names[0], "Expected")
 }
 
-func happened(entry reservations.Step) string {
+func happened(entry reservations.Step, currency string) string {
 	text := cmp.Or(map[string]string{
 		"create": "Made", "cancel": "Cancelled", "expire": "Lapsed", "arrive": "Arrived", "complete": "Left",
 		"no_show":      "Marked as a no-show",
@@ -49,9 +50,14 @@ func happened(entry reservations.Step) string {
 		"change": "Changed", "confirm": "Confirmed", "book": "Booked", "offer": "Offered a table",
 		"retime": "Kept at its time when the time zone's rules changed",
 		"remind": "Reminded", "end_free_cancellation": "No longer free to cancel",
+		"adjust": "Bill changed", "void": "Mistake corrected", "waive_deposit": "Made firm without payment",
+		"ask_payment": "Asked to pay", "ask_deposit": "Asked for the deposit", "retry_refund": "Refund tried again",
 	}[entry.Action.String()], strings.TrimSuffix(words.Sentence(spaced(entry.Action.String())), "."))
 	for _, change := range entry.Changes {
-		text += " · " + spaced(change.Field) + inWords(change.To)
+		text += " · " + spaced(change.Field) + inWords(change.To, currency)
+	}
+	if entry.Reason != "" {
+		text += " · " + entry.Reason
 	}
 	if entry.Override {
 		text += " · past a limit"
@@ -59,11 +65,13 @@ func happened(entry reservations.Step) string {
 	return text
 }
 
-// inWords shows a changed field's new value. It leaves out an amount, whose currency it does not know.
-func inWords(value any) string {
+// inWords shows a changed field's new value.
+func inWords(value any, currency string) string {
 	switch value := value.(type) {
-	case nil, reservations.Amount:
+	case nil:
 		return ""
+	case reservations.Amount:
+		return " " + rules.FormatMoney(int64(value), currency)
 	case time.Time:
 		return value.Format(" Mon 2 Jan, 15:04")
 	case venue.Day:
