@@ -17,7 +17,7 @@ type Event struct {
 	Action      Action
 	// Status is the reservation's, after the change.
 	Status Status
-	// Previous is the event before this one of the same reservation, or of the venue itself.
+	// Previous is the same reservation's last event before this one or, for a venue's own event, the venue's.
 	Previous uint64
 	// Before holds the terms that the change replaced, if it did.
 	Before *Terms

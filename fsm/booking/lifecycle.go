@@ -74,7 +74,8 @@ const (
 	Change
 	Confirm
 	Keep
-	// These follow from payment notices and the waitlist, and are never asked for.
+	// NotePayment carries a payment notice. The next four follow from notices
+	// and from the waitlist, and no command asks for them.
 	NotePayment
 	FailPayment
 	Revive
@@ -84,7 +85,7 @@ const (
 	AskCard
 	AskPayment
 	WaiveFee
-	// These two are timers'.
+	// ChargeFee and Remind come only from timers.
 	ChargeFee
 	Remind
 	Erase
@@ -103,7 +104,7 @@ const (
 	Void
 	// Retime keeps the wall times when the rules of the time zone change.
 	Retime
-	// FailRefund is RecordRefund for one that has failed. RetryRefund has Stripe asked for it again.
+	// RetryRefund asks Stripe again for a refund that failed. FailRefund is RecordRefund for such a refund.
 	RetryRefund
 	FailRefund
 )
@@ -124,10 +125,12 @@ func (a Action) Bookkeeping() bool {
 type transition struct {
 	name string
 	from []Status
-	// to is zero where the status stays.
+	// to is zero if the action leaves the status as it is.
 	to     Status
 	reason CancelReason
 }
+
+var allButWaiting = []Status{Reserved, Booked, Confirmed, Arrived, Completed, Cancelled, NoShow}
 
 // transitions is the only table of status changes.
 var transitions = [...]transition{
@@ -160,11 +163,11 @@ var transitions = [...]transition{
 	UndoComplete:        {name: "undo_complete", from: []Status{Completed}, to: Arrived},
 	AskDeposit:          {name: "ask_deposit", from: []Status{Reserved}},
 	WaiveDeposit:        {name: "waive_deposit", from: []Status{Reserved}, to: Booked},
-	Adjust:              {name: "adjust", from: []Status{Reserved, Booked, Confirmed, Arrived, Completed, Cancelled, NoShow}},
+	Adjust:              {name: "adjust", from: allButWaiting},
 	RecordRefund:        {name: "refund"},
 	RecordDispute:       {name: "dispute"},
 	Void:                {name: "void"},
-	RetryRefund:         {name: "retry_refund", from: []Status{Reserved, Booked, Confirmed, Arrived, Completed, Cancelled, NoShow}},
+	RetryRefund:         {name: "retry_refund", from: allButWaiting},
 	FailRefund:          {name: "refund_failed"},
 }
 
@@ -218,7 +221,8 @@ func (r *Reservation) Do(action Action, now int64) {
 
 // SetTerms replaces the terms. A table that moves to later is free to cancel again.
 func (r *Reservation) SetTerms(terms Terms, now int64) {
-	if r.Terms = terms; r.Status == Confirmed && r.FreeCancelUntil > now {
+	r.Terms = terms
+	if r.Status == Confirmed && r.FreeCancelUntil > now {
 		r.Status = Booked
 	}
 	if r.Card != nil && r.Card.Status == CardAwaited {
@@ -238,7 +242,7 @@ func (r *Reservation) Held() []inventory.Claim {
 	return r.Claims
 }
 
-// stands reports whether the guest has what was sold, or has had it.
+// stands reports whether the reservation holds its table or rooms, or held them until it was completed.
 func (r *Reservation) stands() bool {
 	return r.Status != Cancelled && r.Status != NoShow && r.Status != Waiting
 }

@@ -4,10 +4,10 @@ import "github.com/maitred/maitred/fsm/codec"
 
 // Rate is the rooms that a stay takes on one night, and what they cost in minor units.
 type Rate struct {
-	// Price is that of each of the Quantity rooms, except those that Later prices.
+	// Quantity counts all the rooms. Price is the price of each one that is not in Later.
 	Price    int64
 	Quantity int
-	// Later is the rooms that were sold at other prices, in order of sale.
+	// Later lists the rooms that were added at other prices, in order of sale.
 	Later []Lot
 }
 

@@ -13,7 +13,7 @@ import (
 type Reservation struct {
 	// Number is the reservation's place in order of creation, from 1.
 	Number uint64
-	// Nonce is the random part of a generated ID. OwnID is the caller's own ID instead.
+	// Nonce is the random part of a generated ID. OwnID is set instead if the caller chose the ID.
 	Nonce   uint64
 	OwnID   string
 	Version uint64
@@ -29,7 +29,7 @@ type Reservation struct {
 	// ExpiresAt is when a hold lapses.
 	ExpiresAt int64
 	Terms
-	// LastEvent is the newest link in the reservation's history.
+	// LastEvent is the number of the reservation's newest event.
 	LastEvent        uint64
 	GuestConfirmedAt int64
 	Payments         []Payment
@@ -40,7 +40,7 @@ type Reservation struct {
 	// ReminderDue is set while a reminder is planned. RemindedFor is the day that the last one was for.
 	ReminderDue int64
 	RemindedFor venue.Day
-	// Erased means that its contact has been emptied.
+	// Erased means that the guest's details have been erased.
 	Erased bool
 	// CancelledAt is kept only for a stay, or for a table with payments.
 	CancelledAt int64
@@ -80,7 +80,8 @@ func (r *Reservation) Fields(c *codec.Codec) {
 // MaxNights bounds a stay, and so the days that one reservation is listed under.
 const MaxNights = 180
 
-// RemindMinutes is the time of day of a table's RemindAt. Totals tell the local hour from it.
+// RemindMinutes is the local time of day of a table's RemindAt, in minutes past midnight.
+// Package totals relies on it to work out local hours without a time zone.
 const RemindMinutes = 10 * 60
 
 // Terms are what was sold. The rules work them out, and a change replaces them whole.
@@ -91,7 +92,7 @@ type Terms struct {
 	// Start and End are when the guest is expected to come and to leave.
 	Start, End int64
 	Party      int
-	// Claims are what the reservation takes, and exactly what it gives back.
+	// Claims are the inventory that the reservation takes. It gives back exactly these.
 	Claims          []inventory.Claim
 	FreeCancelUntil int64
 	// CloseAt is when the reservation is completed, if nobody has closed it.
@@ -102,7 +103,7 @@ type Terms struct {
 	Tables []string
 	// Stay is set for a room.
 	Stay *Stay
-	// RemindAt is, for a table, when the daytime of the day before begins.
+	// RemindAt is the earliest time for a table's reminder: RemindMinutes on the day before.
 	RemindAt int64
 	Price    *Price
 }

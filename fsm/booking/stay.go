@@ -5,16 +5,16 @@ import (
 	"github.com/maitred/maitred/fsm/venue"
 )
 
-// Stay is the terms that only a room has. They are frozen when it is sold.
+// Stay holds the terms that a room has and a table does not. They are frozen when it is sold.
 type Stay struct {
 	RoomID   string
 	Quantity int
-	// Rates has one for each night that was sold, even if the guest left early.
+	// Rates has one for each night that is charged for. That can be more than Nights, if the guest left early.
 	Rates    []Rate
 	Currency string
 	// FreeCancelHours is how long before arrival free cancellation ends.
 	FreeCancelHours int
-	// Offset is the hotel's from UTC, in seconds, when the stay was sold.
+	// Offset is the hotel's offset from UTC, in seconds, when the stay was sold.
 	Offset int32
 	// Undated means that the stay was imported without its day of booking.
 	Undated bool
@@ -33,7 +33,7 @@ func (s *Stay) Fields(c *codec.Codec) {
 // BookedOn returns the hotel's date when a stay was sold.
 func (r *Reservation) BookedOn() venue.Day { return r.Stay.dayAt(r.CreatedAt) }
 
-// CancelledOn is BookedOn for a stay's cancellation. It is by the clock of the day of sale.
+// CancelledOn returns the hotel's date when a stay was cancelled, using the UTC offset of the day of sale.
 func (r *Reservation) CancelledOn() venue.Day { return r.Stay.dayAt(r.CancelledAt) }
 
 func (s *Stay) dayAt(instant int64) venue.Day {

@@ -5,7 +5,7 @@ import "github.com/maitred/maitred/fsm/codec"
 // Wait is what a party on the waitlist would take. Its offers are planned ahead,
 // so that the state machine can make one in the same step that frees a table.
 type Wait struct {
-	// Latest is the last start that the party wants. The first is its terms' Start.
+	// Latest is the latest start that the party would take. The earliest is the reservation's Start.
 	Latest      int64
 	HoldSeconds int64
 	// Offers is in order of preference, and was planned from VenueVersion.
@@ -32,7 +32,7 @@ func (o *Offer) Fields(c *codec.Codec) {
 	codec.Nested(c, 3, &o.Terms)
 }
 
-// reviewAt returns when an offer next runs out, or else the wait itself.
+// reviewAt returns when the next offer runs out or, if there are none, when the wait ends.
 func (w *Wait) reviewAt() int64 {
 	at := w.Latest + 1
 	for i, offer := range w.Offers {
