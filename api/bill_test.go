@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/internal/devcluster/standin"
 )
 
 // standing is a reservation's fields for its total, what is paid, what is owed and what is due back.
@@ -164,4 +165,16 @@ func TestTheDeskChoosesWhatAnEarlyCheckOutCosts(t *testing.T) {
 		c.post(path+"/undo-complete", nil).is(200).has(standing(48000, 20000, 28000, 0))
 	}
 	c.check(c.cluster.verify())
+}
+
+func TestANoShowFeeThatIsPaidAtTheDeskIsNotChargedToTheCard(t *testing.T) {
+	c := withProviders(t, 1)
+	path := c.checkOut(c.restaurant(cardRule(1000, "USD")).book(monday+"T19:00", 2, byMail()).is(201).path(), standin.Good).path()
+	c.heard(anasMailbox, "is booked")
+	c.post(path+"/no-show", nil).has(standing(2000, 0, 2000, 0, object{"lines.kind": "no_show_fee"}))
+	c.takeCash(path, "a", 2000).has(standing(2000, 2000, 0, 0))
+	c.setClock(monday + "T21:01:00-05:00")
+	c.charged()
+	c.heard(anasMailbox, "is booked")
+	c.post(path+"/waive-fee", nil).has(standing(0, 2000, 0, 2000))
 }

@@ -18,7 +18,7 @@ func (s *State) followUp(old, r *booking.Reservation, action booking.Action) {
 		old = new(booking.Reservation)
 	}
 	s.collect(old, r, action)
-	if action == booking.ChargeFee {
+	if action == booking.ChargeFee && r.FeeToCharge() {
 		s.enqueuePayment(r, outbox.Entry{Kind: outbox.Fee, Amount: r.Fee(), Reference: r.Card.Customer})
 	}
 	s.sendRefunds(r, action)

@@ -1,6 +1,10 @@
 package booking
 
-import "github.com/maitred/maitred/fsm/codec"
+import (
+	"slices"
+
+	"github.com/maitred/maitred/fsm/codec"
+)
 
 // FeeStatus is where a table's card, and its no-show fee, stand. A fee is queued
 // for charging only once, when it leaves FeeDue.
@@ -86,12 +90,20 @@ func (r *Reservation) moveFee(action Action, now int64) {
 		r.setFeeStatus(FeeDue).ChargeAt = max(now, r.Start) + r.Card.GraceSeconds
 	case action == UndoNoShow && status == FeeDue:
 		r.setFeeStatus(CardSaved)
+	case action == ChargeFee && r.feePaidAtDesk():
+		r.setFeeStatus(FeeCharged)
 	case action == ChargeFee:
 		r.setFeeStatus(FeeCharging)
 	case action == WaiveFee, action == UndoNoShow:
 		r.setFeeStatus(FeeWaived).WaivedAt = now
 		r.keepAtMost(r.Total())
 	}
+}
+
+// feePaidAtDesk reports whether staff have taken the fee during its grace period, so that the card is not needed.
+func (r *Reservation) feePaidAtDesk() bool {
+	atDesk := func(p Payment) bool { return p.Method != OtherMethod && p.kept() > 0 }
+	return r.Standing().Owed == 0 && slices.ContainsFunc(r.Payments, atDesk)
 }
 
 // NoteFee records the fee's payment. One that was waived meanwhile goes back.
