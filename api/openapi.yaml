@@ -1864,7 +1864,7 @@ components:
         venue_id: {$ref: '#/components/schemas/ID'}
         reservation_id: {$ref: '#/components/schemas/ID'}
         status: {$ref: '#/components/schemas/Status'}
-        version: {type: integer, format: int64, description: The one that the change gave to the venue or reservation.}
+        version: {type: integer, format: int64, description: 'The one that the change gave to the venue or reservation, or 0 for the erasure of a retired reservation.'}
         test: {type: boolean}
         bill:
           description: How the bill stood afterwards, if money moved or the total of a booking with payments changed.

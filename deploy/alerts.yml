@@ -88,6 +88,19 @@ groups:
         annotations:
           summary: "The scheduled backup of {{ $labels.instance }} is an hour late."
           runbook: docs/operating.md#back-up
+      - alert: MaitredJournalFailing
+        expr: maitred_journal_failing == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} cannot write the journal to its {{ $labels.place }}."
+          runbook: docs/operating.md#the-journal
+      - alert: MaitredScrubOverdue
+        expr: time() - (maitred_scrub_due_timestamp_seconds > 0) > 900
+        labels: {severity: warning}
+        annotations:
+          summary: "Erased guests are still in the files of {{ $labels.instance }}."
+          runbook: docs/security.md#when-the-bytes-go
       - alert: MaitredRequestsFailing
         expr: >
           sum by (job) (rate(maitred_http_requests_total{status="5xx", route=~".* /v1/.*"}[5m]))

@@ -115,6 +115,24 @@ tests:
             exp_annotations: {summary: "The scheduled backup of n1 is an hour late.", runbook: "docs/operating.md#back-up"}
   - interval: 1m
     input_series:
+      - {series: 'maitred_journal_failing{job="maitred", instance="n1", place="bucket"}', values: 0 1x20}
+      - {series: 'maitred_scrub_due_timestamp_seconds{job="maitred", instance="n1"}', values: 60x20}
+      - {series: 'maitred_scrub_due_timestamp_seconds{job="maitred", instance="n2"}', values: 0x20}
+    alert_rule_test:
+      - {alertname: MaitredJournalFailing, eval_time: 3m}
+      - alertname: MaitredJournalFailing
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {job: maitred, instance: n1, place: bucket, severity: warning}
+            exp_annotations: {summary: "n1 cannot write the journal to its bucket.", runbook: "docs/operating.md#the-journal"}
+      - {alertname: MaitredScrubOverdue, eval_time: 10m}
+      - alertname: MaitredScrubOverdue
+        eval_time: 18m
+        exp_alerts:
+          - exp_labels: {job: maitred, instance: n1, severity: warning}
+            exp_annotations: {summary: "Erased guests are still in the files of n1.", runbook: "docs/security.md#when-the-bytes-go"}
+  - interval: 1m
+    input_series:
       - {series: 'maitred_http_requests_total{job="maitred", instance="n1", route="POST /v1/reservations", status="5xx"}', values: 0+10x20}
       - {series: 'maitred_http_requests_total{job="maitred", instance="n1", route="POST /v1/reservations", status="2xx"}', values: 0+100x20}
     alert_rule_test:
