@@ -103,10 +103,10 @@ func accountForAll(file *store.Snapshot, report *AuditReport) (err error) {
 	defer store.Recover(&err)
 	var h head
 	file.Get(store.Head, headNumber, &h)
-	var page history.Page
+	var section history.Section
 	var retired uint64
-	for number := range file.Scan(store.Pages, &page) {
-		retired += uint64(len(page.Numbers(number, 0)))
+	for number := range file.Scan(store.Sections, &section) {
+		retired += uint64(len(section.Numbers(number, 0)))
 	}
 	if retired != h.Past.Retired || retired+uint64(report.Reservations) != h.LastReservation {
 		const fault = "of %d reservations, %d are live and %d in blocks"

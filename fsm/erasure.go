@@ -113,7 +113,7 @@ func (s *State) clearDetails(old *booking.Reservation) *booking.Reservation {
 func (s *State) recordRetiredErasure(trace *booking.Reservation, event booking.Event) {
 	event.Venue, event.Reservation, event.Status = trace.Venue, trace.Number, trace.Status
 	event.Retired = &booking.RetiredSubject{ID: trace.ID(), Test: trace.Test}
-	if _, members := s.Page(history.PageOf(trace.Number)).Find(trace.Number); members.Partner != 0 {
+	if _, members := s.Section(history.SectionOf(trace.Number)).Find(trace.Number); members.Partner != 0 {
 		event.Retired.Partner = s.tokens.get(members.Partner).Principal
 	}
 	event.Previous = s.head.LastRetiredErasure

@@ -86,7 +86,7 @@ func (tr *trial) planUpkeep(t *rapid.T) *fsm.Upkeep {
 		first := rapid.Uint64Range(1, tr.archived+1).Draw(t, "first block")
 		return &fsm.Upkeep{Archive: &fsm.Archive{First: first, Last: first + rapid.Uint64Range(0, 1).Draw(t, "more blocks")}}
 	case kind == 6:
-		return &fsm.Upkeep{Forget: &fsm.Forget{Page: 1, Before: e.terms.End + 1}}
+		return &fsm.Upkeep{Forget: &fsm.Forget{Section: 1, Before: e.terms.End + 1}}
 	case kind >= 2 && e.block != 0:
 		return &fsm.Upkeep{Recall: &fsm.Recall{Block: e.block, Record: *tr.records[[2]uint64{e.number, e.version}]}}
 	}
@@ -125,7 +125,7 @@ func (tr *trial) compareRetired(t *rapid.T, s *fsm.State, e *entry) {
 		t.Fatalf("%s is still live", e)
 	case retired == nil || retired.Block != e.block || (retired.Trace != nil) != e.traced:
 		t.Fatalf("%s is at %+v, want block %d and a trace: %v", e, retired, e.block, e.traced)
-	case (s.Pack(e.block) == nil) != (e.block <= tr.archived) || (s.Page(history.PageOf(e.number)).Block(e.block).File != 0) != (e.block <= tr.archived):
+	case (s.Pack(e.block) == nil) != (e.block <= tr.archived) || (s.Section(history.SectionOf(e.number)).Block(e.block).File != 0) != (e.block <= tr.archived):
 		t.Fatalf("block %d is not in just one place; %d are archived", e.block, tr.archived)
 	case !slices.Contains(s.RetiredWithID(id), e.number):
 		t.Fatalf("the ID of %s does not lead to it", e)

@@ -61,7 +61,7 @@ func (s *State) retiring(cmd *Retire) (all []*booking.Reservation) {
 		if r == nil || r.Version != uint64(cmd.Versions[i]) {
 			return nil
 		}
-		if i > 0 && (r.Number <= all[i-1].Number || history.PageOf(r.Number) != history.PageOf(all[0].Number)) {
+		if i > 0 && (r.Number <= all[i-1].Number || history.SectionOf(r.Number) != history.SectionOf(all[0].Number)) {
 			return nil
 		}
 		if _, settled := s.Settled(r); !settled {
@@ -77,12 +77,12 @@ func (s *State) retire(cmd *Retire) bool {
 	if all == nil {
 		return false
 	}
-	number, past := history.PageOf(all[0].Number), &s.head.Past
-	page, byPartner := s.Page(number), map[uint64][]uint64{}
+	number, past := history.SectionOf(all[0].Number), &s.head.Past
+	section, byPartner := s.Section(number), map[uint64][]uint64{}
 	for _, r := range all {
 		partner := s.partnerNumber(r.Request.Principal)
 		byPartner[partner] = append(byPartner[partner], r.Number)
-		page.OldestEnd = earlierEnd(page.OldestEnd, r)
+		section.OldestEnd = earlierEnd(section.OldestEnd, r)
 		s.replaceWithTrace(r)
 	}
 	s.foldTotals(all, 1)
@@ -102,9 +102,9 @@ func (s *State) retire(cmd *Retire) bool {
 			s.addToList(partnerList(partner), history.Entry{Number: number})
 		}
 	}
-	page.Blocks = append(page.Blocks, block)
-	s.store.Put(store.Pages, number, page)
-	s.store.Put(store.Packs, block.Number*packSpacing, &history.Pack{Page: number, MadeAt: s.now(), Data: cmd.Data})
+	section.Blocks = append(section.Blocks, block)
+	s.store.Put(store.Sections, number, section)
+	s.store.Put(store.Packs, block.Number*packSpacing, &history.Pack{Section: number, MadeAt: s.now(), Data: cmd.Data})
 	return true
 }
 
@@ -163,11 +163,11 @@ func (s *State) archive(cmd *Archive) bool {
 	var row int64
 	for number := cmd.First; number <= cmd.Last; number++ {
 		pack := s.Pack(number)
-		page := s.Page(pack.Page)
-		block := page.Block(number)
+		section := s.Section(pack.Section)
+		block := section.Block(number)
 		block.File, block.Row = past.LastFile, row
 		row += int64(block.Count)
-		s.store.Put(store.Pages, pack.Page, page)
+		s.store.Put(store.Sections, pack.Section, section)
 		s.store.Delete(store.Packs, number*packSpacing)
 		past.PackedBytes -= uint64(len(pack.Data))
 	}
@@ -175,16 +175,16 @@ func (s *State) archive(cmd *Archive) bool {
 }
 
 func (s *State) forgetGuests(cmd *Forget) bool {
-	page, forgotten := s.Page(cmd.Page), 0
-	if page.OldestEnd == 0 {
+	section, forgotten := s.Section(cmd.Section), 0
+	if section.OldestEnd == 0 {
 		return false
 	}
-	page.OldestEnd = 0
-	for _, number := range page.Numbers(cmd.Page, 0) {
+	section.OldestEnd = 0
+	for _, number := range section.Numbers(cmd.Section, 0) {
 		switch trace := s.trace(number); {
 		case trace == nil:
 		case trace.End >= cmd.Before || forgotten == forgottenPerEntry:
-			page.OldestEnd = earlierEnd(page.OldestEnd, trace)
+			section.OldestEnd = earlierEnd(section.OldestEnd, trace)
 		default:
 			s.clearDetails(trace)
 			s.store.Delete(store.Contacts, number)
@@ -192,7 +192,7 @@ func (s *State) forgetGuests(cmd *Forget) bool {
 			forgotten++
 		}
 	}
-	s.store.Put(store.Pages, cmd.Page, page)
+	s.store.Put(store.Sections, cmd.Section, section)
 	return true
 }
 
@@ -203,14 +203,14 @@ func (s *State) dropTrace(trace *booking.Reservation) {
 
 func (s *State) recall(cmd *Recall) bool {
 	r := &cmd.Record.Reservation
-	number := history.PageOf(r.Number)
-	page := s.Page(number)
-	block, members := page.Find(r.Number)
+	number := history.SectionOf(r.Number)
+	section := s.Section(number)
+	block, members := section.Find(r.Number)
 	if block == nil || block.Number != cmd.Block || !s.couldHaveRetired(&cmd.Record) {
 		return false
 	}
 	members.Set(number, slices.DeleteFunc(members.Numbers(number), func(n uint64) bool { return n == r.Number }))
-	s.store.Put(store.Pages, number, page)
+	s.store.Put(store.Sections, number, section)
 	s.head.Past.Retired--
 	trace := s.trace(r.Number)
 	history.Rejoin(r, trace)

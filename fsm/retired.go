@@ -104,18 +104,18 @@ type Retired struct {
 
 // Retired returns nil unless the reservation with a number has retired.
 func (s *State) Retired(number uint64) *Retired {
-	block, _ := s.Page(history.PageOf(number)).Find(number)
+	block, _ := s.Section(history.SectionOf(number)).Find(number)
 	if block == nil {
 		return nil
 	}
 	return &Retired{Number: number, Block: block.Number, Trace: s.trace(number), Contact: s.Contact(number)}
 }
 
-// Page returns the caller's own copy of a page, which is empty until something on it retires.
-func (s *State) Page(number uint64) *history.Page {
-	page := new(history.Page)
-	s.store.Get(store.Pages, number, page)
-	return page
+// Section returns the caller's own copy of a section, which is empty until something in it retires.
+func (s *State) Section(number uint64) *history.Section {
+	section := new(history.Section)
+	s.store.Get(store.Sections, number, section)
+	return section
 }
 
 // Pack returns a block's records, or nil if they are not in the cluster.
@@ -139,7 +139,7 @@ func (s *State) loadTraces(file *store.Snapshot) {
 	}
 }
 
-// Each venue has a list of its retired reservations, and each partner one of the pages that hold
+// Each venue has a list of its retired reservations, and each partner one of the sections that hold
 // its own. The lists are on disk only, and take no memory.
 func venueList(venue uint32) uint64     { return uint64(venue) }
 func partnerList(partner uint64) uint64 { return 1<<32 + partner }
@@ -210,16 +210,16 @@ func (s *State) RetiredAt(ledger *Ledger, after uint64, days Days, most int) []u
 // RetiredBy returns, in order, up to most numbers above after of a partner's retired reservations.
 func (s *State) RetiredBy(principal string, after uint64, most int) (numbers []uint64) {
 	partner := s.partnerNumber(principal)
-	for last := history.PageOf(after+1) - 1; partner != 0; {
-		pages := s.readList(partnerList(partner), last, DaysFrom(0), history.ChunkEntries)
-		for _, last = range pages {
-			inPage := s.Page(last).Numbers(last, partner)
-			numbers = append(numbers, slices.DeleteFunc(inPage, func(n uint64) bool { return n <= after })...)
+	for last := history.SectionOf(after+1) - 1; partner != 0; {
+		sections := s.readList(partnerList(partner), last, DaysFrom(0), history.ChunkEntries)
+		for _, last = range sections {
+			inSection := s.Section(last).Numbers(last, partner)
+			numbers = append(numbers, slices.DeleteFunc(inSection, func(n uint64) bool { return n <= after })...)
 			if len(numbers) >= most {
 				return numbers[:most]
 			}
 		}
-		if len(pages) < history.ChunkEntries {
+		if len(sections) < history.ChunkEntries {
 			break
 		}
 	}

@@ -62,31 +62,31 @@ func (s *State) foldPayments(reservations []*booking.Reservation, sign int64) {
 
 // CountPayments adds the payments in a block to the stored totals. Format 1 retired its blocks without doing so.
 type CountPayments struct {
-	Page, Block uint64
-	Books       []totals.CashBook
+	Section, Block uint64
+	Books          []totals.CashBook
 }
 
 func (p *CountPayments) Fields(c *codec.Codec) {
-	codec.Uint(c, 1, &p.Page)
+	codec.Uint(c, 1, &p.Section)
 	codec.Uint(c, 2, &p.Block)
 	codec.List(c, 3, &p.Books)
 }
 
 func (s *State) countPayments(cmd *CountPayments) bool {
-	page := s.Page(cmd.Page)
-	block := page.Block(cmd.Block)
+	section := s.Section(cmd.Section)
+	block := section.Block(cmd.Block)
 	if block == nil || block.PaymentsCounted || len(cmd.Books) > history.MaxBlockRecords {
 		return false
 	}
 	var sums folding
 	for _, book := range cmd.Books {
 		// A reservation that has been recalled from the block is counted where it is now.
-		if holder, _ := page.Find(book.Reservation); holder != nil && holder.Number == cmd.Block {
+		if holder, _ := section.Find(book.Reservation); holder != nil && holder.Number == cmd.Block {
 			sums.of(book.Venue).CountPayments(book, 1)
 		}
 	}
 	s.fold(sums)
 	block.PaymentsCounted = true
-	s.store.Put(store.Pages, cmd.Page, page)
+	s.store.Put(store.Sections, cmd.Section, section)
 	return true
 }

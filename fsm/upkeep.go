@@ -25,7 +25,7 @@ func (u *Upkeep) Fields(c *codec.Codec) {
 	codec.Optional(c, 10, &u.CountPayments)
 }
 
-// Retire replaces live reservations of one page with a block. The leader
+// Retire replaces live reservations of one section with a block. The leader
 // compresses it, since a compressor's output differs between releases.
 type Retire struct {
 	// Numbers ascend. Versions has the version of each that is in the block.
@@ -56,14 +56,14 @@ func (a *Archive) Fields(c *codec.Codec) {
 	codec.Nested(c, 3, &a.File)
 }
 
-// Forget removes the contacts and traces of some of a page's retired reservations that ended before an instant.
+// Forget removes the contacts and traces of some of a section's retired reservations that ended before an instant.
 type Forget struct {
-	Page   uint64
-	Before int64
+	Section uint64
+	Before  int64
 }
 
 func (f *Forget) Fields(c *codec.Codec) {
-	codec.Uint(c, 1, &f.Page)
+	codec.Uint(c, 1, &f.Section)
 	codec.Int(c, 2, &f.Before)
 }
 

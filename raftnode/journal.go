@@ -83,14 +83,16 @@ type JournalReport struct {
 }
 
 // markRestored reads the journal from the places, and applies it to a state that cluster left behind.
-func markRestored(ctx context.Context, state *fsm.Machine, cluster string, places []backup.JournalPlace) (JournalReport, error) {
+func markRestored(
+	ctx context.Context, state *fsm.Machine, cluster string, places []backup.JournalPlace,
+) (JournalReport, error) {
 	var report JournalReport
 	var journal []fsm.JournalEntry
 	lineage := lineageOf(state, cluster)
 	for _, place := range places {
 		entries, files, err := backup.ReadJournal(ctx, place, lineage)
 		if err != nil {
-			return report, fmt.Errorf("read the journal in %s: %w. Mend that, or go on without it with --no-journal", place, err)
+			return report, fmt.Errorf("read the journal in %s: %w. Fix that, or give --no-journal", place, err)
 		}
 		journal = append(journal, entries...)
 		report.Searched = append(report.Searched, place.String())

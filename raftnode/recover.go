@@ -182,9 +182,11 @@ func objectToRecovery(who *identity, others []raft.Server, reports []report, err
 	for i, theirs := range reports {
 		at := fmt.Sprintf("%s at %s", nameOf(others[i].ID), others[i].Address)
 		switch {
-		case errors.Is(errs[i], peer.ErrSecret), errs[i] == nil && theirs.Cluster == who.Cluster && !theirs.inWorkingCluster():
+		case errors.Is(errs[i], peer.ErrSecret):
 			running = append(running, at)
-		case errs[i] != nil:
+		case errs[i] != nil: // It is down, or cannot be reached.
+		case theirs.Cluster == who.Cluster && !theirs.inWorkingCluster():
+			running = append(running, at)
 		case theirs.Cluster == who.Cluster:
 			return fmt.Errorf("the cluster is working: %s follows the leader %s, so there is nothing to recover. "+
 				"Start %s as usual, and it will catch up", at, nameOf(theirs.Leader.ID), who.Name)
@@ -198,7 +200,8 @@ func objectToRecovery(who *identity, others []raft.Server, reports []report, err
 	}
 	return fmt.Errorf("other members are running: %s. If they and %s are a majority, start %[2]s as usual. "+
 		"If the majority is lost for good, stop every node and recover the one with the newest log. "+
-		"If those are not this cluster's nodes, set MAITRED_CLUSTER_SECRET or add --force", strings.Join(running, ", "), who.Name)
+		"If those are not this cluster's nodes, set MAITRED_CLUSTER_SECRET or add --force",
+		strings.Join(running, ", "), who.Name)
 }
 
 // oldFilesDir is the folder, under workDir, that becomes Recovery.Copy.

@@ -15,7 +15,7 @@ import (
 
 // journalFlags say where restore and recover look for the journal of revocations and erasures.
 type journalFlags struct {
-	Journal   []string `xor:"journal" type:"existingdir" sep:"none" placeholder:"DIR" help:"Also look for the journal in this --backup-dir."`
+	Journal   []string `xor:"journal" type:"existingdir" sep:"none" placeholder:"DIR" help:"Look for the journal here too."`
 	NoJournal bool     `xor:"journal" help:"Apply no journal. Revoked tokens may work again, and erased guests come back."`
 }
 
@@ -41,7 +41,8 @@ func describeJournal(w io.Writer, j raftnode.JournalReport) {
 	case len(j.Searched) == 0:
 		fmt.Fprintln(w, "No journal was read.", risk)
 	case j.Files == 0:
-		fmt.Fprintf(w, "Found no journal of this cluster in %s. There is none until something is revoked or erased.\n", searched)
+		fmt.Fprintf(w, "Found no journal of this cluster in %s. "+
+			"There is none until something is revoked or erased.\n", searched)
 		fmt.Fprintln(w, risk, "To apply one that is elsewhere, give --journal DIR or set MAITRED_BUCKET_URL.")
 	case j.Applied == 0:
 		fmt.Fprintf(w, "Found the journal in %s. It has nothing newer.\n", searched)

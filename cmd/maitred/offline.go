@@ -36,7 +36,8 @@ func (c *checkBackupCommand) Run(ctx context.Context) error {
 }
 
 func describeBackup(c raftnode.Contents) string {
-	return fmt.Sprintf("%d venues and %d reservations as of %s, index %d", c.Venues, c.Reservations,
+	return fmt.Sprintf("%d venues and %d reservations as of %s, index %d",
+		c.Venues, c.Reservations,
 		c.Taken.Format(time.RFC3339), c.Index)
 }
 
@@ -78,7 +79,8 @@ type recoverCommand struct {
 }
 
 func (recoverCommand) Help() string {
-	return "It refuses while another member is running. With MAITRED_CLUSTER_SECRET set, it can also say how that one is.\n\n" +
+	return "It refuses while another member is running. " +
+		"Set MAITRED_CLUSTER_SECRET, so that it can tell members from other nodes.\n\n" +
 		examples("maitred recover --dir /var/lib/maitred/data --dry-run")
 }
 

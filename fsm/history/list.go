@@ -10,7 +10,7 @@ import (
 // ChunkEntries is how many entries fill a chunk. Replay depends on it.
 const ChunkEntries = 128
 
-// Entry is one of a venue's retired reservations with its first and last day, or one of a partner's pages.
+// Entry is one of a venue's retired reservations with its first and last day, or one of a partner's sections.
 type Entry struct {
 	Number      uint64
 	First, Last venue.Day

@@ -1,7 +1,7 @@
 // Package history holds the stored forms of reservations that have left the live state.
 //
 // A Record is all that an archive keeps of one, and has no personal details. A
-// Page says which block holds each record, and a Chunk which records a venue
+// Section says which block holds each record, and a Chunk which records a venue
 // has. Everything here is a pure function: compressing and fetching are package archive's.
 package history
 

@@ -42,7 +42,7 @@ const (
 	Notes
 	// These hold history.
 	Traces
-	Pages
+	Sections // Its bucket has the name "pages".
 	Packs
 	Files
 	OpenChunks
@@ -94,7 +94,9 @@ type Store struct {
 const mapSize = 64 << 30
 
 func openFile(path string, readOnly bool, file *boltfile.Handle) (*bolt.DB, error) {
-	options := bolt.Options{Timeout: time.Second, NoFreelistSync: true, FreelistType: bolt.FreelistMapType, NoStatistics: true}
+	options := bolt.Options{
+		Timeout: time.Second, NoFreelistSync: true, FreelistType: bolt.FreelistMapType, NoStatistics: true,
+	}
 	options.ReadOnly, options.OpenFile = readOnly, file.Open
 	if readOnly {
 		options.MmapFlags = mapFlags

@@ -26,7 +26,7 @@ var (
 )
 
 // historyTables leave out traces, which come and go with contacts.
-var historyTables = []store.Table{store.Pages, store.Packs, store.Files, store.OpenChunks, store.Chunks, store.Directories, store.RetiredIDs}
+var historyTables = []store.Table{store.Sections, store.Packs, store.Files, store.OpenChunks, store.Chunks, store.Directories, store.RetiredIDs}
 
 // bytesIn returns the size of the pages that some tables, or else all, take up in the file.
 func (h *house) bytesIn(tables ...store.Table) (size int) {

@@ -55,9 +55,9 @@ type Keeper struct {
 
 // Round retires, forgets and archives whatever is due.
 func (k *Keeper) Round(ctx context.Context) error {
-	for page, more := uint64(1), true; more; page++ {
+	for section, more := uint64(1), true; more; section++ {
 		var err error
-		more, err = k.visit(ctx, page)
+		more, err = k.visit(ctx, section)
 		if err != nil {
 			return err
 		}
@@ -132,18 +132,18 @@ func measure(registry prometheus.Registerer, state *fsm.Machine) (failures prome
 	})
 }
 
-// forget removes the guests' details that are past their retention. It starts on a page
+// forget removes the guests' details that are past their retention. It starts on a section
 // only when the oldest are slackSeconds overdue, so that one command covers several days.
 func (k *Keeper) forget(ctx context.Context, number uint64) error {
 	const slackSeconds = 3 * daySeconds
 	before := k.now() - int64(k.KeepGuestsDays)*daySeconds
 	for due := before - slackSeconds; k.KeepGuestsDays > 0; due = before {
-		var page *history.Page
-		err := k.Log.State().View(func(s *fsm.State) { page = s.Page(number) })
-		if err != nil || page.OldestEnd == 0 || page.OldestEnd >= due {
+		var section *history.Section
+		err := k.Log.State().View(func(s *fsm.State) { section = s.Section(number) })
+		if err != nil || section.OldestEnd == 0 || section.OldestEnd >= due {
 			return err
 		}
-		done, err := k.propose(ctx, fsm.Upkeep{Forget: &fsm.Forget{Page: number, Before: before}})
+		done, err := k.propose(ctx, fsm.Upkeep{Forget: &fsm.Forget{Section: number, Before: before}})
 		if !done || err != nil {
 			return err
 		}

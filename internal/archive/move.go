@@ -55,7 +55,7 @@ func (k *Keeper) writeFile(ctx context.Context, first uint64) (data []byte, bloc
 		err := k.Log.State().View(func(s *fsm.State) {
 			packed = s.Pack(number)
 			if packed != nil && packed.MadeAt <= before {
-				block = s.Page(packed.Page).Block(number)
+				block = s.Section(packed.Section).Block(number)
 			}
 		})
 		if err != nil {

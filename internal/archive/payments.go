@@ -13,14 +13,14 @@ import (
 func (k *Keeper) countOldPayments(ctx context.Context) error {
 	reader := NewReader(k.Log.State(), k.Bucket)
 	for number, more := uint64(1), true; more; number++ {
-		var page *history.Page
+		var section *history.Section
 		err := k.Log.State().View(func(s *fsm.State) {
-			page, more = s.Page(number), history.FirstOf(number+1) <= s.LastReservation()
+			section, more = s.Section(number), history.FirstOf(number+1) <= s.LastReservation()
 		})
 		if err != nil {
 			return err
 		}
-		for _, block := range page.Blocks {
+		for _, block := range section.Blocks {
 			if block.PaymentsCounted {
 				continue
 			}
@@ -35,14 +35,14 @@ func (k *Keeper) countOldPayments(ctx context.Context) error {
 	return nil
 }
 
-func (k *Keeper) countPayments(ctx context.Context, reader *Reader, page, block uint64) error {
+func (k *Keeper) countPayments(ctx context.Context, reader *Reader, section, block uint64) error {
 	transfer, cancel := context.WithTimeout(ctx, transferLimit)
 	defer cancel()
-	rs, err := reader.block(transfer, page, block)
+	rs, err := reader.block(transfer, section, block)
 	if err != nil {
 		return err
 	}
-	count := &fsm.CountPayments{Page: page, Block: block}
+	count := &fsm.CountPayments{Section: section, Block: block}
 	for _, encoded := range rs {
 		record, err := decode(encoded)
 		if err != nil {

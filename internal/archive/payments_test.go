@@ -59,7 +59,7 @@ func TestPaymentsThatRetiredInFormat1AreCountedOnce(t *testing.T) {
 
 	h.keeper.Log = h
 	h.Must(h.keeper.Round(t.Context()))
-	h.Must(h.keeper.countPayments(t.Context(), NewReader(h.Machine, nil), history.PageOf(1), 1))
+	h.Must(h.keeper.countPayments(t.Context(), NewReader(h.Machine, nil), history.SectionOf(1), 1))
 	expect("after the upgrade", all)
 	recall(2)
 	h.Restart()

@@ -53,7 +53,7 @@ func (r *Reader) Read(ctx context.Context, wanted []*fsm.Retired) ([]*history.Re
 	group.SetLimit(readsPerCall)
 	for number, indexes := range places {
 		group.Go(func() error {
-			block, err := r.cached(ctx, history.PageOf(wanted[indexes[0]].Number), number)
+			block, err := r.cached(ctx, history.SectionOf(wanted[indexes[0]].Number), number)
 			for i := 0; i < len(indexes) && err == nil; i++ {
 				found[indexes[i]], err = pick(block, wanted[indexes[i]].Number)
 			}
@@ -70,14 +70,14 @@ func pick(block map[uint64][]byte, number uint64) (*history.Record, error) {
 	return decode(block[number])
 }
 
-func (r *Reader) cached(ctx context.Context, page, number uint64) (map[uint64][]byte, error) {
+func (r *Reader) cached(ctx context.Context, section, number uint64) (map[uint64][]byte, error) {
 	r.mu.Lock()
 	block := r.cache[number]
 	r.mu.Unlock()
 	if block != nil {
 		return block, nil
 	}
-	rs, err := r.block(ctx, page, number)
+	rs, err := r.block(ctx, section, number)
 	if err != nil {
 		return nil, fmt.Errorf("block %d: %w", number, err)
 	}
@@ -101,12 +101,12 @@ func (r *Reader) cached(ctx context.Context, page, number uint64) (map[uint64][]
 }
 
 // block returns a block's records, checked against its digest.
-func (r *Reader) block(ctx context.Context, page, number uint64) (rs records, err error) {
+func (r *Reader) block(ctx context.Context, section, number uint64) (rs records, err error) {
 	var block *history.Block
 	var packed *history.Pack
 	var file *history.File
 	err = r.state.View(func(s *fsm.State) {
-		block, packed = s.Page(page).Block(number), s.Pack(number)
+		block, packed = s.Section(section).Block(number), s.Pack(number)
 		if block != nil && packed == nil {
 			file = s.File(block.File)
 		}

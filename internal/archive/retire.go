@@ -14,21 +14,21 @@ import (
 // readsPerView bounds how long apply waits for the keeper.
 const readsPerView = 64
 
-// survey describes a page's live reservations.
+// survey describes a section's live reservations.
 type survey struct {
 	live    int
 	settled []uint64
 	// oldest is when the first of the settled ones ended or last changed.
 	oldest int64
-	// complete means that the page will get no more reservations.
+	// complete means that the section will get no more reservations.
 	complete bool
-	// young means that neither this page nor a later one has anything to do.
+	// young means that neither this section nor a later one has anything to do.
 	young bool
 }
 
-// visit does what is due on a page, and reports whether a later one may have work.
-func (k *Keeper) visit(ctx context.Context, page uint64) (more bool, err error) {
-	found, err := k.survey(ctx, page)
+// visit does what is due in a section, and reports whether a later one may have work.
+func (k *Keeper) visit(ctx context.Context, section uint64) (more bool, err error) {
+	found, err := k.survey(ctx, section)
 	if err != nil || found.young {
 		return false, err
 	}
@@ -39,7 +39,7 @@ func (k *Keeper) visit(ctx context.Context, page uint64) (more bool, err error) 
 		}
 		found.settled, found.live = found.settled[handled:], found.live-handled
 	}
-	return true, cmp.Or(k.forget(ctx, page), k.pause(ctx))
+	return true, cmp.Or(k.forget(ctx, section), k.pause(ctx))
 }
 
 // worthRetiring reports whether to retire the settled reservations now. Waiting for more gives a larger
@@ -53,19 +53,20 @@ func (k *Keeper) worthRetiring(found survey) bool {
 		waited >= int64(min(cmp.Or(k.KeepGuestsDays, mostDays), mostDays))*daySeconds
 }
 
-func (k *Keeper) survey(ctx context.Context, page uint64) (found survey, err error) {
+func (k *Keeper) survey(ctx context.Context, section uint64) (found survey, err error) {
 	var live []uint64
 	err = k.Log.State().View(func(s *fsm.State) {
-		retired, end := s.Page(page).Numbers(page, 0), history.FirstOf(page+1)
-		for number := history.FirstOf(page); number < end && number <= s.LastReservation(); number++ {
+		retired, end := s.Section(section).Numbers(section, 0), history.FirstOf(section+1)
+		for number := history.FirstOf(section); number < end && number <= s.LastReservation(); number++ {
 			if len(retired) > 0 && retired[0] == number {
 				retired = retired[1:]
 			} else {
 				live = append(live, number)
 			}
 		}
-		first := s.Live(history.FirstOf(page))
-		found.young = history.FirstOf(page) > s.LastReservation() || first != nil && first.CreatedAt+fsm.SettleSeconds > k.now()
+		first := s.Live(history.FirstOf(section))
+		recent := first != nil && first.CreatedAt+fsm.SettleSeconds > k.now()
+		found.young = recent || history.FirstOf(section) > s.LastReservation()
 		found.live, found.complete = len(live), end <= s.LastReservation()+1
 	})
 	for some := range slices.Chunk(live, readsPerView) {

@@ -132,7 +132,7 @@ func (w *world) retire(from uint64) {
 			if _, settled := s.Settled(r); !settled {
 				continue
 			}
-			if retire == nil || len(retire.Numbers) == history.MaxBlockRecords || history.PageOf(number) != history.PageOf(uint64(retire.Numbers[0])) {
+			if retire == nil || len(retire.Numbers) == history.MaxBlockRecords || history.SectionOf(number) != history.SectionOf(uint64(retire.Numbers[0])) {
 				retire = &fsm.Retire{CountPayments: true}
 				commands, records = append(commands, &fsm.Command{Upkeep: &fsm.Upkeep{Retire: retire}}), append(records, nil)
 			}

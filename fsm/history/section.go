@@ -8,29 +8,29 @@ import (
 )
 
 const (
-	// PageSize is how many neighbouring numbers share a page.
-	PageSize = 1024
+	// SectionSize is how many neighbouring numbers share a section.
+	SectionSize = 1024
 	// MaxBlockRecords bounds the work of the entry that retires a block.
 	MaxBlockRecords = 256
 )
 
-// PageOf returns the page of a reservation's number. Both count from 1.
-func PageOf(number uint64) uint64 { return (number + PageSize - 1) / PageSize }
+// SectionOf returns the section of a reservation's number. Both count from 1.
+func SectionOf(number uint64) uint64 { return (number + SectionSize - 1) / SectionSize }
 
-// FirstOf returns the lowest number on a page.
-func FirstOf(page uint64) uint64 { return (page-1)*PageSize + 1 }
+// FirstOf returns the lowest number in a section.
+func FirstOf(section uint64) uint64 { return (section-1)*SectionSize + 1 }
 
-// Page is a range of PageSize reservation numbers, and lists the blocks that hold those which
+// Section is a range of SectionSize reservation numbers, and lists the blocks that hold those which
 // have retired. They retire at different times, so there are several blocks. A reservation is in one at most.
-type Page struct {
+type Section struct {
 	Blocks []Block
 	// OldestEnd is the earliest end among its reservations that still have a trace, or zero.
 	OldestEnd int64
 }
 
-func (p *Page) Fields(c *codec.Codec) {
-	codec.List(c, 1, &p.Blocks)
-	codec.Int(c, 2, &p.OldestEnd)
+func (s *Section) Fields(c *codec.Codec) {
+	codec.List(c, 1, &s.Blocks)
+	codec.Int(c, 2, &s.OldestEnd)
 }
 
 // Block describes records that retired together. The records never change.
@@ -62,7 +62,7 @@ func (b *Block) Fields(c *codec.Codec) {
 type Members struct {
 	// Partner is the number of the principal's first token.
 	Partner uint64
-	// Gaps is the members' numbers, delta-encoded as varints from the page's first number.
+	// Gaps is the members' numbers, delta-encoded as varints from the section's first number.
 	Gaps string
 }
 
@@ -71,9 +71,9 @@ func (m *Members) Fields(c *codec.Codec) {
 	codec.String(c, 2, &m.Gaps)
 }
 
-// Numbers returns the members in order, given their page.
-func (m *Members) Numbers(page uint64) []uint64 {
-	numbers, number := make([]uint64, 0, len(m.Gaps)), FirstOf(page)
+// Numbers returns the members in order, given their section.
+func (m *Members) Numbers(section uint64) []uint64 {
+	numbers, number := make([]uint64, 0, len(m.Gaps)), FirstOf(section)
 	for rest := []byte(m.Gaps); len(rest) > 0; {
 		gap, size := binary.Uvarint(rest)
 		number, rest = number+gap, rest[size:]
@@ -83,7 +83,7 @@ func (m *Members) Numbers(page uint64) []uint64 {
 }
 
 func (m *Members) has(wanted uint64) bool {
-	number := FirstOf(PageOf(wanted))
+	number := FirstOf(SectionOf(wanted))
 	for rest := []byte(m.Gaps); len(rest) > 0; {
 		gap, size := binary.Uvarint(rest)
 		number, rest = number+gap, rest[size:]
@@ -94,10 +94,10 @@ func (m *Members) has(wanted uint64) bool {
 	return false
 }
 
-// Set replaces the members with ascending numbers of one page.
-func (m *Members) Set(page uint64, numbers []uint64) {
+// Set replaces the members with ascending numbers of one section.
+func (m *Members) Set(section uint64, numbers []uint64) {
 	var gaps []byte
-	last := FirstOf(page)
+	last := FirstOf(section)
 	for _, number := range numbers {
 		gaps, last = binary.AppendUvarint(gaps, number-last), number
 	}
@@ -105,9 +105,9 @@ func (m *Members) Set(page uint64, numbers []uint64) {
 }
 
 // Find returns the block that holds a reservation's current record and the Members that list it, or two nils.
-func (p *Page) Find(number uint64) (*Block, *Members) {
-	for i := range p.Blocks {
-		block := &p.Blocks[i]
+func (s *Section) Find(number uint64) (*Block, *Members) {
+	for i := range s.Blocks {
+		block := &s.Blocks[i]
 		for j := range block.Members {
 			if block.Members[j].has(number) {
 				return block, &block.Members[j]
@@ -117,20 +117,20 @@ func (p *Page) Find(number uint64) (*Block, *Members) {
 	return nil, nil
 }
 
-// Block returns one of the page's blocks, or nil.
-func (p *Page) Block(number uint64) *Block {
-	if i := slices.IndexFunc(p.Blocks, func(b Block) bool { return b.Number == number }); i >= 0 {
-		return &p.Blocks[i]
+// Block returns one of the section's blocks, or nil.
+func (s *Section) Block(number uint64) *Block {
+	if i := slices.IndexFunc(s.Blocks, func(b Block) bool { return b.Number == number }); i >= 0 {
+		return &s.Blocks[i]
 	}
 	return nil
 }
 
-// Numbers returns, in order, the page's retired reservations: all, or a partner's if that is not zero.
-func (p *Page) Numbers(page, partner uint64) (numbers []uint64) {
-	for _, block := range p.Blocks {
+// Numbers returns, in order, the section's retired reservations: all, or a partner's if that is not zero.
+func (s *Section) Numbers(section, partner uint64) (numbers []uint64) {
+	for _, block := range s.Blocks {
 		for _, members := range block.Members {
 			if partner == 0 || members.Partner == partner {
-				numbers = append(numbers, members.Numbers(page)...)
+				numbers = append(numbers, members.Numbers(section)...)
 			}
 		}
 	}
@@ -141,13 +141,13 @@ func (p *Page) Numbers(page, partner uint64) (numbers []uint64) {
 // Pack holds a block's compressed records while they are in the cluster.
 // The leader compressed them, and the state machine never decompresses them.
 type Pack struct {
-	Page   uint64
-	MadeAt int64
-	Data   string
+	Section uint64
+	MadeAt  int64
+	Data    string
 }
 
 func (p *Pack) Fields(c *codec.Codec) {
-	codec.Uint(c, 1, &p.Page)
+	codec.Uint(c, 1, &p.Section)
 	codec.Int(c, 2, &p.MadeAt)
 	codec.String(c, 3, &p.Data)
 }
