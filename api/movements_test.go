@@ -1,6 +1,8 @@
 package api
 
 import (
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 )
@@ -25,4 +27,32 @@ func TestTheBillTheEventsAndTheReportTellOfTheSameMoney(t *testing.T) {
 		"payments.totals.method": "cash terminal", "payments.totals.payments": "900 9000",
 		"payments.totals.refunds": "-1000 0", "payments.totals.corrections": "-900 0", "payments.totals.net": "-1000 9000",
 	})
+}
+
+// reportsReconcile waits until each hotel's report has all that its bills say is paid, wherever they are kept.
+func (c caller) reportsReconcile() {
+	c.Helper()
+	sum := func(numbers string) (total int) {
+		for number := range strings.FieldsSeq(numbers) {
+			n, err := strconv.Atoi(number)
+			c.check(err)
+			total += n
+		}
+		return total
+	}
+	paid := map[string]int{}
+	for _, r := range c.all("/v1/reservations") {
+		if amount := sum(pick(r, "payment.paid")); amount > 0 && pick(r, "hotel_id") != "" {
+			paid[pick(r, "hotel_id")] += amount
+		}
+	}
+	if len(paid) == 0 {
+		c.Error("no stay has been paid for")
+	}
+	for hotel, want := range paid {
+		c.until("the report has every payment", func() bool {
+			report := c.get("/v1/hotels/" + hotel + "/report?from=2026-01-01&to=2030-01-01").is(200)
+			return sum(report.at("payments.totals.net")) == want
+		})
+	}
 }

@@ -80,6 +80,7 @@ func openRelease(t *testing.T, path, from string, folder *buckettest.Folder) {
 	var record releaseRecord
 	c.check(json.Unmarshal(read("record.json"), &record))
 	c.cluster.ahead.Store(int64(time.Until(record.Now)))
+	c.cluster.history = &archive.Policy{ArchiveAfterDays: 30, KeepGuestsDays: 730}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	c.check(err)
 	c.check(c.cluster.start(raftnode.Config{
@@ -104,6 +105,7 @@ func openRelease(t *testing.T, path, from string, folder *buckettest.Folder) {
 			t.Errorf("%s\nwas %.2000s", got, fmt.Sprint(want))
 		}
 	}
+	c.reportsReconcile()
 	c.restaurant().book(c.cluster.now().AddDate(0, 0, 2).Format(time.DateOnly)+"T20:00", 4).is(201)
 	c.check(c.cluster.verify())
 }
