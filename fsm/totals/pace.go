@@ -61,8 +61,11 @@ func (p *Pace) Count(r *booking.Reservation, sign int64, today venue.Day) {
 		cancelled = r.CancelledOn()
 	}
 	for _, claim := range r.Claims {
+		var rooms *[leadCount]int64
 		for night := max(venue.Day(claim.From), oldest); night < venue.Day(claim.To); night++ {
-			rooms := p.rooms(PeriodStart(night), claim.Class)
+			if rooms == nil || night == PeriodStart(night) {
+				rooms = p.rooms(PeriodStart(night), claim.Class)
+			}
 			for i, lead := range leads() {
 				if booked <= night-lead && night-lead < cancelled {
 					rooms[i] += sign * int64(claim.Quantity)

@@ -16,7 +16,7 @@ import (
 const (
 	// debtPerCost leaves a venue a tenth of a core.
 	debtPerCost = 10
-	credit      = time.Second
+	credit      = time.Second / 2
 	// mostDebt is low enough that a caller who sends one request at a time is never refused.
 	mostDebt = credit + 3*time.Second
 

@@ -14,7 +14,7 @@ import (
 // AwaitWaits has a restaurant's waitlist brought up to date with its rules. A very long one may take
 // longer than the call can wait, and the job then goes on without it.
 func (call *Call) AwaitWaits(venueID string) error {
-	late := time.NewTimer(time.Until(call.patience()))
+	late := time.NewTimer(time.Until(call.Patience()))
 	defer late.Stop()
 	job := Call{Service: call.Service, Caller: Caller{Principal: call.Principal}}
 	// The first job may be one that was just ending, and has not seen the change.

@@ -61,7 +61,7 @@ func (call *Call) Write(request booking.Request, plan Plan) (fsm.Result, error) 
 			return fsm.Result{}, refused
 		}
 		if venueID := command.Basis.VenueID; !hasTurn && call.isTenant() && call.writeDebts.mustQueue(venueID) {
-			endTurn := call.writeDebts.takeTurn(venueID, call.patience())
+			endTurn := call.writeDebts.takeTurn(venueID, call.Patience())
 			if endTurn == nil {
 				return fsm.Result{}, reason.VenueBusy()
 			}
@@ -123,14 +123,14 @@ func (call *Call) decide(command *fsm.Command, refused *refusal.Refusal) (fsm.Re
 	return result, AsError(result.Refusal)
 }
 
-// patience is how long a write may wait for its venue. It leaves time to be decided, and answered through another node.
-func (call *Call) patience() time.Time { return call.Deadline.Add(-time.Second) }
+// Patience is until when a write may wait for its venue. It leaves time to be decided, and answered through another node.
+func (call *Call) Patience() time.Time { return call.Deadline.Add(-time.Second) }
 
 // backOff waits longer each time that a write is put off, and reports whether it may try again.
 func (call *Call) backOff(times int) bool {
 	pause := time.Millisecond << min(times, 7)
 	time.Sleep(pause/2 + mathrand.N(pause/2))
-	return time.Now().Before(call.patience())
+	return time.Now().Before(call.Patience())
 }
 
 // Send writes a command that needs no plan, and so cannot go stale.

@@ -9,4 +9,5 @@ var (
 	VenueBusy            = declare("venue_busy", refusal.Overloaded)
 	CommandTooLarge      = declare1("command_too_large", refusal.Invalid, number("KiB"))
 	HistoryTooLong       = declare1("history_too_long", refusal.Invalid, number("Most"))
+	ImportUnfinished     = declare1("import_unfinished", refusal.Overloaded, number("Stays"))
 )

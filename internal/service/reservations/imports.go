@@ -3,6 +3,7 @@ package reservations
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
@@ -30,12 +31,16 @@ func ImportStays(call *service.Call, hotelID string, given *wire.StayImport) (wi
 	var answer wire.StayVerdicts
 	for len(answer.Stays) < len(given.Stays) {
 		done, keyKind := len(answer.Stays), "key"
-		if done > 0 {
+		if done > 0 && time.Now().After(call.Patience()) {
+			return wire.StayVerdicts{}, reason.ImportUnfinished(done)
+		} else if done > 0 {
 			keyKind = fmt.Sprint("key, after stay ", done)
 		}
 		request := call.KeyedRequest(keyKind, call.Key, "import stays", hotelID, given)
 		verdicts, err := importSome(call, request, planImport(call, hotelID, given.Stays[done:], oldIDs))
-		if err != nil {
+		if done > 0 && service.HasCode(err, refusal.Overloaded) {
+			return wire.StayVerdicts{}, reason.ImportUnfinished(done)
+		} else if err != nil {
 			return wire.StayVerdicts{}, err
 		}
 		answer.Stays = append(answer.Stays, verdicts...)
