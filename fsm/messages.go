@@ -58,7 +58,10 @@ func (s *State) tell(r *booking.Reservation, e outbox.Entry) {
 				held := e
 				held.Fail("the day's texts for guests' own bookings are spent; see --codes-per-day")
 				s.enqueue(held)
-			} else if s.enqueue(e); e.Kind == outbox.Reminder {
+				continue
+			}
+			s.enqueue(e)
+			if e.Kind == outbox.Reminder {
 				return
 			}
 		}

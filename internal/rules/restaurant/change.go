@@ -38,7 +38,7 @@ func (r *Rules) Replan(old *booking.Reservation, change Change, now int64) ([]bo
 	}
 	seated := change.Arriving || old.Status == booking.Arrived
 	if seated {
-		request.Source = booking.WalkIn // It is in the house, so kept tables and pacing no longer bind it.
+		request.Source = booking.WalkIn // The party is seated, so kept tables and pacing no longer apply.
 	}
 	judged := request
 	if !moves && request.Party <= old.Party && change.Tables == nil {
@@ -54,7 +54,8 @@ func (r *Rules) Replan(old *booking.Reservation, change Change, now int64) ([]bo
 		return nil, reason.PartyHasArrived()
 	case moves:
 		request.Start, request.Source = change.Start, min(request.Source, booking.Phone)
-		if refused = r.checkTime(request, now); refused == nil {
+		refused = r.checkTime(request, now)
+		if refused == nil {
 			terms.Day, refused = r.checkHours(request, b)
 		}
 		terms.Start, terms.End = change.Start, change.Start+b.turnSeconds
@@ -97,7 +98,9 @@ func (r *Rules) endForParty(old *booking.Reservation, request Request, b *band, 
 }
 
 // inPlace plans a booking that keeps its start. The slots that have passed stay as they were.
-func (r *Rules) inPlace(old *booking.Reservation, request Request, b *band, terms booking.Terms, arriving bool, now int64) (options []booking.Terms) {
+func (r *Rules) inPlace(
+	old *booking.Reservation, request Request, b *band, terms booking.Terms, arriving bool, now int64,
+) (options []booking.Terms) {
 	held := tableClaims(old.Claims)
 	first, _ := inventory.Span(held)
 	turns := []turn{{max(min(first, SlotOf(old.Start)), SlotOf(now)), terms.End}}
@@ -111,7 +114,7 @@ func (r *Rules) inPlace(old *booking.Reservation, request Request, b *band, term
 		options = append(options, r.options(request, seatings, terms, t.from)...)
 	}
 	for i := range options {
-		// The mark stays, so that a conflict is never laid on the booking that was there first.
+		// An override stays one, so that the conflict is never reported for the booking that was there first.
 		options[i].Override = override || old.Override
 	}
 	return options

@@ -43,7 +43,7 @@ const covers inventory.Class = 0
 type Rules struct {
 	// What a search reads comes first, to share a cache line.
 	Zone rules.Zone
-	// usualBands has one more than the band of each small party, which spares a search the bands.
+	// usualBands has each small party's band, plus one, so that a search need not read the bands.
 	usualBands    [16]uint8
 	noticeSeconds int64
 	horizonDays   int
@@ -156,7 +156,7 @@ func (s *Shared) hoursOf(field, text string) (*hours.Hours, *refusal.Refusal) {
 }
 
 func (s *Shared) bandsOf(stored *venue.Restaurant) []band {
-	// Bands are worked out from this copy alone, so it can stand for them.
+	// Bands depend only on these fields, so their encoding is the key under which bands are shared.
 	layout := &venue.Restaurant{
 		TurnMinutes: stored.TurnMinutes, Turns: stored.Turns, Joins: stored.Joins, LargerSizes: stored.LargerSizes,
 	}
@@ -170,7 +170,7 @@ func (s *Shared) bandsOf(stored *venue.Restaurant) []band {
 	return s.bands[key]
 }
 
-// withinLimits guards what the rules index by. Parse lets nothing else through,
+// withinLimits checks the values that index arrays. Parse lets nothing else through,
 // but a later release may, and applying its venue must not stop this node.
 func withinLimits(v *venue.Venue) bool {
 	stored := v.Restaurant
