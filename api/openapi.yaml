@@ -1988,7 +1988,7 @@ components:
               from_party: {$ref: '#/components/schemas/Party'}
               minutes: {type: integer, minimum: 15, maximum: 720}
         joins:
-          description: Tables, by size, that can be put together.
+          description: Tables, by size, that can be put together. The joins may use 60 sizes in all, counting a size once in each.
           type: array
           maxItems: 20
           items:
@@ -2696,7 +2696,7 @@ components:
         suggested_tables: {type: array, description: 'On a sheet, free tables for a party that has none.', items: {type: string}}
         # On the waitlist
         latest: {$ref: '#/components/schemas/Instant'}
-        quoted_minutes: {type: integer, minimum: 0, description: 'At the door, the wait to expect if a table will come. On joining and on a sheet.'}
+        quoted_minutes: {type: integer, minimum: 0, description: 'At the door, the wait to expect if a table will come. On joining and on a sheet, for the first 300 parties.'}
         # A stay
         hotel_id: {$ref: '#/components/schemas/ID'}
         room_id: {$ref: '#/components/schemas/ID'}
