@@ -100,7 +100,7 @@ func (s *State) inform(old, r *booking.Reservation, action booking.Action) {
 	s.tell(r, news)
 }
 
-// tellOfFailure takes back the word that a refund is on its way, once it has failed.
+// tellOfFailure tells a guest that a refund which they were promised has failed.
 func (s *State) tellOfFailure(old, r *booking.Reservation) {
 	if failed := r.FailedRefunds() - old.FailedRefunds(); failed > 0 {
 		s.tell(r, outbox.Entry{Kind: outbox.RefundFailure, Amount: failed})
@@ -117,7 +117,7 @@ func (s *State) remind(old *booking.Reservation) {
 	s.tell(&r, outbox.Entry{Kind: outbox.Reminder, Until: r.RemindUntil()})
 }
 
-// remindByMail stands in for a reminder that cannot be texted, and reports whether it does.
+// remindByMail mails a reminder that cannot be texted, and reports whether it does.
 func (s *State) remindByMail(e *outbox.Entry) bool {
 	if e.Kind != outbox.Reminder || e.Channel != outbox.Text || !s.reaches(outbox.Mail, s.jobFor(e).Contact.Email) {
 		return false
