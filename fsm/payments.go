@@ -82,6 +82,9 @@ func stripeJobObsolete(job *Job) bool {
 		return !e.Watching() && !r.AwaitsCheckout(e.Number)
 	case outbox.Fee:
 		return !r.FeeToCharge() && e.Claims == 0
+	case outbox.Refund:
+		// Staff may have paid it back another way before Stripe was ever asked.
+		return e.Claims == 0 && r.Payment(e.Reference).Refundable() == 0
 	case outbox.AccountCheck:
 		return job.Venue.Deleted || job.Venue.StripeAccount() == ""
 	}
