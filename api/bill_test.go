@@ -178,3 +178,12 @@ func TestANoShowFeeThatIsPaidAtTheDeskIsNotChargedToTheCard(t *testing.T) {
 	c.heard(anasMailbox, "is booked")
 	c.post(path+"/waive-fee", nil).has(standing(0, 2000, 0, 2000))
 }
+
+func TestAPaymentIsCorrectedAfterItsBookingWasCancelled(t *testing.T) {
+	c := shared(t)
+	path := c.hotel(1, inSteps()).stay("01-08", "01-12").is(201).path()
+	c.takeCash(path, "typo", 3000).is(200)
+	c.delete(path).has(standing(48000, 3000, 0, 0))
+	c.report(path, "voided", "typo", object{"reason": "One zero too few"}).is(200)
+	c.takeCash(path, "right", 30000).has(standing(48000, 30000, 0, 6000))
+}

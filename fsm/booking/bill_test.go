@@ -137,9 +137,9 @@ func TestALostDisputeIsNotRefundedAsWell(t *testing.T) {
 }
 
 func TestAPlainTablesBillAllocatesNothing(t *testing.T) {
-	old := &Reservation{Status: Booked}
+	old, r := &Reservation{Status: Booked}, new(Reservation)
 	allocations := testing.AllocsPerRun(10, func() {
-		r := *old
+		*r = *old
 		r.Do(CancelByGuest, 0)
 		r.SetTerms(old.Terms, 0)
 		if r.Total() != 0 || r.OwesMoney() || r.BillChangeSince(old, r.NoteMovements(old, 0)) != nil || r.CancelledAt != 0 {

@@ -219,8 +219,13 @@ func (r *Reservation) actionFor(notice *Payment, canRevive bool) Action {
 func (r *Reservation) oweSurplus(p *Payment, action Action) {
 	before := r.Standing()
 	wanted := before.Owed
-	if action == Revive {
+	corrects := slices.ContainsFunc(r.Payments, func(other Payment) bool { return other.Status == Voided })
+	switch {
+	case action == Revive:
 		wanted = before.Total - before.Kept()
+	case corrects && !r.payable():
+		// It may stand for a payment that was made before the cancellation, and recorded wrongly.
+		wanted = max(r.mostKept()-before.Kept(), 0)
 	}
 	paidAlready := slices.ContainsFunc(r.Payments, func(other Payment) bool { return other.Status == Paid })
 	switch {
