@@ -8,9 +8,11 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/api/wire"
-	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/internal/devcluster/standin"
 )
+
+// maxFeeAttempts is what docs/stripe.md promises: a first charge, and at most three more.
+const maxFeeAttempts = 4
 
 func (a *account) venue() string { return cmp.Or(a.HotelID, a.RestaurantID) }
 
@@ -28,7 +30,7 @@ func (a *account) paid() []standin.Charge {
 
 // checkMoney compares a bill with Stripe's record, and that with what the guest agreed to.
 func (a *account) checkMoney() error {
-	if a.Card != nil && (len(a.paid()) > 1 || len(a.charges) > outbox.MaxFeeCharges) {
+	if a.Card != nil && (len(a.paid()) > 1 || len(a.charges) > maxFeeAttempts) {
 		return fmt.Errorf("the fee was charged %d times, in %d attempts", len(a.paid()), len(a.charges))
 	}
 	if a.Status == wire.StatusReserved || a.Card != nil && (a.Card.Status == "fee_due" || a.Card.Status == "charging") {
