@@ -111,7 +111,7 @@ func TestAGuestWhoWasPromisedARefundIsAskedAgainOnceItHasLapsed(t *testing.T) {
 	page := c.public().shows(path, "will be refunded in full")
 	c.setClock("2027-04-30T15:00:00+02:00")
 	page = cancel(page)
-	c.equal("the guest is warned", strings.Contains(page, "will not be refunded"), true)
+	c.equal("the guest is warned", strings.Contains(page, "Nothing is refunded"), true)
 	c.get(stay).has(object{"status": "confirmed"})
 	cancel(page)
 	c.get(stay).has(object{"status": "cancelled"})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"sync"
 	"time"
@@ -137,7 +138,7 @@ func sameEvents(source string, got, want []wire.Event) error {
 		if i >= len(got) {
 			return fmt.Errorf("%s lacks %+v", source, event)
 		}
-		if got[i] != event {
+		if !reflect.DeepEqual(got[i], event) {
 			return fmt.Errorf("%s has %+v in place of %+v", source, got[i], event)
 		}
 	}
