@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
-	"slices"
+	"reflect"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -46,7 +46,7 @@ func TestARestoredClusterRefusesLostCursorsAndHoldsItsSinks(t *testing.T) {
 	fresh.bookSome(made)
 	want, err := fresh.events(fresh.Nodes[0], lastInBackup)
 	for _, n := range fresh.Nodes {
-		if got, _ := fresh.events(n, lastInBackup); err != nil || len(got) != made || !slices.Equal(got, want) {
+		if got, _ := fresh.events(n, lastInBackup); err != nil || len(got) != made || !reflect.DeepEqual(got, want) {
 			t.Errorf("after the backup's last event, %s has %+v: %v", n.ID, got, err)
 		}
 		if _, err := fresh.events(n, lastInBackup+lost); !client.Refused(err, wire.CodeCursorGone) {

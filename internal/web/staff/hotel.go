@@ -16,10 +16,11 @@ func hotelEditor(title string, fields func(*wire.Hotel) []*form.Group) func(*vis
 		if err != nil {
 			return err
 		}
-		return v.edit(editor{title: title, button: "Save", groups: fields(&doc), version: doc.Version, save: func() (string, error) {
-			_, err := venues.ReplaceHotel(v.Call, doc.ID, &doc)
-			return saved(string(v.HTTP.Path())), err
-		}})
+		return v.edit(editor{title: title, button: "Save", groups: fields(&doc), version: doc.Version,
+			save: func() (string, error) {
+				_, err := venues.ReplaceHotel(v.Call, doc.ID, &doc)
+				return saved(string(v.HTTP.Path())), err
+			}})
 	}
 }
 
@@ -37,7 +38,8 @@ func hotelFields(doc *wire.Hotel) []*form.Group {
 	return []*form.Group{
 		form.Fields("The hotel", "",
 			form.Text("name", "Name", &doc.Name).Needed(),
-			form.Text("currency", "Currency", &doc.Currency).Needed().Suggesting("currency").Hinted("Such as EUR. A change converts no price."),
+			form.Text("currency", "Currency", &doc.Currency).Needed().Suggesting("currency").
+				Hinted("Such as EUR. A change converts no price."),
 			form.Text("description", "Description", &doc.Description).As("textarea"),
 		),
 		placeFields(&doc.Address, &doc.City, &doc.TimeZone, &doc.Lat, &doc.Lng),
@@ -107,10 +109,11 @@ func (v *visit) newRoom() error {
 		return err
 	}
 	doc := wire.Room{Sleeps: 2, IsActive: new(true)}
-	return v.edit(editor{title: "Add a type of room", button: "Add the rooms", groups: roomFields(&doc, h.Currency), save: func() (string, error) {
-		_, err := venues.CreateRoom(v.Call, h.ID, &doc)
-		return saved(v.path("/rooms")), err
-	}})
+	return v.edit(editor{title: "Add a type of room", button: "Add the rooms", groups: roomFields(&doc, h.Currency),
+		save: func() (string, error) {
+			_, err := venues.CreateRoom(v.Call, h.ID, &doc)
+			return saved(v.path("/rooms")), err
+		}})
 }
 
 func (v *visit) room() error {
@@ -124,7 +127,8 @@ func (v *visit) room() error {
 		return err
 	}
 	return v.edit(editor{
-		title: doc.Name, button: "Save", removal: "Delete this type of room", groups: roomFields(&doc, h.Currency), version: doc.Version,
+		title: doc.Name, button: "Save", removal: "Delete this type of room", groups: roomFields(&doc, h.Currency),
+		version: doc.Version,
 		save: func() (string, error) {
 			_, err := venues.ReplaceRoom(v.Call, ref, &doc)
 			return saved(v.path("/rooms")), err
@@ -148,7 +152,8 @@ func roomFields(doc *wire.Room, currency string) []*form.Group {
 			form.Text("description", "Description", &doc.Description).As("textarea"),
 			form.Flag("is_active", "On sale", doc.IsActive),
 		),
-		form.Fields("A night's price, in "+currency, "A night's price stays within this range, unless you set one in the calendar.",
+		form.Fields("A night's price, in "+currency,
+			"A night's price stays within this range, unless you set one in the calendar.",
 			form.Money("price_min", "Lowest price", &doc.PriceMin, &currency).Needed(),
 			form.Money("price_max", "Highest price", &doc.PriceMax, &currency).Needed(),
 		),

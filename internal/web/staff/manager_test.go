@@ -107,7 +107,7 @@ func TestASaveKeepsWhatItsFormDoesNotShowAndNoticesAnotherEdit(t *testing.T) {
 		Tables: []wire.TableSize{{Seats: 2, Count: 2, Names: []string{"a, b", "c"}}, {Seats: 4, Count: 2, WalkIn: 1}}, Joins: []wire.Join{{Tables: []int{4, 4}, Seats: 8}},
 		Turns: []wire.Turn{{FromParty: 5, Minutes: 120}}, SpecialDays: []wire.SpecialDays{{Date: "2099-01-01", Hours: "off"}}, LastSeatingMinutes: 30, OnlinePaused: true,
 		Blocks: []wire.Block{{Seats: 2, Count: 1, Start: "2099-01-02T18:00:30", End: "2099-01-02T20:00", Reason: webtest.Hostile}},
-		Card:   &wire.CardRule{FeePerGuest: 1005, Currency: "KWD", Weekdays: []string{"Sa", "Fr"}, HoldSeconds: new(90)},
+		Card:   &wire.CardRule{FeePerGuest: 1010, Currency: "KWD", Weekdays: []string{"Sa", "Fr"}, HoldSeconds: new(90)},
 	})
 	stored := func() wire.Restaurant { return ok(h.Admin.Restaurant(t.Context(), h.id, client.Strong()))(t) }
 	tab, want := h.signIn(wire.RoleManager, webtest.Tablet), stored()

@@ -100,7 +100,8 @@ func (v *visit) reportQuery() (query wire.ReportQuery, last string, err error) {
 	if err == nil && (end < from || end-from >= maxReportDays) {
 		err = reason.ReportTooLong(maxReportDays)
 	}
-	return wire.ReportQuery{From: rules.FormatDay(from), To: rules.FormatDay(end + 1), Currency: v.Value("currency")}, rules.FormatDay(end), err
+	return wire.ReportQuery{From: rules.FormatDay(from), To: rules.FormatDay(end + 1), Currency: v.Value("currency")},
+		rules.FormatDay(end), err
 }
 
 func (v *visit) reportsPage() (page reportsPage, query wire.ReportQuery, err error) {
@@ -108,14 +109,16 @@ func (v *visit) reportsPage() (page reportsPage, query wire.ReportQuery, err err
 	page.From = query.From
 	preset := func(label string, from, last venue.Day) {
 		first, end := rules.FormatDay(v.venue.Today+from), rules.FormatDay(v.venue.Today+last)
-		page.Presets = append(page.Presets, tab{web.Query("", "from", first, "last", end), label, first == page.From && end == page.Last})
+		page.Presets = append(page.Presets, tab{web.Query("", "from", first, "last", end), label, first == page.From &&
+			end == page.Last})
 	}
 	preset("Last 7 days", -6, 0)
 	preset("Last 4 weeks", -27, 0)
 	preset("Last 13 weeks", -90, 0)
 	preset("Next 4 weeks", 0, 27)
 	for _, by := range v.reportTables() {
-		page.Files = append(page.Files, tab{Path: web.Query(v.path("/reports/"+by+".csv"), "from", page.From, "last", page.Last, "currency", query.Currency), Label: by})
+		page.Files = append(page.Files, tab{Path: web.Query(v.path("/reports/"+by+".csv"), "from", page.From, "last",
+			page.Last, "currency", query.Currency), Label: by})
 	}
 	return page, query, err
 }
@@ -159,16 +162,20 @@ func (v *visit) restaurantFigures(page *reportsPage, query wire.ReportQuery) err
 	hour := func(i int) string { return fmt.Sprintf("%02d:00", r.Hours[i].Hour) }
 	covers := measure[row]{"Covers", func(f *row) float64 { return float64(f.Covers) }}
 	page.Figures = [][2]string{
-		{"Covers", fmt.Sprint(r.Totals.Covers)}, {"Tables in use", percent(100 * r.Totals.Use)}, {"No-shows", percent(100 * r.Totals.NoShowRate)},
+		{"Covers", fmt.Sprint(r.Totals.Covers)}, {"Tables in use", percent(100 * r.Totals.Use)},
+		{"No-shows", percent(100 * r.Totals.NoShowRate)},
 		{"Cancelled", percent(100 * r.Totals.CancellationRate)}, {"Guests turned away", fmt.Sprint(r.Totals.TurnedAwayCovers)},
 	}
 	page.Graphs = []*graph{
-		newGraph("Covers", "Day", r.Days, date, counted(), covers, measure[row]{"Turned away", func(f *row) float64 { return float64(f.TurnedAwayCovers) }}),
+		newGraph("Covers", "Day", r.Days, date, counted(), covers, measure[row]{"Turned away", func(f *row) float64 {
+			return float64(f.TurnedAwayCovers)
+		}}),
 		newGraph("Tables in use, by hour", "Hour", r.Hours, hour, unit{percent, percent},
 			measure[wire.HourFigures]{"In use", func(f *wire.HourFigures) float64 { return 100 * f.Use }}),
 		newGraph("Covers by source", "Source", r.Sources, source, counted(), covers),
 		newGraph("Bookings lost", "Day", r.Days, date, counted(),
-			measure[row]{"Cancelled", func(f *row) float64 { return float64(f.Cancelled) }}, measure[row]{"No-shows", func(f *row) float64 { return float64(f.NoShows) }}),
+			measure[row]{"Cancelled", func(f *row) float64 { return float64(f.Cancelled) }},
+			measure[row]{"No-shows", func(f *row) float64 { return float64(f.NoShows) }}),
 	}
 	return nil
 }
@@ -187,13 +194,20 @@ func (v *visit) hotelFigures(page *reportsPage, query wire.ReportQuery) error {
 	money := unit{func(n float64) string { return rules.FormatMoney(int64(math.Round(n*major)), r.Currency) }, counted().brief}
 	page.Currency, page.OtherCurrencies, page.Figures = query.Currency, r.OtherCurrencies, [][2]string{
 		{"Occupancy", percent(100 * r.Totals.Occupancy)}, {"Revenue", rules.FormatMoney(r.Totals.Revenue, r.Currency)},
-		{"Average rate (ADR)", rules.FormatMoney(r.Totals.ADR, r.Currency)}, {"Per room (RevPAR)", rules.FormatMoney(r.Totals.RevPAR, r.Currency)},
+		{"Average rate (ADR)", rules.FormatMoney(r.Totals.ADR, r.Currency)},
+		{"Per room (RevPAR)", rules.FormatMoney(r.Totals.RevPAR, r.Currency)},
 		{"Cancelled", percent(100 * r.Totals.CancellationRate)},
 	}
 	page.Graphs = []*graph{
-		newGraph("Occupancy", "Night", r.Days, date, unit{percent, percent}, measure[row]{"Occupancy", func(f *row) float64 { return 100 * f.Occupancy }}),
-		newGraph("Revenue in "+r.Currency, "Night", r.Days, date, money, measure[row]{"Revenue", func(f *row) float64 { return float64(f.Revenue) / major }}),
-		newGraph("Average rate in "+r.Currency, "Night", r.Days, date, money, measure[row]{"Average rate", func(f *row) float64 { return float64(f.ADR) / major }}),
+		newGraph("Occupancy", "Night", r.Days, date, unit{percent, percent}, measure[row]{"Occupancy", func(f *row) float64 {
+			return 100 * f.Occupancy
+		}}),
+		newGraph("Revenue in "+r.Currency, "Night", r.Days, date, money, measure[row]{"Revenue", func(f *row) float64 {
+			return float64(f.Revenue) / major
+		}}),
+		newGraph("Average rate in "+r.Currency, "Night", r.Days, date, money, measure[row]{"Average rate", func(f *row) float64 {
+			return float64(f.ADR) / major
+		}}),
 		newGraph("Room nights by source", "Source", r.Sources, source, counted(),
 			measure[row]{"Room nights", func(f *row) float64 { return float64(f.RoomNights) }}),
 	}

@@ -170,7 +170,8 @@ func cardFields(doc *wire.Restaurant) *form.Group {
 		form.Minutes("card.grace_seconds", "Wait before charging", &card.GraceSeconds).
 			Hinted("Minutes in which a no-show can be undone."),
 	).Then(func() {
-		if card.FeePerGuest, doc.Card = 0, nil; fee != nil {
+		card.FeePerGuest, doc.Card = 0, nil
+		if fee != nil {
 			card.FeePerGuest = *fee
 		}
 		if asks {
