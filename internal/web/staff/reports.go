@@ -100,8 +100,8 @@ func (v *visit) reportQuery() (query wire.ReportQuery, last string, err error) {
 	if err == nil && (end < from || end-from >= maxReportDays) {
 		err = reason.ReportTooLong(maxReportDays)
 	}
-	return wire.ReportQuery{From: rules.FormatDay(from), To: rules.FormatDay(end + 1), Currency: v.Value("currency")},
-		rules.FormatDay(end), err
+	query = wire.ReportQuery{From: rules.FormatDay(from), To: rules.FormatDay(end + 1), Currency: v.Value("currency")}
+	return query, rules.FormatDay(end), err
 }
 
 func (v *visit) reportsPage() (page reportsPage, query wire.ReportQuery, err error) {
@@ -109,16 +109,16 @@ func (v *visit) reportsPage() (page reportsPage, query wire.ReportQuery, err err
 	page.From = query.From
 	preset := func(label string, from, last venue.Day) {
 		first, end := rules.FormatDay(v.venue.Today+from), rules.FormatDay(v.venue.Today+last)
-		page.Presets = append(page.Presets, tab{web.Query("", "from", first, "last", end), label, first == page.From &&
-			end == page.Last})
+		current := first == page.From && end == page.Last
+		page.Presets = append(page.Presets, tab{web.Query("", "from", first, "last", end), label, current})
 	}
 	preset("Last 7 days", -6, 0)
 	preset("Last 4 weeks", -27, 0)
 	preset("Last 13 weeks", -90, 0)
 	preset("Next 4 weeks", 0, 27)
 	for _, by := range v.reportTables() {
-		page.Files = append(page.Files, tab{Path: web.Query(v.path("/reports/"+by+".csv"), "from", page.From, "last",
-			page.Last, "currency", query.Currency), Label: by})
+		file := web.Query(v.path("/reports/"+by+".csv"), "from", page.From, "last", page.Last, "currency", query.Currency)
+		page.Files = append(page.Files, tab{Path: file, Label: by})
 	}
 	return page, query, err
 }

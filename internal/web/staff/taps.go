@@ -50,8 +50,8 @@ func (v *visit) tap(do func(*act) (reservations.Reservation, error), show func(*
 	if a.quoteAt != "" {
 		return v.Redirect(web.Query(a.quoteAt, "date", v.Value("date")))
 	}
-	return v.Redirect(web.Query(v.path(""), "date", v.Value("date"), "did", a.verb, "who", r.ID, "from",
-		strings.Join(a.left, "\t")))
+	left := strings.Join(a.left, "\t")
+	return v.Redirect(web.Query(v.path(""), "date", v.Value("date"), "did", a.verb, "who", r.ID, "from", left))
 }
 
 func (v *visit) toastOfRefusal(a *act, err error) *toast {
@@ -77,8 +77,8 @@ func (v *visit) toastOfRefusal(a *act, err error) *toast {
 		}
 	}
 	limit := code == refusal.SoldOut || code == refusal.Closed || code == refusal.PartyTooLarge
-	if limit && !v.venue.Hotel && slices.Contains([]string{"walk-in", "seat-now", "seat", "move", "undo", "unfinish",
-		"extend"}, a.verb) {
+	overridable := []string{"walk-in", "seat-now", "seat", "move", "undo", "unfinish", "extend"}
+	if limit && !v.venue.Hotel && slices.Contains(overridable, a.verb) {
 		s.Button, s.Act, s.Override = "Do it anyway", sheet.Act(a.verb, a.subject, a.tables...), true
 		switch a.verb {
 		case "seat":
