@@ -165,7 +165,7 @@ func TestAVenueWhoseZoneThisNodeLacksIsLeftOut(t *testing.T) {
 	w := newWorld(t, 0)
 	v := w.restaurant(nil)
 	w.Put("a", v)
-	v.TimeZone = "Mars/Olympus"
+	v.TimeZone, v.ZoneRules = "Mars/Olympus", "" // A venue of format 1 has only the name.
 	w.Put("a", v)
 	got, err := searchRestaurants(
 		w.cache,
