@@ -60,9 +60,10 @@ func (s Sums) countStay(r *booking.Reservation, sign int64) {
 	} else {
 		s.add(keyOf(r.Day, r.Source), LeadDays, sign*int64(max(r.Day-r.BookedOn(), 0)))
 	}
-	var roomNights int64
+	var roomNights, revenue int64
 	for i, rate := range r.Stay.Rates {
 		roomNights += int64(rate.Quantity)
+		revenue += rate.Amount()
 		switch {
 		case !sold(r):
 		case i < r.Nights:
@@ -77,7 +78,7 @@ func (s Sums) countStay(r *booking.Reservation, sign int64) {
 	}
 	pickUp := func(day venue.Day, sign int64) {
 		s.add(at(day), PickupRoomNights, sign*roomNights)
-		s.add(at(day), PickupRevenue, sign*r.Total())
+		s.add(at(day), PickupRevenue, sign*revenue)
 	}
 	pickUp(r.BookedOn(), sign)
 	if r.Status == booking.Cancelled {
