@@ -241,14 +241,28 @@ func (r *Reservation) settle() {
 		return
 	}
 	r.keepAtMost(r.Total())
-	// A refund that the desk has not handed over yet pays for what is owed. Other refunds may be on their way.
-	owed := r.Standing().Owed
+	r.keepDeskRefunds(r.Standing().Owed)
+}
+
+// keepDeskRefunds keeps up to an amount of the refunds that the desk has not handed over yet.
+// It leaves other refunds alone, since they may be on their way.
+func (r *Reservation) keepDeskRefunds(amount int64) {
 	for i, p := range r.Payments {
-		part := min(owed, p.unsent())
+		part := min(amount, p.unsent())
 		if part > 0 && p.Method != OtherMethod {
 			r.editPayment(i).owe(-part)
-			owed -= part
+			amount -= part
 		}
+	}
+}
+
+// settleLost is settle after money that the venue kept was voided, or refunded without being due. If the booking
+// has been cancelled or marked a no-show, that much less is due back on its other payments.
+func (r *Reservation) settleLost(before Standing) {
+	if r.payable() {
+		r.settle()
+	} else {
+		r.keepDeskRefunds(before.Kept() - r.Standing().Kept())
 	}
 }
 

@@ -56,12 +56,21 @@ const endOfTime = 1<<63 - 1
 // CancellationCharge returns the most that the venue keeps if the guest cancels a booking at an instant.
 // It never keeps more than was paid.
 func (r *Reservation) CancellationCharge(at int64) (charge int64) {
+	var least int64
+	if r.Price != nil {
+		least = min(r.Price.LeastKept-r.goodwill(), r.Total())
+	}
 	for _, step := range r.CancelSteps() {
 		if step.From <= at {
-			charge = max(charge, r.shareOfBill(step.Rule.Keep))
+			charge = max(charge, least, r.shareOfBill(step.Rule.Keep))
 		}
 	}
 	return charge
+}
+
+// costOfCancelling returns what the venue would keep, of what has been paid, if the guest cancelled now.
+func (r *Reservation) costOfCancelling(now int64) int64 {
+	return min(r.CancellationCharge(now), r.Standing().Kept())
 }
 
 // Forfeit is how much the venue keeps if the guest cancels at or after an instant.
@@ -93,11 +102,27 @@ func (r *Reservation) mostKept() int64 {
 	return 0
 }
 
-// WithChangeFee returns terms that replace the reservation's, with a fee for what they give up:
-// as much as the cancellation terms would have kept of it now. Like a cancellation, it costs no more than
-// was paid, unless the guest is in the house.
+// WithChangeFee returns the terms of a change that the guest asks for. They have a fee for what the change
+// gives up, and cost no less to cancel than the reservation does now.
 func (r *Reservation) WithChangeFee(terms Terms, now int64) Terms {
-	if r.Status == Reserved || terms.Total() >= r.Terms.Total() {
+	if r.Status == Reserved {
+		return terms
+	}
+	changed := *r
+	changed.Terms = r.addChangeFee(terms, now)
+	// A step that keeps the first nights would keep less of a stay that now begins with cheaper ones, or fewer rooms.
+	cost := r.costOfCancelling(now)
+	if changed.HasCancelSteps() && changed.CancellationCharge(now) < cost {
+		changed.Price = new(*changed.Price)
+		changed.Price.LeastKept = cost + r.goodwill()
+	}
+	return changed.Terms
+}
+
+// addChangeFee charges as much as the cancellation terms would now keep of what new terms give up.
+// Like a cancellation, that is no more than was paid, unless the guest is in the house.
+func (r *Reservation) addChangeFee(terms Terms, now int64) Terms {
+	if terms.Total() >= r.Terms.Total() {
 		return terms
 	}
 	// Both prices are judged by the steps that apply before the change.
@@ -109,12 +134,17 @@ func (r *Reservation) WithChangeFee(terms Terms, now int64) Terms {
 		price = *terms.Price
 	}
 	if r.Price != nil {
-		changed.Price = &Price{Unit: r.Price.Unit, Lines: price.Lines, Cancellation: r.Price.Cancellation}
+		changed.Price = new(*r.Price)
+		changed.Price.Lines = price.Lines
 	}
 	fee := min(r.CancellationCharge(now)-changed.CancellationCharge(now), r.Terms.Total()-terms.Total())
 	earlierFees := price.Line(ChangeFeeLine).Amount
 	if r.Status != Arrived {
 		fee = min(fee, r.Standing().Kept()-earlierFees)
+	}
+	// Credits could otherwise take the total below what cancelling costs.
+	if cost := r.costOfCancelling(now); cost > 0 {
+		fee = max(fee, changed.AmountToReach(cost))
 	}
 	if fee > 0 {
 		terms.Price = price.With(Line{Kind: ChangeFeeLine, Amount: earlierFees + fee})

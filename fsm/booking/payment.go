@@ -223,7 +223,7 @@ func (r *Reservation) oweSurplus(p *Payment, action Action) {
 	switch {
 	case action == Revive:
 		wanted = before.Total - before.Kept()
-	case corrects && !r.payable():
+	case corrects && !r.payable() && !p.ByStripe:
 		// It may stand for a payment that was made before the cancellation, and recorded wrongly.
 		wanted = max(r.mostKept()-before.Kept(), 0)
 	}
@@ -249,8 +249,9 @@ func (r *Reservation) VoidPayment(reference string) (Action, *refusal.Refusal) {
 	case r.Payments[i].Returned > 0:
 		return 0, reason.VoidRefundsFirst()
 	}
+	before := r.Standing()
 	p := r.editPayment(i)
 	p.Status, p.Due = Voided, 0
-	r.settle()
+	r.settleLost(before)
 	return Void, nil
 }

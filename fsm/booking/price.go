@@ -65,6 +65,9 @@ type Price struct {
 	Deposit venue.Share
 	// Cancellation has the earliest step first. Without steps, everything is kept from FreeCancelUntil.
 	Cancellation []CancelStep
+	// LeastKept is what cancelling would have cost, before goodwill, when the guest last made a change that
+	// would have lowered that cost.
+	LeastKept int64
 }
 
 func (p *Price) Fields(c *codec.Codec) {
@@ -73,6 +76,7 @@ func (p *Price) Fields(c *codec.Codec) {
 	codec.List(c, 3, &p.Lines)
 	codec.Nested(c, 4, &p.Deposit)
 	codec.List(c, 5, &p.Cancellation)
+	codec.Int(c, 6, &p.LeastKept)
 }
 
 // Line returns the price's line of a kind, or a zero Line. The price may be nil.

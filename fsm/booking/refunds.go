@@ -201,8 +201,13 @@ func (r *Reservation) ReportRefund(payment string, refund Refund) (Action, *refu
 		return 0, reason.TooManyRefunds(MaxRefunds)
 	}
 	refund.Status, refund.Method = RefundMade, cmp.Or(refund.Method, p.Method)
+	before := r.Standing()
 	r.NoteRefund(payment, refund)
-	r.settle()
+	if refund.Outside {
+		r.settle()
+	} else {
+		r.settleLost(before)
+	}
 	return action, nil
 }
 
