@@ -134,6 +134,9 @@ func soldBy(price *booking.Price) *venue.DepositRule {
 
 // reprice gives the new terms of a table that has a price their own. Once the party is seated, the price stands.
 func (r *Rules) reprice(old *booking.Reservation, terms booking.Terms, seated bool, now int64) booking.Terms {
+	if old.FreeCancelUntil <= now {
+		terms.FreeCancelUntil = old.FreeCancelUntil // A diner who is late cannot move the table and then cancel for free.
+	}
 	if seated {
 		return withPrice(terms, old.Price)
 	}

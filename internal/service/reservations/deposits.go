@@ -73,7 +73,9 @@ func timeToPay(rule *venue.DepositRule, terms *booking.Terms, source booking.Sou
 func checkDepositAfterChange(r Subject, terms *booking.Terms) *refusal.Refusal {
 	notAskedYet := r.Status == booking.Reserved && r.Card == nil
 	takesNoMore := terms.Day == r.Day && terms.Party <= r.Party
-	if r.Price != nil || notAskedYet || takesNoMore || r.Test || r.Entry.Restaurant.Deposit(terms, booking.Online) == nil {
+	// A table that was moved to a day without a deposit still has a Price, but for nothing.
+	priced := r.Terms.Total() > 0
+	if priced || notAskedYet || takesNoMore || r.Test || r.Entry.Restaurant.Deposit(terms, booking.Online) == nil {
 		return nil
 	}
 	return reason.DepositRequired()
