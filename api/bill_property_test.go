@@ -177,7 +177,22 @@ func (s *billStory) change() {
 	if s.bill.HotelID != "" {
 		change = object{"end_date": s.day(1 + s.random.IntN(4)), "qty": 1 + s.random.IntN(2)}
 	}
-	s.quoted(anyOf(s, s.guest, s.caller), "PATCH", s.path, change)
+	if byStaff := anyOf(s, false, true); byStaff {
+		s.quoted(s.caller, "PATCH", s.path, change)
+		return
+	}
+	before := s.costOfCancelling()
+	s.quoted(s.guest, "PATCH", s.path, change)
+	if after := s.costOfCancelling(); after < before {
+		s.Errorf("the guest's change to %v brought the cost of cancelling down from %d to %d", change, before, after)
+	}
+}
+
+func (s *billStory) costOfCancelling() int64 {
+	if s.bill.Status == wire.StatusNoShow {
+		return 0
+	}
+	return kept(s.parse(s.delete(s.path + "?dry_run=true").is(200)))
 }
 
 func (s *billStory) adjust() {
@@ -326,7 +341,8 @@ func claims(r wire.Reservation, refunding int64) []claim {
 		{"# is paid", []int64{kept(r)}},
 		{"# is still to pay", []int64{r.Payment.Owed}},
 		{"Please pay #", []int64{r.Payment.Balance}},
-		{"# is left to pay", []int64{r.Payment.Balance}},
+		{"# is left to pay", []int64{r.Payment.Owed}},
+		{"# is due in advance", []int64{r.Payment.Balance}},
 		{"We are refunding #", []int64{refunding}},
 		{"We keep # of what you paid", []int64{kept(r)}},
 		{"# if you cancel", forfeits},

@@ -60,6 +60,14 @@ func (a amounts) cancellationTerms() string {
 	return "We keep " + strings.Join(append(now, later...), ", and ") + "."
 }
 
+// balance asks for what is due in advance on a booking. That may be only a part of what is owed.
+func (a amounts) balance(visit string) string {
+	if a.Balance() < a.Standing().Owed {
+		return a.format(a.Balance()) + " is due in advance for your " + visit + ". " + a.bill()
+	}
+	return a.format(a.Balance()) + " is left to pay for your " + visit + "."
+}
+
 // deadline asks for the payment that a hold is waiting for.
 func (a amounts) deadline() string {
 	return "Please pay " + a.format(a.Balance()) + " by " + a.instant(a.ExpiresAt) + " to book it:"

@@ -78,9 +78,7 @@ func news(job *fsm.Job, zone rules.Zone, link string) (subject string, sentences
 		if r.Status == booking.Reserved {
 			return "Payment needed", []string{"we are holding your " + visit + ".", bill, terms, money.deadline(), link}
 		}
-		return "Balance to pay", []string{
-			money.format(r.Balance()) + " is left to pay for your " + visit + ".", "Pay within 24 hours:", r.CheckoutURL(),
-		}
+		return "Balance to pay", []string{money.balance(visit), "Pay within 24 hours:", r.CheckoutURL()}
 	case outbox.Receipt:
 		fee := money.format(e.Amount)
 		return "Receipt", []string{"we have charged your card the no-show fee of " + fee + " for your " + visit + "."}
