@@ -107,7 +107,7 @@ func (s season) answers(c caller) map[string]string {
 	}
 	note("admin", c.post(s.noShow.path()+"/undo-no-show", nil).refused("wrong_status"))
 	ana, atTable, atHotel := c.guest(object{"email": anasMailbox}), "restaurant_id="+s.r.id, "hotel_id="+s.h.id
-	for who, as := range map[string]caller{"admin": c, "partner": s.partner, "host": s.host, "ana": ana, "link": c.as(s.link)} {
+	for who, as := range map[string]caller{"admin": c, "partner": s.partner, "host": s.host, "ana": ana} {
 		for _, query := range []string{
 			"", "limit=2", "limit=2&cursor=2", "active=false", "active=true", "status=no_show", "q=munoz", "date=" + friday, atTable, atTable + "&date=" + friday,
 			atHotel + "&date=2027-01-07", atHotel + "&date=2027-01-09&view=departures",
@@ -265,6 +265,8 @@ func (c caller) forgetGuests(s season) {
 func guestsGo(c caller, _ *buckettest.Folder) {
 	s := c.season()
 	c.retire(seasonSize)
+	c.as(s.link).get(s.dinner.path()).is(200).has(object{"notes": "No nuts."})
+	c.equal("the link's", c.as(s.link).listed("/v1/reservations"), s.dinner.id())
 	c.archive()
 	book, phone := "/v1/venues/"+s.r.id+"/guests", object{"phone": "+12025550143"}
 	c.asNew("manager", s.h.id).post("/v1/guests/erase", phone.with(object{"venue_id": s.h.id})).is(204)
@@ -275,10 +277,11 @@ func guestsGo(c caller, _ *buckettest.Folder) {
 
 	c.wait(130) // Some days before their time.
 	c.until("the stay has retired again", func() bool { return c.past().Retired == seasonSize })
-	c.as(s.link).get(s.dinner.path()).is(200).has(object{"notes": "No nuts."})
+	c.get(s.dinner.path()).is(200).has(object{"notes": "No nuts."})
+	c.as(s.link).get(s.dinner.path()).refused("unauthorized", "link expired")
 	c.forgetGuests(s)
 	for range 2 {
-		c.as(s.link).get(s.dinner.path()).refused("unauthorized")
+		c.as(s.link).get(s.dinner.path()).refused("unauthorized", "valid token")
 		c.get(s.dinner.path()).is(200).has(object{"guest.name": "", "notes": "", "party": 4})
 		c.post("/v1/guests/export", phone).is(200).has(object{"items.id": "", "notes.notes": ""})
 		c.equal("the guest book", c.listed(book), "")
