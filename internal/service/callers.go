@@ -81,7 +81,8 @@ func (call *Call) Sees(found fsm.Result) bool {
 	case access.Partner, access.Guest:
 		return found.Reservation.Request.Principal == call.Principal || found.Contact.Has(call.Address)
 	case access.Link:
-		return call.Signer.Signed(call.Secret, found.Reservation, found.Contact)
+		token := call.Node.State().Token(call.Secret.Through())
+		return call.Signer.Signed(call.Secret, token, found.Reservation, found.Contact)
 	}
 	return false
 }
