@@ -26,12 +26,17 @@ const (
 
 	// jfifSize is the part of that body before its thumbnail, and adobeSize the part that the standard defines.
 	jfifSize, adobeSize = 12, 12
+
+	// maxScans bounds the time that decoding takes. A progressive scan of a few bytes makes the decoder go over
+	// the whole picture again. Common encoders write about 10.
+	maxScans = 32
 )
 
 // stripJPEG also drops whatever follows the picture, where phones put further pictures and videos.
 func stripJPEG(file []byte) ([]byte, orientation) {
 	var jfif, picture []byte
 	var turn orientation
+	scans := 0
 	for rest := file[len(jpegStart):]; ; {
 		at := nextMarker(rest)
 		if at < 0 {
@@ -47,7 +52,10 @@ func stripJPEG(file []byte) ([]byte, orientation) {
 		}
 		rest = after
 		switch {
+		case marker == markerScan && scans == maxScans:
+			return nil, 0
 		case marker == markerScan:
+			scans++
 			coded := rest[:max(nextMarker(rest), 0)]
 			picture = append(appendSegment(picture, marker, body), coded...)
 			rest = rest[len(coded):]

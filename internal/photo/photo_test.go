@@ -109,6 +109,26 @@ func TestAFileThatIsCutShortIsRefused(t *testing.T) {
 	}
 }
 
+// progressive returns a grey JPEG of 8 by 8 pixels, with so many scans that add nothing to it.
+func progressive(scans int) []byte {
+	const markerProgressiveFrame, markerHuffman = 0xc2, 0xc4
+	file := appendSegment([]byte(jpegStart), markerQuantization, make([]byte, 1+64))
+	file = appendSegment(file, markerProgressiveFrame, []byte{8, 0, 8, 0, 8, 1, 1, 0x11, 0})
+	// The table's only code is the bit 0, which ends a block.
+	file = appendSegment(file, markerHuffman, slices.Concat([]byte{0x10, 1}, make([]byte, 15), []byte{0}))
+	scan := append(appendSegment(nil, markerScan, []byte{1, 1, 0, 1, 63, 0}), 0x7f)
+	return slices.Concat(file, bytes.Repeat(scan, scans), []byte{0xff, markerEnd})
+}
+
+func TestAJPEGCannotHaveItsPixelsDecodedOverAndOver(t *testing.T) {
+	if _, err := Clean(progressive(maxScans)); err != nil {
+		t.Errorf("with the most scans: %v", err)
+	}
+	if _, err := Clean(progressive(maxScans + 1)); !errors.Is(err, ErrDamaged) {
+		t.Errorf("with one more: %v", err)
+	}
+}
+
 // FuzzStrip leaves out the decoders, which are not ours and take long over a large picture.
 func FuzzStrip(f *testing.F) {
 	for _, file := range samples(f, 6) {
