@@ -62,6 +62,9 @@ func TestANodeAloneSearchesButDoesNotBook(t *testing.T) {
 		alone.key("k").once("POST", "/v1/reservations", r.booking(friday+"T20:00", 4)).refused("unavailable", "same key")
 	})
 	group.Go(func() { alone.once("DELETE", booked.path(), nil).refused("unavailable") })
+	photos, anyAge := "/v1/venues/"+r.id+"/photos", "?consistency=stale&max_stale=5m"
+	group.Go(func() { alone.once("POST", photos+anyAge, nil).refused("unavailable") })
+	group.Go(func() { alone.once("DELETE", photos+"/any.png"+anyAge, nil).refused("unavailable") })
 	for _, path := range []string{booked.path(), "/v1/restaurants", r.path + "/plan?date=" + friday, times + "&consistency=strong", times + "&min_index=1000000"} {
 		group.Go(func() { alone.once("GET", path, nil).refused("unavailable") })
 	}

@@ -39,9 +39,24 @@ func photoOwner(call *service.Call, venueID string) (*venue.Venue, error) {
 	return entry.Venue, nil
 }
 
+// confirmCaller judges the caller by the current state, even one who asked for a stale read. Otherwise a revoked
+// token could change the bucket through a node that is cut off.
+func confirmCaller(call *service.Call) error {
+	if _, err := call.Prepare(service.Freshness{Strong: true}); err != nil {
+		return err
+	}
+	if !call.StillValid() {
+		return reason.CredentialEnded()
+	}
+	return nil
+}
+
 // UploadPhoto puts an image in the bucket without its metadata, and returns the address for an image_url.
 // It writes nothing to the log, so any node can do it.
 func UploadPhoto(call *service.Call, venueID string, file []byte) (wire.Photo, error) {
+	if err := confirmCaller(call); err != nil {
+		return wire.Photo{}, err
+	}
 	v, err := photoOwner(call, venueID)
 	if err != nil {
 		return wire.Photo{}, err
@@ -105,6 +120,9 @@ func Photos(call *service.Call, venueID string) (photos []wire.StoredPhoto, err 
 
 // DeletePhoto removes a photo that the venue does not show. A repeat is no error.
 func DeletePhoto(call *service.Call, venueID, name string) error {
+	if err := confirmCaller(call); err != nil {
+		return err
+	}
 	v, err := photoOwner(call, venueID)
 	switch {
 	case err != nil:
