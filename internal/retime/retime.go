@@ -12,6 +12,7 @@ import (
 
 	"github.com/maitred/maitred/fsm"
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/sleep"
@@ -20,6 +21,9 @@ import (
 
 // lookBackDays covers every service day that can still be under way, in any zone.
 const lookBackDays = 3
+
+// maxMovesBytes keeps a step within the size of a command. One that was refused would leave its venue half moved.
+const maxMovesBytes = fsm.MaxCommandBytes / 2
 
 // Log is the cluster, as its leader sees it.
 type Log interface {
@@ -174,9 +178,15 @@ func (m *Mover) nextMoves(v *venue.Venue) (*fsm.Retime, error) {
 	}
 	page, last, err := m.page(v, v.Retiming.After)
 	step := &fsm.Retime{After: v.Retiming.After, Last: last}
+	size := 0
 	for _, r := range page {
+		if size > maxMovesBytes {
+			step.Last = false
+			break
+		}
 		if move, changes := c.move(r, m.now()); changes {
 			step.Moves = append(step.Moves, move)
+			size += len(codec.Append(nil, &move))
 		}
 		step.Through = r.Number
 	}

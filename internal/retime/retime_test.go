@@ -56,6 +56,9 @@ func (w *town) Propose(command *fsm.Command) (fsm.Result, error) {
 	if w.proposals == 0 {
 		return fsm.Result{}, errors.New("no longer the leader")
 	}
+	if len(command.Encode()) > fsm.MaxCommandBytes {
+		return fsm.Result{}, errors.New("the command is too large")
+	}
 	w.proposals--
 	return w.Do(command), nil
 }
@@ -171,18 +174,36 @@ func (w *town) wait(wall string) uint64 {
 	return w.Do(&fsm.Command{Basis: w.Basis(diner), Book: book}).Reservation.Number
 }
 
-// stay opens the inn, and books two nights.
-func (w *town) stay(arrival string) uint64 {
-	v, refused := hotel.Parse(&wire.Hotel{Name: "Inn", Lat: new(0.0), Lng: new(0.0), TimeZone: w.zone, Currency: "USD"}, &w.cache.Zones)
+func (w *town) openInn(cancellation ...wire.CancelStep) {
+	v, refused := hotel.Parse(&wire.Hotel{
+		Name: "Inn", Lat: new(0.0), Lng: new(0.0), TimeZone: w.zone, Currency: "USD", Cancellation: cancellation,
+	}, &w.cache.Zones)
 	w.accept(refused)
-	w.accept(hotel.AddRoom(v, "double", venue.Room{Active: true, Sleeps: 2, Quantity: 1}))
+	room := venue.Room{Active: true, Sleeps: 2, Quantity: 500, PriceMin: 10_000, PriceMax: 10_000}
+	w.accept(hotel.AddRoom(v, "double", room))
 	w.put(inn, *v)
+}
+
+func (w *town) planStay(arrival string, nights venue.Day, rooms int) booking.Terms {
 	compiled, _ := hotel.Compile(w.selling(inn), &w.cache.Zones)
 	day, _ := rules.ParseDay("start_date", arrival)
-	ask := hotel.Request{Nights: hotel.Nights{From: day, To: day + 2}, Qty: 1}
+	ask := hotel.Request{Nights: hotel.Nights{From: day, To: day + nights}, Qty: rooms}
 	terms, refused := compiled.Plan("double", new(inventory.Counters), ask, w.Clock.Unix(), nil)
 	w.accept(refused)
-	return w.Do(&fsm.Command{Basis: w.Basis(inn), Book: &fsm.Book{Status: booking.Booked, Options: []booking.Terms{terms}}}).Reservation.Number
+	return terms
+}
+
+func (w *town) bookStay(terms booking.Terms) uint64 {
+	book := &fsm.Book{Status: booking.Booked, Options: []booking.Terms{terms}, Contact: booking.Contact{Phone: "+12025550143"}}
+	result := w.Do(&fsm.Command{Basis: w.Basis(inn), Book: book})
+	w.accept(result.Refusal)
+	return result.Reservation.Number
+}
+
+// stay opens the inn, and books two nights.
+func (w *town) stay(arrival string) uint64 {
+	w.openInn()
+	return w.bookStay(w.planStay(arrival, 2, 1))
 }
 
 // shows checks instants as a venue shows them, without their year and seconds.

@@ -11,7 +11,6 @@ import (
 	"github.com/maitred/maitred/internal/rules"
 	"github.com/maitred/maitred/internal/sleep"
 	"github.com/maitred/maitred/internal/zoneinfo"
-	"github.com/maitred/maitred/raftnode"
 )
 
 const (
@@ -21,9 +20,16 @@ const (
 	retryAfter  = time.Second
 )
 
+// Node tells the Mover when it may work. It is a raftnode.Node.
+type Node interface {
+	IsLeader() bool
+	Serving() error
+	ZoneRulesAgree(version string) bool
+}
+
 // Start keeps the node's own rules current, and runs a round whenever it leads and something may have changed.
 func (m *Mover) Start(
-	node *raftnode.Node, open func() (*zoneinfo.Database, error), log *slog.Logger, registry prometheus.Registerer,
+	node Node, open func() (*zoneinfo.Database, error), log *slog.Logger, registry prometheus.Registerer,
 ) (stop func()) {
 	registry.MustRegister(versionMetric{&m.Cache.Zones})
 	promauto.With(registry).NewGaugeFunc(
@@ -43,28 +49,25 @@ func (m *Mover) Start(
 	}
 }
 
-func (m *Mover) run(ctx context.Context, node *raftnode.Node, open func() (*zoneinfo.Database, error), log *slog.Logger) {
-	// circumstances is what the outcome of a round depends on.
-	type circumstances struct {
-		db     *zoneinfo.Database
-		leads  bool
-		agreed bool
-	}
+func (m *Mover) run(ctx context.Context, node Node, open func() (*zoneinfo.Database, error), log *slog.Logger) {
+	// A round is due when these change, and after each reading of the rules. Even if they are the same, the last
+	// round may have missed a venue that was being created by the rules before.
+	type circumstances struct{ leads, agreed bool }
 	var settled circumstances
 	for readAt := time.Now(); sleep.For(ctx, checkEvery); {
 		if time.Since(readAt) >= rereadEvery {
 			m.reread(open, log)
-			readAt = time.Now()
+			readAt, settled = time.Now(), circumstances{}
 		}
 		db := m.Cache.Zones.Database()
-		current := circumstances{db, node.IsLeader() && node.Serving() == nil, node.ZoneRulesAgree(db.Version)}
+		current := circumstances{node.IsLeader() && node.Serving() == nil, node.ZoneRulesAgree(db.Version)}
 		if !current.leads || current == settled {
 			settled = current
 			continue
 		}
 		moved, err := m.Round(ctx, current.agreed)
 		if moved > 0 {
-			log.Info("moved venues to new time zone rules", "venues", moved, "version", current.db.Version)
+			log.Info("moved venues to new time zone rules", "venues", moved, "version", db.Version)
 		}
 		if err == nil {
 			settled = current
@@ -81,7 +84,10 @@ func (m *Mover) reread(open func() (*zoneinfo.Database, error), log *slog.Logger
 		log.Warn("the time zone rules could not be read again, so the former ones stay in use", "cause", err)
 		return
 	}
-	m.Cache.Zones.Use(db)
+	// Other rules make every zone in use be worked out and compressed again.
+	if !db.Same(m.Cache.Zones.Database()) {
+		m.Cache.Zones.Use(db)
+	}
 }
 
 // versionMetric has the version as a label, which changes while the node runs.

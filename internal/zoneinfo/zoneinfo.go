@@ -15,12 +15,13 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 )
 
-// builtIn is made by the script "update" in this folder.
+// builtIn is the IANA time zone database, which is in the public domain. The script "update" in this folder makes it.
 //
 //go:embed builtin.zip
 var builtIn []byte
@@ -72,6 +73,12 @@ type Database struct {
 	// as in 2026f+5c0ffee1, so nodes with equal versions have equal rules.
 	Version string
 	Release Release
+}
+
+// Same reports whether two databases have the same releases, and the same files in any override.
+func (db *Database) Same(other *Database) bool {
+	sameRelease := func(a, b Source) bool { return a.Release == b.Release }
+	return db.Version == other.Version && slices.EqualFunc(db.Sources, other.Sources, sameRelease)
 }
 
 // Default returns the rules of this host and this build, without an override.
