@@ -27,10 +27,11 @@ type window struct {
 
 const timeJSONSize = len(`{"start":"2027-01-08T20:00:00-05:00","left":`)
 
-// window works out a zone's slots once for a search: its results mostly share one zone.
+// window works out a zone's slots once for a search: its results mostly share one zone. They do not share
+// one Zone, because each venue keeps the release of the rules with which it was created.
 func (s *search) window(zone rules.Zone, q *RestaurantQuery) *window {
 	for i := range s.windows {
-		if s.windows[i].zone == zone {
+		if s.windows[i].zone.SameOffsets(zone) {
 			return &s.windows[i]
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"strings"
 	"time"
+	"unique"
 
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/internal/zoneinfo"
@@ -82,7 +83,9 @@ func unpack(packed string) *history {
 // offsets is a history that is ready for lookups. A booking asks for twenty offsets, and package time is
 // quick only for the period in which the zone was loaded.
 type offsets struct {
-	periods []period
+	// identity is equal for equal periods, whatever their zone and release.
+	identity unique.Handle[string]
+	periods  []period
 	// firstIn has the index of the period in which each span begins.
 	firstIn [spans]uint16
 
@@ -97,7 +100,8 @@ type period struct {
 }
 
 func offsetsOf(h *history, packed string) *offsets {
-	o := &offsets{history: h, packed: packed}
+	unnamed := codec.Append(nil, &history{offsets: h.offsets, lengths: h.lengths})
+	o := &offsets{identity: unique.Make(string(unnamed)), history: h, packed: packed}
 	fixed := map[int64]*time.Location{}
 	var until, span int64
 	for i, offset := range h.offsets {
@@ -116,6 +120,9 @@ func offsetsOf(h *history, packed string) *offsets {
 	}
 	return o
 }
+
+// SameOffsets reports whether two zones always show the same time. It is as quick as comparing two pointers.
+func (z Zone) SameOffsets(other Zone) bool { return z.identity == other.identity }
 
 // period returns the first or the last period for an instant that lies outside the spans.
 func (o *offsets) period(instant int64) *period {
