@@ -83,6 +83,9 @@ func (tr *trial) step(t *rapid.T) {
 		if tr.single.TimersDue() {
 			break // They fire with the next entry, so the rest would depend on the batching.
 		}
+		if tr.single.LastErasure() == next.index {
+			break // The state stores this index, so the other replicas' entry must have it too.
+		}
 	}
 	next.entry = fsmtest.Entry(clock, commands[:len(next.told)]...)
 	feed(t, tr.steady, next)
