@@ -11,6 +11,7 @@ func (s *State) apply(index uint64, e *entry) []Result {
 	s.head.Applied, s.head.NowMs = index, max(s.head.NowMs, e.nowMs)
 	s.changes = s.changes[:0]
 	s.budget.unlimited, s.budget.done = e.format == 1, 0
+	s.dropClosedAudits()
 	s.leapAfterRestore()
 	s.expireHolds()
 	for _, chore := range [...]func(){s.fireTimers, s.dropOldEvents, s.dropOldReceipts} {

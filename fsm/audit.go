@@ -6,7 +6,9 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/maitred/maitred/fsm/booking"
@@ -32,10 +34,39 @@ const (
 	maxAuditFaults = 20
 )
 
-// audits holds the snapshots that Audit commands took and nobody has claimed.
+// audit is a replica's state as of an Audit command.
+type audit struct {
+	snapshot *Snapshot
+	// state has the counters. Once a snapshot has replaced it, it no longer changes.
+	state *State
+	// before has what each venue that has changed since then had. Machine.mu guards it.
+	before map[*Ledger]*tally
+	closed atomic.Bool
+}
+
+func (a *audit) close() {
+	a.closed.Store(true)
+	a.snapshot.Close()
+}
+
+// copyForAudits comes before each change of a venue's counters or list. With the copy, an audit
+// need not hold up apply to read the venue's reservations again.
+func (s *State) copyForAudits(ledger *Ledger) {
+	for _, a := range s.audits {
+		if a.before[ledger] == nil {
+			a.before[ledger] = &tally{*ledger.Counters.Clone(), len(ledger.listing)}
+		}
+	}
+}
+
+func (s *State) dropClosedAudits() {
+	s.audits = slices.DeleteFunc(s.audits, func(a *audit) bool { return a.closed.Load() })
+}
+
+// audits holds those that nobody has claimed.
 type audits struct {
 	mu   sync.Mutex
-	kept map[uint64]*Snapshot
+	kept map[uint64]*audit
 }
 
 func (m *Machine) keepForAudit(id uint64) error {
@@ -43,18 +74,23 @@ func (m *Machine) keepForAudit(id uint64) error {
 	if err != nil {
 		return err
 	}
+	kept := &audit{snapshot: snapshot, state: m.state, before: map[*Ledger]*tally{}}
+	m.mu.Lock()
+	m.state.audits = append(m.state.audits, kept)
+	m.mu.Unlock()
+
 	m.audits.drop(id)
 	m.audits.mu.Lock()
 	defer m.audits.mu.Unlock()
 	if m.audits.kept == nil {
-		m.audits.kept = map[uint64]*Snapshot{}
+		m.audits.kept = map[uint64]*audit{}
 	}
-	m.audits.kept[id] = snapshot
+	m.audits.kept[id] = kept
 	time.AfterFunc(auditLifetime, func() { m.audits.drop(id) })
 	return nil
 }
 
-func (a *audits) claim(id uint64) *Snapshot {
+func (a *audits) claim(id uint64) *audit {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	defer delete(a.kept, id)
@@ -62,16 +98,16 @@ func (a *audits) claim(id uint64) *Snapshot {
 }
 
 func (a *audits) drop(id uint64) {
-	if snapshot := a.claim(id); snapshot != nil {
-		snapshot.Close()
+	if kept := a.claim(id); kept != nil {
+		kept.close()
 	}
 }
 
 func (a *audits) dropAll() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	for _, snapshot := range a.kept {
-		snapshot.Close()
+	for _, kept := range a.kept {
+		kept.close()
 	}
 	clear(a.kept)
 }
@@ -79,15 +115,16 @@ func (a *audits) dropAll() {
 // AuditResult hashes the state that an applied Audit command kept, and recounts
 // every counter. It answers once for each ID. An error means "could not compare".
 func (m *Machine) AuditResult(ctx context.Context, id uint64) (AuditReport, error) {
-	snapshot := m.audits.claim(id)
-	if snapshot == nil {
+	kept := m.audits.claim(id)
+	if kept == nil {
 		return AuditReport{}, errors.New("this replica does not have its state as of that audit")
 	}
-	defer snapshot.Close()
+	defer kept.close()
+	snapshot := kept.snapshot
 	hash, err := snapshot.file.Hash(ctx)
 	report := AuditReport{Index: snapshot.index, Hash: hex.EncodeToString(hash)}
 	if err == nil {
-		err = m.recount(ctx, snapshot, &report)
+		err = m.recount(ctx, kept, &report)
 	}
 	if err == nil {
 		err = accountForAll(snapshot.file, &report)
@@ -115,7 +152,7 @@ func accountForAll(file *store.Snapshot, report *AuditReport) (err error) {
 	return nil
 }
 
-// tally is one venue's reservations, counted again.
+// tally is what one venue's reservations take, and how many they are.
 type tally struct {
 	counters     inventory.Counters
 	reservations int
@@ -143,34 +180,21 @@ func tallies(ctx context.Context, file *store.Snapshot) (byVenue []tally, err er
 	return byVenue, ctx.Err()
 }
 
-// recount compares the live counters one venue at a time, so that writes go on
-// in between. A venue that has changed since the snapshot is counted afresh.
-func (m *Machine) recount(ctx context.Context, snapshot *Snapshot, report *AuditReport) error {
-	byVenue, err := tallies(ctx, snapshot.file)
+// recount compares the counters one venue at a time, so that writes go on in between.
+func (m *Machine) recount(ctx context.Context, a *audit, report *AuditReport) error {
+	byVenue, err := tallies(ctx, a.snapshot.file)
 	for i := 0; i < len(byVenue) && err == nil; i++ {
-		counted, replaced := byVenue[i], false
+		counted := &byVenue[i]
 		report.Reservations += counted.reservations
-		err = m.View(func(s *State) {
-			replaced = s.head.Applied < snapshot.index
-			if replaced {
-				return
-			}
-			ledger := s.ledgers[i]
-			if ledger.changedAt > snapshot.index {
-				counted = tally{}
-				for _, listed := range ledger.listing {
-					counted.add(s.Reservation(listed.number()))
-				}
-			}
-			agrees := counted.counters.Equal(&ledger.Counters) && counted.reservations == len(ledger.listing)
+		err = m.View(func(*State) {
+			ledger := a.state.ledgers[i]
+			had := cmp.Or(a.before[ledger], &tally{ledger.Counters, len(ledger.listing)})
+			agrees := counted.counters.Equal(&had.counters) && counted.reservations == had.reservations
 			if !agrees && len(report.Faults) < maxAuditFaults {
 				fault := fmt.Sprintf("the counters of %s differ from its reservations", ledger.Venue.ID)
 				report.Faults = append(report.Faults, fault)
 			}
 		})
-		if replaced {
-			return errors.New("a snapshot replaced the state during the recount")
-		}
 		err = cmp.Or(err, ctx.Err())
 	}
 	return err

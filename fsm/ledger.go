@@ -18,8 +18,6 @@ type Ledger struct {
 	Counters inventory.Counters
 	listing  []listed // in order of number
 	waiting  []waiter // in order of number
-	// changedAt is the index of the newest entry that changed a reservation here, or a later one.
-	changedAt uint64
 	// lastEvent is the newest event of any live reservation here, or a later one of a reservation that has retired.
 	lastEvent uint64
 	totals    *liveTotals

@@ -213,6 +213,38 @@ func TestTheAuditFindsACounterThatIsWrong(t *testing.T) {
 	}
 }
 
+// Reading a venue's reservations again would hold up apply for as long as its book is.
+func TestAnAuditJudgesAVenueThatChangesWithoutReadingItAgain(t *testing.T) {
+	for wantFaults := range 2 {
+		r := openLuigis(t)
+		held := r.Do(bookOne(r, "first", 5)).Reservation.Claims
+		if wantFaults > 0 {
+			r.Read(func(s *fsm.State) { s.Ledger(luigis).Counters.Swap(nil, held) })
+		}
+		r.Do(&fsm.Command{Audit: 9})
+		expect(t, r.Do(bookOne(r, "second", 5)), "#2 version 1 booked")
+		r.Read(func(s *fsm.State) { s.LoseReservation(2) }) // Reading it would now fail.
+		report, err := r.AuditResult(t.Context(), 9)
+		if err != nil || len(report.Faults) != wantFaults || report.Reservations != 1 {
+			t.Fatalf("the audit gave %+v, %v; want %d faults", report, err, wantFaults)
+		}
+	}
+}
+
+func TestAnAuditCountsAReservationThatRetiresMeanwhile(t *testing.T) {
+	r := openLuigis(t)
+	r.Do(bookOne(r, "k", 5))
+	for range 2 { // It is completed, and then its events leave the feed.
+		r.Advance(r.Clock.AddDate(0, 0, 10))
+	}
+	r.Do(&fsm.Command{Audit: 9})
+	retire := &fsm.Retire{Numbers: []int64{1}, Versions: []int64{int64(r.Reservation(1).Version)}}
+	expect(t, r.Do(&fsm.Command{Upkeep: &fsm.Upkeep{Retire: retire}}), "done")
+	if report, err := r.AuditResult(t.Context(), 9); err != nil || report.Faults != nil || report.Reservations != 1 {
+		t.Fatalf("the audit gave %+v, %v", report, err)
+	}
+}
+
 func TestAnAuditHashesTheStateAsOfItsEntry(t *testing.T) {
 	idle, busy := openLuigis(t), openLuigis(t)
 	want := idle.Audit()

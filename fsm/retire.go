@@ -141,10 +141,11 @@ func (s *State) replaceWithTrace(r *booking.Reservation) {
 // untrack undoes track for a reservation that has no timer. The caller updates s.made.
 func (s *State) untrack(r *booking.Reservation) {
 	ledger := s.LedgerAt(r.Venue)
+	s.copyForAudits(ledger)
 	s.trackTotals(ledger, r, nil)
 	ledger.Counters.Swap(r.Held(), nil)
 	i := ledger.position(r.Number)
-	ledger.listing, ledger.changedAt = deleteAt(ledger.listing, i), s.head.Applied
+	ledger.listing = deleteAt(ledger.listing, i)
 	s.keys.Remove(r.Request.Key.Fingerprint(), r.Number)
 	if r.OwnID != "" {
 		s.ownIDs.Remove(booking.NewKey(r.OwnID).Fingerprint(), r.Number)

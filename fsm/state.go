@@ -31,6 +31,8 @@ type State struct {
 	people
 	outbox outboxIndex
 	sweep  sweep
+	// audits has those that may still be under way.
+	audits []*audit
 
 	// changes and budget are those of the newest entry.
 	changes []Change
@@ -117,8 +119,9 @@ func (s *State) addLedger(v *venue.Venue) *Ledger {
 // it had one, to its new.
 func (s *State) track(old, r *booking.Reservation) {
 	ledger := s.LedgerAt(r.Venue)
+	s.copyForAudits(ledger)
 	ledger.track(old, r)
-	ledger.changedAt, ledger.lastEvent = s.head.Applied, max(ledger.lastEvent, r.LastEvent)
+	ledger.lastEvent = max(ledger.lastEvent, r.LastEvent)
 	s.trackMaker(old, r)
 	s.trackTotals(ledger, old, r)
 	if old == nil {
