@@ -150,7 +150,7 @@ func TestWhoSharesWithWhom(t *testing.T) {
 		{withToken(access.Partner, "p1"), withToken(access.Partner, "p1")},
 		{withToken(access.Partner, "p2")},
 		{from(access.AdminPrincipal)},
-		{{Outbox: &fsm.OutboxCommand{}}, {Upkeep: &fsm.Upkeep{}}, {Audit: 1}},
+		{{Outbox: &fsm.OutboxCommand{}}, {Upkeep: &fsm.Upkeep{}}, {Retime: &fsm.Retime{}}, {Audit: 1}},
 	}
 	seen := map[string]bool{}
 	for _, commands := range groups {
