@@ -136,7 +136,8 @@ func (tr *trial) compareRetired(t *rapid.T, s *fsm.State, e *entry) {
 
 // compareGuest checks that an entry is found by its guest's address until it is forgotten.
 func (tr *trial) compareGuest(t *rapid.T, s *fsm.State, e *entry) {
-	known := slices.Contains(slices.Collect(s.ReservationsAt(s.Ledger(e.venue), "ana@example.com", 0)), e.number)
+	known := s.Belongs(e.number, s.Ledger(e.venue)) &&
+		slices.Contains(slices.Collect(s.ReservationsOf("ana@example.com", 0)), e.number)
 	if known != (e.hasGuest && !e.forgotten) || known != (s.Contact(e.number).Name != "") {
 		t.Fatalf("%s is known by its address: %v, and has %+v", e, known, s.Contact(e.number))
 	}

@@ -102,13 +102,6 @@ func (s *State) ReservationsOf(address string, after uint64) iter.Seq[uint64] {
 	return where(s.contacts.After(address, after), func(number uint64) bool { return s.Contact(number).Has(address) })
 }
 
-// ReservationsAt is ReservationsOf for one venue.
-func (s *State) ReservationsAt(ledger *Ledger, address string, after uint64) iter.Seq[uint64] {
-	return where(s.contacts.After(address, after), func(number uint64) bool {
-		return s.Belongs(number, ledger) && s.Contact(number).Has(address)
-	})
-}
-
 // ReservationsBy yields, in order, the numbers above after of the reservations that a guest
 // made, some of which may have retired, or the live ones that a partner made.
 func (s *State) ReservationsBy(principal string, after uint64) iter.Seq[uint64] {

@@ -81,28 +81,44 @@ func (m *Machine) viewInTurn(read func(*State)) error {
 	return err
 }
 
-// Numbers yields, in ascending order, some numbers above after of live reservations.
+// Numbers yields, in ascending order, the numbers above after of some reservations.
 type Numbers func(s *State, after uint64) iter.Seq[uint64]
 
-// OnDays is the Numbers of a venue's reservations on any of some days.
+// OnDays is the Numbers of a venue's live reservations on any of some days.
 func OnDays(venueID string, days Days) Numbers {
 	return func(s *State, after uint64) iter.Seq[uint64] { return s.Ledger(venueID).Reservations(after, days) }
 }
 
-// Walk reads reservations in parts, and calls visit with each, under the lock, until it returns false.
+// MaybeWith is the Numbers of the reservations that have an address, at any venue, and of a few that lack it.
+// Some may have retired.
+func MaybeWith(address string) Numbers {
+	return func(s *State, after uint64) iter.Seq[uint64] { return s.MaybeWith(address, after) }
+}
+
+// Walk reads live reservations in parts, and calls visit with each, under the lock, until it returns false.
 func (m *Machine) Walk(numbers Numbers, visit func(*State, *booking.Reservation) bool) error {
+	return m.WalkNumbers(numbers, func(s *State, number uint64) (work int, more bool) {
+		r := s.Reservation(number)
+		work = Work(r)
+		return work, visit(s, r)
+	})
+}
+
+// WalkNumbers is Walk for a visit that reads what it needs itself, and returns the work of any reservation that it
+// read. Each number counts as at least one small record, so those that visit passes over fill a part too.
+func (m *Machine) WalkNumbers(numbers Numbers, visit func(s *State, number uint64) (work int, more bool)) error {
 	var after uint64
-	return m.ViewInParts(func(s *State) (more bool) {
+	return m.ViewInParts(func(s *State) bool {
 		work := 0
 		for number := range numbers(s, after) {
 			if work >= PartWork {
 				return true
 			}
-			r := s.Reservation(number)
-			after, work = number, work+Work(r)
-			if !visit(s, r) {
+			read, more := visit(s, number)
+			if !more {
 				break
 			}
+			after, work = number, work+max(read, recordWork)
 		}
 		return false
 	})

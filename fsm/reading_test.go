@@ -76,6 +76,26 @@ func TestAWalkReadsEveryReservationInBoundedParts(t *testing.T) {
 	}
 }
 
+func TestAnAddressWithManyReservationsIsWalkedInPartsThoughAllArePassedOver(t *testing.T) {
+	const made, phone = 1000, "+12025550143"
+	r := openLuigis(t)
+	command := sale(r, luigis, termsAt(r.Clock.Unix()+3600), 0)
+	command.Book.Contact.Phone = phone
+	r.Batch(slices.Repeat([]*fsm.Command{command}, made)...)
+	var parts, visited int
+	numbers := func(s *fsm.State, after uint64) iter.Seq[uint64] {
+		parts++
+		return fsm.MaybeWith(phone)(s, after)
+	}
+	r.Must(r.WalkNumbers(numbers, func(*fsm.State, uint64) (work int, more bool) {
+		visited++
+		return 0, true
+	}))
+	if visited != made || parts < 4 {
+		t.Fatalf("it visited %d of %d reservations in %d parts", visited, made, parts)
+	}
+}
+
 func TestALongHistoryReadsTheSameInParts(t *testing.T) {
 	r := openLuigis(t)
 	claim := inventory.Claim{To: 8, Quantity: 1, Limit: inventory.NoLimit}

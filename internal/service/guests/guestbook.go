@@ -128,27 +128,15 @@ type visit func(state *fsm.State, number uint64, contact *booking.Contact) (work
 // each visits a guest's reservations at the venue, oldest first. Those that share the email, but have a phone of
 // their own, are another guest's.
 func (b *guestBook) each(address string, visit visit) error {
-	var after uint64
-	return b.Node.State().ViewInParts(func(state *fsm.State) bool {
-		ledger, work := state.Ledger(b.venueID), 0
-		for number := range state.MaybeWith(address, after) {
-			if work >= fsm.PartWork {
-				return true
-			}
-			after, work = number, work+fsm.PartWork/contactsPerView
-			if !state.Belongs(number, ledger) {
-				continue
-			}
-			b.looked++
-			if contact := state.Contact(number); contact.Address() == address {
-				read, more := visit(state, number, contact)
-				if !more {
-					break
-				}
-				work += read
-			}
+	return b.Node.State().WalkNumbers(fsm.MaybeWith(address), func(state *fsm.State, number uint64) (work int, more bool) {
+		if !state.Belongs(number, state.Ledger(b.venueID)) {
+			return 0, true
 		}
-		return false
+		b.looked++
+		if contact := state.Contact(number); contact.Address() == address {
+			return visit(state, number, contact)
+		}
+		return 0, true
 	})
 }
 

@@ -3,6 +3,7 @@ package guests
 import (
 	"cmp"
 	"iter"
+	"slices"
 
 	"github.com/maitred/maitred/api/wire"
 	"github.com/maitred/maitred/fsm"
@@ -18,10 +19,10 @@ import (
 // person is whose data a caller has asked about, and may.
 type person struct {
 	address string
-	// reservation, if not zero, stands in place of an address.
-	reservation uint64
 	// venueID is empty for all venues and the account.
 	venueID string
+	// atVenue has the numbers of the person's reservations at that venue. There is no address if the caller named one.
+	atVenue []uint64
 }
 
 func personOf(call *service.Call, given *wire.Person) (person, error) {
@@ -42,7 +43,10 @@ func personOf(call *service.Call, given *wire.Person) (person, error) {
 	}
 	if given.ReservationID == "" {
 		address := c.Address(given.Address, timeZone)
-		return person{address: address, venueID: given.VenueID}, service.AsError(c.Refusal)
+		if c.Refusal != nil || given.VenueID == "" {
+			return person{address: address}, service.AsError(c.Refusal)
+		}
+		return personAt(call, given.VenueID, address)
 	}
 	if given.Address != (wire.Address{}) {
 		c.Note(reason.ReservationOrAddress())
@@ -54,7 +58,20 @@ func personOf(call *service.Call, given *wire.Person) (person, error) {
 	if given.VenueID != "" && given.VenueID != found.Venue.ID {
 		return person{}, service.NoReservation()
 	}
-	return person{reservation: found.Reservation.Number, venueID: found.Venue.ID}, nil
+	return person{venueID: found.Venue.ID, atVenue: []uint64{found.Reservation.Number}}, nil
+}
+
+// personAt finds an address's reservations at one venue. It reads in parts, since other venues may have any number.
+func personAt(call *service.Call, venueID, address string) (person, error) {
+	p := person{address: address, venueID: venueID}
+	visit := func(state *fsm.State, number uint64) (work int, more bool) {
+		if state.Belongs(number, state.Ledger(venueID)) && state.Contact(number).Has(address) {
+			p.atVenue = append(p.atVenue, number)
+		}
+		return 0, true
+	}
+	err := call.ReadInTurn(venueID, func() error { return call.Node.State().WalkNumbers(fsm.MaybeWith(address), visit) })
+	return p, err
 }
 
 // owner finds a reservation's number and venue, with no need of the bucket while there are details to erase.
@@ -72,11 +89,9 @@ func owner(call *service.Call, id string) (found fsm.Result, err error) {
 
 // reservations yields the numbers of those that have the person's address, or that their account made.
 func (p person) reservations(state *fsm.State, after uint64) iter.Seq[uint64] {
-	if p.reservation != 0 {
-		return service.Between(max(after+1, p.reservation), p.reservation)
-	}
 	if p.venueID != "" {
-		return state.ReservationsAt(state.Ledger(p.venueID), p.address, after)
+		first, _ := slices.BinarySearch(p.atVenue, after+1)
+		return slices.Values(p.atVenue[first:])
 	}
 	return reservations.OfGuest(state, p.address, after)
 }

@@ -99,17 +99,19 @@ func planReply(call *service.Call, command *fsm.Command, phone, word, code strin
 // All also counts its stays, holds and offers, which a guest may mean just as well.
 func comingTables(call *service.Call, phone string) (coming []fsm.Result, all int, err error) {
 	now := call.Now()
-	err = call.View(func(state *fsm.State) {
-		for number := range state.ReservationsOf(phone, 0) {
-			r := state.Outline(number)
-			if !r.Expected() && r.Status != booking.Reserved || r.End <= now || r.Test {
-				continue
-			}
+	err = call.Node.State().WalkNumbers(fsm.MaybeWith(phone), func(state *fsm.State, number uint64) (work int, more bool) {
+		r := state.Live(number)
+		if r == nil {
+			return 0, true
+		}
+		stillToCome := (r.Expected() || r.Status == booking.Reserved) && r.End > now && !r.Test
+		if stillToCome && state.Contact(number).Has(phone) {
 			all++
 			if r.Expected() && r.Stay == nil {
 				coming = append(coming, state.Describe(r))
 			}
 		}
+		return fsm.Work(r), true
 	})
 	slices.SortStableFunc(coming, func(a, b fsm.Result) int { return int(a.Reservation.Start - b.Reservation.Start) })
 	return coming, all, err
