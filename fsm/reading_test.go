@@ -96,6 +96,29 @@ func TestAnAddressWithManyReservationsIsWalkedInPartsThoughAllArePassedOver(t *t
 	}
 }
 
+func TestTheReservationsThatNeedStaffAreListedWithoutGoingThroughThemAll(t *testing.T) {
+	r := openLuigis(t)
+	const made = 500
+	r.Batch(slices.Repeat([]*fsm.Command{sale(r, luigis, termsAt(r.Clock.Unix()+3600), 0)}, made)...)
+	note := func(number uint64, status booking.PaymentStatus) {
+		r.Amend(number, &fsm.Amend{Action: booking.NotePayment, Notice: &booking.Payment{Reference: "p", Status: status, Amount: 100}})
+	}
+	for number := uint64(made); number > 0; number-- {
+		note(number, booking.Paid) // The bill has no use for it, so it is due back.
+	}
+	note(made-1, booking.Refunded)
+	r.Read(func(s *fsm.State) {
+		ledger := s.Ledger(luigis)
+		got := slices.Collect(ledger.NeedingStaff(made - 3))
+		if !slices.Equal(got, []uint64{made - 2, made}) || ledger.CountNeedingStaff() != made-1 {
+			t.Errorf("the list ends with %v, and has %d", got, ledger.CountNeedingStaff())
+		}
+		if allocations := testing.AllocsPerRun(20, func() { ledger.NeedingStaff(0) }); allocations > 2 {
+			t.Errorf("beginning the list makes %v allocations", allocations)
+		}
+	})
+}
+
 func TestALongHistoryReadsTheSameInParts(t *testing.T) {
 	r := openLuigis(t)
 	claim := inventory.Claim{To: 8, Quantity: 1, Limit: inventory.NoLimit}

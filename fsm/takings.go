@@ -2,7 +2,6 @@ package fsm
 
 import (
 	"iter"
-	"maps"
 	"slices"
 
 	"github.com/maitred/maitred/fsm/booking"
@@ -20,13 +19,12 @@ func (l *Ledger) trackPayments(r *booking.Reservation, sign int64) {
 	}
 	live := l.liveTotals()
 	live.sums.CountPayments(totals.CashBookOf(r), sign)
+	i, listed := slices.BinarySearch(live.needStaff, r.Number)
 	switch {
-	case sign < 0:
-		delete(live.needStaff, r.Number)
-	case r.NeedsStaff() && live.needStaff == nil:
-		live.needStaff = map[uint64]struct{}{r.Number: {}}
-	case r.NeedsStaff():
-		live.needStaff[r.Number] = struct{}{}
+	case sign < 0 && listed:
+		live.needStaff = deleteAt(live.needStaff, i)
+	case sign > 0 && r.NeedsStaff():
+		live.needStaff = slices.Insert(live.needStaff, i, r.Number)
 	}
 }
 
@@ -35,7 +33,7 @@ func (l *Ledger) trackPayments(r *booking.Reservation, sign int64) {
 func (l *Ledger) NeedingStaff(after uint64) iter.Seq[uint64] {
 	var numbers []uint64
 	if l.totals != nil {
-		numbers = slices.Sorted(maps.Keys(l.totals.needStaff))
+		numbers = l.totals.needStaff
 	}
 	first, _ := slices.BinarySearch(numbers, after+1)
 	return slices.Values(numbers[first:])

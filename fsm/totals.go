@@ -31,8 +31,8 @@ type liveTotals struct {
 	from uint64
 	// pace covers retired stays too.
 	pace totals.Pace
-	// needStaff has the numbers of the reservations whose money waits for staff.
-	needStaff map[uint64]struct{}
+	// needStaff has the numbers of the reservations whose money waits for staff, in ascending order.
+	needStaff []uint64
 }
 
 func (l *Ledger) liveTotals() *liveTotals {
