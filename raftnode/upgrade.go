@@ -43,6 +43,9 @@ func (n *Node) upgrade(ctx context.Context, term uint64) error {
 	request := adoption{Leader: me, Term: term, ReplayStart: n.state.ReplayStart()}
 	members := voters(n.members())
 	_, errs := each(members, func(m raft.Server) (nothing, error) {
+		if m.ID == n.id {
+			return n.answerAdopt(ctx, request) // A node may be unable to reach its own address.
+		}
 		ctx, cancel := n.whileUp(ctx, m.ID)
 		defer cancel()
 		return nothing{}, n.call(ctx, m, callAdopt, request, new(nothing))

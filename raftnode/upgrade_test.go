@@ -195,6 +195,17 @@ func TestAnUpgradeThatIsInterruptedTakesNoWriteAndThenFinishes(t *testing.T) {
 	c.converged(c.nodes...)
 }
 
+// Every new cluster begins with the upgrade. Behind NAT, a node's address may work only for the others.
+func TestALeaderThatCannotReachItsOwnAddressUpgrades(t *testing.T) {
+	t.Parallel()
+	c := layOut(t, 1)
+	only := c.nodes[0]
+	c.cut(only, only)
+	c.start(only)
+	c.write(1)
+	c.holdAll(only)
+}
+
 func TestADeposedLeaderCannotHaveItsStateAdopted(t *testing.T) {
 	t.Parallel()
 	only := startCluster(t, 1).leader()
