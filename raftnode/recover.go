@@ -106,15 +106,13 @@ func (d *disk) planRecovery() (plan Recovery, err error) {
 		return plan, err
 	}
 	plan = Recovery{Node: who.Name, LastTerm: l.Term, LastIndex: l.Index, Dropped: []string{}}
-	members := l.Members
-	if l.Index == 0 {
-		members = who.Founders // The node has not run since its cluster was founded.
+	members, err := d.storedMembers()
+	if err != nil {
+		return plan, err
 	}
 	err = d.eachEntry(func(entry *raft.Log) error {
 		plan.LastTerm, plan.LastIndex = entry.Term, entry.Index
-		if entry.Type == raft.LogConfiguration {
-			members = raft.DecodeConfiguration(entry.Data).Servers
-		} else if entry.Type == raft.LogCommand && entry.Index > applied {
+		if entry.Type == raft.LogCommand && entry.Index > applied {
 			plan.Replayed++
 		}
 		return nil
@@ -131,6 +129,22 @@ func (d *disk) planRecovery() (plan Recovery, err error) {
 		err = fmt.Errorf("%s is not the directory of a member, so it has nothing to recover", d.dir)
 	}
 	return plan, err
+}
+
+// storedMembers is the newest membership in the directory, committed or not. It is for when Raft is not running.
+func (d *disk) storedMembers() ([]raft.Server, error) {
+	l := d.label.Load()
+	members := l.Members
+	if l.Index == 0 {
+		members = d.identity.Load().Founders // The node has not run since its cluster was founded.
+	}
+	err := d.eachEntry(func(entry *raft.Log) error {
+		if entry.Type == raft.LogConfiguration {
+			members = raft.DecodeConfiguration(entry.Data).Servers
+		}
+		return nil
+	})
+	return members, err
 }
 
 // eachEntry visits the entries that follow the label.

@@ -74,6 +74,27 @@ func TestAMistakenRecoveryIsRefusedAndIfForcedLeavesTheMajorityAlone(t *testing.
 	}
 }
 
+func TestARecoveredNodeThatOthersHaveJoinedRestartsBesideItsOldCluster(t *testing.T) {
+	t.Parallel()
+	c := startCluster(t, 3)
+	c.stop(c.nodes...)
+	survivor, old := c.nodes[0], c.others(c.nodes[0])
+	_, err := c.recover(survivor, RecoverOptions{})
+	check(t, err)
+	c.start(survivor)
+	joiner := c.joiner(survivor)
+	c.start(joiner)
+	c.ready(survivor, joiner)
+	c.stop(survivor)
+	c.start(old...)
+	c.ready(old...)
+
+	c.start(survivor)
+	c.write(1, survivor, joiner)
+	c.holdAll(survivor, joiner)
+	c.logs("stop one of them")
+}
+
 func TestAnOldMemberGivesUpOnceItsClusterCanHaveNoMajority(t *testing.T) {
 	t.Parallel()
 	c := startCluster(t, 3)

@@ -21,7 +21,7 @@ func (n *Node) recoveredByMistake(theirs report) error {
 	if who.Supersedes == "" || theirs.Cluster != who.Supersedes || !theirs.inWorkingCluster() {
 		return nil
 	}
-	if len(who.Founders) != 1 || len(n.members()) > 1 {
+	if len(who.Founders) != 1 || n.hasOtherMembers() {
 		n.warnOfTwoClusters(theirs)
 		return nil
 	}
@@ -30,6 +30,15 @@ func (n *Node) recoveredByMistake(theirs report) error {
 		"any booking made here is only there; run `maitred cluster remove %s`; and start on an empty directory with "+
 		"--join %s. If the old nodes should have stayed down, stop them and start this one again",
 		nameOf(theirs.Leader.ID), n.config.Dir, who.Name, theirs.Leader.Address)
+}
+
+// hasOtherMembers also works before Raft has started.
+func (n *Node) hasOtherMembers() bool {
+	if n.raft.Load() != nil {
+		return len(n.members()) > 1
+	}
+	members, _ := n.disk.storedMembers() // A log that cannot be read stops the node by itself.
+	return len(members) > 1
 }
 
 func (n *Node) warnOfTwoClusters(theirs report) {
