@@ -42,6 +42,9 @@ func (m *Machine) ReplayStartFor(index uint64, data []byte) uint64 {
 func (m *Machine) MarkFormat() error {
 	m.flushing.Lock()
 	defer m.flushing.Unlock()
+	// No read may outlast the commit, or a scrub could overwrite the pages that it frees under that read.
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	return m.fail(m.state.store.Commit(new(store.Batch)))
 }
 

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -46,6 +47,29 @@ func TestACommandThatAReleaseCannotReadNeedsALaterVersion(t *testing.T) {
 					"codec.Since, or with Codec.Need if it is a new value", name, version)
 			}
 		}
+	}
+}
+
+// A scrub relies on every read being of the newest commit.
+func TestMarkingTheFormatWaitsForReads(t *testing.T) {
+	m, err := Open(filepath.Join(t.TempDir(), "state.db"), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer m.Close()
+	m.mu.RLock()
+	marked := make(chan error, 1)
+	go func() { marked <- m.MarkFormat() }()
+	for len(marked) == 0 && m.mu.TryRLock() { // That fails once a writer waits.
+		m.mu.RUnlock()
+		runtime.Gosched()
+	}
+	if len(marked) > 0 {
+		t.Error("the format was marked during a read")
+	}
+	m.mu.RUnlock()
+	if err := <-marked; err != nil {
+		t.Error(err)
 	}
 }
 
