@@ -175,15 +175,21 @@ func (r *Reservation) Advance() int64 {
 	return 0
 }
 
-// Balance returns the part of what is owed that is due in advance. A booking that was made firm
-// without a payment has none, until its guest pays something or is asked to.
+// Balance returns the part of what is owed that is due in advance.
 func (r *Reservation) Balance() int64 {
 	kept := r.Standing().Kept()
 	asked := r.Status == Reserved || r.Bill != nil && r.Bill.RestAsked
-	if !r.stands() || kept == 0 && !asked {
+	if !r.stands() || !asked && (kept == 0 || !r.paysInAdvance()) {
 		return 0
 	}
 	return max(r.Advance()-kept, 0)
+}
+
+// paysInAdvance reports whether the booking began as a hold, or has been paid for through a payment service.
+// Money that the desk takes for any other booking does not make the rest due in advance.
+func (r *Reservation) paysInAdvance() bool {
+	byService := func(p Payment) bool { return p.Method == OtherMethod && p.kept() > 0 }
+	return r.ExpiresAt != 0 || slices.ContainsFunc(r.Payments, byService)
 }
 
 // AwaitsPayment reports whether the reservation is a hold that only a payment, or staff, can turn into a booking.

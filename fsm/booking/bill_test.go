@@ -316,3 +316,11 @@ func TestTheBillAgreesWithTheTill(t *testing.T) {
 		})
 	})
 }
+
+func TestCashTowardAStayThatIsPaidAtTheHotelMakesNothingDueInAdvance(t *testing.T) {
+	r := paidStay(t, stayOf(12_000, 12_000, 12_000), Payment{Amount: 9000, Method: Cash})
+	expect(t, r, Standing{Total: 36_000, Paid: 9000, Owed: 27_000})
+	if forfeits := r.Forfeits(); r.Balance() != 0 || len(forfeits) != 1 || forfeits[0].Keep != 9000 {
+		t.Errorf("%d is due in advance, and cancelling is said to keep %+v", r.Balance(), forfeits)
+	}
+}
