@@ -14,7 +14,7 @@ import (
 
 // A venue's totals are in three parts, so that no booking writes any:
 //
-//   - What has left the live state is folded into stored pages.
+//   - What has left the live state is folded into stored segments.
 //   - The first live reservations, up to the number unsummed, are read when a report asks. Most venues have no more.
 //   - Any others, and the refusals whose receipts are kept, are summed in memory.
 //
@@ -98,13 +98,13 @@ func (s *State) loadPaces(file *store.Snapshot) {
 // recordSpacing gives each of these large records a bbolt value of its own.
 const recordSpacing = 64
 
-// pageNumber returns a page's record number. Pages are ordered by date first, so that writes do not touch the part
+// segmentNumber returns a segment's record number. Segments are ordered by date first, so that writes do not touch the part
 // of the file that holds past months.
-func pageNumber(venue uint32, page int) uint64 {
-	return (uint64(page)<<32 | uint64(venue)) * recordSpacing
+func segmentNumber(venue uint32, segment int) uint64 {
+	return (uint64(segment)<<32 | uint64(venue)) * recordSpacing
 }
 
-// folding holds, by venue, sums that are about to be added to the stored pages.
+// folding holds, by venue, sums that are about to be added to the stored segments.
 type folding map[uint32]totals.Sums
 
 func (f *folding) of(venue uint32) totals.Sums {
@@ -119,14 +119,14 @@ func (f *folding) of(venue uint32) totals.Sums {
 
 func (s *State) fold(f folding) {
 	for _, venue := range slices.Sorted(maps.Keys(f)) {
-		for i, cells := range f[venue].ByPage() {
-			var page totals.Page
-			s.store.Get(store.Totals, pageNumber(venue, i), &page)
-			page.Add(cells)
-			if page.Empty() {
-				s.store.Delete(store.Totals, pageNumber(venue, i))
+		for i, cells := range f[venue].BySegment() {
+			var segment totals.Segment
+			s.store.Get(store.Totals, segmentNumber(venue, i), &segment)
+			segment.Add(cells)
+			if segment.Empty() {
+				s.store.Delete(store.Totals, segmentNumber(venue, i))
 			} else {
-				s.store.Put(store.Totals, pageNumber(venue, i), &page)
+				s.store.Put(store.Totals, segmentNumber(venue, i), &segment)
 			}
 		}
 	}
@@ -203,7 +203,7 @@ func (s *State) noteSize(ledger *Ledger, v *venue.Venue) {
 }
 
 // Totals returns a venue's totals for the days from one up to, not including, another.
-// It reads only the reservations that are not summed, and leaves it to the caller to decode the pages.
+// It reads only the reservations that are not summed, and leaves it to the caller to decode the segments.
 func (m *Machine) Totals(venueID string, from, to venue.Day) (*totals.Range, error) {
 	var reading *totalsReading
 	err := m.ViewInParts(func(s *State) (more bool) {
@@ -236,10 +236,10 @@ func (s *State) beginTotals(ledger *Ledger, from, to venue.Day) *totalsReading {
 		reading.summedFrom = cmp.Or(ledger.totals.from, reading.summedFrom)
 	}
 	// Payments are kept by the day in UTC, which may be one before or after the venue's.
-	for i := totals.PageOf(from - 1); i <= totals.PageOf(to); i++ {
-		var page totals.Page
-		if s.store.Get(store.Totals, pageNumber(ledger.Venue.Number, i), &page) {
-			found.Pages = append(found.Pages, page)
+	for i := totals.SegmentOf(from - 1); i <= totals.SegmentOf(to); i++ {
+		var segment totals.Segment
+		if s.store.Get(store.Totals, segmentNumber(ledger.Venue.Number, i), &segment) {
+			found.Segments = append(found.Segments, segment)
 		}
 	}
 	s.store.Get(store.Sizes, uint64(ledger.Venue.Number), &found.Sizes)

@@ -47,20 +47,20 @@ func TestTheUsualPaceIsThatOfAYearOfWholePeriods(t *testing.T) {
 }
 
 func TestStoredTotalsKeepTheirFormat(t *testing.T) {
-	var page Page
+	var segment Segment
 	var pace Pace
 	var sizes Sizes
 	sums, r := Sums{}, stay(firstNight, 2, 3)
 	sums.Count(r, 1)
-	for _, cells := range sums.ByPage() {
-		page.Add(cells)
+	for _, cells := range sums.BySegment() {
+		segment.Add(cells)
 	}
 	pace.Count(r, 1, firstNight)
 	sizes.End(firstNight, 12)
 	for record, want := range map[codec.Message]string{
-		&page:  "0a1880e0c30202080685faff8fd5aa1104019003fc0504019003",
-		&pace:  "0a1a08e0c30210021804180418001800180018001800180018001800",
-		&sizes: "0a0608e0c3021018",
+		&segment: "0a1880e0c30202080685faff8fd5aa1104019003fc0504019003",
+		&pace:    "0a1a08e0c30210021804180418001800180018001800180018001800",
+		&sizes:   "0a0608e0c3021018",
 	} {
 		read := reflect.New(reflect.TypeOf(record).Elem()).Interface().(codec.Message)
 		data := codec.Append(nil, record)

@@ -52,8 +52,8 @@ func TestStoredTotalsTakeAboutTwoBytesAReservation(t *testing.T) {
 	w.retire(1)
 	_, found := w.totals("tables", w.lastTwoYears())
 	stored := 0
-	for _, page := range found.Pages {
-		stored += len(page.Packed)
+	for _, segment := range found.Segments {
+		stored += len(segment.Packed)
 	}
 	t.Logf("%d bytes a day", stored/days)
 	if counted := w.restaurantReport(w.lastTwoYears()).Totals.Reservations; counted != days*perDay || len(found.Live) > 0 || stored > 50*days {

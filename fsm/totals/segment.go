@@ -10,8 +10,8 @@ import (
 	"github.com/maitred/maitred/fsm/venue"
 )
 
-// PageDays is how many days of one venue are stored together.
-const PageDays = 32
+// SegmentDays is how many days of one venue are stored together.
+const SegmentDays = 32
 
 // Cell is one sum.
 type Cell struct {
@@ -19,24 +19,24 @@ type Cell struct {
 	Amount int64
 }
 
-// Page is the stored sums of one venue for PageDays days, in order of key. Each sum is two varints: the difference
+// Segment is the stored sums of one venue for SegmentDays days, in order of key. Each sum is two varints: the difference
 // from the previous key, and the amount. Most of them take one byte.
-type Page struct{ Packed string }
+type Segment struct{ Packed string }
 
-func (p *Page) Fields(c *codec.Codec) { codec.String(c, 1, &p.Packed) }
+func (p *Segment) Fields(c *codec.Codec) { codec.String(c, 1, &p.Packed) }
 
-// Empty reports whether the page holds no sum.
-func (p *Page) Empty() bool { return p.Packed == "" }
+// Empty reports whether the segment holds no sum.
+func (p *Segment) Empty() bool { return p.Packed == "" }
 
-// Cells yields the page's sums in order of key.
-func (p *Page) Cells() iter.Seq[Cell] {
+// Cells yields the segment's sums in order of key.
+func (p *Segment) Cells() iter.Seq[Cell] {
 	return func(yield func(Cell) bool) {
 		var key Key
 		for rest := []byte(p.Packed); len(rest) > 0; {
 			step, first := binary.Uvarint(rest)
 			amount, second := binary.Varint(rest[max(first, 0):])
 			if first <= 0 || second <= 0 {
-				panic("a page of totals is malformed")
+				panic("a segment of totals is malformed")
 			}
 			key, rest = key+Key(step), rest[first+second:]
 			if !yield(Cell{key, amount}) {
@@ -46,8 +46,8 @@ func (p *Page) Cells() iter.Seq[Cell] {
 	}
 }
 
-// Add adds cells, which are in order of key, to the page.
-func (p *Page) Add(cells []Cell) {
+// Add adds cells, which are in order of key, to the segment.
+func (p *Segment) Add(cells []Cell) {
 	packed, last := make([]byte, 0, len(p.Packed)+4*len(cells)), Key(0)
 	write := func(c Cell) {
 		if c.Amount != 0 {
@@ -70,25 +70,25 @@ func (p *Page) Add(cells []Cell) {
 	p.Packed = string(packed)
 }
 
-// PageOf returns the number of the page that holds a day.
-func PageOf(day venue.Day) int { return int(day / PageDays) }
+// SegmentOf returns the number of the segment that holds a day.
+func SegmentOf(day venue.Day) int { return int(day / SegmentDays) }
 
-// ByPage yields the sums for each page that has any, all in ascending order.
-func (s Sums) ByPage() iter.Seq2[int, []Cell] {
+// BySegment yields the sums for each segment that has any, all in ascending order.
+func (s Sums) BySegment() iter.Seq2[int, []Cell] {
 	cells := make([]Cell, 0, len(s))
 	for key, amount := range s {
 		cells = append(cells, Cell{key, amount})
 	}
 	slices.SortFunc(cells, func(a, b Cell) int {
-		return cmp.Or(cmp.Compare(PageOf(a.Key.Day()), PageOf(b.Key.Day())), cmp.Compare(a.Key, b.Key))
+		return cmp.Or(cmp.Compare(SegmentOf(a.Key.Day()), SegmentOf(b.Key.Day())), cmp.Compare(a.Key, b.Key))
 	})
 	return func(yield func(int, []Cell) bool) {
 		for from, to := 0, 0; from < len(cells); from = to {
-			page := PageOf(cells[from].Key.Day())
-			for to < len(cells) && PageOf(cells[to].Key.Day()) == page {
+			segment := SegmentOf(cells[from].Key.Day())
+			for to < len(cells) && SegmentOf(cells[to].Key.Day()) == segment {
 				to++
 			}
-			if !yield(page, cells[from:to]) {
+			if !yield(segment, cells[from:to]) {
 				return
 			}
 		}
@@ -99,7 +99,7 @@ func (s Sums) ByPage() iter.Seq2[int, []Cell] {
 // the parts in which they were found. It shares nothing with the state.
 type Range struct {
 	From, To venue.Day
-	Pages    []Page
+	Segments []Segment
 	Live     Sums
 	Sizes    Sizes
 }
@@ -114,8 +114,8 @@ func (r *Range) Cells(yield func(Cell) bool) {
 }
 
 func (r *Range) all(yield func(Cell) bool) {
-	for i := range r.Pages {
-		for c := range r.Pages[i].Cells() {
+	for i := range r.Segments {
+		for c := range r.Segments[i].Cells() {
 			if !yield(c) {
 				return
 			}
