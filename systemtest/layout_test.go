@@ -47,7 +47,7 @@ var mayImport = map[string][]string{
 	"internal/bucket":     {},
 	"internal/export":     {"api/wire"},
 	"internal/archive":    {"internal/bucket", "internal/export", "raftnode"},
-	"internal/retime":     {"searchcache"},
+	"internal/retime":     {"searchcache", "internal/sleep"},
 	"internal/feed":       {"fsm", "api/wire"},
 	"internal/outbound":   {"internal/feed", "raftnode", "internal/rules", "internal/words"},
 	"internal/service":    {"internal/report", "internal/archive", "internal/outbound", "internal/retime", "internal/photo"},
