@@ -192,6 +192,20 @@ func TestAFeeIsChargedAgainAfterAProcessingError(t *testing.T) {
 	c.equal("the balance", c.providers.Ledger("").Balance["usd"], 2000)
 }
 
+func TestAFeeThatTheDeskTakesBetweenAttemptsIsNotChargedToTheCard(t *testing.T) {
+	c := withProviders(t, 1)
+	table := c.restaurant(cardRule(1000, "USD")).book(monday+"T19:00", 2, byMail()).is(201)
+	path := c.checkOut(table.path(), standin.FailsOnce).path()
+	c.heard(anasMailbox, "is booked")
+	c.post(path+"/no-show", nil).is(200)
+	c.setClock(whenTheFeeIsDue)
+	c.await(path, object{"card.status": "charging", "card.decline_code": "processing_error"})
+	c.takeCash(path, "a", 2000).has(standing(2000, 2000, 0, 0, object{"card.status": "charged"}))
+	c.wait(1)
+	c.charged("2000 usd []") // The attempt that was declined.
+	c.heard(anasMailbox, "is booked")
+}
+
 func TestACardThatAlwaysSaysLaterIsTriedFourTimes(t *testing.T) {
 	c := withProviders(t, 1)
 	path := c.noShow(standin.AlwaysLater)

@@ -90,7 +90,7 @@ func (s *State) inform(old, r *booking.Reservation, action booking.Action) {
 		news.Kind = outbox.Offer
 	case news.Amount > 0:
 		news.Kind = outbox.RefundNotice
-	case r.FeeStatus() == booking.FeeCharged && old.FeeToCharge():
+	case r.FeeChargedToCard() && old.FeeToCharge():
 		news.Kind, news.Amount = outbox.Receipt, r.Fee()
 	case r.Status != booking.Reserved && r.CheckoutURL() != "" && old.CheckoutURL() == "":
 		news.Kind = outbox.BalanceDue

@@ -35,8 +35,9 @@ type Card struct {
 	Party                     int
 	HoldSeconds, GraceSeconds int64
 
-	Status             FeeStatus
-	Customer, Method   string
+	Status           FeeStatus
+	Customer, Method string
+	// WaivedAt is when the card's charge was called off, by a waiver or because the desk took the fee.
 	ChargeAt, WaivedAt int64
 	// Decline is Stripe's error code for why the fee was not charged, and DeclineCode the bank's reason.
 	Decline, DeclineCode string
@@ -90,8 +91,8 @@ func (r *Reservation) moveFee(action Action, now int64) {
 		r.setFeeStatus(FeeDue).ChargeAt = max(now, r.Start) + r.Card.GraceSeconds
 	case action == UndoNoShow && status == FeeDue:
 		r.setFeeStatus(CardSaved)
-	case action == ChargeFee && r.feePaidAtDesk():
-		r.setFeeStatus(FeeCharged)
+	case (action == ChargeFee || action == NotePayment && r.FeeToCharge()) && r.feePaidAtDesk():
+		r.setFeeStatus(FeeCharged).WaivedAt = now
 	case action == ChargeFee:
 		r.setFeeStatus(FeeCharging)
 	case action == WaiveFee, action == UndoNoShow:
@@ -100,13 +101,18 @@ func (r *Reservation) moveFee(action Action, now int64) {
 	}
 }
 
-// feePaidAtDesk reports whether staff have taken the fee during its grace period, so that the card is not needed.
+// feePaidAtDesk reports whether staff have taken the fee, so that the card is not needed.
 func (r *Reservation) feePaidAtDesk() bool {
 	atDesk := func(p Payment) bool { return p.Method != OtherMethod && p.kept() > 0 }
 	return r.Standing().Owed == 0 && slices.ContainsFunc(r.Payments, atDesk)
 }
 
-// NoteFee records the fee's payment. One that was waived meanwhile goes back.
+// FeeChargedToCard reports whether the fee was paid by the saved card, and not at the desk.
+func (r *Reservation) FeeChargedToCard() bool {
+	return r.FeeStatus() == FeeCharged && r.Card.WaivedAt == 0
+}
+
+// NoteFee records the fee's payment. It goes back if the fee was waived or paid at the desk meanwhile.
 func (r *Reservation) NoteFee(fee Payment) {
 	fee.Status, fee.ByStripe = Paid, true
 	r.putPayment(fee)
