@@ -15,7 +15,7 @@ import (
 	"github.com/maitred/maitred/internal/rules"
 )
 
-// lateSeconds is how long after a waiver we still look for a charge whose request got no answer.
+// lateSeconds is how long we allow Stripe to finish a request that got no answer.
 const lateSeconds = 60 * 60
 
 // chargeFee charges a no-show fee to the saved card, unless what Stripe already has decides the outcome.
@@ -84,11 +84,11 @@ func (s *stripeClient) feeCharges(ctx context.Context, job *fsm.Job) (charges []
 func feeOutcome(job *fsm.Job, charges []*stripe.PaymentIntent) (outcome outbox.Outcome, decided bool) {
 	r := job.Reservation
 	for _, charge := range charges {
-		switch charge.Status {
-		case stripe.PaymentIntentStatusSucceeded:
+		switch {
+		case charge.Status == stripe.PaymentIntentStatusSucceeded:
 			fee := rules.FromStripeUnits(charge.ApplicationFeeAmount, r.Currency())
 			return outbox.Outcome{Reference: charge.ID, PlatformFee: fee}, true
-		case stripe.PaymentIntentStatusProcessing:
+		case awaitsBank(charge, job.Now):
 			return outbox.Outcome{Verdict: outbox.Later}, true
 		}
 	}
@@ -111,6 +111,13 @@ func feeOutcome(job *fsm.Job, charges []*stripe.PaymentIntent) (outcome outbox.O
 	outcome.Verdict = outbox.DeclinedForNow
 	// If the entry has counted this decline, its pause is over.
 	return outcome, len(charges) > job.Entry.Declines
+}
+
+// awaitsBank reports whether a charge may still succeed. One request makes a charge and then asks the bank.
+// If that outlasts our attempt, the next can find the charge neither paid nor declined.
+func awaitsBank(charge *stripe.PaymentIntent, now int64) bool {
+	unanswered := charge.LastPaymentError == nil && charge.Status != stripe.PaymentIntentStatusCanceled
+	return charge.Status == stripe.PaymentIntentStatusProcessing || unanswered && now < charge.Created+lateSeconds
 }
 
 // worthRetrying reports whether Stripe's guidance is to attempt a declined charge again.

@@ -92,6 +92,18 @@ func TestWhichDeclinesAreTriedAgain(t *testing.T) {
 	}
 }
 
+func TestAChargeThatTheBankHasNotAnsweredIsNotYetDeclined(t *testing.T) {
+	job := tableJob(outbox.Stripe, outbox.Fee, "")
+	job.Reservation.Card = &booking.Card{Status: booking.FeeCharging}
+	charge := &stripe.PaymentIntent{Status: stripe.PaymentIntentStatusRequiresPaymentMethod, Created: 1000}
+	for now, want := range map[int64]outbox.Verdict{1012: outbox.Later, 1000 + lateSeconds: outbox.Declined} {
+		job.Now = now
+		if outcome, decided := feeOutcome(job, []*stripe.PaymentIntent{charge}); !decided || outcome.Verdict != want {
+			t.Errorf("at %d: got %+v, want %s", now, outcome, want)
+		}
+	}
+}
+
 func TestThePlatformFeeIsRoundedDownToWhatTheCurrencyCanPay(t *testing.T) {
 	for code, want := range map[string]int64{"EUR": 963, "JPY": 963, "KWD": 960, "ISK": 96_300} {
 		r := &booking.Reservation{Payee: &booking.Payee{FeeBasisPoints: 250}, Card: &booking.Card{Currency: code}}
