@@ -54,6 +54,9 @@ func (s *State) claim(channel outbox.Channel, most int) (jobs []Job) {
 			s.update(job.Entry, func(e *outbox.Entry) { e.Fail("it is too late to send it") })
 		default:
 			job.Entry = s.update(job.Entry, func(e *outbox.Entry) {
+				if e.Kind == outbox.Refund && e.Status == outbox.Sending && !s.replaysFormat1() {
+					e.Failures++ // The attempt whose claim has lapsed may have sent the refund.
+				}
 				e.Status, e.DueAt, e.Woken = outbox.Sending, s.after(outbox.LeaseSeconds), false
 				e.Claims++
 			})

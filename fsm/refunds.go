@@ -111,12 +111,11 @@ func (s *State) planNextLook(e *outbox.Entry, p *booking.Payment) {
 	}
 }
 
-// refundUnderWay reports whether Stripe may be making a refund of a payment that the bill has not heard of yet.
+// refundUnderWay reports whether Stripe may have a refund of a payment that the bill has not heard of yet.
 func (s *State) refundUnderWay(p *booking.Payment) bool {
 	if p == nil || !p.ByStripe {
 		return false
 	}
 	e := s.OutboxEntry(p.Refund)
-	attempted := e != nil && (e.Status == outbox.Sending || e.Status == outbox.Waiting && e.Failures > 0)
-	return attempted && e.Kind == outbox.Refund
+	return e != nil && e.Kind == outbox.Refund && (e.Status == outbox.Sending || e.Failures > 0)
 }
