@@ -86,14 +86,19 @@ func (p *Payment) unlisted() int64 {
 	return rest
 }
 
-// listReturned adds a refund that Returned counts already, in whole or in part. Any other part is goodwill.
+// listReturned adds a refund that Returned counts already, in whole or in part. Any other part is goodwill,
+// unless format 1 sent it to make up for an earlier refund that had failed.
 func (p *Payment) listReturned(refund Refund) {
 	refund.Status, refund.At = RefundMade, p.At
-	refund.Settled = min(refund.Amount, p.unlisted())
+	counted, madeUp := min(refund.Amount, p.unlisted()), int64(0)
+	if !refund.Outside {
+		madeUp = min(refund.Amount-counted, p.unsent())
+	}
+	refund.Settled = counted + madeUp
 	refund.Goodwill = min(refund.Amount-refund.Settled, p.kept())
 	p.Refunds = append(slices.Clone(p.Refunds), refund)
-	p.Returned += refund.Amount - refund.Settled
-	p.owe(0)
+	p.Returned += refund.Amount - counted
+	p.owe(-madeUp)
 }
 
 // RefundsAsked counts the refunds that maitred has asked Stripe for, whatever became of them.

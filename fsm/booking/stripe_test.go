@@ -17,6 +17,13 @@ func TestRefundsOfFormat1AreNotCountedTwice(t *testing.T) {
 		"failed since": {
 			[]StripeRefund{{Reference: "re_1", Amount: 120, Origin: FromFormat1, Status: RefundFailed}}, "total 240 paid 360 due 120",
 		},
+		"a part failed, and the next refund made up for it": {
+			[]StripeRefund{
+				{Reference: "re_1", Amount: 50, Origin: FromFormat1, Status: RefundFailed},
+				{Reference: "re_2", Amount: 120, Origin: FromFormat1},
+			},
+			"total 240 paid 240 due 0",
+		},
 		"goodwill since": {
 			[]StripeRefund{{Reference: "re_1", Amount: 120, Origin: FromFormat1}, {Reference: "re_2", Amount: 50, Origin: FromDashboard}},
 			"total 190 paid 190 due 0",
