@@ -24,21 +24,30 @@ type Job struct {
 	SignIn *access.SignIn
 }
 
-// NextDue returns the entry of a channel that a claim would look at first.
+// NextDue returns the entry of a channel that has been due for longest. A reminder counts only if no other is due.
 func (s *State) NextDue(channel outbox.Channel) (number uint64, due bool) {
 	if s.head.OutboxPaused || !s.head.Channels.Has(channel) {
 		return 0, false
 	}
-	number, due = s.outbox.prompt[channel].next(s.now())
+	number, due = s.outbox.prompt[channel].earliest.next(s.now())
 	if due {
 		return number, true
 	}
-	return s.outbox.reminders[channel].next(s.now())
+	return s.outbox.reminders[channel].earliest.next(s.now())
+}
+
+// nextToClaim is NextDue, except that venues take turns.
+func (s *State) nextToClaim(channel outbox.Channel) (number uint64, due bool) {
+	number, due = s.NextDue(channel)
+	if inTurn, prompt := s.outbox.prompt[channel].next(s.now()); due && prompt && !s.replaysFormat1() {
+		return inTurn, true
+	}
+	return number, due
 }
 
 func (s *State) claim(channel outbox.Channel, most int) (jobs []Job) {
 	for range min(most, timersPerEntry) {
-		number, due := s.NextDue(channel)
+		number, due := s.nextToClaim(channel)
 		if !due {
 			break
 		}

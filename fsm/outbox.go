@@ -54,7 +54,7 @@ func (o *OutboxCommand) known() bool {
 // outboxIndex is what memory holds of the outbox.
 type outboxIndex struct {
 	// Reminders have a queue of their own, so that a large batch of them delays no sign-in code.
-	prompt, reminders [outbox.EndOfChannels]timerQueue
+	prompt, reminders [outbox.EndOfChannels]venueTurns
 	drops             timerQueue
 	// numbers lists the entries of each status in ascending order.
 	numbers [outbox.Failed + 1][]uint64
@@ -69,7 +69,7 @@ type outboxIndex struct {
 	accountChecks map[uint32]uint64
 }
 
-func (x *outboxIndex) queue(e *outbox.Entry) *timerQueue {
+func (x *outboxIndex) queue(e *outbox.Entry) *venueTurns {
 	if e.Kind == outbox.Reminder {
 		return &x.reminders[e.Channel]
 	}
@@ -78,7 +78,7 @@ func (x *outboxIndex) queue(e *outbox.Entry) *timerQueue {
 
 func (x *outboxIndex) add(e *outbox.Entry) {
 	if e.Status != outbox.Failed {
-		x.queue(e).add(e.DueAt, e.Number)
+		x.queue(e).add(e)
 	}
 	if at := e.GiveUpAt(); at != 0 {
 		x.drops.add(at, e.Number)
@@ -97,7 +97,7 @@ func (x *outboxIndex) add(e *outbox.Entry) {
 
 func (x *outboxIndex) remove(e *outbox.Entry) {
 	if e.Status != outbox.Failed {
-		x.queue(e).remove(e.DueAt, e.Number)
+		x.queue(e).remove(e)
 	}
 	if at := e.GiveUpAt(); at != 0 {
 		x.drops.remove(at, e.Number)
@@ -128,6 +128,9 @@ func deleteAt[T ~uint64](numbers []T, i int) []T {
 
 func (s *State) loadOutbox(file *store.Snapshot) {
 	s.outbox.waitedOn, s.outbox.accountChecks = map[uint64]int{}, map[uint32]uint64{}
+	for channel := range outbox.EndOfChannels {
+		s.outbox.prompt[channel], s.outbox.reminders[channel] = newVenueTurns(), newVenueTurns()
+	}
 	var e outbox.Entry
 	for range file.Scan(store.Outbox, &e) {
 		s.outbox.add(&e)

@@ -31,7 +31,7 @@ func (s *State) followUp(old, r *booking.Reservation, action booking.Action) {
 }
 
 func (s *State) enqueuePayment(r *booking.Reservation, e outbox.Entry) uint64 {
-	e.Channel, e.Reservation = outbox.Stripe, r.Number
+	e.Channel, e.Reservation, e.Venue = outbox.Stripe, r.Number, r.Venue
 	return s.enqueue(e)
 }
 

@@ -85,9 +85,10 @@ type Entry struct {
 	Channel Channel
 	Kind    Kind
 	Status  Status
-	// Reservation, SignIn or Venue is the number of the record that the entry is about.
+	// Reservation or SignIn is the number of the record that the entry is about, if it is about one.
 	Reservation, SignIn uint64
-	Venue               uint32
+	// Venue is set for a call to Stripe, unless format 1 queued it.
+	Venue uint32
 	// Message is set for a Direct entry, until it fails.
 	Message *Message
 	// Amount is in the reservation's currency. A Refund's is all that its payment was to have
