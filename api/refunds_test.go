@@ -271,6 +271,17 @@ func TestWhatStripeCannotChargeIsRefusedAtSetUp(t *testing.T) {
 	c.charged("38530 kwd []")
 }
 
+func TestAHotelWithItsOwnPaymentServiceMayUseACurrencyThatStripeLacks(t *testing.T) {
+	c := withProviders(t, 1)
+	h := c.hotel(1, prepay(), object{"currency": "GHS"})
+	h.edit("04-15", "04-16", object{"price": 90_000}).is(200)
+	c.pay(h.stay("04-15", "04-16").is(201).path(), "succeeded", "own-1").has(object{"status": "booked", "payment.paid": 90_000})
+
+	connected := c.hotel(1, prepay())
+	c.connect(connected.id, 0)
+	c.put(connected.path, astoria().with(prepay(), object{"currency": "GHS"})).refused("invalid", "GHS")
+}
+
 // toldRefunds returns the sum, in cents, of the refunds that an address has been told of.
 func (c outside) toldRefunds(to string) (cents int) {
 	for _, message := range c.sent(to) {

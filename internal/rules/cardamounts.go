@@ -13,7 +13,7 @@ type cardAmount struct {
 }
 
 // cardAmounts returns every such price of a venue, which may be nil. A zero stands for the currency alone.
-func cardAmounts(v *venue.Venue) (amounts []cardAmount) {
+func cardAmounts(v *venue.Venue, ownAccount bool) (amounts []cardAmount) {
 	add := func(field string, amount int64, code string) {
 		amounts = append(amounts, cardAmount{field, refusal.Money{Minor: amount, Currency: code}})
 	}
@@ -31,6 +31,9 @@ func cardAmounts(v *venue.Venue) (amounts []cardAmount) {
 	if v == nil || v.Hotel == nil || !v.Hotel.Prepay {
 		return amounts
 	}
+	if _, _, taken := CardLimits(v.Hotel.Currency); !taken && !ownAccount {
+		return amounts // Such a hotel is paid through a payment service of its own.
+	}
 	add("currency", 0, v.Hotel.Currency)
 	for _, room := range v.Hotel.Rooms {
 		add("price_min", room.PriceMin, v.Hotel.Currency)
@@ -45,11 +48,11 @@ func cardAmounts(v *venue.Venue) (amounts []cardAmount) {
 // CheckCardAmounts refuses a venue with a price that Stripe could not charge. It passes the prices
 // that the venue had before, so that several such can be corrected one at a time. Before may be nil.
 func CheckCardAmounts(before, v *venue.Venue) *refusal.Refusal {
-	checked := map[refusal.Money]bool{}
-	for _, amount := range cardAmounts(before) {
+	checked, ownAccount := map[refusal.Money]bool{}, before != nil && before.StripeAccount() != ""
+	for _, amount := range cardAmounts(before, ownAccount) {
 		checked[amount.Money] = true
 	}
-	for _, amount := range cardAmounts(v) {
+	for _, amount := range cardAmounts(v, ownAccount) {
 		if checked[amount.Money] {
 			continue
 		}
