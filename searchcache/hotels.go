@@ -62,6 +62,9 @@ func (f roomFilter) passes(place *Place) bool {
 	s, q := f.search, f.query
 	s.rooms = s.rooms[:0]
 	nights, counters := int64(q.To-q.From), place.Counters()
+	if nights > 0 && place.Venue.Hotel.Prepay && place.Venue.AwaitsStripe() {
+		return false // It would refuse every guest.
+	}
 	today := place.Hotel.Zone.Day(q.Now)
 	for i := range place.Venue.Hotel.Rooms {
 		room := &place.Venue.Hotel.Rooms[i]
