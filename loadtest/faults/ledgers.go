@@ -38,7 +38,7 @@ func (a *account) checkMoney() error {
 	}
 	var kept, outside int64
 	for _, c := range a.paid() {
-		if err := cmp.Or(a.checkPayee(c), a.checkRecord(c)); err != nil {
+		if err := cmp.Or(a.checkPayee(c), checkFeeReturned(c), a.checkRecord(c)); err != nil {
 			return err
 		}
 		kept, outside = kept+c.Kept(), outside+takenOutside(c)
@@ -101,6 +101,20 @@ func (a *account) checkPayee(c standin.Charge) error {
 		return fmt.Errorf("it was paid into two accounts: %+v", a.charges)
 	case c.PlatformFee != fee:
 		return fmt.Errorf("the platform's fee should be %d: %+v", fee, c)
+	}
+	return nil
+}
+
+// checkFeeReturned makes sure that each of maitred's refunds gave the venue its share of the platform's fee back.
+func checkFeeReturned(c standin.Charge) error {
+	var least int64
+	for _, refund := range c.Refunds {
+		if refund.Reservation != "" && refund.Status != "failed" {
+			least += c.PlatformFee * refund.Amount / c.Amount
+		}
+	}
+	if c.PlatformFeeRefunded < least {
+		return fmt.Errorf("at least %d of the platform's fee should have gone back: %+v", least, c)
 	}
 	return nil
 }
