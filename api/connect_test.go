@@ -44,6 +44,7 @@ func TestAManagerOnboardsAndThenSellsPrepaid(t *testing.T) {
 	c.await(path, object{"status": "restricted", "account": account})
 	h.stay("04-15", "04-18").refused("payments_not_ready")
 
+	c.stripeIdle() // The next look must be planned before the clock moves.
 	c.providers.EnableCharges(account, true)
 	c.providers.LoseEvents()
 	c.wait(1)
