@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/history"
 	"github.com/maitred/maitred/fsm/store"
 )
@@ -96,10 +97,17 @@ func MaybeWith(address string) Numbers {
 }
 
 // Walk reads live reservations in parts, and calls visit with each, under the lock, until it returns false.
+// A waiting party comes without its offers, which can take a hundred times as long to decode as the rest.
 func (m *Machine) Walk(numbers Numbers, visit func(*State, *booking.Reservation) bool) error {
+	// The offers' bytes are still checked, and stepped over.
+	const skippedWork = 10 * recordWork
 	return m.WalkNumbers(numbers, func(s *State, number uint64) (work int, more bool) {
-		r := s.Reservation(number)
+		r := new(booking.Reservation)
+		s.mustGet(store.Reservations, number, codec.Skimmed{Message: r})
 		work = Work(r)
+		if r.Wait != nil {
+			work += skippedWork
+		}
 		return work, visit(s, r)
 	})
 }

@@ -16,6 +16,7 @@ type Wait struct {
 func (w *Wait) Fields(c *codec.Codec) {
 	codec.Int(c, 1, &w.Latest)
 	codec.Int(c, 2, &w.HoldSeconds)
+	codec.Skip(c, 3)
 	codec.List(c, 3, &w.Offers)
 	codec.Uint(c, 4, &w.VenueVersion)
 }

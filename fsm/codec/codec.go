@@ -31,6 +31,8 @@ type Codec struct {
 	err   error
 	// needs is the highest version that what has been written needs.
 	needs uint64
+	// skimming has Skip pass over its field.
+	skimming bool
 }
 
 var errMalformed = errors.New("malformed field")

@@ -194,3 +194,19 @@ func listField[T any, P pointerTo[T]](c *Codec, number protowire.Number, values 
 		c.read(data, P(&(*values)[i]))
 	}
 }
+
+// Skimmed is a message that is read without the fields that call Skip. It must never be written.
+type Skimmed struct{ Message }
+
+func (s Skimmed) Fields(c *Codec) {
+	c.skimming = true
+	s.Message.Fields(c)
+}
+
+// Skip passes over a list that is costly to decode, if its message is being read as Skimmed.
+// It comes just before the list's own call, which then finds no entries.
+func Skip(c *Codec, number protowire.Number) {
+	for c.skimming && c.at(number, protowire.BytesType) {
+		c.readBytes(number)
+	}
+}

@@ -14,7 +14,8 @@ import (
 // all its CPU, so each one runs up a debt, which time pays off. While a venue's debt is past its credit,
 // its requests wait and run one at a time. Reads and writes have separate debts.
 const (
-	// debtPerCost leaves a venue a tenth of a core.
+	// debtPerCost leaves a venue a tenth of a core. Venues that are past their credit at the same
+	// time share that tenth, so a tenant gains nothing by having several.
 	debtPerCost = 10
 	credit      = time.Second / 2
 	// mostDebt is low enough that a caller who sends one request at a time is never refused.
@@ -35,7 +36,7 @@ func costOf(result fsm.Result) time.Duration {
 type debts struct {
 	mu       sync.Mutex
 	accounts map[string]*account
-	// count is that of accounts, so that an ordinary request takes no lock.
+	// count is that of accounts, so that no request takes the lock until some venue has had a debt.
 	count atomic.Int32
 }
 
@@ -46,6 +47,17 @@ type account struct {
 	queued int
 }
 
+func (a *account) pastCredit() bool { return time.Until(a.paidAt) > credit || a.queued > 0 }
+
+func (d *debts) countPastCredit() (count int) {
+	for _, a := range d.accounts {
+		if a.pastCredit() {
+			count++
+		}
+	}
+	return count
+}
+
 // mustQueue reports whether a venue's next request has to take a turn.
 func (d *debts) mustQueue(venueID string) bool {
 	if d.count.Load() == 0 {
@@ -54,7 +66,7 @@ func (d *debts) mustQueue(venueID string) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	a := d.accounts[venueID]
-	return a != nil && (a.queued > 0 || time.Until(a.paidAt) > credit)
+	return a != nil && a.pastCredit()
 }
 
 // overdue returns how long it is until a venue's debt is within its credit.
@@ -108,6 +120,9 @@ func (d *debts) charge(venueID string, cost time.Duration) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	a := d.open(venueID)
+	if a.pastCredit() {
+		cost *= time.Duration(d.countPastCredit())
+	}
 	debt := max(time.Until(a.paidAt), 0) + cost*debtPerCost
 	a.paidAt = time.Now().Add(min(debt, mostDebt))
 }

@@ -83,3 +83,25 @@ func TestOnlyACrowdOfCostlyReadsIsRefused(t *testing.T) {
 		}
 	})
 }
+
+func TestVenuesThatNeverPauseShareOneTenthOfACore(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const takes, length = 31 * time.Millisecond, 2 * time.Minute
+		s, end := new(Service), time.Now().Add(length)
+		reads := make([]int, 3)
+		var readers sync.WaitGroup
+		for i, venueID := range []string{"a", "b", "c"} {
+			readers.Go(func() {
+				for ; time.Now().Before(end); reads[i]++ {
+					if _, err := readFor(s, access.Host, venueID, takes); err != nil {
+						t.Error(err)
+					}
+				}
+			})
+		}
+		readers.Wait()
+		if used := time.Duration(reads[0]+reads[1]+reads[2]) * takes; used < length/11 || used > length/8 {
+			t.Fatalf("in %v the venues used %v, with these reads each: %v", length, used, reads)
+		}
+	})
+}

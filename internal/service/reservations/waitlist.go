@@ -84,11 +84,12 @@ func Quotes(call *service.Call, venueID string) (map[uint64]*int, error) {
 		first, _ := slices.BinarySearch(atDoor, after+1)
 		return slices.Values(atDoor[first:])
 	}
-	err = call.Node.State().Walk(stillWaiting, func(_ *fsm.State, r *booking.Reservation) bool {
+	err = call.Node.State().WalkNumbers(stillWaiting, func(state *fsm.State, number uint64) (work int, more bool) {
+		r := state.Reservation(number)
 		if at, ok := restaurant.Quote(r.Wait, counters); ok {
 			minutes[r.Number] = new(int(max(at-now, 0)+59) / 60)
 		}
-		return true
+		return fsm.Work(r), true
 	})
 	return minutes, err
 }

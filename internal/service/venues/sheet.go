@@ -80,9 +80,6 @@ func readEvening(call *service.Call, id string, day venue.Day) (e evening, err e
 }
 
 func (e *evening) add(state *fsm.State, r *booking.Reservation, day venue.Day) {
-	if r.Wait != nil {
-		r.Wait.Offers = nil // They are large, and the sheet does not show them.
-	}
 	if r.Status.Active() {
 		e.near = append(e.near, r)
 	}
