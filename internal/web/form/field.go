@@ -193,15 +193,29 @@ func Money(name, label string, minor **int64, code *string) *Field {
 		if !known {
 			return errors.New("needs a currency, such as EUR")
 		}
-		units, fraction, _ := strings.Cut(value, ".")
-		padded := strings.TrimRight(fraction, "0") + strings.Repeat("0", int(digits))
-		n, err := strconv.ParseUint(units+padded[:digits], 10, 53)
-		if err != nil || len(padded) > 2*int(digits) {
-			return fmt.Errorf("must be an amount of %s with no commas and at most %d decimals", *code, digits)
+		n, ok := minorUnits(value, int(digits))
+		if !ok {
+			example := strings.TrimSuffix("1250."+"500"[:min(digits, 3)], ".")
+			return fmt.Errorf("must be an amount of %s such as %s, with nothing between the thousands", *code, example)
 		}
-		*minor = new(int64(n))
+		*minor = &n
 		return nil
 	})
+}
+
+// minorUnits reads an amount of a currency that has so many decimals. It takes a comma before two decimals, since some
+// phones' keypads have no point. It refuses 1.500 and 1,500 wherever they may have been meant as thousands.
+func minorUnits(text string, digits int) (n int64, ok bool) {
+	units, fraction, _ := strings.Cut(text, ".")
+	if before, after, found := strings.Cut(text, ","); found && len(after) == 2 && digits >= 2 {
+		units, fraction = before, after
+	}
+	padded := strings.TrimRight(fraction, "0") + strings.Repeat("0", digits)
+	if units+fraction == "" || len(padded) > 2*digits || len(fraction) == 3 && digits < 3 {
+		return 0, false
+	}
+	parsed, err := strconv.ParseUint(units+padded[:digits], 10, 53)
+	return int64(parsed), err == nil
 }
 
 // Lines edits a list, with an entry on each line.
