@@ -60,8 +60,10 @@ func (p *Providers) actInDashboard(r *http.Request) (err error) {
 	switch id, act := r.FormValue("id"), r.FormValue("act"); act {
 	case "refund":
 		_, err = p.RefundInDashboard(id, amountIn(r, "amount"))
-	case "fail":
-		p.EndRefund(id, false)
+	case "hold", "stop-holding":
+		p.HoldRefunds(act == "hold")
+	case "succeed", "fail":
+		p.EndRefund(id, act == "succeed")
 	case "dispute":
 		err = p.OpenDispute(id)
 	case "win", "lose":
