@@ -223,6 +223,10 @@ func TestABillsFormSentTwiceActsOnceAndAHostCannotChangeThePrice(t *testing.T) {
 		}
 	}
 	twice(host, url.Values{"key": {"1"}, "do": {"pay"}, "amount": {"50"}, "method": {"cash"}}, 303)
+	status, body := fetch(t, address, host, url.Values{"key": {"1"}, "do": {"pay"}, "amount": {"70"}, "method": {"cash"}})
+	if !strings.Contains(body, "sent before with other answers") {
+		t.Errorf("the same form with another amount got %d, and was not said to be refused", status)
+	}
 	reference := h.now(ana).Payment.Items[0].Reference
 	twice(host, url.Values{"key": {"2"}, "do": {"refund"}, "payment": {reference}, "amount": {"20"}, "method": {"cash"}}, 303)
 	line := url.Values{"key": {"3"}, "do": {"line"}, "name": {"Noise"}, "amount": {"5"}, "kind": {"credit"}, "reason": {"Works"}}

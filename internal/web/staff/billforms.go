@@ -15,7 +15,6 @@ import (
 	"github.com/maitred/maitred/internal/service/op"
 	"github.com/maitred/maitred/internal/service/payments"
 	"github.com/maitred/maitred/internal/service/reservations"
-	"github.com/maitred/maitred/internal/web"
 	"github.com/maitred/maitred/internal/web/form"
 	"github.com/maitred/maitred/internal/words"
 )
@@ -63,7 +62,7 @@ func (v *visit) submitBill(r reservations.Reservation, forms []*billForm) (next 
 	}
 	after, err := v.sendBillForm(f)
 	switch {
-	case web.CodeOf(err) == refusal.KeyReused, err == nil && after.Version <= r.Version:
+	case err == nil && after.Version <= r.Version:
 		return billOf(r) + "?saved=already", nil
 	case err == nil:
 		return saved(billOf(r)), nil
