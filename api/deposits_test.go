@@ -209,6 +209,18 @@ func TestAPhoneBookingIsSentALinkAndADeadline(t *testing.T) {
 	c.heard(anasPhone, "Please pay", "was not paid for in time")
 }
 
+func TestAHeldPhoneBookingIsSentItsLinkAtANewAddress(t *testing.T) {
+	c := withProviders(t, 1)
+	path := c.hotel(9, object{"deposit": object{"percent": 25}}).stay("04-15", "04-18", object{"source": "phone"}).is(201).path()
+	c.patch(path, byMail()).is(200)
+	c.heard(anasMailbox, "Please pay EUR 90.00")
+	c.patch(path, byMail().with(object{"notes": "Comes late"})).is(200)
+	c.patch(path, byMail().with(object{"end_date": "2027-04-17"})).is(200)
+	c.heard(anasMailbox, "Please pay EUR 90.00", "Please pay EUR 60.00")
+	c.patch(path, byPhone(anasPhone)).is(200)
+	c.heard(anasPhone, "Please pay EUR 60.00")
+}
+
 func TestStaffMakeABookingFirm(t *testing.T) {
 	c := shared(t)
 	h, firm := c.hotel(9, prepay()), standing(36000, 0, 36000, 0, object{"status": "booked", "payment.balance": 0})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/maitred/maitred/fsm/booking"
+	"github.com/maitred/maitred/fsm/outbox"
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/refusal/reason"
 )
@@ -17,16 +18,31 @@ func (s *State) amend(actor string, amend *Amend, old *booking.Reservation) Resu
 	case event.Action == 0:
 		return s.Describe(old)
 	}
+	resendLink := s.needsLinkAgain(actor, amend.Contact, old, r)
 	if amend.Contact != nil {
 		s.replaceContact(r, amend.Contact)
 		event.Edited, r.Erased = true, false
 	}
 	s.save(old, r, event)
+	if resendLink {
+		s.tell(r, outbox.Entry{Kind: outbox.BalanceDue})
+	}
 	if r.Covered() {
 		s.carryOn(r, booking.Keep)
 		r = s.counted(r.Number)
 	}
 	return s.Describe(r)
+}
+
+// needsLinkAgain reports whether staff are giving a new phone or email to a hold that waits to be paid by link.
+// A change of the visit itself sends the link anyway.
+func (s *State) needsLinkAgain(actor string, next *booking.Contact, old, r *booking.Reservation) bool {
+	stillWaits := waitsForLink(old) && waitsForLink(r) && r.Balance() > 0
+	if next == nil || !stillWaits || r.Test || isGuestOrLink(actor) || !r.SameVisit(&old.Terms) {
+		return false
+	}
+	had := s.Contact(old.Number)
+	return next.Number() != "" && next.Number() != had.Number() || next.Email != "" && next.Email != had.Email
 }
 
 // Rehearse returns what a command with an amendment would come to, and changes nothing.

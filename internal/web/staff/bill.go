@@ -179,7 +179,7 @@ func (v *visit) paymentRequest(r reservations.Reservation, history []reservation
 		return request, nil
 	case !reachable:
 		request.Text += "No message can reach the guest, so tell them yourself."
-	case editedSinceAsked(history):
+	case !held && editedSinceAsked(history):
 		request.Text += "The guest's details have changed since they were asked, and no new message was sent."
 	case online:
 		request.Text += "The guest is sent a link by which to pay."
