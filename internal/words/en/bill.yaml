@@ -5,7 +5,7 @@ reasons:
     program: "a refund of {{.Amount}} has this reference already; give each refund its own refund_reference"
     people: "a refund of {{.Amount}} has this reference already; use another"
   reference_voided:
-    program: "what had this reference was voided; use another reference"
+    program: "the payment or refund with this reference was voided; use another reference"
   no_such_payment:
     program: "no payment with this reference has succeeded on this reservation"
     people: "this booking has no such payment"
