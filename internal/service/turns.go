@@ -23,9 +23,8 @@ const (
 
 	// ordinaryRead is how long a read may take at no cost.
 	ordinaryRead = time.Millisecond
-	// workCost is roughly the CPU that a unit of apply's work stands for: parsing and planning on
-	// the leader, and then sending, applying and storing on three nodes.
-	workCost = time.Microsecond
+	// workCost is roughly the CPU that a unit of apply's work stands for, with planning, sending and storing.
+	workCost = 250 * time.Nanosecond
 )
 
 // costOf is nothing for an ordinary write. It is counted and not timed, since a write mostly waits.
