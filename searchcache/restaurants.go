@@ -62,18 +62,26 @@ func (s *search) window(zone rules.Zone, moment rules.Moment, q *RestaurantQuery
 // appendTimes appends some of the window's times, each with a comma after it.
 func (w *window) appendTimes(out []byte, times []restaurant.Time) []byte {
 	for _, t := range times {
-		text := w.json[t.Slot-w.slots.From]
-		out = slices.Grow(out, len(text))
-		*(*slotJSON)(out[len(out):cap(out)]) = text
-		out = out[:len(out)+timeJSONSize]
-		if t.Left < 10 {
-			out = append(out, byte('0'+t.Left), '}', ',')
+		out = slices.Grow(out, len(slotJSON{}))
+		text := (*slotJSON)(out[len(out):cap(out)])
+		*text = w.json[t.Slot-w.slots.From]
+		if int(t.Left) < len(timeEnds) {
+			*(*[4]byte)(text[timeJSONSize:]) = timeEnds[t.Left]
+			out = out[:len(out)+timeJSONSize+len("0},")+oneIf(t.Left >= 10)]
 		} else {
-			out = append(strconv.AppendInt(out, int64(t.Left), 10), '}', ',')
+			out = append(strconv.AppendInt(out[:len(out)+timeJSONSize], int64(t.Left), 10), '}', ',')
 		}
 	}
 	return out
 }
+
+// timeEnds has the rest of a time's JSON, for each usual number of tables left.
+var timeEnds = func() (ends [100][4]byte) {
+	for left := range ends {
+		copy(ends[left][:], strconv.Itoa(left)+"},")
+	}
+	return ends
+}()
 
 // appendClocks is appendTimes for the brief view. Each time, such as `"20:00",`, is copied as one word.
 func (w *window) appendClocks(out []byte, times []restaurant.Time) []byte {

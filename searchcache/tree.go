@@ -227,14 +227,14 @@ func (n *node) newestNear(key *treeKey) uint32 {
 // chord returns the square of the distance to the nearest point of the node's box. It rounds as point.chord does.
 func (n *node) chord(p *point) (sum float64) {
 	for axis, x := range p {
-		if gap := n.low[axis] - x; gap > 0 {
-			sum += float64(gap * gap)
-		} else if gap := x - n.high[axis]; gap > 0 {
-			sum += float64(gap * gap)
-		}
+		gap := positive(n.low[axis]-x) + positive(x-n.high[axis])
+		sum += float64(gap * gap)
 	}
 	return sum
 }
+
+// positive returns x, or zero if it is negative. A branch would often be mispredicted, and max takes longer over NaNs.
+func positive(x float64) float64 { return (x + math.Abs(x)) / 2 }
 
 // farChord is chord for the farthest point of the box.
 func (n *node) farChord(p *point) (sum float64) {

@@ -17,6 +17,8 @@ type layout struct {
 	areas       []area
 	someOffline bool
 	longestTurn int64
+	// sizes are the restaurant's, without their counts and names.
+	sizes []venue.TableSize
 }
 
 // area is a named part of the restaurant.
@@ -75,7 +77,9 @@ func (s *Shared) layoutOf(stored *venue.Restaurant) *layout {
 
 func newLayout(stored *venue.Restaurant) *layout {
 	unseated := turnBands(stored)
-	l := &layout{online: slices.Clone(unseated), all: slices.Clone(unseated), someOffline: len(stored.OfflineAreas) > 0}
+	l := &layout{
+		online: slices.Clone(unseated), all: slices.Clone(unseated), someOffline: len(stored.OfflineAreas) > 0, sizes: stored.Tables,
+	}
 	for _, name := range Areas(stored.Tables) {
 		a := area{name, slices.Contains(stored.OfflineAreas, name), slices.Clone(unseated)}
 		seatings := seatingsIn(stored, name)

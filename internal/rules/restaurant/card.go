@@ -75,7 +75,7 @@ func applies(terms *booking.Terms, fromParty int, weekdays []int, dates []venue.
 
 // Card returns what a diner must agree to for a table, or nil if it needs no card. Staff's bookings never do.
 func (r *Rules) Card(terms *booking.Terms, source booking.Source) *booking.Card {
-	rule := r.optional.Card
+	rule := r.charges.Card
 	if s := r.shiftAt(terms.Start); s != nil && s.Card != nil {
 		rule = s.Card
 	}

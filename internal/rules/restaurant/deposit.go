@@ -79,12 +79,12 @@ func depositRuleDocument(rule *venue.DepositRule) wire.DepositRule {
 
 // ruleFor returns the menu or deposit that covers a table, or nil.
 func (r *Rules) ruleFor(terms *booking.Terms) *venue.DepositRule {
-	for i := range r.optional.Menus {
-		if menu := &r.optional.Menus[i]; applies(terms, menu.FromParty, menu.Weekdays, menu.Dates) {
+	for i := range r.charges.Menus {
+		if menu := &r.charges.Menus[i]; applies(terms, menu.FromParty, menu.Weekdays, menu.Dates) {
 			return menu
 		}
 	}
-	rule := r.optional.Deposit
+	rule := r.charges.Deposit
 	if s := r.shiftAt(terms.Start); s != nil && s.Deposit != nil {
 		rule = s.Deposit
 	}

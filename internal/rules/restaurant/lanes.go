@@ -1,72 +1,70 @@
 package restaurant
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"unsafe"
+)
+
+// lane is the type of one slot's figure.
+type lane interface{ uint8 | uint16 }
 
 // lanes does arithmetic on the figures of several slots at once, which lie side by side in a word: eight of 8 bits, or
 // four of 16. Each figure has its highest bit clear. Carries only go to later slots, so any rubbish there does no harm.
-type lanes struct {
-	// ones has the lowest bit of each lane, and highs the highest, which is bit number top.
-	ones, highs uint64
-	top         uint8
-	// A lane has 1<<byteShift bytes.
-	byteShift uint8
-}
+//
+// The width is a type parameter, so that every mask and shift is a constant.
+type lanes[L lane] struct{}
 
-// laneRow has a lane for each slot of a day and of one turn more, and room for a word to be read from any of them.
-type laneRow [2*(SlotsPerDay+maxTurnMinutes*60/SlotSeconds) + 8]byte
+// laneRow has a lane for each slot of a day and of one turn more, and room for two words to be read from any of them.
+type laneRow [2*(SlotsPerDay+maxTurnMinutes*60/SlotSeconds) + 16]byte
 
-func (r *Rules) lanes() lanes {
-	if r.wide {
-		return lanes{0x0001000100010001, 0x8000800080008000, 15, 1}
-	}
-	return lanes{0x0101010101010101, 0x8080808080808080, 7, 0}
-}
+// bits is the width of a lane, and count how many a word has.
+func (lanes[L]) bits() int    { return 8 * int(unsafe.Sizeof(L(0))) }
+func (l lanes[L]) count() int { return 64 / l.bits() }
 
-// count is how many lanes a word has, and most the highest figure in one.
-func (l lanes) count() int   { return 8 >> (l.byteShift & 1) }
-func (l lanes) most() uint64 { return 1<<(l.top&63) - 1 }
+// ones has the lowest bit of each lane, and highs the highest.
+func (lanes[L]) ones() uint64  { return ^uint64(0) / uint64(^L(0)) }
+func (lanes[L]) highs() uint64 { return ^uint64(0) / uint64(^L(0)) * uint64(^(^L(0) >> 1)) }
 
 // first returns the figure in a word's first lane, and rest the word without it.
-func (l lanes) first(word uint64) int32 { return int32(word & l.most()) }
-func (l lanes) rest(word uint64) uint64 { return word >> ((l.top + 1) & 63) }
+func (lanes[L]) first(word uint64) int32   { return int32(L(word)) }
+func (l lanes[L]) rest(word uint64) uint64 { return word >> l.bits() }
 
 // at returns the word that begins at one of a row's lanes.
-func (l lanes) at(row *laneRow, lane int) uint64 {
-	return binary.LittleEndian.Uint64(row[lane<<(l.byteShift&1):])
+func (l lanes[L]) at(row *laneRow, lane int) uint64 {
+	return binary.LittleEndian.Uint64(row[lane*l.bits()/8:])
 }
 
-// raise adds to one of a row's lanes, as far as it has room.
-func (l lanes) raise(row *laneRow, lane int, by int32) {
-	word := l.at(row, lane)
-	binary.LittleEndian.PutUint64(row[lane<<l.byteShift:], word+min(uint64(by), l.most()-word&l.most()))
+// set puts a figure in one of a row's lanes, as far as it has room, and clears the next few.
+func (l lanes[L]) set(row *laneRow, lane int, figure int32) {
+	binary.LittleEndian.PutUint64(row[lane*l.bits()/8:], min(uint64(figure), uint64(^L(0)>>1)))
 }
 
 // less returns a minus b, or zero where b is greater.
-func (l lanes) less(a, b uint64) uint64 {
-	difference := (a | l.highs) - b
-	enough := difference & l.highs
-	return difference & (enough - enough>>(l.top&63))
+func (l lanes[L]) less(a, b uint64) uint64 {
+	highs := l.highs()
+	difference := (a | highs) - b
+	enough := difference & highs
+	return difference & (enough - enough>>(8*unsafe.Sizeof(L(0))-1))
 }
 
-func (l lanes) least(a, b uint64) uint64 { return a - l.less(a, b) }
+func (l lanes[L]) least(a, b uint64) uint64 { return a - l.less(a, b) }
 
-// peak returns, for each start from one of a row's lanes on, the highest figure during a turn of so many slots.
-func (l lanes) peak(row *laneRow, lane, turn int) (peak uint64) {
-	for i := range turn {
-		peak += l.less(l.at(row, lane+i), peak)
-	}
-	return peak
-}
+// plus returns a plus b, as far as each lane has room.
+func (l lanes[L]) plus(a, b uint64) uint64 { return ^l.highs() - l.less(^l.highs()-a, b) }
 
 // over divides each figure, and rounds down.
-func (l lanes) over(word uint64, divisor int32) (quotients uint64) {
-	switch divisor {
-	case 1:
+func (l lanes[L]) over(word uint64, divisor int32) uint64 {
+	if divisor == 1 {
 		return word
-	case 2:
-		return word >> 1 &^ l.highs
 	}
-	for shift := uint8(0); shift < 64; shift += l.top + 1 {
+	return l.overMany(word, divisor)
+}
+
+func (l lanes[L]) overMany(word uint64, divisor int32) (quotients uint64) {
+	if divisor == 2 {
+		return word >> 1 &^ l.highs()
+	}
+	for shift := 0; shift < 64; shift += l.bits() {
 		quotients |= uint64(l.first(word>>shift)/divisor) << shift
 	}
 	return quotients

@@ -13,12 +13,12 @@ type Workspace struct {
 	From inventory.Unit
 
 	openings, byShift []opening
-	// view is that of the current attempt to read.
-	view view
-	// taken has the counters of each table size in use, and covers those of the covers. Both begin at a slot, first.
-	first  inventory.Unit
-	taken  [maxTableSizes]laneRow
-	covers laneRow
+	// taken and view are those of the current attempt to read.
+	taken Taken
+	view  view
+	// blocked has how many tables of each size are off sale, from a slot on. That slot is zero on a day without blocks.
+	blockedFrom inventory.Unit
+	blocked     [maxTableSizes]laneRow
 	// spare is what is left of each size throughout the turns of some starts.
 	spare [maxTableSizes]uint64
 }
@@ -45,41 +45,18 @@ func (r *Rules) Times(times []Time, taken Taken, ask *Ask, w *Workspace, runs ..
 		return times
 	}
 	for before := len(times); ; times = times[:before] {
-		w.view = taken.among.view()
+		w.taken, w.view = taken, taken.among.view()
 		for _, within := range runs {
-			times = r.appendTimes(times, taken, &bands[band], within, ask, w)
+			if r.wide {
+				times = lanes[uint16]{}.appendTimes(times, r, &bands[band], within, ask, w)
+			} else {
+				times = lanes[uint8]{}.appendTimes(times, r, &bands[band], within, ask, w)
+			}
 		}
 		if taken.among.current(&w.view) {
 			return times
 		}
 	}
-}
-
-func (r *Rules) appendTimes(times []Time, taken Taken, b *band, within Slots, ask *Ask, w *Workspace) []Time {
-	within.From = max(within.From, w.From, SlotFrom(r.earliest(ask.Source, ask.Now)))
-	within.To = SlotOf(r.beforeHorizon(StartOf(within.To-1), ask.Now)) + 1
-	for within.From < within.To {
-		day := r.dayOf(within.From, w)
-		run, unread := Slots{within.From, min(within.To, day.first+SlotsPerDay)}, true
-		for i := range day.sittings {
-			s := &day.sittings[i]
-			turn := b.turnSeconds
-			if s.shift >= 0 {
-				turn = b.shiftTurns[s.shift]
-			}
-			starts := Slots{max(s.From, run.From), min(s.To, run.To, SlotOf(s.leaveBy-turn)+1)}
-			if starts.From >= starts.To {
-				continue
-			}
-			if unread {
-				r.read(taken, b, Slots{starts.From, run.To}, day.blocked, w)
-				unread = false
-			}
-			times = r.appendOpen(times, b, starts, int(SlotFrom(turn)), s.covers, int32(ask.Party), w)
-		}
-		within.From = run.To
-	}
-	return times
 }
 
 // TimesBy is Times for counters of the caller's own.
@@ -88,40 +65,53 @@ func (r *Rules) TimesBy(counters *inventory.Counters, within Slots, ask *Ask) []
 	return r.Times(nil, copier.Copy(r, counters, Taken{}), ask, new(Workspace), within)
 }
 
-// read fills the workspace with the counters that bear on a band's starts in one day. Blocked tables count as taken.
-func (r *Rules) read(t Taken, b *band, starts Slots, blocked bool, w *Workspace) {
-	turns := Slots{starts.From, starts.To + b.reach}
-	from, to := int32(turns.From>>watchBits), int32((turns.To-1)>>watchBits)+1
-	w.first = inventory.Unit(from) << watchBits
-	for _, i := range b.sizes {
-		r.sizes[i].row.read(&w.taken[i], &w.view, t, from, to)
+func (l lanes[L]) appendTimes(times []Time, r *Rules, b *band, within Slots, ask *Ask, w *Workspace) []Time {
+	within.From = max(within.From, w.From, SlotFrom(r.earliest(ask.Source, ask.Now)))
+	within.To = SlotOf(r.beforeHorizon(StartOf(within.To-1), ask.Now)) + 1
+	for within.From < within.To {
+		day := r.dayOf(within.From, w)
+		run := Slots{within.From, min(within.To, day.first+SlotsPerDay)}
+		w.blockedFrom = 0
+		if day.blocked {
+			l.noteBlocks(r, b, Slots{run.From, run.To + b.reach}, w)
+		}
+		for i := range day.sittings {
+			s := &day.sittings[i]
+			turn := b.turnSeconds
+			if s.shift >= 0 {
+				turn = b.shiftTurns[s.shift]
+			}
+			starts := Slots{max(s.From, run.From), min(s.To, run.To, SlotOf(s.leaveBy-turn)+1)}
+			if starts.From < starts.To {
+				times = l.appendOpen(times, r, b, starts, int(SlotFrom(turn)), s.covers, int32(ask.Party), w)
+			}
+		}
+		within.From = run.To
 	}
-	if r.paced {
-		r.covers.read(&w.covers, &w.view, t, from, int32((starts.To-1)>>watchBits)+1)
-	}
-	if blocked {
-		r.addBlocks(b, turns, w)
-	}
+	return times
 }
 
-func (r *Rules) addBlocks(b *band, turns Slots, w *Workspace) {
-	var room [len(laneRow{})]int32
+// noteBlocks works out how many of a band's tables are blocked in some slots.
+func (l lanes[L]) noteBlocks(r *Rules, b *band, turns Slots, w *Workspace) {
+	var room [SlotsPerDay + maxTurnMinutes*60/SlotSeconds]int32
 	limits := room[:turns.To-turns.From]
+	w.blockedFrom = turns.From
 	for _, i := range b.sizes {
 		r.limits(inventory.Class(r.sizes[i].class), booking.Online, turns.From, limits)
 		for j, limit := range limits {
-			r.lanes().raise(&w.taken[i], int(turns.From-w.first)+j, int32(r.sizes[i].ahead)-limit)
+			l.set(&w.blocked[i], j, int32(r.sizes[i].ahead)-limit)
 		}
-		w.Work += len(r.optional.Blocks) + len(limits)
+		w.Work += len(r.blocks) + len(limits)
 	}
 }
 
 // appendOpen appends those of some starts that have room for a party, whose turn is so many slots.
-func (r *Rules) appendOpen(times []Time, b *band, starts Slots, turn int, covers, party int32, w *Workspace) []Time {
-	l := r.lanes()
+func (l lanes[L]) appendOpen(times []Time, r *Rules, b *band, starts Slots, turn int, covers, party int32, w *Workspace) []Time {
 	for slot := starts.From; slot < starts.To; {
-		lane := int(slot - w.first)
-		lefts, seated := r.bookings(b, lane, turn, w), l.at(&w.covers, lane)
+		lefts, seated := l.bookings(r, b, slot, turn, w), uint64(0)
+		if covers != inventory.NoLimit {
+			seated, _ = r.covers.lanesFrom(&w.view, w.taken, slot)
+		}
 		for end := min(slot+inventory.Unit(l.count()), starts.To); slot < end; slot++ {
 			left := l.first(lefts)
 			if covers != inventory.NoLimit {
@@ -136,12 +126,11 @@ func (r *Rules) appendOpen(times []Time, b *band, starts Slots, turn int, covers
 	return times
 }
 
-// bookings counts, for each start in a word from a lane on, how many times in a row a band could book it.
-func (r *Rules) bookings(b *band, lane, turn int, w *Workspace) (total uint64) {
-	l := r.lanes()
+// bookings counts, for each of a word of starts from a slot on, how many times in a row a band could book it.
+func (l lanes[L]) bookings(r *Rules, b *band, from inventory.Unit, turn int, w *Workspace) (total uint64) {
 	w.Work += len(b.sizes)*turn + 4*len(b.seatings)
 	for _, i := range b.sizes {
-		w.spare[i] = l.less(l.ones*uint64(r.sizes[i].ahead), l.peak(&w.taken[i], lane, turn))
+		w.spare[i] = l.less(l.ones()*uint64(r.sizes[i].ahead), l.peak(r.sizes[i].row, &w.blocked[i], from, turn, w))
 	}
 	for i := range b.seatings {
 		parts := b.seatings[i].parts
@@ -155,4 +144,20 @@ func (r *Rules) bookings(b *band, lane, turn int, w *Workspace) (total uint64) {
 		total += times
 	}
 	return total
+}
+
+// peak returns, for each of a word of starts from a slot on, the most tables of a size that are taken or blocked during its turn.
+func (l lanes[L]) peak(taken row, blocked *laneRow, from inventory.Unit, turn int, w *Workspace) (peak uint64) {
+	for ; turn > 0; from, turn = from+inventory.Unit(l.count()), turn-l.count() {
+		word, next := taken.lanesFrom(&w.view, w.taken, from)
+		if w.blockedFrom != 0 {
+			lane := int(from - w.blockedFrom)
+			word, next = l.plus(word, l.at(blocked, lane)), l.plus(next, l.at(blocked, lane+l.count()))
+		}
+		for range min(turn, l.count()) {
+			peak += l.less(word, peak)
+			word, next = l.rest(word)|next<<(64-l.bits()), l.rest(next)
+		}
+	}
+	return peak
 }

@@ -54,13 +54,13 @@ type Rules struct {
 	sizes    []size
 	sizeRoom [4]size
 
-	// optional is read for the rules that most restaurants leave off, and then is noOptions.
-	optional *venue.Restaurant
-	Venue    *venue.Venue
-	layout   *layout
+	layout *layout
+	Venue  *venue.Venue
+	// charges is read for cards, deposits and menus. Most restaurants have none, and then it is noCharges, which is in the cache.
+	charges *venue.Restaurant
 }
 
-var noOptions venue.Restaurant
+var noCharges venue.Restaurant
 
 // size is how many tables of a class there are, and how many of them can be booked ahead.
 type size struct {
@@ -102,15 +102,13 @@ func (s *Shared) Compile(r *Rules, v *venue.Venue, zones *rules.Zones) (*Rules, 
 		return nil, refused
 	}
 	*r = Rules{
-		Zone: zone, Venue: v, layout: s.layoutOf(stored), schedule: schedule, optional: &noOptions,
+		Zone: zone, Venue: v, layout: s.layoutOf(stored), schedule: schedule, charges: &noCharges,
 		sizes: r.sizeRoom[:0], horizonDays: int32(v.HorizonDays), noticeSeconds: int32(stored.MinNoticeMinutes) * 60,
 		paused: stored.OnlinePaused, paced: mostCovers(stored) > 0, hasShifts: len(stored.Shifts) > 0,
 	}
 	r.bands, r.hasAreas = r.layout.online, len(r.layout.areas) > 0
-	takesMoney := stored.Card != nil || stored.Deposit != nil || len(stored.Menus) > 0
-	hasDates := len(stored.Holidays)+len(stored.SpecialDays)+len(stored.Blocks) > 0
-	if r.paced || stored.LastSeatingMinutes != 0 || takesMoney || hasDates {
-		r.optional = stored
+	if stored.Card != nil || stored.Deposit != nil || len(stored.Menus) > 0 {
+		r.charges = stored
 	}
 	for _, t := range stored.Tables {
 		r.sizes = append(r.sizes, size{class: uint16(t.Class()), count: uint16(t.Count), ahead: uint16(t.Count - t.WalkIn)})
@@ -167,8 +165,10 @@ func (r *Rules) limits(class inventory.Class, source booking.Source, from invent
 		if source == booking.WalkIn {
 			level = int32(r.sizes[i].count)
 		}
-		if len(r.optional.Blocks) > 0 {
-			r.markBlocks(&r.optional.Tables[i], from, limits)
+		if len(r.blocks) > 0 {
+			size := r.layout.sizes[i]
+			size.Count = int(r.sizes[i].count)
+			r.markBlocks(&size, from, limits)
 		}
 	case class == covers && r.paced && source != booking.WalkIn:
 		r.pacing(from, limits)
@@ -187,8 +187,8 @@ func (r *Rules) limits(class inventory.Class, source booking.Source, from invent
 // markBlocks adds, from a slot on, by how much a size's limit changes where each block begins and ends.
 func (r *Rules) markBlocks(size *venue.TableSize, from inventory.Unit, changes []int32) {
 	end := inventory.Unit(len(changes))
-	for i := range r.optional.Blocks {
-		block := &r.optional.Blocks[i]
+	for i := range r.blocks {
+		block := &r.blocks[i]
 		tables := int32(block.Takes(size))
 		if tables == 0 {
 			continue

@@ -19,6 +19,11 @@ type schedule struct {
 	hours   *hours.Hours
 	special []*hours.Hours // for each of the venue's SpecialDays
 	shifts  []shift
+	// These repeat the restaurant's, since reading that would be a cache miss.
+	holidays                          []venue.Day
+	specialDays                       []venue.SpecialDays
+	blocks                            []venue.Block
+	coversPerSlot, lastSeatingMinutes int
 	// shiftWork is what it takes to find the shift of one start, in the unit of Workspace.Work.
 	shiftWork int
 	// days remembers eight weeks of UTC days. Whoever first asks about a day works it out.
@@ -72,7 +77,10 @@ func (s *Shared) newSchedule(stored *venue.Restaurant) (*schedule, *refusal.Refu
 	if refused != nil {
 		return nil, refused
 	}
-	made := &schedule{hours: usual}
+	made := &schedule{
+		hours: usual, holidays: stored.Holidays, specialDays: stored.SpecialDays, blocks: stored.Blocks,
+		coversPerSlot: stored.CoversPerSlot, lastSeatingMinutes: stored.LastSeatingMinutes,
+	}
 	for _, days := range stored.SpecialDays {
 		special, refused := s.hoursOf("special_days.hours", days.Hours)
 		if refused != nil {
@@ -110,9 +118,9 @@ func (r *Rules) newDay(first inventory.Unit, w *Workspace) *scheduleDay {
 	all := Slots{first, first + SlotsPerDay}
 	from, to := StartOf(all.From), StartOf(all.To)
 	reaches := func(b venue.Block) bool { return b.End > from && b.Start < to+maxTurnMinutes*60 }
-	day := &scheduleDay{first: first, blocked: slices.ContainsFunc(r.optional.Blocks, reaches)}
+	day := &scheduleDay{first: first, blocked: slices.ContainsFunc(r.blocks, reaches)}
 	day.sittings = day.room[:0]
-	w.Work += SlotsPerDay + len(r.optional.Blocks)
+	w.Work += SlotsPerDay + len(r.blocks)
 	for _, o := range r.openingsWithin(all, w) {
 		last, leaveBy := r.lastSeating(&o)
 		s := sitting{Slots{max(SlotFrom(o.from), all.From), min(SlotOf(last)+1, all.To)}, leaveBy, r.coversIn(o.shift), -1}

@@ -23,18 +23,17 @@ type opening struct {
 }
 
 func (r *Rules) spans(day venue.Day) []hours.Span {
-	stored := r.optional
 	todays := r.hours
 	byLastDay := func(s venue.SpecialDays, day venue.Day) int { return cmp.Compare(s.Last, day) }
-	i, _ := slices.BinarySearchFunc(stored.SpecialDays, day, byLastDay)
-	if i < len(stored.SpecialDays) && stored.SpecialDays[i].First <= day {
+	i, _ := slices.BinarySearchFunc(r.specialDays, day, byLastDay)
+	if i < len(r.specialDays) && r.specialDays[i].First <= day {
 		todays = r.special[i]
 	}
 	return todays.On(int32(day), r.isHoliday(day))
 }
 
 func (r *Rules) isHoliday(day venue.Day) bool {
-	_, holiday := slices.BinarySearch(r.optional.Holidays, day)
+	_, holiday := slices.BinarySearch(r.holidays, day)
 	return holiday
 }
 
@@ -90,7 +89,7 @@ func (r *Rules) lastStart(o *opening, b *band) int64 {
 // lastSeating returns the latest instant at which any party may start in an opening, and that by which its turn must
 // have ended. A shift's own last seating counts from the shift's end, unless the doors shut before that.
 func (r *Rules) lastSeating(o *opening) (last, leaveBy int64) {
-	ends, minutes := o.closes, r.optional.LastSeatingMinutes
+	ends, minutes := o.closes, r.lastSeatingMinutes
 	if o.shift != nil && o.shift.LastSeatingMinutes != 0 {
 		ends, minutes = min(ends, r.Zone.At(o.shiftRun.day, o.endMinutes)), o.shift.LastSeatingMinutes
 	}

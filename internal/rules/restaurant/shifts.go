@@ -142,7 +142,7 @@ func (r *Rules) pacing(from inventory.Unit, limits []int32) {
 
 // coversIn returns how many guests may start in each slot of a shift, which may be nil.
 func (r *Rules) coversIn(s *shift) int32 {
-	most := r.optional.CoversPerSlot
+	most := r.coversPerSlot
 	if s != nil && (s.CoversPerSlot > 0 || s.Unpaced) {
 		most = s.CoversPerSlot
 	}

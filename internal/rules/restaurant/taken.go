@@ -1,7 +1,6 @@
 package restaurant
 
 import (
-	"encoding/binary"
 	"math"
 	"slices"
 
@@ -159,20 +158,20 @@ func (c *Copier) Publish() {
 	c.drafted = c.drafted[:0]
 }
 
-// read puts a row's counters into lanes, from one watch up to another.
-func (r row) read(into *laneRow, v *view, t Taken, from, to int32) {
+// lanesFrom returns a row's counters from a slot on, as two words of lanes.
+func (r row) lanesFrom(v *view, t Taken, slot inventory.Unit) (first, second uint64) {
 	if r.cellShift == nibbleShift {
-		for watch := from; watch < to; watch++ {
-			word, lanes := v.load(address{watch, t.first + int32(r.word)}), into[(watch-from)*watchSlots:]
-			binary.LittleEndian.PutUint64(lanes, widened(uint32(word)))
-			binary.LittleEndian.PutUint64(lanes[8:], widened(uint32(word>>32)))
-		}
-		return
+		watch, word, skipped := int32(slot>>watchBits), t.first+int32(r.word), uint(slot)<<nibbleShift
+		nibbles := spliced(v.load(address{watch, word}), v.load(address{watch + 1, word}), skipped)
+		return widened(uint32(nibbles)), widened(uint32(nibbles >> 32))
 	}
-	for i := range (to - from) * r.words() {
-		binary.LittleEndian.PutUint64(into[8*i:], v.load(r.address(t, from*r.words()+i)))
-	}
+	number, skipped := r.wordOf(slot), uint(slot)<<r.cellShift
+	middle := v.load(r.address(t, number+1))
+	return spliced(v.load(r.address(t, number)), middle, skipped), spliced(middle, v.load(r.address(t, number+2)), skipped)
 }
+
+// spliced returns the word that begins some bits into one word, modulo 64, and goes on into the next.
+func spliced(word, next uint64, bits uint) uint64 { return word>>(bits&63) | next<<1<<(^bits&63) }
 
 // widened turns eight nibbles into eight bytes.
 func widened(nibbles uint32) uint64 {
