@@ -3,6 +3,7 @@ package raftnode
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"github.com/hashicorp/raft"
@@ -95,3 +96,6 @@ func fileSize(path string) uint64 {
 	}
 	return uint64(stat.Blocks) * 512
 }
+
+// StateBytes returns the size of the state file in a node's directory, or zero if there is none.
+func StateBytes(dir string) uint64 { return fileSize(filepath.Join(dir, stateFile)) }

@@ -9,12 +9,13 @@ import (
 
 // tuneGC lets a node's heap grow between collections by a fixed amount or by a fifth, whichever is more. Go's default
 // lets it double, which collects a small heap too often and gives a large one far more memory than it needs. Setting
-// GOGC turns this off.
-func tuneGC() {
+// GOGC turns this off, and the request for huge pages too.
+func tuneGC(stateBytes uint64) {
 	const headroomBytes, leastPercent, mostPercent = 320 << 20, 20, 1000
 	if os.Getenv("GOGC") != "" {
 		return
 	}
+	preferHugePages(int(stateBytes/2 + 2*headroomBytes)) // The heap is about half the size of the state file.
 	go func() {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		current := 100

@@ -87,7 +87,7 @@ type expelledError struct{ error }
 func (expelledError) ExitCode() int { return 78 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
-	tuneGC()
+	tuneGC(raftnode.StateBytes(c.Dir))
 	if c.ExitWithStdin {
 		var stop context.CancelFunc
 		ctx, stop = context.WithCancel(ctx)
