@@ -160,7 +160,7 @@ func (c *Config) raftConfig(id raft.ServerID) *raft.Config {
 	config.ElectionTimeout = silenceLimit
 	config.LeaderLeaseTimeout = silenceLimit
 	config.CommitTimeout = 20 * time.Millisecond // Followers hear of a commit within twice this.
-	config.MaxAppendEntries = 32
+	config.MaxAppendEntries = entriesPerRequest
 	config.SnapshotInterval = 250 * time.Millisecond // How often Raft checks the log's length.
 	config.SnapshotThreshold = c.SnapshotThreshold
 	config.TrailingLogs = c.TrailingLogs

@@ -42,7 +42,7 @@ type nothing struct{}
 func (n *Node) serveControl() {
 	calls := http.NewServeMux()
 	calls.Handle(callHello, answer(n, n.answerHello))
-	calls.Handle(callBarrier, answer(n, func(context.Context, nothing) (uint64, error) { return n.proposer.barrier() }))
+	calls.Handle(callBarrier, answer(n, func(context.Context, nothing) (uint64, error) { return n.barrierForFollower() }))
 	calls.Handle(callEnroll, answer(n, n.answerEnroll))
 	calls.Handle(callRemove, answer(n, n.answerRemove))
 	calls.Handle(callVerify, answer(n, n.answerVerify))

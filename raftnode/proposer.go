@@ -3,6 +3,7 @@ package raftnode
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/maitred/maitred/fsm"
@@ -58,6 +59,8 @@ type proposer struct {
 	ownerOf func(*fsm.Command) owner
 	// wanted has a token while next is released and no sender has yet woken for it.
 	wanted chan struct{}
+	// brisk means that entries follow each other so closely that several would come during a respite.
+	brisk atomic.Bool
 
 	mu         sync.Mutex
 	next       *batch
@@ -152,8 +155,10 @@ func (p *proposer) tick(interval time.Duration) {
 // nextBatch returns the batch that will be sent next, and opens one if need be. The caller holds p.mu.
 func (p *proposer) nextBatch() *batch {
 	if p.next == nil {
-		p.lastOpened = time.Now()
-		p.next = &batch{opened: p.lastOpened, done: make(chan struct{})}
+		now := time.Now()
+		p.brisk.Store(now.Sub(p.lastOpened) < respiteLength/2)
+		p.lastOpened = now
+		p.next = &batch{opened: now, done: make(chan struct{})}
 		p.release()
 	}
 	return p.next

@@ -48,6 +48,11 @@ func (n *Node) readIndex() (uint64, error) {
 	return index, err
 }
 
+func (n *Node) barrierForFollower() (uint64, error) {
+	n.transport.respite.end()
+	return n.proposer.barrier()
+}
+
 // sharedReads lets the reads that wait together share one barrier. A read never
 // joins a round that has begun, since that barrier may predate it.
 type sharedReads struct {

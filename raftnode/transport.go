@@ -20,6 +20,8 @@ const (
 	// pooledConns is one connection for a peer's heartbeats and one for its entries.
 	pooledConns = 2
 	retryPause  = 100 * time.Millisecond
+	// entriesPerRequest bounds one AppendEntries.
+	entriesPerRequest = 32
 	// stalledDiskLimit is how long a leader's log write may take before it
 	// stops sending heartbeats, so that the others replace it.
 	stalledDiskLimit = 2 * time.Second
@@ -33,6 +35,7 @@ type transport struct {
 	inbox *inbox
 	// matched maps a member to the newest entry that it is known to hold.
 	matched sync.Map
+	respite respite
 }
 
 type position struct{ term, index uint64 }
@@ -77,10 +80,22 @@ func (t *transport) AppendEntries(id raft.ServerID, address raft.ServerAddress,
 	}
 	request.LeaderCommitIndex = t.node.disk.log.written(request.LeaderCommitIndex)
 	err := t.retryWhileLeading(id, request.Term, send)
-	if err == nil && response.Success {
-		t.matched.Store(id, position{request.Term, request.PrevLogEntry + uint64(len(request.Entries))})
+	if err != nil || !response.Success {
+		return err
 	}
-	return err
+	last := request.PrevLogEntry + uint64(len(request.Entries))
+	t.matched.Store(id, position{request.Term, last})
+	if t.canRest(len(request.Entries), last) {
+		t.respite.take() // Raft sends a follower nothing more until this call returns.
+	}
+	return nil
+}
+
+// canRest reports whether a follower may have a respite, after it has taken some entries up to an index.
+// One that took a full request may be far behind.
+func (t *transport) canRest(entries int, last uint64) bool {
+	r := t.node.raft.Load()
+	return entries > 0 && entries < entriesPerRequest && t.node.proposer.brisk.Load() && r != nil && r.CommitIndex() >= last
 }
 
 func isHeartbeat(r *raft.AppendEntriesRequest) bool {
