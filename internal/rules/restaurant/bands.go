@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
 )
@@ -56,9 +55,7 @@ type part struct {
 }
 
 func (s *Shared) layoutOf(stored *venue.Restaurant) *layout {
-	// A layout depends only on these fields, so their encoding is the key under which it is shared.
-	basis := &s.basis
-	*basis = venue.Restaurant{
+	basis := venue.Restaurant{
 		TurnMinutes: stored.TurnMinutes, Turns: stored.Turns, Joins: stored.Joins, LargerSizes: stored.LargerSizes,
 		OfflineAreas: stored.OfflineAreas, Tables: make([]venue.TableSize, 0, len(stored.Tables)),
 	}
@@ -68,11 +65,13 @@ func (s *Shared) layoutOf(stored *venue.Restaurant) *layout {
 	for _, shift := range stored.Shifts {
 		basis.Shifts = append(basis.Shifts, venue.Shift{TurnMinutes: shift.TurnMinutes, Turns: shift.Turns})
 	}
-	s.encoded = codec.Append(s.encoded[:0], basis)
-	if s.layouts[string(s.encoded)] == nil {
-		s.layouts[string(s.encoded)] = newLayout(basis)
+	key := s.digestOf(basis)
+	known := s.layouts.get(key)
+	if known == nil {
+		known = newLayout(new(basis))
+		s.layouts.put(key, known)
 	}
-	return s.layouts[string(s.encoded)]
+	return known
 }
 
 func newLayout(stored *venue.Restaurant) *layout {

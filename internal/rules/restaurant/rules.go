@@ -13,7 +13,6 @@ import (
 	"github.com/maitred/maitred/internal/refusal"
 	"github.com/maitred/maitred/internal/refusal/reason"
 	"github.com/maitred/maitred/internal/rules"
-	"github.com/maitred/maitred/internal/rules/restaurant/hours"
 )
 
 // A slot is a UTC quarter hour.
@@ -70,17 +69,9 @@ type size struct {
 
 // Compile prepares a stored restaurant.
 func Compile(v *venue.Venue, zones *rules.Zones) (*Rules, *refusal.Refusal) {
-	return new(Shared).Compile(new(Rules), v, zones)
-}
-
-// Shared has the parts that restaurants have in common. It is for one goroutine, and the zero value is ready.
-type Shared struct {
-	hours     map[string]*hours.Hours
-	layouts   map[string]*layout
-	schedules map[scheduleKey]*schedule
-	// basis and encoded are memory for their keys.
-	basis   venue.Restaurant
-	encoded []byte
+	s := idleShared.Get().(*Shared)
+	defer idleShared.Put(s)
+	return s.Compile(new(Rules), v, zones)
 }
 
 // Compile is the function of that name, into memory that the caller provides.
@@ -92,10 +83,6 @@ func (s *Shared) Compile(r *Rules, v *venue.Venue, zones *rules.Zones) (*Rules, 
 	zone, refused := zones.Of(v)
 	if refused != nil {
 		return nil, refused
-	}
-	const mostShared = 1 << 16
-	if s.hours == nil || len(s.hours)+len(s.layouts)+len(s.schedules) > mostShared {
-		s.hours, s.layouts, s.schedules = map[string]*hours.Hours{}, map[string]*layout{}, map[scheduleKey]*schedule{}
 	}
 	schedule, refused := s.scheduleOf(zone, stored)
 	if refused != nil {
@@ -118,17 +105,6 @@ func (s *Shared) Compile(r *Rules, v *venue.Venue, zones *rules.Zones) (*Rules, 
 	}
 	r.layRows()
 	return r, nil
-}
-
-func (s *Shared) hoursOf(field, text string) (*hours.Hours, *refusal.Refusal) {
-	if s.hours[text] == nil {
-		parsed, err := hours.ParseField(field, text)
-		if err != nil {
-			return nil, err.(*refusal.Refusal)
-		}
-		s.hours[text] = parsed
-	}
-	return s.hours[text], nil
 }
 
 // withinLimits checks the values that index arrays. Parse lets nothing else through,

@@ -1,11 +1,9 @@
 package restaurant
 
 import (
-	"crypto/sha256"
 	"slices"
 	"sync/atomic"
 
-	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/fsm/inventory"
 	"github.com/maitred/maitred/fsm/venue"
 	"github.com/maitred/maitred/internal/refusal"
@@ -51,23 +49,20 @@ type sitting struct {
 
 type scheduleKey struct {
 	zone  rules.Zone
-	basis [sha256.Size]byte
+	basis digest
 }
 
 func (s *Shared) scheduleOf(zone rules.Zone, stored *venue.Restaurant) (*schedule, *refusal.Refusal) {
-	// A schedule depends only on these fields.
-	s.basis = venue.Restaurant{
+	key := scheduleKey{zone, s.digestOf(venue.Restaurant{
 		Hours: stored.Hours, Holidays: stored.Holidays, SpecialDays: stored.SpecialDays, Shifts: stored.Shifts,
 		CoversPerSlot: stored.CoversPerSlot, LastSeatingMinutes: stored.LastSeatingMinutes, Blocks: stored.Blocks,
-	}
-	s.encoded = codec.Append(s.encoded[:0], &s.basis)
-	key := scheduleKey{zone, sha256.Sum256(s.encoded)}
-	if known := s.schedules[key]; known != nil {
+	})}
+	if known := s.schedules.get(key); known != nil {
 		return known, nil
 	}
 	made, refused := s.newSchedule(stored)
 	if refused == nil {
-		s.schedules[key] = made
+		s.schedules.put(key, made)
 	}
 	return made, refused
 }
