@@ -1,8 +1,6 @@
 package fsm
 
 import (
-	"slices"
-
 	"github.com/maitred/maitred/fsm/codec"
 	"github.com/maitred/maitred/internal/refusal/reason"
 )
@@ -34,7 +32,12 @@ func (i *Item) Fields(c *codec.Codec) {
 }
 
 func (b *Batch) known() bool {
-	return !slices.ContainsFunc(b.Items, func(item Item) bool { return item.Command.Batch != nil || !item.Command.known() })
+	for i := range b.Items {
+		if item := &b.Items[i].Command; item.Batch != nil || !item.known() {
+			return false
+		}
+	}
+	return true
 }
 
 // Writes returns how many ordinary commands this one counts as. Each has its own allowance of CommandWork.
@@ -47,7 +50,7 @@ func (cmd *Command) Writes() int {
 
 // usualBytes is room for the encoding of a booking, or of a batch.
 func (cmd *Command) usualBytes() int {
-	const bookingBytes, itemOverhead = 320, 8
+	const bookingBytes, itemOverhead = 320, 12
 	size := bookingBytes
 	if cmd.Batch != nil {
 		for i := range cmd.Batch.Items {

@@ -1,6 +1,7 @@
 package fsm
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/maitred/maitred/fsm/booking"
@@ -155,10 +156,15 @@ func pageNumber(venueNumber uint32, room int, page venue.Page) uint64 {
 
 // loadVenues puts each venue together again.
 func (s *State) loadVenues(file *store.Snapshot) {
-	for number := range s.head.LastVenue {
-		v := new(venue.Venue)
-		s.mustGet(store.Venues, uint64(number+1), v)
+	s.byID = make(map[string]*Ledger, s.head.LastVenue)
+	next := &struct{ *venue.Venue }{new(venue.Venue)}
+	for range file.Scan(store.Venues, next) {
+		v := next.Venue
 		s.addLedger(v).paged = !slices.ContainsFunc(v.Rooms(), func(room venue.Room) bool { return len(room.Calendar) > 0 })
+		next.Venue = new(venue.Venue)
+	}
+	if len(s.ledgers) != int(s.head.LastVenue) {
+		panic(fmt.Errorf("it has %d of its %d venues", len(s.ledgers), s.head.LastVenue))
 	}
 	var latest revision
 	for number := range file.Scan(store.Revisions, &latest) {

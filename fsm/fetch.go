@@ -36,14 +36,18 @@ func (s *State) wantFor(cmd *Command) {
 func (s *State) fetch() {
 	sum := 0
 	for _, w := range s.fetching {
-		sum += s.keys.Touch(w.fingerprint)
+		sum += s.keys.Touch(w.fingerprint) + s.receiptKeys.Touch(w.fingerprint) + w.ledger.touch()
 	}
 	for _, w := range s.fetching {
-		sum += int(w.ledger.Venue.Version) + w.ledger.Counters.Near(w.unit) + len(w.ledger.waiting)
-		sum += int(w.ledger.listing.newest())
+		sum += w.ledger.Venue.Touch() + w.ledger.Counters.Near(w.unit) + int(w.ledger.listing.newest())
 	}
 	for _, w := range s.fetching {
 		sum += w.ledger.Counters.Touch(w.unit)
 	}
 	s.fetching, s.fetched = s.fetching[:0], sum
+}
+
+// touch reads something in each of a ledger's cache lines.
+func (l *Ledger) touch() int {
+	return len(l.listing) + int(l.lastEvent) + l.roundWork + len(l.links) + len(l.diners.stayOn.groups)
 }

@@ -114,7 +114,7 @@ func (c *Cache) fetch(x *index, changes []fsm.Change) {
 	}
 	for _, place := range c.fetching {
 		if place != nil {
-			c.fetched += place.touch()
+			c.fetched += place.touch() + int(place.builtAt)
 		}
 	}
 	for i, place := range c.fetching {

@@ -50,6 +50,11 @@ type Venue struct {
 	Stripe *Stripe
 }
 
+// Touch brings what deciding and answering a booking reads into the processor's cache. Its result means nothing.
+func (v *Venue) Touch() int {
+	return int(v.Version) + len(v.TimeZone) + len(v.ZoneRules) + len(v.Divisions)
+}
+
 func (v *Venue) Fields(c *codec.Codec) {
 	codec.Uint(c, 1, &v.Number)
 	codec.String(c, 2, &v.ID)

@@ -34,8 +34,10 @@ type batch struct {
 	items []fsm.Item
 	bytes int
 
-	sizer   codec.Codec
-	scratch []byte
+	// These are memory for one item at a time.
+	planning fsm.Command
+	sizer    codec.Codec
+	scratch  []byte
 }
 
 func newBatch(call *Call, items int) batch {
@@ -44,7 +46,8 @@ func newBatch(call *Call, items int) batch {
 
 // plan returns an intent's item or, if the cluster cannot take it now, why not.
 func (b *batch) plan(intent Intent) (fsm.Item, *refusal.Refusal) {
-	command, refused := b.call.planned(intent.Request, intent.Plan)
+	command := &b.planning
+	refused := b.call.plan(command, intent.Request, intent.Plan)
 	if refused != nil && refused.Passing() {
 		return fsm.Item{}, refused
 	} else if refused != nil {

@@ -53,7 +53,8 @@ func (call *Call) Write(request booking.Request, plan Plan) (fsm.Result, error) 
 	defer call.endTurn()
 	giveUp := reason.Contended
 	for putOff := 0; time.Now().Before(call.Deadline); {
-		command, refused := call.planned(request, plan)
+		command := new(fsm.Command)
+		refused := call.plan(command, request, plan)
 		if refused != nil && refused.Passing() {
 			return fsm.Result{}, refused
 		}
@@ -78,16 +79,16 @@ func (call *Call) Write(request booking.Request, plan Plan) (fsm.Result, error) 
 	return fsm.Result{}, giveUp()
 }
 
-// planned returns a command as far as it could be planned, and why it cannot be carried out, if there is a reason.
-func (call *Call) planned(request booking.Request, plan Plan) (*fsm.Command, *refusal.Refusal) {
-	command := &fsm.Command{Request: request, Credential: call.credential}
+// plan overwrites a command, as far as it can be planned. It returns why it cannot be carried out, if there is a reason.
+func (call *Call) plan(command *fsm.Command, request booking.Request, plan Plan) *refusal.Refusal {
+	*command = fsm.Command{Request: request, Credential: call.credential}
 	if refused := plan(command); refused != nil || !command.Grows() {
-		return command, refused
+		return refused
 	}
 	if command.Basis.ReservationVersion >= maxVersions {
-		return command, reason.HistoryTooLong(maxVersions)
+		return reason.HistoryTooLong(maxVersions)
 	}
-	return command, call.roomOnDisk(request)
+	return call.roomOnDisk(request)
 }
 
 // maxVersions bounds a reservation's history, which some writes and reads go through whole.
@@ -140,7 +141,8 @@ func (call *Call) PlanOnly(plan Plan) (*fsm.Command, error) {
 	if _, err := call.Prepare(Freshness{Strong: true}); err != nil {
 		return nil, err
 	}
-	command, refused := call.planned(booking.Request{}, plan)
+	command := new(fsm.Command)
+	refused := call.plan(command, booking.Request{}, plan)
 	if refused == nil && len(command.Encode()) > fsm.MaxCommandBytes {
 		refused = reason.CommandTooLarge(fsm.MaxCommandBytes >> 10)
 	}

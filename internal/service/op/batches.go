@@ -2,8 +2,11 @@ package op
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/valyala/fasthttp"
 
 	"github.com/maitred/maitred/api/wire"
@@ -43,12 +46,27 @@ func batch(r *Request, given *wire.Batch) error {
 			return err
 		}
 		outcomes, err := reservations.WriteBatch(&r.Call, writes, given.Atomic)
-		answer := wire.BatchAnswer{Items: make([]wire.BatchOutcome, len(outcomes))}
-		for i := range outcomes {
-			answer.Items[i] = r.outcomeDocument(&given.Items[i], &outcomes[i])
-		}
-		return r.answerOK(&answer, err)
+		return r.answerOK(batchAnswer{r, given.Items, outcomes}, err)
 	})
+}
+
+// batchAnswer is written as a wire.BatchAnswer, one item at a time.
+type batchAnswer struct {
+	request  *Request
+	items    []wire.BatchItem
+	outcomes reservations.Outcomes
+}
+
+func (a batchAnswer) MarshalJSONTo(out *jsontext.Encoder) error {
+	err := errors.Join(out.WriteToken(jsontext.BeginObject), out.WriteToken(jsontext.String("items")),
+		out.WriteToken(jsontext.BeginArray))
+	doc, written, items := new(wire.BatchOutcome), new(wire.Reservation), a.items
+	for r, refused := range a.outcomes {
+		*written = r.Reservation
+		*doc, items = a.request.outcomeDocument(&items[0], written, refused), items[1:]
+		err = cmp.Or(err, json.MarshalEncode(out, doc))
+	}
+	return errors.Join(err, out.WriteToken(jsontext.EndArray), out.WriteToken(jsontext.EndObject))
 }
 
 func prepareItems(call *service.Call, items []wire.BatchItem) ([]reservations.Pending, error) {
@@ -104,12 +122,12 @@ func rowOf(item *wire.BatchItem) (*Operation, error) {
 	return rows[first], nil
 }
 
-func (r *Request) outcomeDocument(item *wire.BatchItem, outcome *reservations.Outcome) wire.BatchOutcome {
-	if outcome.Err != nil {
-		problem, _ := r.Server.Problem("/v1/batches", outcome.Err)
+func (r *Request) outcomeDocument(item *wire.BatchItem, written *wire.Reservation, err error) wire.BatchOutcome {
+	if err != nil {
+		problem, _ := r.Server.Problem("/v1/batches", err)
 		return wire.BatchOutcome{Status: problem.Status, Problem: problem}
 	}
-	doc := wire.BatchOutcome{Status: fasthttp.StatusOK, Reservation: &outcome.Reservation.Reservation}
+	doc := wire.BatchOutcome{Status: fasthttp.StatusOK, Reservation: written}
 	if item.Book != nil {
 		doc.Status = fasthttp.StatusCreated
 	}

@@ -3,6 +3,7 @@ package reservations
 import (
 	"cmp"
 	"errors"
+	"iter"
 	"slices"
 
 	"github.com/maitred/maitred/fsm"
@@ -51,15 +52,20 @@ func (p Pending) explained(result fsm.Result, err error) (fsm.Result, error) {
 	return p.refusals.explain(result, err)
 }
 
-// Outcome is what Write would return for one write of a batch.
-type Outcome struct {
-	Reservation
-	Err error
+// Outcomes yields, in order, what Write would return for each write of a batch. Each document
+// is made when its turn comes, since a thousand of them together take a megabyte.
+type Outcomes iter.Seq2[Reservation, error]
+
+func outcomesOf(count int, outcome func(i int) (Reservation, error)) Outcomes {
+	return func(yield func(Reservation, error) bool) {
+		for i := 0; i < count && yield(outcome(i)); i++ {
+		}
+	}
 }
 
 // WriteBatch decides many writes, and returns their outcomes in order. In an atomic batch, the first write
 // that is refused has its refusal, and every other a refusal that points to it.
-func WriteBatch(call *service.Call, writes []Pending, atomic bool) ([]Outcome, error) {
+func WriteBatch(call *service.Call, writes []Pending, atomic bool) (Outcomes, error) {
 	if i := slices.IndexFunc(writes, func(p Pending) bool { return p.known.Err != nil }); atomic && i >= 0 {
 		return blame(len(writes), i, writes[i].known.Err)
 	}
@@ -67,23 +73,20 @@ func WriteBatch(call *service.Call, writes []Pending, atomic bool) ([]Outcome, e
 	if err != nil {
 		return nil, err
 	}
-	describe := func(i int) (o Outcome) {
+	describe := func(i int) (Reservation, error) {
 		result, err := writes[i].explained(decided[i].Result, decided[i].Err)
-		o.Reservation, o.Err = Describe(call, result, err)
-		return o
+		return Describe(call, result, err)
 	}
-	if i := slices.IndexFunc(decided, func(o service.Outcome) bool { return o.Err != nil }); atomic && i >= 0 {
-		if repeated, err := repeatRetiredBatch(call, writes); repeated != nil || err != nil {
-			return repeated, err
-		}
-		// An item that turns out to repeat a retired booking does so alone.
-		return blame(len(writes), i, cmp.Or(describe(i).Err, error(reason.KeyUsedOutsideBatch())))
+	culprit := slices.IndexFunc(decided, func(o service.Outcome) bool { return o.Err != nil })
+	if !atomic || culprit < 0 {
+		return outcomesOf(len(writes), describe), nil
 	}
-	outcomes := make([]Outcome, len(writes))
-	for i := range writes {
-		outcomes[i] = describe(i)
+	if repeated, err := repeatRetiredBatch(call, writes); repeated != nil || err != nil {
+		return outcomesOf(len(repeated), func(i int) (Reservation, error) { return repeated[i], nil }), err
 	}
-	return outcomes, nil
+	// An item that turns out to repeat a retired booking does so alone.
+	_, err = describe(culprit)
+	return blame(len(writes), culprit, cmp.Or(err, error(reason.KeyUsedOutsideBatch())))
 }
 
 func decideAll(call *service.Call, writes []Pending, atomic bool) ([]service.Outcome, error) {
@@ -113,29 +116,35 @@ func decideAll(call *service.Call, writes []Pending, atomic bool) ([]service.Out
 
 // blame answers an atomic batch that one item has stopped. If a retry could get past that item's error, it is
 // the whole batch's: an earlier attempt may have happened, and the item must not be sent again alone.
-func blame(items, culprit int, err error) ([]Outcome, error) {
+func blame(items, culprit int, err error) (Outcomes, error) {
 	refused, ok := errors.AsType[*refusal.Refusal](err)
 	if !ok || refused.Passing() || refused.Code == refusal.RateLimited {
 		return nil, err
 	}
-	outcomes := slices.Repeat([]Outcome{{Err: reason.OtherItemRefused(culprit)}}, items)
-	outcomes[culprit].Err = err
-	return outcomes, nil
+	other := reason.OtherItemRefused(culprit)
+	return outcomesOf(items, func(i int) (Reservation, error) {
+		if i == culprit {
+			return Reservation{}, err
+		}
+		return Reservation{}, other
+	}), nil
 }
 
 // WriteAll decides an atomic batch, and returns its reservations or the one refusal that stopped it.
-func WriteAll(call *service.Call, writes []Pending) ([]Reservation, error) {
-	var outcomes []Outcome
-	err := call.InBatchTurn(len(writes), func() (err error) {
+func WriteAll(call *service.Call, writes []Pending) (written []Reservation, err error) {
+	var outcomes Outcomes
+	err = call.InBatchTurn(len(writes), func() (err error) {
 		outcomes, err = WriteBatch(call, writes, true)
 		return err
 	})
-	written := make([]Reservation, len(outcomes))
-	for i := range outcomes {
-		if refused := outcomes[i].Err; refused != nil && !service.HasCode(refused, refusal.OtherItemRefused) {
+	if err != nil {
+		return nil, err
+	}
+	for r, refused := range outcomes {
+		if refused != nil && !service.HasCode(refused, refusal.OtherItemRefused) {
 			return nil, refused
 		}
-		written[i] = outcomes[i].Reservation
+		written = append(written, r)
 	}
-	return written, err
+	return written, nil
 }

@@ -62,7 +62,7 @@ func repeatRetired(call *service.Call, o *order, result fsm.Result, refused erro
 }
 
 // repeatRetiredBatch is repeatRetired for an atomic batch. It returns nil unless every write repeats a booking.
-func repeatRetiredBatch(call *service.Call, writes []Pending) (repeated []Outcome, err error) {
+func repeatRetiredBatch(call *service.Call, writes []Pending) (repeated []Reservation, err error) {
 	for _, write := range writes {
 		o, books := write.refusals.(*order)
 		if !books || o.book.OwnID == "" {
@@ -77,7 +77,7 @@ func repeatRetiredBatch(call *service.Call, writes []Pending) (repeated []Outcom
 		if err != nil {
 			return nil, err
 		}
-		repeated = append(repeated, Outcome{Reservation: r})
+		repeated = append(repeated, r)
 	}
 	return repeated, nil
 }
