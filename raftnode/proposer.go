@@ -71,10 +71,20 @@ type proposer struct {
 	// released means that next may be sent, and counts as in flight.
 	released              bool
 	inFlight, uncommitted int
+	// sent is how many commands the newest entry has. holdEnd releases an entry that gathering has held.
+	sent      int
+	gathering gathering
+	holdEnd   *time.Timer
 }
 
 func newProposer(commit func(context.Context, [][]byte) outcome, ownerOf func(*fsm.Command) owner) *proposer {
-	return &proposer{commit: commit, ownerOf: ownerOf, wanted: make(chan struct{}, 1)}
+	p := &proposer{commit: commit, ownerOf: ownerOf, wanted: make(chan struct{}, 1)}
+	p.holdEnd = time.AfterFunc(gatherPatience, func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.release()
+	})
+	return p
 }
 
 // propose commits encoded, which is the encoding of command.
@@ -138,6 +148,8 @@ func (p *proposer) barrier() (uint64, error) {
 		return 0, ErrNotLeader
 	}
 	b := p.nextBatch()
+	p.gathering.giveUp() // The reader may be one of the callers that it waits for.
+	p.release()
 	p.mu.Unlock()
 	<-b.done
 	return b.before, b.err
@@ -176,6 +188,11 @@ func (p *proposer) release() {
 	if p.uncommitted > 0 && !full {
 		return
 	}
+	if hold := p.gathering.holdFor(len(p.next.commands)); hold > 0 && !full {
+		p.holdEnd.Reset(hold)
+		return
+	}
+	p.holdEnd.Stop()
 	p.released = true
 	p.inFlight++
 	p.uncommitted++
@@ -186,6 +203,9 @@ func (p *proposer) release() {
 func (p *proposer) noteCommit() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.uncommitted == 1 && !p.released {
+		p.gathering.noteCommit(p.sent, p.queued(), time.Now())
+	}
 	p.uncommitted = max(p.uncommitted-1, 0)
 	p.release()
 }
@@ -245,6 +265,7 @@ func (p *proposer) dequeue() *batch {
 		}
 		p.place(w, b)
 	}
+	p.sent = len(b.commands)
 	if !p.waiting.empty() {
 		p.nextBatch()
 	}
@@ -274,6 +295,10 @@ func (p *proposer) send(ctx context.Context, b *batch) {
 func (p *proposer) backlog() int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	return p.queued()
+}
+
+func (p *proposer) queued() int {
 	if p.next == nil {
 		return p.waiters
 	}
