@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/maitred/maitred/api/client"
@@ -127,4 +128,13 @@ func TestSomeoneElseWhoPaysLearnsOnlyHowThatWent(t *testing.T) {
 	payer.See("You are booked at " + webtest.Hostile)
 	payer.Lacks("Private Person")
 	payer.Shot("back-from-checkout")
+}
+
+func TestAHotelWhoseDatesAreRefusedDoesNotSayThatItHasNoRooms(t *testing.T) {
+	s := shared(t)
+	hotel := s.hotel("Quayside", "Twin", false)
+	page := s.send(s.Follower(t).URL+"/hotels/"+hotel+"?from="+s.date(3)+"&to="+s.date(1), "", nil)
+	if !strings.Contains(page.body, `role="alert"`) || strings.Contains(page.body, "no rooms to show") {
+		t.Errorf("got %+v", page)
+	}
 }

@@ -100,7 +100,7 @@ func describe(r *hotel.Rules, x *hotel.Exchange) Calendar {
 	}
 	if link.ReadAt != 0 {
 		c.ReadAt = r.Zone.Format(link.ReadAt)
-		c.LastRead = time.Unix(link.ReadAt, 0).In(time.FixedZone("", int(r.Zone.Offset(link.ReadAt))))
+		c.LastRead = r.Zone.Local(link.ReadAt)
 	}
 	return c
 }

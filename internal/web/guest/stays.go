@@ -91,7 +91,9 @@ type offer struct {
 type hotelPage struct {
 	Venue wire.Hotel
 	stayWish
-	Offers []offer
+	// WishRefused means that no room was looked for, so the lack of Offers says nothing.
+	WishRefused bool
+	Offers      []offer
 	// Combination is set for a party that no room type sleeps.
 	Combination *combination
 	// Others are the nearest dates that are free, if these are not.
@@ -131,6 +133,7 @@ func hotelPageOf(r *web.Request) (page hotelPage, err error) {
 	}
 	left, err := roomsLeft(r, page.Venue.ID, page.WithCode(""))
 	if r.Refused(err) {
+		page.WishRefused = true
 		return page, nil
 	} else if err != nil {
 		return page, err
