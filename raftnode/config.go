@@ -159,7 +159,7 @@ func (c *Config) raftConfig(id raft.ServerID) *raft.Config {
 	config.HeartbeatTimeout = silenceLimit
 	config.ElectionTimeout = silenceLimit
 	config.LeaderLeaseTimeout = silenceLimit
-	config.CommitTimeout = 20 * time.Millisecond // Followers hear of a commit within twice this.
+	config.CommitTimeout = 20 * time.Millisecond // Followers hear of a commit within twice this, and a respite.
 	config.MaxAppendEntries = entriesPerRequest
 	config.SnapshotInterval = 250 * time.Millisecond // How often Raft checks the log's length.
 	config.SnapshotThreshold = c.SnapshotThreshold

@@ -3,8 +3,9 @@ package raftnode
 import "time"
 
 const (
-	// gatherPatience is how long after a commit the next entry may be held for that commit's callers.
-	gatherPatience = 2 * time.Millisecond
+	// After a commit, the next entry is held for at most so many times as long as that took, and at most gatherPatience.
+	gatherRoundTrips = 4
+	gatherPatience   = 2 * time.Millisecond
 	// With fewer callers than leastGathered, two that only happen to overlap would often be held.
 	leastGathered = 4
 	// After a hold that did not pay, so many entries go without one.
@@ -17,6 +18,9 @@ const (
 // entry is committed. Every write then takes two round trips. Gathered into one group, they take one.
 // Writes that arrive on their own schedule gain nothing from that, so a hold has to prove itself each time.
 type gathering struct {
+	// sent is how many commands the newest entry has.
+	sent   int
+	sentAt time.Time
 	// wanted is how many commands the next entry waits for, until a time.
 	wanted int
 	until  time.Time
@@ -25,16 +29,19 @@ type gathering struct {
 	pause int
 }
 
-// noteCommit is told how many commands an entry had, and how many came too late for it.
-func (g *gathering) noteCommit(committed, late int, now time.Time) {
-	if g.tried && (committed < g.wanted || late > committed/4) {
+func (g *gathering) noteSent(commands int) { g.sent, g.sentAt = commands, time.Now() }
+
+// noteCommit is told how many commands came too late for the newest entry.
+func (g *gathering) noteCommit(late int) {
+	if g.tried && (g.sent < g.wanted || late > g.sent/4) {
 		g.pause = entriesBetweenTries
 	}
-	callers := committed + late
+	callers := g.sent + late
 	g.wanted, g.tried = 0, g.pause == 0 && callers >= leastGathered
 	g.pause = max(g.pause-1, 0)
 	if g.tried {
-		g.wanted, g.until = callers-callers/8, now.Add(gatherPatience) // A straggler can join the entry after.
+		g.wanted = callers - callers/8 // A straggler can join the entry after.
+		g.until = time.Now().Add(min(gatherRoundTrips*time.Since(g.sentAt), gatherPatience))
 	}
 }
 
@@ -45,6 +52,3 @@ func (g *gathering) holdFor(commands int) time.Duration {
 	}
 	return time.Until(g.until)
 }
-
-// giveUp lets the next entry go as soon as it can.
-func (g *gathering) giveUp() { g.until = time.Time{} }

@@ -12,18 +12,19 @@ import (
 	"github.com/maitred/maitred/fsm"
 )
 
-const simulatedRoundTrip = 3 * time.Millisecond
+const slowRoundTrip, quickRoundTrip = 3 * time.Millisecond, 300 * time.Microsecond
 
 // simulatedLeader commits each entry in one round trip, and adds up how long its writes take.
 type simulatedLeader struct {
 	*proposer
+	roundTrip      time.Duration
 	writes, waited atomic.Int64
 }
 
-func simulateLeader(t *testing.T) *simulatedLeader {
-	l := new(simulatedLeader)
+func simulateLeader(t *testing.T, roundTrip time.Duration) *simulatedLeader {
+	l := &simulatedLeader{roundTrip: roundTrip}
 	l.proposer = newProposer(func(_ context.Context, commands [][]byte) outcome {
-		time.Sleep(simulatedRoundTrip)
+		time.Sleep(roundTrip)
 		l.noteCommit()
 		return outcome{results: make([]fsm.Result, len(commands))}
 	}, ownerInPrincipal)
@@ -41,13 +42,13 @@ func (l *simulatedLeader) write(t *testing.T) {
 }
 
 func (l *simulatedLeader) meanRoundTrips() float64 {
-	return float64(l.waited.Load()) / float64(l.writes.Load()) / float64(simulatedRoundTrip)
+	return float64(l.waited.Load()) / float64(l.writes.Load()) / float64(l.roundTrip)
 }
 
 func TestClientsThatComeStraightBackTakeOneRoundTripAndNotTwo(t *testing.T) {
 	for _, clients := range []int{1, 4, 16, 200} {
 		synctest.Test(t, func(t *testing.T) {
-			l := simulateLeader(t)
+			l := simulateLeader(t, slowRoundTrip)
 			var running sync.WaitGroup
 			for client := range clients {
 				running.Go(func() {
@@ -70,7 +71,7 @@ func TestClientsThatComeStraightBackTakeOneRoundTripAndNotTwo(t *testing.T) {
 func TestWritesOnTheirOwnScheduleAreHardlyHeld(t *testing.T) {
 	for _, perSecond := range []float64{50, 300, 1000, 5000, 20_000} {
 		synctest.Test(t, func(t *testing.T) {
-			l, random := simulateLeader(t), rand.New(rand.NewPCG(2, 2))
+			l, random := simulateLeader(t, slowRoundTrip), rand.New(rand.NewPCG(2, 2))
 			var running sync.WaitGroup
 			for range 2000 + int(perSecond)/2 {
 				time.Sleep(time.Duration(random.ExpFloat64() / perSecond * float64(time.Second)))
@@ -85,28 +86,33 @@ func TestWritesOnTheirOwnScheduleAreHardlyHeld(t *testing.T) {
 }
 
 func TestAnEntryIsHeldOnlyForAMomentAndNeverForARead(t *testing.T) {
+	write := func(t *testing.T, l *simulatedLeader) { l.write(t) }
+	read := func(_ *testing.T, l *simulatedLeader) { l.barrier() }
 	for name, c := range map[string]struct {
 		next func(*testing.T, *simulatedLeader)
-		held time.Duration
+		// It comes so long before the commit of several callers, who then leave.
+		roundTrip, early, held time.Duration
 	}{
-		"a write whose fellows have left": {func(t *testing.T, l *simulatedLeader) { l.write(t) }, gatherPatience},
-		"a read":                          {func(_ *testing.T, l *simulatedLeader) { l.barrier() }, 0},
+		"a write":                    {write, slowRoundTrip, 0, gatherPatience},
+		"a write on a quick network": {write, quickRoundTrip, 0, gatherRoundTrips * quickRoundTrip},
+		"a read after the commit":    {read, slowRoundTrip, 0, 0},
+		"a read before the commit":   {read, slowRoundTrip, time.Millisecond, 0},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			l := simulateLeader(t)
-			var running sync.WaitGroup
-			for range 8 {
-				running.Go(func() {
-					for range 2 {
-						l.write(t)
-					}
-				})
-				synctest.Wait()
+			l := simulateLeader(t, c.roundTrip)
+			go l.write(t)
+			synctest.Wait()
+			for range 7 {
+				go l.write(t)
 			}
-			running.Wait()
+			time.Sleep(c.roundTrip)
+			synctest.Wait()
+			go l.write(t) // The first caller comes back, and the entry has all eight.
+			time.Sleep(c.roundTrip - c.early)
+			synctest.Wait()
 			began := time.Now()
 			c.next(t, l)
-			if held := time.Since(began) - simulatedRoundTrip; held != c.held {
+			if held := time.Since(began) - c.early - c.roundTrip; held != c.held {
 				t.Errorf("%s was held for %v, want %v", name, held, c.held)
 			}
 		})

@@ -30,7 +30,9 @@ type batch struct {
 	writes, bytes, largeBytes int
 	// opened is when the first of its callers arrived.
 	opened time.Time
-	done   chan struct{}
+	// forRead means that a read waits for it. That may be one of the callers for whom it would be held.
+	forRead bool
+	done    chan struct{}
 	outcome
 }
 
@@ -51,8 +53,8 @@ func (b *batch) add(command []byte, writes int) int {
 	return len(b.commands) - 1
 }
 
-// proposer gathers the commands that arrive while earlier entries are in flight. An idle
-// proposer sends a command at once. When more arrive than fit into the next entry, they wait
+// proposer collects the commands that arrive while earlier entries are in flight, or are held by gathering.
+// Otherwise it sends a command at once. When more arrive than fit into the next entry, they wait
 // in a fairQueue, from which each entry is then filled until it is empty again.
 type proposer struct {
 	commit  func(ctx context.Context, commands [][]byte) outcome
@@ -71,8 +73,7 @@ type proposer struct {
 	// released means that next may be sent, and counts as in flight.
 	released              bool
 	inFlight, uncommitted int
-	// sent is how many commands the newest entry has. holdEnd releases an entry that gathering has held.
-	sent      int
+	// holdEnd releases an entry that gathering has held.
 	gathering gathering
 	holdEnd   *time.Timer
 }
@@ -148,7 +149,7 @@ func (p *proposer) barrier() (uint64, error) {
 		return 0, ErrNotLeader
 	}
 	b := p.nextBatch()
-	p.gathering.giveUp() // The reader may be one of the callers that it waits for.
+	b.forRead = true
 	p.release()
 	p.mu.Unlock()
 	<-b.done
@@ -176,7 +177,7 @@ func (p *proposer) nextBatch() *batch {
 	return p.next
 }
 
-// release hands the next batch to a sender once the entry before it is committed. The caller holds p.mu.
+// release hands the next batch to a sender once the entry before it is committed, and any hold has ended. The caller holds p.mu.
 //
 // A follower is sent one request at a time. A batch that went earlier would reach it no sooner, and would only shut
 // out later commands, unless it is full. So an entry holds what arrives in one round trip, however long that is.
@@ -188,7 +189,7 @@ func (p *proposer) release() {
 	if p.uncommitted > 0 && !full {
 		return
 	}
-	if hold := p.gathering.holdFor(len(p.next.commands)); hold > 0 && !full {
+	if hold := p.gathering.holdFor(len(p.next.commands)); hold > 0 && !full && !p.next.forRead {
 		p.holdEnd.Reset(hold)
 		return
 	}
@@ -204,7 +205,7 @@ func (p *proposer) noteCommit() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.uncommitted == 1 && !p.released {
-		p.gathering.noteCommit(p.sent, p.queued(), time.Now())
+		p.gathering.noteCommit(p.queued())
 	}
 	p.uncommitted = max(p.uncommitted-1, 0)
 	p.release()
@@ -265,7 +266,7 @@ func (p *proposer) dequeue() *batch {
 		}
 		p.place(w, b)
 	}
-	p.sent = len(b.commands)
+	p.gathering.noteSent(len(b.commands))
 	if !p.waiting.empty() {
 		p.nextBatch()
 	}

@@ -9,7 +9,7 @@ import (
 const respiteLength = 5 * time.Millisecond
 
 // respite lets a follower that a commit did not need wait a moment, and then take the entries that came meanwhile
-// in one request and one sync. A majority is the leader and its quickest followers, so no commit waits for that.
+// in one request and one sync. Meanwhile the leader and its quicker followers are a majority without it.
 type respite struct {
 	mu sync.Mutex
 	// ended is closed to end the respites under way, and endedAt is when that last happened.
