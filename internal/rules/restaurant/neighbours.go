@@ -99,6 +99,13 @@ func (n *neighbours) view() view { return view{n.patches.Load(), n.patch.Load(),
 
 func (n *neighbours) current(v *view) bool { return n.patches.Load() == v.patches }
 
+// shedPatch spares a view from searching a patch whose writes have all been made.
+func (n *neighbours) shedPatch(v *view) {
+	if v.patch != nil && n.patch.Load() == nil {
+		v.patch, v.watches = nil, n.watches.Load()
+	}
+}
+
 func (v *view) load(a address) uint64 {
 	if v.patch != nil {
 		for _, w := range *v.patch {

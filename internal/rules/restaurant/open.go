@@ -72,9 +72,6 @@ func (l lanes[L]) appendTimes(times []Time, r *Rules, b *band, within Slots, ask
 		day := r.dayOf(within.From, w)
 		run := Slots{within.From, min(within.To, day.first+SlotsPerDay)}
 		w.blockedFrom = 0
-		if day.blocked {
-			l.noteBlocks(r, b, Slots{run.From, run.To + b.reach}, w)
-		}
 		for i := range day.sittings {
 			s := &day.sittings[i]
 			turn := b.turnSeconds
@@ -82,9 +79,13 @@ func (l lanes[L]) appendTimes(times []Time, r *Rules, b *band, within Slots, ask
 				turn = b.shiftTurns[s.shift]
 			}
 			starts := Slots{max(s.From, run.From), min(s.To, run.To, SlotOf(s.leaveBy-turn)+1)}
-			if starts.From < starts.To {
-				times = l.appendOpen(times, r, b, starts, int(SlotFrom(turn)), s.covers, int32(ask.Party), w)
+			if starts.From >= starts.To {
+				continue
 			}
+			if day.blocked && w.blockedFrom == 0 {
+				l.noteBlocks(r, b, Slots{starts.From, run.To + b.reach}, w)
+			}
+			times = l.appendOpen(times, r, b, starts, int(SlotFrom(turn)), s.covers, int32(ask.Party), w)
 		}
 		within.From = run.To
 	}

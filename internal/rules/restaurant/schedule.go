@@ -11,8 +11,8 @@ import (
 	"github.com/maitred/maitred/internal/rules/restaurant/hours"
 )
 
-// schedule is when a restaurant seats guests. It knows nothing of tables or bookings, so restaurants
-// with the same hours share one, and it is never out of date.
+// schedule is when a restaurant seats guests. It knows nothing of bookings, so restaurants
+// with the same hours and dated rules share one, and it is never out of date.
 type schedule struct {
 	hours   *hours.Hours
 	special []*hours.Hours // for each of the venue's SpecialDays

@@ -160,6 +160,7 @@ func (c *Copier) Publish() {
 
 // lanesFrom returns a row's counters from a slot on, as two words of lanes.
 func (r row) lanesFrom(v *view, t Taken, slot inventory.Unit) (first, second uint64) {
+	t.among.shedPatch(v)
 	if r.cellShift == nibbleShift {
 		watch, word, skipped := int32(slot>>watchBits), t.first+int32(r.word), uint(slot)<<nibbleShift
 		nibbles := spliced(v.load(address{watch, word}), v.load(address{watch + 1, word}), skipped)
