@@ -117,7 +117,6 @@ func (e *etcd) start(ctx context.Context) error {
 			strings.Join(members, ","),
 			"--listen-client-urls", "http://"+public[i], "--advertise-client-urls", "http://"+public[i],
 			"--listen-peer-urls", "http://"+private[i], "--initial-advertise-peer-urls", "http://"+private[i],
-			"--election-timeout", "10000", // A request times out after twice this and 5 s. With the default, some do.
 			"--quota-backend-bytes", fmt.Sprint(16<<30), "--logger", "zap", "--log-level", "error")
 		cmd.Env = append(os.Environ(), "GOGC=400", "GOMEMLIMIT=4GiB") // It collects seldom, and three still fit in memory.
 		s, err := e.lab.start(name, cmd)
