@@ -31,6 +31,7 @@ func (i *Item) Fields(c *codec.Codec) {
 	codec.Int(c, 2, &i.Bytes)
 }
 
+// known avoids slices.ContainsFunc, which would copy each item to the heap.
 func (b *Batch) known() bool {
 	for i := range b.Items {
 		if item := &b.Items[i].Command; item.Batch != nil || !item.known() {

@@ -21,11 +21,10 @@ type gathering struct {
 	// sent is how many commands the newest entry has.
 	sent   int
 	sentAt time.Time
-	// wanted is how many commands the next entry waits for, until a time.
+	// wanted is how many commands the next entry waits for, until a time. It is zero if that entry is not to be held.
 	wanted int
 	until  time.Time
-	// tried is set from when an entry is to be gathered until its commit. pause counts the entries before the next try.
-	tried bool
+	// pause counts the entries before the next try.
 	pause int
 }
 
@@ -33,13 +32,13 @@ func (g *gathering) noteSent(commands int) { g.sent, g.sentAt = commands, time.N
 
 // noteCommit is told how many commands came too late for the newest entry.
 func (g *gathering) noteCommit(late int) {
-	if g.tried && (g.sent < g.wanted || late > g.sent/4) {
+	if g.wanted > 0 && (g.sent < g.wanted || late > g.sent/4) {
 		g.pause = entriesBetweenTries
 	}
-	callers := g.sent + late
-	g.wanted, g.tried = 0, g.pause == 0 && callers >= leastGathered
-	g.pause = max(g.pause-1, 0)
-	if g.tried {
+	g.wanted = 0
+	if g.pause > 0 {
+		g.pause--
+	} else if callers := g.sent + late; callers >= leastGathered {
 		g.wanted = callers - callers/8 // A straggler can join the entry after.
 		g.until = time.Now().Add(min(gatherRoundTrips*time.Since(g.sentAt), gatherPatience))
 	}

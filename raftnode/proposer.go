@@ -73,9 +73,9 @@ type proposer struct {
 	// released means that next may be sent, and counts as in flight.
 	released              bool
 	inFlight, uncommitted int
+	gathering             gathering
 	// holdEnd releases an entry that gathering has held.
-	gathering gathering
-	holdEnd   *time.Timer
+	holdEnd *time.Timer
 }
 
 func newProposer(commit func(context.Context, [][]byte) outcome, ownerOf func(*fsm.Command) owner) *proposer {
